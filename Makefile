@@ -1,0 +1,124 @@
+# make          builds build/hilo
+# make setup    installs the Debian or Ubuntu packages that building and testing need
+# make run      assembles, links and runs a two-file example
+# make test     runs the tests; with SANITIZE=1, under ASan and UBSan
+# make lint     checks formatting and runs the linters; `make format` mends the formatting
+# make bench    times hilo beside its peers
+
+BUILD := build$(if $(SANITIZE),/sanitize)
+HILO := $(BUILD)/hilo
+PYTEST ?= pytest-3
+JOBS := $(shell nproc)
+MAKEFLAGS += -j$(JOBS) --no-print-directory
+
+CFLAGS ?= -O2 -g
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/embedded -Wall -Wextra
+# The host must round each floating-point operation by itself, as MIPS does.
+CODE_FLAGS := -ffp-contract=off -fno-math-errno $(if $(WERROR),-Werror)
+ifdef SANITIZE
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+CFLAGS := -O1 -g
+endif
+
+# Loading these at run time would take longer than most programs do.
+STATIC_LIBRARIES := -ldw -lelf -lz -ljansson
+LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm
+# Each package that the build needs, with a header that shows it is there.
+NEEDED := libelf-dev:libelf.h libdw-dev:elfutils/libdw.h zlib1g-dev:zlib.h \
+          libjansson-dev:jansson.h
+TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
+                 gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim
+LINT_PACKAGES := clang-format clang-tidy flake8
+PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
+            $(TEST_PACKAGES) $(LINT_PACKAGES)
+
+CLI_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c)
+ENGINE_SOURCES := $(filter-out src/cli/% src/web/%,$(wildcard src/*/*.c))
+UNIT_SOURCES := $(wildcard tests/*/test_*.c)
+# A C file in tests/support/ is linked into every unit test.
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)
+C_FILES := $(C_SOURCES) $(wildcard include/hilo/*.h src/*/*.h src/cli/*/*.h tests/*/*.h)
+EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
+UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+objects = $(1:%.c=$(BUILD)/%.o)
+
+.PHONY: all setup run test test-units test-programs lint format bench clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(HILO)
+
+# ---- Building ----
+
+$(HILO): $(call objects,$(CLI_SOURCES)) $(BUILD)/libhilo.a
+	$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/libhilo.a: $(call objects,$(ENGINE_SOURCES))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | $(BUILD)/packages-found $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(PROJECT_FLAGS) $(CODE_FLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# MIPS assembly that is built into hilo, as the bytes of an array.
+$(BUILD)/embedded/%.bytes: src/%
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+
+$(BUILD)/packages-found: | $(filter setup,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@for need in gcc:stdio.h $(NEEDED); do \
+	    echo "#include <$${need#*:}>" | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
+	    { echo "hilo needs the package $${need%:*}; 'make setup' installs it" >&2; exit 1; }; \
+	done
+	@touch $@
+
+-include $(C_SOURCES:%.c=$(BUILD)/%.d)
+
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
+
+setup:
+	@if [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" != installed ]; \
+	then $(AS_ROOT) apt-get update && \
+	     $(AS_ROOT) apt-get install -y --no-install-recommends $(PACKAGES); fi
+
+EXAMPLE := examples/linking/two-files
+
+run: $(HILO)
+	$(HILO) as $(EXAMPLE)/main.s -o $(BUILD)/main.o
+	$(HILO) as $(EXAMPLE)/gcd.s -o $(BUILD)/gcd.o
+	$(HILO) ld $(BUILD)/main.o $(BUILD)/gcd.o -o $(BUILD)/example
+	$(HILO) run $(BUILD)/example
+
+clean:
+	rm -rf build
+
+# ---- Checking ----
+
+test: test-programs
+
+$(UNITS): %: %.o $(call objects,$(SUPPORT_SOURCES)) $(BUILD)/libhilo.a
+	@$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+test-units: $(UNITS)
+	@for unit in $(UNITS); do $$unit > $$unit.log 2>&1 || { cat $$unit.log; exit 1; }; done
+	@echo "units: $$(cat $(UNITS:=.log) | grep -c '\[ *OK \]') passed, 0 failed"
+
+test-programs: $(HILO) test-units
+	HILO=$(HILO) $(PYTEST) -q -n $(JOBS) tests
+
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) > $@ 2>&1 || { cat $@; exit 1; }
+
+lint: $(C_SOURCES:%.c=$(BUILD)/%.tidy)
+	@clang-format --dry-run --Werror $(C_FILES)
+	flake8 --max-line-length 100 tests
+
+format:
+	@clang-format -i $(C_FILES)
+
+bench: $(HILO)
+	HILO=$(HILO) python3 -B tests/bench/run.py $(BENCH)

@@ -1,0 +1,310 @@
+// What every layer uses: memory, containers, source files, diagnostics and dialect settings.
+//
+// Every container here is ready to use when zeroed, and has one function that frees it.
+
+#ifndef HILO_BASE_H
+#define HILO_BASE_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+// ---- Memory ----
+
+// These never return NULL. Limits on input keep hilo's own needs small, so running out aborts.
+void *allocate(size_t size) __attribute__((returns_nonnull)); // Zeroed.
+void *reallocate(void *block, size_t size) __attribute__((returns_nonnull));
+
+// Many small allocations that are freed together.
+typedef struct {
+    struct ArenaBlock *blocks;
+    char *next;
+    size_t remaining;
+} Arena;
+
+void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull)); // Zeroed.
+char *arena_copy(Arena *arena, const void *bytes, size_t length);                 // Adds a NUL.
+char *arena_copy_text(Arena *arena, const char *text);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+char *arena_vformat(Arena *arena, const char *format, va_list arguments);
+void arena_free(Arena *arena);
+
+// ---- Growable arrays ----
+
+#define Array(Type)                                                                                \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+void *grow_items(void *items, size_t *capacity, size_t needed, size_t item_size)
+    __attribute__((returns_nonnull));
+
+static inline void *reserve_items(void *items, size_t *capacity, size_t needed, size_t item_size) {
+    return items && needed <= *capacity ? items : grow_items(items, capacity, needed, item_size);
+}
+
+#define array_reserve(array, extra)                                                                \
+    ((array)->items = reserve_items((array)->items, &(array)->capacity, (array)->count + (extra),  \
+                                    sizeof *(array)->items))
+#define array_push(array, ...)                                                                     \
+    (array_reserve(array, 1), (array)->items[(array)->count] = (__VA_ARGS__), (array)->count++)
+#define array_last(array) (&(array)->items[(array)->count - 1])
+#define array_free(array) (release_items((array)->items), memset(array, 0, sizeof *(array)))
+
+void release_items(void *items);
+
+typedef Array(const char *) Names;
+
+// ---- Text and bytes ----
+
+// Bytes that belong to someone else.
+typedef struct {
+    const char *start;
+    size_t length;
+} Slice;
+
+static inline Slice slice_of(const char *text) {
+    return (Slice){text, strlen(text)};
+}
+
+static inline bool slices_equal(Slice a, Slice b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
+}
+
+static inline bool slice_is(Slice slice, const char *text) {
+    return slices_equal(slice, slice_of(text));
+}
+
+// Growable bytes.
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} Buffer;
+
+// Lengthens the buffer and returns the new bytes, for the caller to fill.
+static inline char *buffer_extend(Buffer *buffer, size_t length) {
+    buffer->bytes = reserve_items(buffer->bytes, &buffer->capacity, buffer->length + length + 1, 1);
+    buffer->length += length;
+    return buffer->bytes + buffer->length - length;
+}
+
+static inline void buffer_append_byte(Buffer *buffer, int byte) {
+    *buffer_extend(buffer, 1) = (char)byte;
+}
+
+void buffer_append(Buffer *buffer, const void *bytes, size_t length);
+void buffer_append_text(Buffer *buffer, const char *text);
+void buffer_append_repeated(Buffer *buffer, int byte, size_t count);
+// Several times as fast as buffer_format, for output that has a line for every instruction.
+void buffer_append_hex(Buffer *buffer, uint32_t value, int digits);
+void buffer_append_decimal(Buffer *buffer, int64_t value);
+// Replaces control characters, so that users' text cannot drive the terminal that shows it.
+void buffer_append_printable(Buffer *buffer, Slice text);
+void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments);
+const char *buffer_text(Buffer *buffer); // NUL-terminated; good until the buffer changes.
+void buffer_free(Buffer *buffer);
+
+// A number of 1, 2, 4 or 8 bytes, in either byte order.
+ALWAYS_INLINE uint64_t read_number(const void *bytes, unsigned size, bool big_endian) {
+    uint64_t value = 0;
+    memcpy(&value, bytes, size);
+    return UNLIKELY(big_endian) ? __builtin_bswap64(value) >> (64 - 8 * size) : value;
+}
+
+ALWAYS_INLINE void write_number(void *bytes, unsigned size, bool big_endian, uint64_t value) {
+    value = UNLIKELY(big_endian) ? __builtin_bswap64(value << (64 - 8 * size)) : value;
+    memcpy(bytes, &value, size);
+}
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "hilo needs a little-endian host");
+
+static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
+    return (value + alignment - 1) & ~(alignment - 1);
+}
+
+static inline int32_t sign_extend(uint32_t value, unsigned bits) {
+    return (int32_t)(value << (32 - bits)) >> (32 - bits);
+}
+
+// ---- Hash maps ----
+
+// Maps names to numbers, usually indexes into an Array. A name's bytes must outlive the map.
+typedef struct {
+    struct MapEntry *entries;
+    size_t count, capacity;
+} Map;
+
+bool map_find(const Map *map, Slice name, uint32_t *value);
+void map_set(Map *map, Slice name, uint32_t value);
+void map_free(Map *map);
+
+// ---- Near misses ----
+
+// Finds the name that a misspelt one was meant to be: offer each candidate, then read `best`.
+typedef struct {
+    Slice misspelt;
+    const char *best; // NULL if nothing came close.
+    unsigned distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate);
+
+// ---- Input files ----
+
+typedef struct {
+    const char *name;
+    char *bytes; // Followed by a NUL.
+    size_t length;
+    bool is_text;                // source_make_text has run.
+    Array(uint32_t) line_starts; // Filled by the first source_line.
+} Source;
+
+// The files that a program is made from, each read once. The engine does no I/O, so a front end
+// either adds them all or supplies `read`.
+typedef struct {
+    // Appends the file to `contents` and returns NULL, or returns why it cannot be read.
+    // `is_include` is true when a program, not the user, chose the path.
+    const char *(*read)(void *context, const char *path, bool is_include, Buffer *contents);
+    void *context;
+    Array(Source *) files;
+    Map by_name;
+    Arena arena;
+} Sources;
+
+Source *sources_add(Sources *sources, const char *name, const void *bytes, size_t length);
+// Returns NULL, and sets `problem`, if the file cannot be read.
+Source *sources_open(Sources *sources, const char *path, bool is_include, const char **problem);
+// The text of a line, counted from 1. It is empty if there is no such file or line.
+Slice sources_line(Sources *sources, const char *file, uint32_t line);
+void sources_free(Sources *sources);
+
+// Undoes what editors do to text: UTF-16, a byte-order mark, and CRLF or CR line ends. Returns
+// false if the file is not text.
+bool source_make_text(Source *source);
+Slice source_line(Source *source, uint32_t line);
+
+// ---- Diagnostics ----
+
+typedef struct {
+    const char *file;        // NULL if no file is to blame.
+    uint32_t line;           // From 1; 0 for the file as a whole.
+    uint32_t column, length; // In bytes, from 1; 0 for the line as a whole.
+} Position;
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
+
+typedef struct {
+    Position position; // Optional: a second place that is involved.
+    const char *text;
+} Note;
+
+// A build error, a run-time fault or a finding of the checker.
+typedef struct {
+    Severity severity;
+    const char *kind; // A fixed word for reports, such as "alignment"; NULL for build errors.
+    Position position;
+    const char *message;
+    Array(Note) notes;
+    Names calls; // Lines such as "in sum, called from sum.s:30 in main".
+} Diagnostic;
+
+enum { MAX_DIAGNOSTICS = 200 }; // Of each severity. Later ones are counted but not kept.
+
+// Owns copies of all the text that it is given.
+typedef struct {
+    Array(Diagnostic) list;
+    size_t error_count, warning_count;
+    bool dropping; // The latest diagnostic was past the limit, so its notes go too.
+    Arena arena;
+} Diagnostics;
+
+void report_error(Diagnostics *diagnostics, Position position, const char *format, ...)
+    PRINTF_LIKE(3);
+void report_warning(Diagnostics *diagnostics, Position position, const char *format, ...)
+    PRINTF_LIKE(3);
+void report_v(Diagnostics *diagnostics, Severity severity, const char *kind, Position position,
+              const char *format, va_list arguments);
+// These add to the latest diagnostic.
+void report_note(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+void report_note_at(Diagnostics *diagnostics, Position position, const char *format, ...)
+    PRINTF_LIKE(3);
+void report_call(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+// Appends all of `from`, which is left as it was.
+void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *from);
+void diagnostics_free(Diagnostics *diagnostics);
+
+// Writes diagnostics in the compiler form that editors parse, quoting lines from `sources`.
+void diagnostic_format(Buffer *out, const Diagnostic *diagnostic, Sources *sources, bool colour);
+void diagnostics_format(Buffer *out, const Diagnostics *diagnostics, Sources *sources, bool colour);
+
+// ---- Dialects ----
+
+// Ordered so that a program of mixed files runs in the greatest of their dialects. Objects store
+// these numbers.
+typedef enum { DIALECT_SPIM, DIALECT_MARS, DIALECT_GNU, DIALECT_COUNT } DialectName;
+
+// Where an instruction departs from the architecture.
+typedef struct {
+    bool conversion_truncates; // cvt.w ignores the rounding mode.
+    bool mul_writes_hi_lo;
+    bool word_aligned_doubles; // ldc1 and sdc1 need only a multiple of 4.
+    // The rest are defects of SPIM or MARS, which only the drop-ins copy.
+    bool sc_keeps_register;
+    bool round_adds_half;          // round.w truncates x + 0.5.
+    bool overflowing_divide_skips; // 0x80000000 / -1 leaves Hi and Lo alone.
+    bool likely_always_skips;      // An untaken branch-likely skips a word, delay slots or not.
+    bool invalid_compare_traps;    // c.lt on a NaN raises an exception, enabled or not.
+    bool host_nans;                // NaNs are x86's, not MIPS's.
+    bool conversions_saturate;     // A float out of range gives the nearest integer, and NaN 0.
+    bool plain_control_registers;  // Every coprocessor control register holds what is written.
+} Habits;
+
+typedef enum {
+    FLOATS_LIKE_C,   // %.8f and %.18g.
+    FLOATS_LIKE_JAVA // The fewest digits that identify the value.
+} FloatStyle;
+
+// How a program runs, where SPIM, MARS and Linux cannot all be followed at once. How a file is read
+// is the assembler's Syntax.
+typedef struct {
+    DialectName name;
+    Habits habits;
+
+    uint32_t stack_pointer;      // At the start, with no arguments.
+    uint32_t status_register;    // At the start.
+    uint32_t heap_base;          // Unless static data reaches past it.
+    bool name_is_first_argument; // argv[0] is the program's name.
+    bool main_returns_status;
+
+    FloatStyle float_style;
+    bool strict_numbers;         // Reading a number that is malformed is an error, not 0.
+    bool read_string_takes_line; // What does not fit is dropped, not kept for the next read.
+    bool close_returns_status;
+    // The rest are for the drop-ins.
+    bool read_character_takes_line;
+    bool latin1_console;       // Each byte printed is a character, written as UTF-8.
+    bool host_open_flags;      // Flags 1 and 9 mean what they do on the host.
+    bool only_mars_open_flags; // Flags other than 0, 1 and 9 fail.
+    bool only_spim_syscalls;   // 30 and above are unknown.
+    bool bus_errors;           // An unmapped address is cause 6 or 7, not 4 or 5.
+    bool failed_load_gives_zero;
+} Dialect;
+
+// The settings of `hilo run`, which copy no defect.
+const Dialect *dialect_settings(DialectName name);
+// The settings of `hilo spim` and `hilo mars`.
+const Dialect *drop_in_settings(DialectName name);
+const char *dialect_text(DialectName name);
+bool dialect_parse(const char *text, DialectName *name);
+
+#endif

@@ -1,0 +1,130 @@
+// Input files, and the lines of those that are text.
+
+#include "hilo/base.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+
+static Source *adopt(Sources *sources, const char *name, Buffer *contents) {
+    buffer_text(contents);
+    Source *source = arena_allocate(&sources->arena, sizeof *source);
+    source->name = arena_copy_text(&sources->arena, name);
+    source->bytes = contents->bytes;
+    source->length = contents->length;
+    map_set(&sources->by_name, slice_of(source->name), (uint32_t)sources->files.count);
+    array_push(&sources->files, source);
+    return source;
+}
+
+Source *sources_add(Sources *sources, const char *name, const void *bytes, size_t length) {
+    Buffer contents = {0};
+    buffer_append(&contents, bytes, length);
+    return adopt(sources, name, &contents);
+}
+
+Source *sources_open(Sources *sources, const char *path, bool is_include, const char **problem) {
+    uint32_t index = 0;
+    if (map_find(&sources->by_name, slice_of(path), &index)) {
+        return sources->files.items[index];
+    }
+    Buffer contents = {0};
+    *problem = sources->read ? sources->read(sources->context, path, is_include, &contents)
+                             : "there is no such file";
+    if (*problem) {
+        buffer_free(&contents);
+        return NULL;
+    }
+    return adopt(sources, path, &contents);
+}
+
+// A line table may name any path, so the file is opened as warily as an include.
+Slice sources_line(Sources *sources, const char *file, uint32_t line) {
+    const char *problem = NULL;
+    Source *source = sources && file && line ? sources_open(sources, file, true, &problem) : NULL;
+    return source && source_make_text(source) ? source_line(source, line) : slice_of("");
+}
+
+void sources_free(Sources *sources) {
+    for (size_t i = 0; i < sources->files.count; i++) {
+        free(sources->files.items[i]->bytes);
+        array_free(&sources->files.items[i]->line_starts);
+    }
+    array_free(&sources->files);
+    map_free(&sources->by_name);
+    arena_free(&sources->arena);
+}
+
+static bool starts_with(const Source *source, const char *mark) {
+    return strncmp(source->bytes, mark, strlen(mark)) == 0;
+}
+
+static bool convert_from_utf16(Source *source) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return false;
+    }
+    char *input = source->bytes;
+    size_t input_left = source->length;
+    size_t output_left = source->length * 2;
+    char *converted = allocate(output_left + 1);
+    char *output = converted;
+    bool whole = iconv(converter, &input, &input_left, &output, &output_left) != (size_t)-1;
+    iconv_close(converter);
+    free(whole ? source->bytes : converted);
+    if (whole) {
+        source->bytes = converted;
+        source->length = output - converted;
+    }
+    return whole;
+}
+
+static void drop_byte_order_mark(Source *source) {
+    if (starts_with(source, "\xef\xbb\xbf")) {
+        source->length -= 3;
+        memmove(source->bytes, source->bytes + 3, source->length + 1);
+    }
+}
+
+static void unify_line_ends(Source *source) {
+    char *kept = strchr(source->bytes, '\r');
+    if (!kept) {
+        return;
+    }
+    for (const char *next = kept; *next; next++) {
+        if (*next != '\r') {
+            *kept++ = *next;
+        } else if (next[1] != '\n') {
+            *kept++ = '\n';
+        }
+    }
+    *kept = '\0';
+    source->length = kept - source->bytes;
+}
+
+bool source_make_text(Source *source) {
+    if (source->is_text) {
+        return true;
+    }
+    bool is_utf16 = starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff");
+    if ((is_utf16 && !convert_from_utf16(source)) || strlen(source->bytes) != source->length) {
+        return false;
+    }
+    drop_byte_order_mark(source);
+    unify_line_ends(source);
+    source->is_text = true;
+    return true;
+}
+
+Slice source_line(Source *source, uint32_t line) {
+    if (source->line_starts.count == 0) {
+        for (size_t start = 0; start < source->length;) {
+            array_push(&source->line_starts, (uint32_t)start);
+            start += strcspn(source->bytes + start, "\n") + 1;
+        }
+    }
+    if (line == 0 || line > source->line_starts.count) {
+        return slice_of("");
+    }
+    const char *start = source->bytes + source->line_starts.items[line - 1];
+    return (Slice){start, strcspn(start, "\n")};
+}
