@@ -1,0 +1,84 @@
+// Chooses the command.
+
+#include "cli/cli.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+// A command that is not in this build is NULL.
+extern const Command RUN_COMMAND __attribute__((weak)), AS_COMMAND __attribute__((weak)),
+    LD_COMMAND __attribute__((weak)), DUMP_COMMAND __attribute__((weak)),
+    DEBUG_COMMAND __attribute__((weak)), SIM_COMMAND __attribute__((weak)),
+    TEST_COMMAND __attribute__((weak)), EXPLAIN_COMMAND __attribute__((weak)),
+    SPIM_COMMAND __attribute__((weak)), MARS_COMMAND __attribute__((weak));
+
+static const Command *const COMMANDS[] = {
+    &RUN_COMMAND, &AS_COMMAND,   &LD_COMMAND,      &DUMP_COMMAND, &DEBUG_COMMAND,
+    &SIM_COMMAND, &TEST_COMMAND, &EXPLAIN_COMMAND, &SPIM_COMMAND, &MARS_COMMAND,
+};
+
+static const Command *command_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (COMMANDS[i] && strcmp(COMMANDS[i]->name, name) == 0) {
+            return COMMANDS[i];
+        }
+    }
+    return NULL;
+}
+
+static void format_overview(Buffer *out) {
+    buffer_append_text(out, "usage: hilo COMMAND [OPTION...] FILE...\n\n"
+                            "A MIPS32 toolchain and simulator.\n\n");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (COMMANDS[i]) {
+            buffer_format(out, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        }
+    }
+    buffer_append_text(out, "\n'hilo FILE...' means 'hilo run FILE...', and 'hilo COMMAND --help' "
+                            "lists the options.\n\nExample:\n  hilo run hello.s\n");
+}
+
+// A first word that is not a file, and is nearly a command, is a slip.
+static const char *command_meant_by(const char *word) {
+    Suggestion suggestion = {.misspelt = slice_of(word)};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (COMMANDS[i]) {
+            suggestion_offer(&suggestion, COMMANDS[i]->name);
+        }
+    }
+    return suggestion.best && !strchr(word, '.') && access(word, F_OK) != 0 ? suggestion.best
+                                                                            : NULL;
+}
+
+int main(int argc, char **argv) {
+    // A closed pipe or a file size limit is reported like any other failure to write.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    const char *called = basename(argv[0]);
+    if (strcmp(called, "spim") == 0 || strcmp(called, "mars") == 0) {
+        return command_named(called)->main(argc, argv);
+    }
+    Buffer text = {0};
+    if (argc < 2) {
+        format_overview(&text);
+        fputs(buffer_text(&text), stderr);
+        buffer_free(&text);
+        return STATUS_USAGE;
+    }
+    const char *word = argv[1];
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        format_overview(&text);
+        return print_buffer(&text) ? 0 : STATUS_FAILED;
+    }
+    const Command *command = command_named(word);
+    if (command) {
+        return command->main(argc - 1, argv + 1);
+    }
+    if (command_meant_by(word)) {
+        complain("there is no command or file called %s; did you mean 'hilo %s'?", word,
+                 command_meant_by(word));
+        return STATUS_USAGE;
+    }
+    return command_named("run")->main(argc, argv);
+}

@@ -1,0 +1,204 @@
+// Reads a command line against a list of options, and writes --help from the same list.
+
+#include "cli/cli.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+
+// What getopt_long returns for an operand, and for the first option of the list.
+enum { OPERAND_FOUND = 1, FIRST_OPTION = 256 };
+
+void usage_error(const Command *command, const char *format, ...) {
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    complain("%s", buffer_text(&message));
+    buffer_free(&message);
+    fprintf(stderr, "usage: hilo %s [OPTION...] %s\n'hilo %s --help' lists the options.\n",
+            command->name, command->operands, command->name);
+    exit(STATUS_USAGE);
+}
+
+static void format_option(Buffer *out, const Option *option) {
+    enum { HELP_COLUMN = 28 };
+    size_t start = out->length;
+    buffer_append_text(out, "  ");
+    if (option->letter) {
+        buffer_format(out, "-%c, ", option->letter);
+    }
+    buffer_format(out, "--%s", option->name);
+    if (option->placeholder) {
+        buffer_format(out, option->value_is_optional ? "[=%s]" : " %s", option->placeholder);
+    }
+    if (out->length - start + 2 > HELP_COLUMN) {
+        buffer_append_byte(out, '\n');
+        start = out->length;
+    }
+    buffer_format(out, "%*s%s\n", (int)(HELP_COLUMN - (out->length - start)), "", option->help);
+}
+
+static _Noreturn void show_help(const CommandLine *line) {
+    const Command *command = line->command;
+    Buffer help = {0};
+    buffer_format(&help, "usage: hilo %s [OPTION...] %s\n\n%s.\n\n", command->name,
+                  command->operands, command->summary);
+    for (size_t i = 0; i < line->options.count; i++) {
+        format_option(&help, &line->options.items[i]);
+    }
+    buffer_format(&help, "\nExample:\n  %s\n", command->example);
+    exit(print_buffer(&help) ? 0 : STATUS_FAILED);
+}
+
+// Reads a whole number, and leaves `rest` at what follows it.
+static bool parse_number(const char *text, uint64_t *value, char **rest) {
+    bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
+    errno = 0;
+    *value = strtoull(text, rest, is_hex ? 16 : 10);
+    return isdigit((unsigned char)text[0]) && errno == 0;
+}
+
+static bool parse_size(const char *text, uint64_t *size) {
+    static const char UNITS[] = "KMG";
+    char *rest = NULL;
+    if (!parse_number(text, size, &rest)) {
+        return false;
+    }
+    const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
+    if (unit && __builtin_mul_overflow(*size, (uint64_t)1024 << 10 * (unit - UNITS), size)) {
+        return false;
+    }
+    rest += unit != NULL;
+    return !*rest || strcasecmp(rest, "B") == 0 || (unit && strcasecmp(rest, "iB") == 0);
+}
+
+static bool parse_choice(const char *text, const char *choices, unsigned *choice) {
+    for (*choice = 0; *choices; ++*choice) {
+        size_t length = strcspn(choices, "|");
+        if (slice_is((Slice){choices, length}, text)) {
+            return true;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    return false;
+}
+
+// Returns NULL, or the kind of value that the option needs.
+static const char *store_value(const Option *option, const char *text) {
+    char *rest = NULL;
+    uint64_t number = 0;
+    if (option->text) {
+        *option->text = text;
+    } else if (option->list) {
+        array_push(option->list, text);
+    } else if (option->number) {
+        return parse_number(text, option->number, &rest) && !*rest ? NULL : "a whole number";
+    } else if (option->size) {
+        return parse_size(text, option->size) ? NULL : "a size such as 4096, 64K or 16M";
+    } else if (option->address) {
+        bool valid = parse_number(text, &number, &rest) && !*rest && number <= UINT32_MAX;
+        *option->address = (uint32_t)number;
+        return valid ? NULL : "a 32-bit address such as 0x10000000";
+    } else if (option->seconds) {
+        *option->seconds = strtod(text, &rest);
+        return *option->seconds > 0 && *option->seconds < 1e9 && !*rest
+                   ? NULL
+                   : "a number of seconds above 0";
+    } else if (option->choice) {
+        return parse_choice(text, option->placeholder, option->choice) ? NULL : option->placeholder;
+    }
+    return NULL;
+}
+
+static void apply(const CommandLine *line, const Option *option, const char *text) {
+    if (option->given) {
+        *option->given = true;
+    }
+    const char *needed = text ? store_value(option, text) : NULL;
+    if (needed) {
+        usage_error(line->command, "--%s takes %s, not '%s'", option->name, needed, text);
+    }
+}
+
+static _Noreturn void refuse_option(const CommandLine *line, const char *word) {
+    if (optopt >= FIRST_OPTION) {
+        usage_error(line->command, "--%s takes no value",
+                    line->options.items[optopt - FIRST_OPTION].name);
+    }
+    const char *name = word + strspn(word, "-");
+    Suggestion suggestion = {.misspelt = {name, strcspn(name, "=")}};
+    for (size_t i = 0; i < line->options.count; i++) {
+        if (slice_is(suggestion.misspelt, line->options.items[i].name)) {
+            suggestion.best = line->options.items[i].name; // Only a dash was missing.
+            break;
+        }
+        suggestion_offer(&suggestion, line->options.items[i].name);
+    }
+    if (suggestion.best) {
+        usage_error(line->command, "there is no option %s; did you mean --%s?", word,
+                    suggestion.best);
+    }
+    usage_error(line->command, "there is no option %s", word);
+}
+
+static const Option *option_for(const CommandLine *line, int code) {
+    size_t i = 0;
+    while (code != FIRST_OPTION + (int)i && code != line->options.items[i].letter) {
+        i++;
+    }
+    return &line->options.items[i];
+}
+
+static struct option *describe_to_getopt(const CommandLine *line, Buffer *letters) {
+    struct option *names = allocate((line->options.count + 1) * sizeof *names);
+    buffer_append_text(letters, "-:"); // Operands come in order, and we word the errors.
+    for (size_t i = 0; i < line->options.count; i++) {
+        const Option *option = &line->options.items[i];
+        int takes = option->value_is_optional ? optional_argument : option->placeholder != NULL;
+        names[i] = (struct option){option->name, takes, NULL, FIRST_OPTION + (int)i};
+        if (option->letter) {
+            buffer_format(letters, option->placeholder ? "%c:" : "%c", option->letter);
+        }
+    }
+    return names;
+}
+
+void command_line_parse(CommandLine *line, int argc, char **argv) {
+    bool wants_help = false;
+    add_option(line, "help", NULL, "Show this", 'h', .given = &wants_help);
+    Buffer letters = {0};
+    struct option *names = describe_to_getopt(line, &letters);
+    while (!wants_help) {
+        const char *word = argv[optind];
+        int code = getopt_long(argc, argv, buffer_text(&letters), names, NULL);
+        if (code == -1) {
+            break;
+        }
+        if (code == OPERAND_FOUND) {
+            array_push(&line->operands, optarg);
+        } else if (code == ':') {
+            usage_error(line->command, "%s needs a value", word);
+        } else if (code == '?') {
+            refuse_option(line, word);
+        } else {
+            apply(line, option_for(line, code), optarg);
+        }
+    }
+    free(names);
+    buffer_free(&letters);
+    if (wants_help) {
+        show_help(line);
+    }
+    for (int i = optind; i < argc; i++) {
+        array_push(&line->program_arguments, argv[i]);
+    }
+}
+
+void command_line_free(CommandLine *line) {
+    array_free(&line->options);
+    array_free(&line->operands);
+    array_free(&line->program_arguments);
+}

@@ -1,0 +1,43 @@
+// hilo's own words: messages on standard error, and a command's product on standard output.
+
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+bool wants_colour(FILE *stream) {
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+void show_diagnostics(Diagnostics *diagnostics, Sources *sources) {
+    if (diagnostics->list.count) {
+        Buffer text = {0};
+        diagnostics_format(&text, diagnostics, sources, wants_colour(stderr));
+        fwrite(text.bytes, 1, text.length, stderr);
+        buffer_free(&text);
+    }
+    diagnostics_free(diagnostics);
+}
+
+void complain(const char *format, ...) {
+    Diagnostics diagnostics = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(&diagnostics, SEVERITY_ERROR, NULL, (Position){0}, format, arguments);
+    va_end(arguments);
+    show_diagnostics(&diagnostics, NULL);
+}
+
+bool print_buffer(Buffer *text) {
+    bool written =
+        fwrite(buffer_text(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0;
+    if (!written) {
+        complain("cannot write to standard output: %s", strerror(errno));
+    }
+    buffer_free(text);
+    return written;
+}
