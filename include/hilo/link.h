@@ -1,0 +1,46 @@
+// The linker: objects to image.
+
+#ifndef HILO_LINK_H
+#define HILO_LINK_H
+
+#include "hilo/object.h"
+
+// Where each kind of section starts, unless it asks for an address of its own.
+typedef struct {
+    uint32_t text, small_data, data, kernel_text, kernel_data;
+    uint32_t global_pointer;
+} Layout;
+
+extern const Layout DEFAULT_LAYOUT;
+
+typedef struct {
+    const Object *object;
+    // hilo's own code. Its text gets sections of its own, and its undefined names may also be
+    // the user's local labels, as main often is.
+    bool is_built_in;
+    // A member of an archive: taken only if it defines a name that is still undefined.
+    bool is_optional;
+    // Sections with addresses of their own in later inputs may overwrite this one's, as a program's
+    // `.ktext 0x80000180` replaces the default handler.
+    bool is_replaceable;
+} LinkInput;
+
+typedef struct {
+    Layout layout;
+    // The symbol to start at, global or not. If NULL: the first instruction that is not built in.
+    const char *entry;
+    // For SPIM's drop-in. If set, a name that nothing defines is added here, not reported, and each
+    // instruction that uses it becomes UNDEFINED_REFERENCE_WORD. The names belong to the image.
+    Names *undefined;
+    Buffer *map; // If set, gets an account of the layout.
+} LinkOptions;
+
+// A `break` with a code of its own.
+#define UNDEFINED_REFERENCE_WORD 0x03ffff8dU
+
+// Lays the inputs out in the order given, and leaves them as they were. Returns NULL after
+// reporting every error. The caller frees the image, which does not point into the inputs.
+Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *options,
+                     Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,168 @@
+// An object: sections, symbols, relocations and source lines. The assembler makes one, and the
+// linker makes another, the image, whose sections all have addresses. On disk both are ELF32.
+
+#ifndef HILO_OBJECT_H
+#define HILO_OBJECT_H
+
+#include "hilo/base.h"
+
+// ---- Objects in memory ----
+
+// In the order that the linker lays them out.
+typedef enum {
+    SECTION_TEXT,
+    SECTION_SMALL_DATA, // Reached through $gp: .extern, gcc's .sdata and .sbss, the GOT.
+    SECTION_DATA,
+    SECTION_READ_ONLY,
+    SECTION_ZEROED, // .bss
+    SECTION_KERNEL_TEXT,
+    SECTION_KERNEL_DATA,
+    SECTION_KIND_COUNT
+} SectionKind;
+
+// The numbers are those of the MIPS ELF ABI.
+typedef enum {
+    RELOCATION_HALF = 1,        // R_MIPS_16
+    RELOCATION_WORD = 2,        // R_MIPS_32
+    RELOCATION_JUMP = 4,        // R_MIPS_26
+    RELOCATION_HIGH = 5,        // R_MIPS_HI16: %hi, which allows for the sign of %lo
+    RELOCATION_LOW = 6,         // R_MIPS_LO16
+    RELOCATION_GP_RELATIVE = 7, // R_MIPS_GPREL16
+    RELOCATION_GOT = 9,         // R_MIPS_GOT16
+    RELOCATION_BRANCH = 10,     // R_MIPS_PC16: (symbol + addend - place) / 4, so addend has the -4
+    RELOCATION_CALL = 11,       // R_MIPS_CALL16
+    RELOCATION_GP_WORD = 12,    // R_MIPS_GPREL32
+    // The plain upper half, for `lui` before `ori`. ELF has no such relocation, so an object file
+    // holds it as a %hi of 0x8000 less.
+    RELOCATION_UPPER = 255
+} RelocationType;
+
+// The field to be patched holds zero: in memory the whole addend is here.
+typedef struct {
+    uint32_t offset;
+    uint32_t symbol; // An index into the object's symbols.
+    int32_t addend;
+    RelocationType type;
+} Relocation;
+
+// The bytes from `offset` up to the next Line came from this line, or from none if `line` is 0.
+// What a macro expands to belongs to the line that used it.
+typedef struct {
+    uint32_t offset;
+    uint32_t file; // An index into the object's files.
+    uint32_t line;
+} Line;
+
+typedef struct {
+    const char *name;
+    SectionKind kind;
+    uint32_t size;
+    Buffer bytes; // The first bytes.length of `size` bytes. The rest are zero.
+    uint32_t alignment;
+    bool has_address; // Always in an image; in an object, after `.data 0x10000000` and the like.
+    uint32_t address;
+    bool is_built_in;              // In an image: hilo's own code, not the user's.
+    Array(Relocation) relocations; // By offset.
+    Array(Line) lines;             // By offset.
+} Section;
+
+enum { SYMBOL_UNDEFINED = -1, SYMBOL_ABSOLUTE = -2, SYMBOL_COMMON = -3 };
+
+typedef enum { BINDING_LOCAL, BINDING_GLOBAL, BINDING_WEAK } Binding;
+
+typedef enum {
+    SYMBOL_LABEL,
+    SYMBOL_FUNCTION,
+    SYMBOL_VARIABLE,
+    SYMBOL_BUFFER,  // A label of .space; `size` is its length.
+    SYMBOL_INTERNAL // A section's start, or a compiler's $L3: never shown as the name of a place.
+} SymbolType;
+
+typedef struct {
+    const char *name;
+    int32_t section; // An index into the object's sections, or SYMBOL_UNDEFINED and so on.
+    uint32_t value;  // An offset in an object, an address in an image; a common's alignment.
+    uint32_t size;
+    uint8_t binding;     // A Binding.
+    uint8_t type;        // A SymbolType.
+    uint32_t file, line; // Where it is defined; line is 0 if that is not known.
+} Symbol;
+
+typedef enum { DELAY_SLOTS_EITHER, DELAY_SLOTS_OFF, DELAY_SLOTS_ON } DelaySlots;
+
+// What the code needs of the machine. Files keep it in their .note.hilo section.
+typedef struct {
+    DialectName dialect;
+    DelaySlots delay_slots;
+    bool big_endian;
+} Needs;
+
+// A stretch of a Linux executable, as its program headers ask for it to be loaded.
+typedef struct {
+    uint32_t address, size;
+    Slice bytes; // The first of `size` bytes. The rest are zero.
+    bool writable, executable;
+} Segment;
+
+typedef enum { OBJECT_RELOCATABLE, OBJECT_EXECUTABLE } ObjectKind;
+
+// Owns all that it points to.
+typedef struct {
+    const char *name; // Of the file that it came from.
+    ObjectKind kind;
+    Needs needs;
+    Array(Section) sections;
+    Array(Symbol) symbols;
+    Names files;
+
+    // Executables only.
+    uint32_t entry;
+    uint32_t global_pointer;
+    // An executable that hilo did not write is loaded by its segments, and makes Linux's syscalls.
+    bool is_linux;
+    Array(Segment) segments;
+    uint32_t program_headers, program_header_count; // Their address once loaded.
+
+    Arena arena;
+} Object;
+
+typedef Array(Object *) Objects;
+
+Object *object_new(const char *name, ObjectKind kind);
+void object_free(Object *object); // Takes NULL.
+// These copy the name, and return the new index. A file that is already listed keeps its index.
+uint32_t object_add_section(Object *object, Slice name, SectionKind kind);
+uint32_t object_add_symbol(Object *object, Slice name); // Local and undefined.
+uint32_t object_add_file(Object *object, const char *name);
+
+static inline bool section_is_code(const Section *section) {
+    return section->kind == SECTION_TEXT || section->kind == SECTION_KERNEL_TEXT;
+}
+
+uint32_t section_word(const Object *object, const Section *section, uint32_t offset);
+Position section_position(const Object *object, const Section *section, uint32_t offset);
+Position symbol_position(const Object *object, const Symbol *symbol);
+// The defined symbol of that name, a global one before a local one; or NULL. Not for inner loops.
+const Symbol *object_find_symbol(const Object *object, Slice name);
+
+// ---- Places in an image ----
+
+const Section *image_section_at(const Object *image, uint32_t address); // Or NULL.
+Position image_position(const Object *image, uint32_t address);         // Zeroed if not known.
+// The nearest label at or before `address` in the same section, or NULL. An image's symbols are
+// sorted by address, so this is quick.
+const Symbol *image_symbol_at(const Object *image, uint32_t address);
+// Writes "values+4", or nothing and returns false if no label is near.
+bool image_format_address(Buffer *out, const Object *image, uint32_t address);
+
+// ---- Files ----
+
+typedef enum { FILE_SOURCE, FILE_ELF, FILE_ARCHIVE } FileKind;
+
+FileKind file_kind(const Source *file); // Told by its content.
+// Both return NULL or false after reporting what is wrong with the file.
+Object *object_read(const Source *file, Diagnostics *diagnostics);
+bool archive_read(const Source *file, Objects *members, Diagnostics *diagnostics);
+bool object_write(const Object *object, Buffer *out, Diagnostics *diagnostics);
+
+#endif
