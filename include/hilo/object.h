@@ -139,11 +139,38 @@ static inline bool section_is_code(const Section *section) {
     return section->kind == SECTION_TEXT || section->kind == SECTION_KERNEL_TEXT;
 }
 
+static inline bool symbol_is_local_definition(const Symbol *symbol) {
+    return symbol->binding == BINDING_LOCAL && symbol->section != SYMBOL_UNDEFINED &&
+           symbol->section != SYMBOL_COMMON;
+}
+
+const char *section_kind_name(SectionKind kind); // ".text" and so on.
 uint32_t section_word(const Object *object, const Section *section, uint32_t offset);
 Position section_position(const Object *object, const Section *section, uint32_t offset);
 Position symbol_position(const Object *object, const Symbol *symbol);
 // The defined symbol of that name, a global one before a local one; or NULL. Not for inner loops.
 const Symbol *object_find_symbol(const Object *object, Slice name);
+
+// Writes the symbol and addend of a relocation, as in "values+4".
+void relocation_format_target(Buffer *out, const Object *object, const Relocation *relocation);
+
+// ---- The fields that relocations patch ----
+
+// A value goes into its field as (value + rounding) >> shift, cut to `width` bits.
+typedef struct {
+    const char *name;
+    uint8_t size; // Of the word or halfword whose low bits are the field. 0 for an unknown type.
+    uint8_t width, shift;
+    uint16_t rounding;
+} RelocationForm;
+
+extern const RelocationForm RELOCATION_FORMS[RELOCATION_UPPER + 1];
+
+void relocation_store(char *place, RelocationType type, bool big_endian, uint32_t value);
+// The value that a field holds, with its sign.
+int32_t relocation_load(const char *place, RelocationType type, bool big_endian);
+// How many of a section's bytes must be stored, for all of its relocations to have a place.
+uint32_t section_stored_size(const Section *section);
 
 // ---- Places in an image ----
 
@@ -154,6 +181,15 @@ Position image_position(const Object *image, uint32_t address);         // Zeroe
 const Symbol *image_symbol_at(const Object *image, uint32_t address);
 // Writes "values+4", or nothing and returns false if no label is near.
 bool image_format_address(Buffer *out, const Object *image, uint32_t address);
+void image_sort_symbols(Object *image); // Those of one address keep their order.
+
+// ---- Tables for people to read ----
+
+const char *binding_name(Binding binding);
+// Each fills out a column of `width`, with at least two spaces. A width of 0 adds none.
+void column_end(Buffer *out, size_t start, size_t width); // The column began at byte `start`.
+void column_text(Buffer *out, const char *text, size_t width);
+void column_position(Buffer *out, Position position, size_t width);
 
 // ---- Files ----
 

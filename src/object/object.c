@@ -48,6 +48,16 @@ uint32_t object_add_file(Object *object, const char *name) {
     return array_push(&object->files, arena_copy_text(&object->arena, name));
 }
 
+const char *section_kind_name(SectionKind kind) {
+    static const char *const NAMES[SECTION_KIND_COUNT] = {
+        [SECTION_TEXT] = ".text",         [SECTION_SMALL_DATA] = ".sdata",
+        [SECTION_DATA] = ".data",         [SECTION_READ_ONLY] = ".rodata",
+        [SECTION_ZEROED] = ".bss",        [SECTION_KERNEL_TEXT] = ".ktext",
+        [SECTION_KERNEL_DATA] = ".kdata",
+    };
+    return NAMES[kind];
+}
+
 uint32_t section_word(const Object *object, const Section *section, uint32_t offset) {
     char bytes[4] = {0};
     if (offset < section->bytes.length) {

@@ -1,0 +1,172 @@
+// Patches each reference in the image, now that every label has an address, and checks that the
+// instruction can reach it.
+
+#include "link/linker.h"
+
+// One reference.
+typedef struct {
+    const Piece *piece;
+    const Relocation *relocation;
+    const Definition *definition;
+    uint32_t address; // Of the word to patch.
+    uint32_t target;  // The label's address, plus the addend.
+    char *bytes;      // That word, in the image.
+} Patch;
+
+static bool fits_16_bits(uint32_t value) {
+    return value + 0x8000 <= 0xffff;
+}
+
+// ---- References that do not reach ----
+
+static void report_unreachable(Linker *linker, Severity severity, const Patch *patch,
+                               const char *format, ...) PRINTF_LIKE(4);
+
+static void report_unreachable(Linker *linker, Severity severity, const Patch *patch,
+                               const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(linker->diagnostics, severity, NULL,
+             piece_position(patch->piece, patch->relocation->offset), format, arguments);
+    va_end(arguments);
+    const Definition *definition = patch->definition;
+    if (definition->piece && definition->symbol->type != SYMBOL_INTERNAL) {
+        report_note_at(linker->diagnostics, definition_position(definition),
+                       "%s is defined here, in %s", definition->symbol->name,
+                       definition->piece->section->name);
+    }
+}
+
+static void report_transfer(Linker *linker, const Patch *patch, uint32_t target,
+                            const char *reason) {
+    Severity severity = linker->options->undefined ? SEVERITY_WARNING : SEVERITY_ERROR;
+    const char *what = patch->relocation->type == RELOCATION_JUMP ? "jump" : "branch";
+    report_unreachable(linker, severity, patch, "the %s at 0x%08x cannot reach %s at 0x%08x: %s",
+                       what, patch->address, patch->definition->symbol->name, target,
+                       target % 4 ? "an instruction's address is a multiple of 4" : reason);
+    const Piece *home = patch->definition->piece;
+    if (home && !section_is_code(home->section)) {
+        report_note(linker->diagnostics,
+                    "that is data; if it is meant as code, put .text above it");
+    } else if (target % 4 == 0) {
+        report_note(linker->diagnostics, "load the address with la, and go there with jr or jalr");
+    }
+}
+
+// ---- The value for each type of field ----
+
+static uint32_t jump_value(Linker *linker, const Patch *patch) {
+    // A weak function that is absent is called only after a test that it is there.
+    bool is_absent = patch->definition->symbol->section == SYMBOL_UNDEFINED;
+    if (!is_absent && (patch->target % 4 || (patch->target ^ (patch->address + 4)) >> 28)) {
+        report_transfer(linker, patch, patch->target,
+                        "it is out of range, as a jump stays within its own 256 MiB region");
+    }
+    return patch->target;
+}
+
+static uint32_t branch_value(Linker *linker, const Patch *patch) {
+    int32_t distance = (int32_t)(patch->target - patch->address);
+    if (distance % 4 || !fits_16_bits(distance / 4)) {
+        report_transfer(linker, patch, patch->target + 4,
+                        "it is out of range, as a branch goes at most 32,768 instructions");
+    }
+    return distance;
+}
+
+static uint32_t half_value(Linker *linker, const Patch *patch) {
+    if (patch->target > 0xffff && !fits_16_bits(patch->target)) {
+        report_unreachable(linker, SEVERITY_ERROR, patch,
+                           "%s is 0x%08x, which is out of range for 16 bits",
+                           patch->definition->symbol->name, patch->target);
+    }
+    return patch->target;
+}
+
+static uint32_t offset_from_gp(Linker *linker, const Patch *patch, uint32_t address,
+                               const char *what) {
+    uint32_t global_pointer = linker->options->layout.global_pointer;
+    if (!fits_16_bits(address - global_pointer)) {
+        report_unreachable(linker, SEVERITY_ERROR, patch,
+                           "%s%s is at 0x%08x, out of range of the 32 KiB on each side of $gp "
+                           "(0x%08x)",
+                           what, patch->definition->symbol->name, address, global_pointer);
+    }
+    return address - global_pointer;
+}
+
+// A position-independent function begins
+//
+//     lui   $gp, %hi(_gp_disp)
+//     addiu $gp, $gp, %lo(_gp_disp)
+//     addu  $gp, $gp, $t9
+//
+// which needs the function's own address in $t9, and a hand-written `jal` does not put it there.
+// Here $gp is a constant, so the first two instructions can load all of it and the third can go.
+static uint32_t gp_displacement_value(const Patch *patch, const Fragment *fragment) {
+    static const uint32_t ADD_T9_TO_GP = 0x0399e021;
+    const Piece *piece = patch->piece;
+    uint32_t from_start = patch->relocation->type == RELOCATION_LOW ? 4 : 0;
+    uint32_t third = patch->relocation->offset - from_start + 8;
+    if (section_word(piece->module->input.object, piece->section, third) != ADD_T9_TO_GP ||
+        (uint64_t)third + 4 > fragment->end || (uint64_t)third + 4 > piece->section->bytes.length) {
+        return patch->target - (patch->address - from_start);
+    }
+    memset(patch->bytes - from_start + 8, 0, 4);
+    return patch->target;
+}
+
+static uint32_t field_value(Linker *linker, const Patch *patch, const Fragment *fragment) {
+    switch (patch->relocation->type) {
+    case RELOCATION_HALF:
+        return half_value(linker, patch);
+    case RELOCATION_JUMP:
+        return jump_value(linker, patch);
+    case RELOCATION_BRANCH:
+        return branch_value(linker, patch);
+    case RELOCATION_GP_RELATIVE:
+        return offset_from_gp(linker, patch, patch->target, "");
+    case RELOCATION_GP_WORD:
+        return patch->target - linker->options->layout.global_pointer;
+    case RELOCATION_GOT:
+    case RELOCATION_CALL:
+        return offset_from_gp(linker, patch,
+                              offset_table_entry(linker, patch->piece->module, patch->relocation),
+                              "the offset table's entry for ");
+    default:
+        return patch->definition->symbol == &GP_DISPLACEMENT
+                   ? gp_displacement_value(patch, fragment)
+                   : patch->target;
+    }
+}
+
+// ---- Patching ----
+
+static void relocate_fragment(Linker *linker, const Fragment *fragment) {
+    const Piece *piece = fragment->piece;
+    const Section *merged = &linker->image->sections.items[fragment->image_section];
+    bool big_endian = linker->image->needs.big_endian;
+    for (size_t i = 0; i < piece->section->relocations.count; i++) {
+        const Relocation *relocation = &piece->section->relocations.items[i];
+        if (!fragment_holds(fragment, relocation)) {
+            continue;
+        }
+        Patch patch = {.piece = piece, .relocation = relocation};
+        patch.definition = &piece->module->references[relocation->symbol].definition;
+        patch.address = piece->address + relocation->offset;
+        patch.target = definition_address(patch.definition) + relocation->addend;
+        patch.bytes = merged->bytes.bytes + (patch.address - merged->address);
+        if (patch.definition->symbol) {
+            relocation_store(patch.bytes, relocation->type, big_endian,
+                             field_value(linker, &patch, fragment));
+        } else if (section_is_code(merged) && RELOCATION_FORMS[relocation->type].size == 4) {
+            write_number(patch.bytes, 4, big_endian, UNDEFINED_REFERENCE_WORD);
+        }
+    }
+}
+
+void relocate(Linker *linker) {
+    for (size_t i = 0; i < linker->fragments.count; i++) {
+        relocate_fragment(linker, &linker->fragments.items[i]);
+    }
+}
