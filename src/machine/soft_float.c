@@ -4,6 +4,8 @@
 
 #include "hilo/soft_float.h"
 
+#include <assert.h>
+
 typedef unsigned __int128 Wide;
 
 static uint64_t low_bits(int count) {
@@ -262,6 +264,7 @@ uint64_t soft_divide(FloatContext *context, FloatFormat format, uint64_t a, uint
     if (x.kind == FLOAT_ZERO || y.kind == FLOAT_INFINITE) {
         return zero(format, negative);
     }
+    assert(y.significand != 0);
     Wide dividend = (Wide)x.significand << point_of(format);
     uint64_t quotient = (uint64_t)(dividend / y.significand);
     bool has_remainder = (Wide)quotient * y.significand != dividend;
