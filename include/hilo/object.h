@@ -114,6 +114,8 @@ typedef struct {
     Array(Section) sections;
     Array(Symbol) symbols;
     Names files;
+    // Why it cannot be linked, or NULL. An archive may hold such members if none is needed.
+    const char *obstacle;
 
     // Executables only.
     uint32_t entry;

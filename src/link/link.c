@@ -38,6 +38,16 @@ static void admit_inputs(Linker *linker) {
     }
 }
 
+static void report_obstacles(Linker *linker) {
+    for (size_t i = 0; i < linker->modules.count; i++) {
+        const Object *object = linker->modules.items[i]->input.object;
+        if (object->obstacle) {
+            report_error(linker->diagnostics, (Position){.file = object->name}, "%s",
+                         object->obstacle);
+        }
+    }
+}
+
 static const char *byte_order_text(const Object *object) {
     return object->needs.big_endian ? "big-endian" : "little-endian";
 }
@@ -133,19 +143,25 @@ static void choose_entry(Linker *linker) {
     }
 }
 
-typedef struct {
+static const struct {
     void (*run)(Linker *linker);
     bool needs_no_errors; // It relies on what the passes before it have checked.
-} Pass;
-
-static const Pass PASSES[] = {
-    {admit_inputs, false},      {take_modules, true},
-    {merge_byte_orders, false}, {merge_needs, false},
-    {allocate_commons, false},  {bind_references, false},
-    {report_undefined, false},  {lay_out_with_offset_table, false},
-    {choose_entry, false},      {settle_overlaps, false},
-    {merge_sections, true},     {collect_symbols, false},
-    {relocate, false},          {write_map, true},
+} PASSES[] = {
+    {.run = admit_inputs},
+    {.run = take_modules, .needs_no_errors = true},
+    {.run = report_obstacles},
+    {.run = merge_byte_orders},
+    {.run = merge_needs},
+    {.run = allocate_commons},
+    {.run = bind_references},
+    {.run = report_undefined},
+    {.run = lay_out_with_offset_table},
+    {.run = choose_entry},
+    {.run = settle_overlaps},
+    {.run = merge_sections, .needs_no_errors = true},
+    {.run = collect_symbols},
+    {.run = relocate},
+    {.run = write_map, .needs_no_errors = true},
 };
 
 static void linker_start(Linker *linker, const LinkInput *inputs, size_t count) {

@@ -2,6 +2,7 @@
 // sections and symbols are sorted by address, so each is a binary search.
 
 #include "hilo/object.h"
+#include "object/sort.h"
 
 #include <stdlib.h>
 
@@ -71,25 +72,6 @@ bool image_format_address(Buffer *out, const Object *image, uint32_t address) {
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a;
-    uint64_t second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 void image_sort_symbols(Object *image) {
-    size_t count = image->symbols.count;
-    uint64_t *keys = allocate(count * sizeof *keys); // The index breaks ties, as qsort will not.
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = (uint64_t)image->symbols.items[i].value << 32 | i;
-    }
-    qsort(keys, count, sizeof *keys, compare_numbers);
-    Symbol *sorted = allocate(count * sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = image->symbols.items[(uint32_t)keys[i]];
-    }
-    free(keys);
-    free(image->symbols.items);
-    image->symbols.items = sorted;
-    image->symbols.capacity = count;
+    array_sort_by(&image->symbols, Symbol, value);
 }

@@ -1,0 +1,301 @@
+// Reads an ELF32 object or executable, hilo's or another tool's, through libelf.
+
+#include "object/elf_reader.h"
+#include "object/sort.h"
+
+bool refuse_file(ElfReader *reader, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(reader->diagnostics, SEVERITY_ERROR, NULL, (Position){.file = reader->object->name},
+             format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool refuse_damage(ElfReader *reader, const char *part) {
+    return refuse_file(reader, "this ELF file is truncated or corrupt (in %s); build it again",
+                       part);
+}
+
+static bool is_in_file(const ElfReader *reader, uint64_t offset, uint64_t size) {
+    return offset + size <= reader->file.length;
+}
+
+static void *translate(ElfReader *reader, uint32_t offset, size_t size, Elf_Type type) {
+    Elf_Data table = {.d_buf = arena_copy(&reader->scratch, reader->file.start + offset, size),
+                      .d_type = type,
+                      .d_size = size,
+                      .d_version = EV_CURRENT};
+    elf32_xlatetom(&table, &table, reader->header->e_ident[EI_DATA]);
+    return table.d_buf;
+}
+
+void *read_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count) {
+    size_t entry_size = elf32_fsize(type, 1, EV_CURRENT);
+    *count = section->header.sh_size / entry_size;
+    return translate(reader, section->header.sh_offset, *count * entry_size, type);
+}
+
+const FileSection *section_named(const ElfReader *reader, const char *name) {
+    for (size_t i = 0; i < reader->section_count; i++) {
+        const FileSection *section = &reader->sections[i];
+        if (strcmp(section->name, name) == 0 && section->header.sh_type != SHT_NOBITS) {
+            return section;
+        }
+    }
+    return NULL;
+}
+
+// ---- The header ----
+
+static bool check_architecture(ElfReader *reader) {
+    static const char ADVICE[] = "hilo runs 32-bit MIPS code up to release 2; compile with";
+    static const uint32_t RELEASE_6 = 0x90000000;
+    uint32_t flags = reader->header->e_flags;
+    if (flags & EF_MIPS_ABI2) {
+        return refuse_file(reader, "this file is for the n32 ABI, but %s -mabi=32", ADVICE);
+    }
+    if ((flags & EF_MIPS_ARCH) >= RELEASE_6) {
+        return refuse_file(reader, "this file is for MIPS release 6, but %s -march=mips32r2",
+                           ADVICE);
+    }
+    if (flags & (FLAG_MIPS16 | FLAG_MICROMIPS)) {
+        return refuse_file(reader, "this file has %s code, but %s -mno-mips16 -mno-micromips",
+                           flags & FLAG_MIPS16 ? "MIPS16" : "microMIPS", ADVICE);
+    }
+    return true;
+}
+
+static bool refuse_dynamic(ElfReader *reader) {
+    return refuse_file(reader, "this file is dynamically linked and needs Linux's ld.so, which "
+                               "hilo does not have; link it with -static");
+}
+
+static bool read_header(ElfReader *reader) {
+    const char *start = reader->file.start;
+    if (reader->file.length < sizeof(Elf32_Ehdr)) {
+        return refuse_damage(reader, "its header");
+    }
+    reader->object->needs.big_endian = start[EI_DATA] == ELFDATA2MSB;
+    unsigned machine =
+        read_number(start + offsetof(Elf32_Ehdr, e_machine), 2, reader->object->needs.big_endian);
+    if (machine != EM_MIPS) {
+        return refuse_file(reader,
+                           "this ELF file is for %s, not MIPS; build it with a MIPS "
+                           "compiler such as mipsel-linux-gnu-gcc",
+                           machine == EM_X86_64    ? "x86-64"
+                           : machine == EM_AARCH64 ? "ARM"
+                           : machine == EM_RISCV   ? "RISC-V"
+                                                   : "another processor");
+    }
+    if (start[EI_CLASS] == ELFCLASS64) {
+        return refuse_file(reader,
+                           "this is a 64-bit file, but hilo is MIPS32; compile with -mabi=32");
+    }
+    elf_version(EV_CURRENT);
+    reader->elf = elf_memory((char *)start, reader->file.length); // It is only read.
+    const Elf32_Ehdr *header = elf32_getehdr(reader->elf);
+    if (!header) {
+        return refuse_damage(reader, "its header");
+    }
+    reader->header = header;
+    if (header->e_type == ET_DYN) {
+        return check_architecture(reader) && refuse_dynamic(reader);
+    }
+    if (header->e_type != ET_REL && header->e_type != ET_EXEC) {
+        return refuse_file(reader, "this ELF file is neither an object nor an executable");
+    }
+    reader->object->kind = header->e_type == ET_EXEC ? OBJECT_EXECUTABLE : OBJECT_RELOCATABLE;
+    reader->object->entry = header->e_entry;
+    return check_architecture(reader);
+}
+
+// ---- Sections ----
+
+static bool read_section_table(ElfReader *reader) {
+    enum { LONGEST_NAME = 4096 };
+    const Elf32_Ehdr *header = reader->header;
+    size_t count = header->e_shnum;
+    if (!is_in_file(reader, header->e_shoff, count * sizeof(Elf32_Shdr)) ||
+        (count == 0 && header->e_type == ET_REL)) {
+        return refuse_damage(reader, "its table of sections");
+    }
+    const Elf32_Shdr *headers =
+        translate(reader, header->e_shoff, count * sizeof(Elf32_Shdr), ELF_T_SHDR);
+    reader->sections = arena_allocate(&reader->scratch, count * sizeof(FileSection));
+    uint64_t total = 0; // Sections do not share bytes, so reading them all is bounded work.
+    for (size_t i = 0; i < count; i++) {
+        const char *name = elf_strptr(reader->elf, header->e_shstrndx, headers[i].sh_name);
+        bool has_bytes = headers[i].sh_type != SHT_NOBITS;
+        total += has_bytes ? headers[i].sh_size : 0;
+        if (!name || strnlen(name, LONGEST_NAME) == LONGEST_NAME || total > reader->file.length ||
+            (has_bytes && !is_in_file(reader, headers[i].sh_offset, headers[i].sh_size)) ||
+            (headers[i].sh_addralign & (headers[i].sh_addralign - 1))) {
+            return refuse_damage(reader, "its table of sections");
+        }
+        reader->sections[i] = (FileSection){name, headers[i], NOT_KEPT};
+    }
+    reader->section_count = count;
+    return true;
+}
+
+// Notes, register masks and unwinding tables mean nothing to hilo's machine.
+static bool is_part_of_program(const ElfReader *reader, const FileSection *section) {
+    const Elf32_Shdr *header = &section->header;
+    bool is_plain = header->sh_type == SHT_PROGBITS || header->sh_type == SHT_NOBITS ||
+                    header->sh_type == SHT_INIT_ARRAY || header->sh_type == SHT_FINI_ARRAY;
+    bool takes_room = header->sh_size && !(header->sh_flags & SHF_TLS);
+    return is_plain && (header->sh_flags & SHF_ALLOC) && strcmp(section->name, ".eh_frame") != 0 &&
+           (takes_room || reader->object->kind == OBJECT_RELOCATABLE);
+}
+
+static SectionKind kind_of(const FileSection *section) {
+    uint32_t flags = section->header.sh_flags;
+    if (flags & SHF_EXECINSTR) {
+        return strncmp(section->name, ".ktext", 6) == 0 ? SECTION_KERNEL_TEXT : SECTION_TEXT;
+    }
+    if (strncmp(section->name, ".kdata", 6) == 0) {
+        return SECTION_KERNEL_DATA;
+    }
+    if ((flags & SHF_MIPS_GPREL) || strncmp(section->name, ".sdata", 6) == 0 ||
+        strncmp(section->name, ".sbss", 5) == 0) {
+        return SECTION_SMALL_DATA;
+    }
+    if (section->header.sh_type == SHT_NOBITS) {
+        return SECTION_ZEROED;
+    }
+    return flags & SHF_WRITE ? SECTION_DATA : SECTION_READ_ONLY;
+}
+
+static void keep_section(ElfReader *reader, FileSection *from) {
+    Object *object = reader->object;
+    from->index = (int32_t)object_add_section(object, slice_of(from->name), kind_of(from));
+    Section *section = array_last(&object->sections);
+    section->size = from->header.sh_size;
+    section->alignment = from->header.sh_addralign ? from->header.sh_addralign : 1;
+    section->has_address = object->kind == OBJECT_EXECUTABLE;
+    section->address = section->has_address ? from->header.sh_addr : 0;
+    if (from->header.sh_type != SHT_NOBITS) {
+        buffer_append(&section->bytes, section_contents(reader, from), section->size);
+    }
+}
+
+static bool read_sections(ElfReader *reader) {
+    typedef struct {
+        uint32_t address, number;
+    } Kept;
+    Array(Kept) kept = {0};
+    for (size_t i = 0; i < reader->section_count; i++) {
+        if (is_part_of_program(reader, &reader->sections[i])) {
+            bool has_address = reader->object->kind == OBJECT_EXECUTABLE;
+            array_push(&kept, (Kept){has_address ? reader->sections[i].header.sh_addr : 0, i});
+        }
+    }
+    array_sort_by(&kept, Kept, address);
+    for (size_t i = 0; i < kept.count; i++) {
+        keep_section(reader, &reader->sections[kept.items[i].number]);
+    }
+    array_free(&kept);
+    return true;
+}
+
+// ---- Executables ----
+
+static bool check_addresses(ElfReader *reader) {
+    const Object *object = reader->object;
+    uint64_t end = 0;
+    for (size_t i = 0; object->kind == OBJECT_EXECUTABLE && i < object->sections.count; i++) {
+        const Section *section = &object->sections.items[i];
+        bool overlaps = section->address < end;
+        end = (uint64_t)section->address + section->size;
+        if (overlaps || end - 1 > UINT32_MAX) {
+            return refuse_damage(reader, "the addresses of its sections");
+        }
+    }
+    return true;
+}
+
+static void add_segment(ElfReader *reader, const Elf32_Phdr *header) {
+    Object *object = reader->object;
+    const char *bytes = reader->file.start + header->p_offset;
+    Segment segment = {
+        .address = header->p_vaddr,
+        .size = header->p_memsz,
+        .bytes = {arena_copy(&object->arena, bytes, header->p_filesz), header->p_filesz},
+        .writable = header->p_flags & PF_W,
+        .executable = header->p_flags & PF_X,
+    };
+    array_push(&object->segments, segment);
+    // The C library finds its thread-local data through the program headers.
+    if (reader->header->e_phoff - header->p_offset < header->p_filesz) {
+        object->program_headers = header->p_vaddr + (reader->header->e_phoff - header->p_offset);
+    }
+}
+
+static bool read_segments(ElfReader *reader) {
+    if (!reader->object->is_linux) {
+        return true;
+    }
+    size_t count = reader->header->e_phnum;
+    if (!is_in_file(reader, reader->header->e_phoff, count * sizeof(Elf32_Phdr))) {
+        return refuse_damage(reader, "its program headers");
+    }
+    const Elf32_Phdr *headers =
+        translate(reader, reader->header->e_phoff, count * sizeof(Elf32_Phdr), ELF_T_PHDR);
+    uint64_t total = 0;
+    for (const Elf32_Phdr *header = headers; header < headers + count; header++) {
+        if (header->p_type == PT_INTERP) {
+            return refuse_dynamic(reader);
+        }
+        if (header->p_type != PT_LOAD || header->p_memsz == 0) {
+            continue;
+        }
+        total += header->p_filesz;
+        if ((header->p_filesz && !is_in_file(reader, header->p_offset, header->p_filesz)) ||
+            header->p_filesz > header->p_memsz || total > 2 * reader->file.length ||
+            (uint64_t)header->p_vaddr + header->p_memsz - 1 > UINT32_MAX) {
+            return refuse_damage(reader, "its program headers");
+        }
+        add_segment(reader, header);
+    }
+    reader->object->program_header_count = count;
+    return reader->object->segments.count || refuse_damage(reader, "its program headers");
+}
+
+static bool finish_image(ElfReader *reader) {
+    Object *object = reader->object;
+    if (object->is_linux) {
+        const Symbol *global_pointer = object_find_symbol(object, slice_of("_gp"));
+        object->global_pointer = global_pointer ? global_pointer->value : 0;
+    }
+    if (object->kind == OBJECT_EXECUTABLE) {
+        image_sort_symbols(object);
+    }
+    return true;
+}
+
+// ---- The whole file ----
+
+Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
+    static bool (*const STEPS[])(ElfReader *) = {
+        read_header,      read_section_table, read_note_needs,   read_segments,
+        read_sections,    read_symbols,       read_note_details, check_addresses,
+        read_relocations, read_lines,         finish_image,
+    };
+    ElfReader reader = {.file = file, .diagnostics = diagnostics};
+    reader.object = object_new(name, OBJECT_RELOCATABLE);
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < COUNT_OF(STEPS); i++) {
+        is_sound = STEPS[i](&reader);
+    }
+    elf_end(reader.elf);
+    arena_free(&reader.scratch);
+    if (!is_sound) {
+        object_free(reader.object);
+    }
+    return is_sound ? reader.object : NULL;
+}
+
+Object *object_read(const Source *file, Diagnostics *diagnostics) {
+    return elf_read(file->name, (Slice){file->bytes, file->length}, diagnostics);
+}

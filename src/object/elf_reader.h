@@ -1,0 +1,61 @@
+// What the parts of the ELF reader share. Nothing in a file is trusted: each part checks every
+// index and size that it reads, so that an Object is sound wherever it came from.
+
+#ifndef HILO_OBJECT_ELF_READER_H
+#define HILO_OBJECT_ELF_READER_H
+
+#include "object/elf_format.h"
+
+#include <libelf.h>
+
+enum { NOT_KEPT = -1 };
+
+typedef struct {
+    const char *name;
+    Elf32_Shdr header;
+    int32_t index; // In the object, or NOT_KEPT.
+} FileSection;
+
+typedef struct {
+    Slice file;
+    Diagnostics *diagnostics;
+    Object *object;
+    Elf *elf;
+    const Elf32_Ehdr *header;
+
+    FileSection *sections;
+    size_t section_count;
+    Elf32_Sym *symbols;
+    size_t symbol_count;
+    int32_t *symbol_indexes; // For each of the file's symbols: in the object, or NOT_KEPT.
+    Slice note; // What is still to be read of it. Empty if hilo did not write the file.
+    Arena scratch;
+} ElfReader;
+
+// Each reports an error and returns false.
+bool refuse_file(ElfReader *reader, const char *format, ...) PRINTF_LIKE(2);
+bool refuse_damage(ElfReader *reader, const char *part);
+
+// A copy of a table, in the host's byte order, that lasts as long as the reader. The section's
+// place in the file has been checked.
+void *read_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count);
+const FileSection *section_named(const ElfReader *reader, const char *name); // Or NULL.
+
+static inline const char *section_contents(const ElfReader *reader, const FileSection *section) {
+    return reader->file.start + section->header.sh_offset;
+}
+
+// ---- The steps, which return false after reporting an error ----
+
+bool read_note_needs(ElfReader *reader);   // note_read.c
+bool read_note_details(ElfReader *reader); // note_read.c
+bool read_symbols(ElfReader *reader);      // elf_symbols.c
+bool read_relocations(ElfReader *reader);  // elf_relocations.c
+bool read_lines(ElfReader *reader);        // dwarf_read.c
+
+// The object's symbol for one that a relocation names, or NOT_KEPT.
+int32_t symbol_for_relocation(ElfReader *reader, uint32_t number); // elf_symbols.c
+
+Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics);
+
+#endif

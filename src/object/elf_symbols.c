@@ -1,0 +1,107 @@
+// Reads an ELF file's symbol table.
+
+#include "object/elf_reader.h"
+
+enum { NOWHERE = INT32_MIN }; // The home of a symbol whose section hilo does not keep.
+
+static int32_t home_of(const ElfReader *reader, const Elf32_Sym *entry) {
+    switch (entry->st_shndx) {
+    case SHN_UNDEF:
+    case SHN_MIPS_SUNDEFINED:
+        return SYMBOL_UNDEFINED;
+    case SHN_ABS:
+        return SYMBOL_ABSOLUTE;
+    case SHN_COMMON:
+    case SHN_MIPS_SCOMMON:
+        return SYMBOL_COMMON;
+    default:
+        return entry->st_shndx < reader->section_count &&
+                       reader->sections[entry->st_shndx].index != NOT_KEPT
+                   ? reader->sections[entry->st_shndx].index
+                   : NOWHERE;
+    }
+}
+
+static SymbolType type_of(const Elf32_Sym *entry, const char *name) {
+    if (!*name || strncmp(name, "$L", 2) == 0 || strncmp(name, ".L", 2) == 0) {
+        return SYMBOL_INTERNAL;
+    }
+    unsigned type = ELF32_ST_TYPE(entry->st_info);
+    return type == STT_FUNC ? SYMBOL_FUNCTION : type == STT_OBJECT ? SYMBOL_VARIABLE : SYMBOL_LABEL;
+}
+
+static bool is_worth_keeping(const ElfReader *reader, const Elf32_Sym *entry, int32_t home) {
+    unsigned type = ELF32_ST_TYPE(entry->st_info);
+    bool has_address = home >= 0 || home == SYMBOL_ABSOLUTE;
+    return type != STT_SECTION && type != STT_FILE && home != NOWHERE &&
+           (has_address || reader->object->kind == OBJECT_RELOCATABLE);
+}
+
+static const FileSection *find_symbol_table(const ElfReader *reader) {
+    for (size_t i = 0; i < reader->section_count; i++) {
+        if (reader->sections[i].header.sh_type == SHT_SYMTAB) {
+            return &reader->sections[i];
+        }
+    }
+    return NULL;
+}
+
+static int32_t keep_symbol(ElfReader *reader, const Elf32_Sym *entry, const char *name) {
+    int32_t home = home_of(reader, entry);
+    if (!is_worth_keeping(reader, entry, home)) {
+        return NOT_KEPT;
+    }
+    unsigned binding = ELF32_ST_BIND(entry->st_info);
+    Symbol symbol = {.name = name, .section = home, .value = entry->st_value};
+    symbol.size = entry->st_size;
+    symbol.type = type_of(entry, name);
+    symbol.binding = binding == STB_LOCAL  ? BINDING_LOCAL
+                     : binding == STB_WEAK ? BINDING_WEAK
+                                           : BINDING_GLOBAL;
+    return (int32_t)array_push(&reader->object->symbols, symbol);
+}
+
+bool read_symbols(ElfReader *reader) {
+    const FileSection *table = find_symbol_table(reader);
+    if (!table) {
+        return true;
+    }
+    uint32_t link = table->header.sh_link;
+    if (link >= reader->section_count || reader->sections[link].header.sh_type != SHT_STRTAB) {
+        return refuse_damage(reader, "its symbols");
+    }
+    uint32_t names_size = reader->sections[link].header.sh_size;
+    const char *names = arena_copy(&reader->object->arena,
+                                   section_contents(reader, &reader->sections[link]), names_size);
+    reader->symbols = read_table(reader, table, ELF_T_SYM, &reader->symbol_count);
+    reader->symbol_indexes =
+        arena_allocate(&reader->scratch, reader->symbol_count * sizeof(int32_t));
+    array_reserve(&reader->object->symbols, reader->symbol_count);
+    for (size_t i = 0; i < reader->symbol_count; i++) {
+        const Elf32_Sym *entry = &reader->symbols[i];
+        bool is_common = home_of(reader, entry) == SYMBOL_COMMON;
+        if (entry->st_name > names_size ||
+            (is_common && (entry->st_value & (entry->st_value - 1)))) {
+            return refuse_damage(reader, "its symbols");
+        }
+        reader->symbol_indexes[i] =
+            i ? keep_symbol(reader, entry, names + entry->st_name) : NOT_KEPT;
+    }
+    return true;
+}
+
+// A section's symbol, and symbol 0, are kept only if something refers to them.
+int32_t symbol_for_relocation(ElfReader *reader, uint32_t number) {
+    Object *object = reader->object;
+    const Elf32_Sym *entry = &reader->symbols[number];
+    int32_t home = number ? home_of(reader, entry) : SYMBOL_ABSOLUTE;
+    if (reader->symbol_indexes[number] == NOT_KEPT &&
+        (number == 0 || (ELF32_ST_TYPE(entry->st_info) == STT_SECTION && home >= 0))) {
+        Symbol symbol = {.name = number ? object->sections.items[home].name : "0",
+                         .section = home,
+                         .value = number ? entry->st_value : 0,
+                         .type = SYMBOL_INTERNAL};
+        reader->symbol_indexes[number] = (int32_t)array_push(&object->symbols, symbol);
+    }
+    return reader->symbol_indexes[number];
+}
