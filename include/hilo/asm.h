@@ -12,6 +12,13 @@ typedef enum {
     SLOTS_EITHER             // hilo's own code, which is right both ways.
 } SlotHandling;
 
+// An instruction as the source wrote it, after macros and before pseudoinstructions are expanded.
+typedef struct {
+    Slice mnemonic; // In lower case.
+    bool is_pseudo; // Also for a real mnemonic with operands that need an expansion.
+    Position position;
+} WrittenInstruction;
+
 // Zeroed, these let the file's own text decide everything.
 typedef struct {
     bool has_dialect; // Read the file as `dialect`, whatever it looks like.
@@ -21,6 +28,9 @@ typedef struct {
     bool big_endian;
     bool bare;              // No pseudoinstructions.
     bool compact_addresses; // Every address fits in 15 bits, as under MARS's `mc Compact...`.
+    // Optional: told of each instruction once, in order.
+    void (*on_instruction)(void *context, const WrittenInstruction *instruction);
+    void *context;
 } AssemblyOptions;
 
 // Returns NULL after reporting every error in the file. A drop-in may report errors and still
@@ -28,5 +38,29 @@ typedef struct {
 // `sources`. The caller frees the object, which does not point into `sources`.
 Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
                  Diagnostics *diagnostics);
+
+// Shows each line of source beside the addresses, words and instructions that it became.
+void listing_format(Buffer *out, const Object *object, Sources *sources);
+
+// ---- The language, for help and completion ----
+
+typedef struct {
+    const char *mnemonic;
+    const char *operands; // "rs, immediate, label"
+    const char *summary;
+    const char *expansion; // "li $at, immediate; blt rs, $at, label". It may use other ones.
+} Pseudoinstruction;
+
+// One entry for each way to write the operands, in the table's order. Where special values have a
+// shorter expansion, the general one is given. The list belongs to `arena`.
+const Pseudoinstruction *pseudoinstruction_list(DialectName dialect, Arena *arena, size_t *count);
+
+typedef struct {
+    const char *name; // With its dot.
+    const char *operands;
+    const char *summary; // NULL for one that is accepted and ignored.
+} DirectiveHelp;
+
+const DirectiveHelp *directive_help(size_t index); // NULL past the last.
 
 #endif

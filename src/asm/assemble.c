@@ -1,0 +1,143 @@
+// The driver. Most files take one pass, because an address that lies ahead becomes a relocation.
+// A file is read again in two cases: it turns out to be in another dialect than was assumed, or it
+// uses a number before defining it, which the next pass then takes from this one.
+
+#include "asm/pseudo.h"
+
+#include <stdlib.h>
+
+void note_evidence(Assembler *assembler, DialectName dialect) {
+    if (!assembler->options->has_dialect && dialect > assembler->evidence) {
+        assembler->evidence = dialect;
+        assembler->is_stopped = true;
+    }
+}
+
+static void free_pass(Assembler *pass) {
+    if (!pass) {
+        return;
+    }
+    object_free(pass->object);
+    diagnostics_free(&pass->diagnostics);
+    arena_free(&pass->arena);
+    array_free(&pass->tokens);
+    buffer_free(&pass->scratch);
+    map_free(&pass->replacement_names);
+    map_free(&pass->macro_names);
+    array_free(&pass->replacements);
+    array_free(&pass->macros);
+    array_free(&pass->conditionals);
+    array_free(&pass->section_stack);
+    map_free(&pass->section_names);
+    array_free(&pass->labels);
+    map_free(&pass->symbol_names);
+    array_free(&pass->symbols);
+    map_free(&pass->numbered_labels);
+    array_free(&pass->saved_modes);
+    array_free(&pass->written);
+    free(pass);
+}
+
+static bool has_delay_slots(const Assembler *assembler) {
+    return assembler->syntax->has_delay_slots ||
+           assembler->options->slots != SLOTS_AS_THE_FILE_NEEDS;
+}
+
+static unsigned first_conditions(const Assembler *assembler) {
+    const AssemblyOptions *options = assembler->options;
+    return 1U << assembler->syntax->dialect | (has_delay_slots(assembler) ? 0 : IF_NO_SLOTS) |
+           (options->big_endian ? IF_BIG_ENDIAN : 0) |
+           (options->compact_addresses ? IF_COMPACT : 0) | (options->is_drop_in ? IF_DROP_IN : 0);
+}
+
+// `start` holds what every pass starts with.
+static Assembler *run_pass(const Assembler *start, Source *file) {
+    Assembler *pass = allocate(sizeof *pass);
+    *pass = *start;
+    pass->syntax = syntax_for(pass->evidence, pass->options->is_drop_in);
+    pass->conditions = first_conditions(pass);
+    pass->object = object_new(file->name, OBJECT_RELOCATABLE);
+    pass->section = pass->previous_section = section_named(pass, slice_of(".text"), SECTION_TEXT);
+    read_file(pass, file);
+    if (!pass->is_stopped && pass->conditionals.count > 0) {
+        report_error(&pass->diagnostics, array_last(&pass->conditionals)->position,
+                     "this .if has no .endif");
+    }
+    return pass;
+}
+
+static Assembler *run_passes(Assembler *start, Source *file) {
+    Assembler *previous = NULL;
+    for (unsigned count = 1;; count++) {
+        start->previous = previous;
+        Assembler *pass = run_pass(start, file);
+        bool is_settled = pass->is_past_limit || look_ahead_was_right(pass);
+        free_pass(previous);
+        pass->previous = previous = NULL;
+        if (pass->evidence != start->evidence) {
+            start->evidence = pass->evidence;
+            free_pass(pass);
+        } else if (is_settled) {
+            return pass;
+        } else if (count >= MAX_PASSES) {
+            report_error(&pass->diagnostics, (Position){.file = file->name},
+                         "names that are used before they are defined have not settled on their "
+                         "values within the limit of %d passes; define them earlier",
+                         MAX_PASSES);
+            return pass;
+        } else {
+            previous = pass;
+        }
+    }
+}
+
+static DelaySlots slots_needed(const Assembler *assembler) {
+    if (assembler->options->slots == SLOTS_EITHER) {
+        return DELAY_SLOTS_EITHER;
+    }
+    if (has_delay_slots(assembler)) {
+        return DELAY_SLOTS_ON;
+    }
+    return assembler->has_branches ? DELAY_SLOTS_OFF : DELAY_SLOTS_EITHER;
+}
+
+static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
+    const AssemblyOptions *options = pass->options;
+    pass->object->needs = (Needs){pass->syntax->dialect, slots_needed(pass), options->big_endian};
+    if (!pass->is_past_limit) {
+        resolve_branches(pass);
+        finish_symbols(pass);
+    }
+    for (size_t i = 0; i < pass->written.count; i++) {
+        options->on_instruction(options->context, &pass->written.items[i]);
+    }
+    diagnostics_append(diagnostics, &pass->diagnostics);
+    bool is_tolerated = pass->syntax->runs_despite_errors && !pass->is_past_limit;
+    if (pass->diagnostics.error_count > 0 && !is_tolerated) {
+        return NULL;
+    }
+    Object *object = pass->object;
+    pass->object = NULL;
+    return object;
+}
+
+Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
+                 Diagnostics *diagnostics) {
+    if (!source_make_text(file)) {
+        report_error(diagnostics, (Position){.file = file->name},
+                     "this is not a text file, so it cannot be assembly source");
+        return NULL;
+    }
+    Assembler start = {
+        .options = options,
+        .sources = sources,
+        .mnemonics = mnemonics_new(),
+        .evidence = options->has_dialect ? options->dialect : DIALECT_SPIM,
+        .expansion_budget = (MAX_EXPANSION_MIB << 20) + EXPANSION_PER_BYTE * (int64_t)file->length,
+    };
+    Assembler *pass = run_passes(&start, file);
+    Object *object = finish(pass, diagnostics);
+    free_pass(pass);
+    mnemonics_free(start.mnemonics);
+    return object;
+}

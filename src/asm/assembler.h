@@ -1,0 +1,363 @@
+// What the assembler's stages share. A pass streams through the source one statement at a time:
+//
+//   lex.c           cuts a statement into tokens, and strings.c reads those in quotes
+//   statements.c    takes its labels, and hands the rest to one of
+//     macros.c        for macros, .rept and .include
+//     directives.c    for directives, with data.c for those that store values
+//     instructions.c  for instructions, with pseudo.c for those that must be expanded
+//   operands.c      and expressions.c parse what follows the first word
+//   sections.c      collects the bytes, and symbols.c the names
+//
+// A function that returns false has reported why, and the rest of its statement is dropped.
+
+#ifndef HILO_ASM_ASSEMBLER_H
+#define HILO_ASM_ASSEMBLER_H
+
+#include "hilo/asm.h"
+#include "hilo/isa.h"
+
+enum {
+    MAX_INPUT_DEPTH = 100, // Of macros, repetitions and includes inside one another.
+    MAX_EXPRESSION_DEPTH = 200,
+    MAX_PASSES = 20,
+    MAX_OBJECT_MIB = 512,    // Of code and data in one file.
+    MAX_EXPANSION_MIB = 16,  // Of text made by macros and the like,
+    EXPANSION_PER_BYTE = 16, // plus this much for each byte of the file.
+    MAX_MACRO_PARAMETERS = 64,
+    MAX_ALIGNMENT_POWER = 24
+};
+
+// ---- Syntax ----
+
+typedef enum { ESCAPES_OF_C, ESCAPES_OF_SPIM, ESCAPES_OF_MARS } Escapes;
+
+// How a file is read, where SPIM, MARS and GNU as cannot all be followed at once.
+typedef struct {
+    DialectName dialect;
+    bool leading_zero_is_octal;
+    bool keeps_unknown_escapes; // "\q" has a backslash in it.
+    bool has_delay_slots;       // A nop fills each, except under `.set noreorder`.
+    bool has_named_sections;    // .rdata and .sdata are not just .data.
+    bool expects_data_in_text;
+    // The rest are for the drop-ins.
+    Escapes escapes;
+    bool one_byte_per_character;
+    bool minus_starts_item, plus_starts_item; // `.word 5-3` is two words.
+    bool wide_numbers_wrap;
+    bool odd_doubles_assemble;
+    bool stores_code_in_data, drops_code_in_data;
+    bool skips_unknown_directives;
+    bool runs_despite_errors; // The first error, other than a duplicate label, ends the file.
+    bool bare_allows_operand_forms;
+    bool knows_data_address; // .data starts at a multiple of 64 KiB.
+} Syntax;
+
+const Syntax *syntax_for(DialectName dialect, bool is_drop_in);
+
+// ---- Tokens ----
+
+// A mark of one character is its own kind.
+typedef enum {
+    TOKEN_END = 0,
+    TOKEN_NAME = 128,
+    TOKEN_REGISTER,
+    TOKEN_NUMBER,
+    TOKEN_REAL,
+    TOKEN_STRING,
+    TOKEN_CHARACTER,
+    TOKEN_NUMBERED_LABEL, // 1f or 1b.
+    TOKEN_PERCENT_NAME,   // %hi, or a macro's parameter.
+    TOKEN_SHIFT_LEFT,
+    TOKEN_SHIFT_RIGHT,
+    TOKEN_LESS_EQUAL,
+    TOKEN_GREATER_EQUAL,
+    TOKEN_EQUAL,
+    TOKEN_NOT_EQUAL,
+    TOKEN_AND,
+    TOKEN_OR,
+    TOKEN_INVALID
+} TokenKind;
+
+// Commas are optional everywhere, so they are not tokens.
+typedef struct {
+    uint8_t kind;
+    bool after_space, after_comma; // A comma counts as a space too.
+    uint8_t quote_length[2];       // Of a string's opening and closing quotes, which may be curly.
+    Slice text;
+    Slice place; // The text to point at: `text`, or the .eqv name that it replaced.
+    union {
+        int64_t number;      // Also a Register.
+        const char *problem; // Of an invalid token; NULL for a stray character.
+    };
+} Token;
+
+// Text that is being read: a file, the body of a .rept, or the expansion of a macro.
+typedef struct Input {
+    const char *next, *end;
+    const char *line_start;
+    uint32_t file, line;
+    const char *macro; // The name of the macro that this is an expansion of, or NULL.
+    unsigned depth;
+    struct Input *outer;
+    struct Input *user; // Inside a macro: the input that holds the outermost use. Else NULL.
+} Input;
+
+// ---- Values and operands ----
+
+// Which part of an address an instruction holds.
+typedef enum {
+    PART_WHOLE,
+    PART_FAR, // The whole, but not to be used as a 16-bit offset even if it fits.
+    PART_HIGH,
+    PART_UPPER,
+    PART_LOW,
+    PART_GP_RELATIVE,
+    PART_GOT,
+    PART_CALL,
+    PART_DISTANCE // Of a branch within an expansion, from the branch itself.
+} Part;
+
+// A number, or a symbol's address plus a number.
+typedef struct {
+    int64_t number;
+    uint32_t symbol;
+    bool has_symbol;
+    uint8_t part;
+} Value;
+
+static inline bool value_is_number(Value value) {
+    return !value.has_symbol && value.part == PART_WHOLE;
+}
+
+typedef enum { ARGUMENT_REGISTER, ARGUMENT_VALUE, ARGUMENT_REAL } ArgumentKind;
+
+// An operand as it was written.
+typedef struct {
+    uint8_t kind;
+    uint8_t reg;      // A Register: the operand, or the base after a value, or REGISTER_NONE.
+    bool is_numbered; // $12, which may be a coprocessor's register.
+    bool is_base_alone;
+    union {
+        Value value;
+        double real;
+    };
+} Argument;
+
+enum { MAX_ARGUMENTS = MAX_OPERANDS + 1 };
+
+typedef struct {
+    Argument items[MAX_ARGUMENTS];
+    unsigned count;
+} Arguments;
+
+// ---- The state of a pass ----
+
+typedef struct {
+    bool is_constant;    // Defined by `=`, so it may be defined again.
+    bool is_used;        // Before its definition, as an address.
+    bool was_looked_for; // Before its definition, in the previous pass.
+    bool is_extern;      // Its definition is only the space that .extern reserved.
+    bool is_local;       // Named by .local.
+} SymbolState;
+
+typedef struct {
+    bool is_active, was_taken;
+    Position position;
+} Conditional;
+
+typedef struct Directive Directive;
+typedef struct Mnemonic Mnemonic;
+typedef struct Mnemonics Mnemonics;
+
+enum { NO_SECTION = -1, SKIPPED_SECTION = -2 };
+
+// What `.set push` saves.
+typedef struct {
+    bool no_reorder, no_at;
+} Modes;
+
+typedef struct Assembler {
+    const AssemblyOptions *options;
+    const Syntax *syntax;
+    Sources *sources;
+    Mnemonics *mnemonics;
+    const struct Assembler *previous; // The pass before, which knows what lies ahead; or NULL.
+    Object *object;
+    Diagnostics diagnostics;
+    Arena arena;
+
+    DialectName evidence; // The dialect that the text so far calls for.
+    bool is_stopped, is_past_limit;
+    bool has_looked_ahead;
+
+    // The statement in hand.
+    Input *input;
+    Array(Token) tokens;
+    const Token *token; // The next one.
+    Slice first_word;   // Its place, once any labels are taken.
+    Buffer scratch;
+
+    // Macros and conditionals.
+    Map replacement_names, macro_names;
+    Array(Slice) replacements;
+    Array(struct Macro *) macros;
+    Array(Conditional) conditionals;
+    uint32_t expansion_count;
+    int64_t expansion_budget;
+
+    // Sections.
+    int32_t section, previous_section;
+    Array(int32_t) section_stack;
+    Map section_names; // The latest section of each name.
+    uint64_t total_size;
+    bool is_packed;         // After `.align 0`.
+    bool was_misplaced;     // Code in data, or data in code, has been reported in this stretch.
+    const Directive *list;  // The data directive that a line of bare values continues.
+    Array(uint32_t) labels; // Those at the current place, which move if it is aligned.
+
+    // Symbols.
+    Map symbol_names;
+    Array(SymbolState) symbols; // In step with the object's.
+    Map numbered_labels;        // How many times each has been defined.
+
+    // Instructions.
+    Modes modes;
+    Array(Modes) saved_modes;
+    unsigned conditions; // Those of pseudo.h that hold.
+    bool has_branches;
+    int32_t service; // The constant last put in $v0.
+    Array(WrittenInstruction) written;
+} Assembler;
+
+// ---- assemble.c ----
+
+// The text has something that only `dialect` accepts.
+void note_evidence(Assembler *assembler, DialectName dialect);
+
+// ---- errors.c ----
+
+Position position_at(const Assembler *assembler, Slice place);
+bool error_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
+void warning_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
+// Reports a limit that the file has passed, and ends assembly.
+bool limit_error(Assembler *assembler, const char *format, ...) PRINTF_LIKE(2);
+bool expected(Assembler *assembler, const char *what); // Blames the next token.
+void note_suggestion(Assembler *assembler, const Suggestion *suggestion);
+bool unknown_register(Assembler *assembler, const Token *token);
+const char *shown(Assembler *assembler, Slice text); // Cut short if it is long.
+
+// ---- lex.c and strings.c ----
+
+void lex_statement(Assembler *assembler);
+size_t character_length(const char *text);
+size_t name_length(const char *text);
+// The length of the string or character literal at `text`, or 0 if none starts there.
+size_t literal_length(const char *text);
+void decode_string(const Syntax *syntax, const Token *token, Buffer *out);
+bool decode_character(Assembler *assembler, const Token *token, int64_t *code);
+// Copies a word to `lower` in lower case. One too long for any keyword gives an empty Slice.
+enum { MAX_KEYWORD = 24 };
+Slice lower_case(Slice word, char lower[MAX_KEYWORD]);
+
+static inline bool accept(Assembler *assembler, int kind) {
+    bool is_next = assembler->token->kind == kind;
+    assembler->token += is_next;
+    return is_next;
+}
+
+static inline bool at_end(const Assembler *assembler) {
+    return assembler->token->kind == TOKEN_END;
+}
+
+// From the start of `first` to the end of the last token taken.
+static inline Slice place_since(const Assembler *assembler, const Token *first) {
+    Slice last = (assembler->token > first ? assembler->token - 1 : first)->place;
+    return (Slice){first->place.start, last.start + last.length - first->place.start};
+}
+
+// ---- statements.c ----
+
+// Assembles `text`, which starts at that line of that file, as if it stood at the current place.
+bool read_input(Assembler *assembler, Slice text, uint32_t file, uint32_t line, const char *macro);
+bool read_file(Assembler *assembler, Source *file);
+// Skips what is left of the statement.
+bool skip_statement(Assembler *assembler);
+
+static inline bool is_active(const Assembler *assembler) {
+    return assembler->conditionals.count == 0 || array_last(&assembler->conditionals)->is_active;
+}
+
+// ---- macros.c ----
+
+// Counts text that the file did not spell out against the limit on it.
+bool spend_expansion(Assembler *assembler, size_t length);
+// Expands the macro that the next token names. Returns false, having done nothing, if there is
+// none, or if no form of it fits and `is_also_mnemonic`.
+bool try_macro(Assembler *assembler, bool is_also_mnemonic);
+void suggest_macros(const Assembler *assembler, Suggestion *suggestion);
+
+// ---- expressions.c and operands.c ----
+
+bool parse_expression(Assembler *assembler, Value *value);
+bool parse_list_item(Assembler *assembler, Value *value); // `1 -2` is two items.
+bool parse_number(Assembler *assembler, int64_t *number); // An expression with no address in it.
+bool at_real(const Assembler *assembler);
+bool parse_real(Assembler *assembler, bool is_single, double *real);
+bool narrow_to_word(Assembler *assembler, Slice place, Value *value);
+bool parse_arguments(Assembler *assembler, Arguments *arguments, Slice places[MAX_ARGUMENTS]);
+
+// ---- parts.c ----
+
+const char *part_name(Part part); // NULL for PART_WHOLE.
+RelocationType part_relocation(Part part);
+// These give PART_WHOLE if there is none.
+Part part_named(Slice name);
+Part part_relocated_by(RelocationType relocation);
+
+// ---- instructions.c ----
+
+bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic);
+// For instructions that the assembler itself writes.
+bool emit_instruction(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments);
+
+// ---- directives.c ----
+
+const Directive *directive_named(Slice word); // In any case. NULL if there is none.
+bool assemble_directive(Assembler *assembler);
+bool continue_list(Assembler *assembler);
+void suggest_directives(Suggestion *suggestion);
+
+// ---- sections.c ----
+
+// The section of that name, which is made if it is new.
+int32_t section_named(Assembler *assembler, Slice name, SectionKind kind);
+void enter_section(Assembler *assembler, int32_t section);
+// These work at the end of the current section.
+Section *current_section(Assembler *assembler);
+bool align_section(Assembler *assembler, uint32_t alignment);
+bool emit_zeros(Assembler *assembler, uint64_t count);
+char *emit_bytes(Assembler *assembler, uint64_t count); // For the caller to fill; or NULL.
+void relocate_last(Assembler *assembler, unsigned size, RelocationType type, Value value);
+// Resolves the branches that stay within a section.
+void resolve_branches(Assembler *assembler);
+
+// ---- symbols.c ----
+
+uint32_t symbol_named(Assembler *assembler, Slice name);
+Symbol *symbol_at(const Assembler *assembler, uint32_t index);
+// Gives a symbol its place, unless it has one already.
+bool define_symbol(Assembler *assembler, const Token *name, uint32_t index, int32_t section,
+                   uint32_t value);
+bool define_label(Assembler *assembler, const Token *name);
+bool define_constant(Assembler *assembler, const Token *name); // Parses the expression.
+// What a name, a numbered label or `.` stands for in an expression.
+bool value_of_name(Assembler *assembler, const Token *name, Value *value);
+// A symbol's definition, which may lie ahead; or NULL.
+const Symbol *find_definition(Assembler *assembler, uint32_t index);
+bool undefined_name(Assembler *assembler, Slice place, uint32_t index);
+uint32_t absolute_zero(Assembler *assembler); // A symbol for relocations that have none.
+// Whether what this pass took from the previous one about later definitions was right.
+bool look_ahead_was_right(const Assembler *assembler);
+void finish_symbols(Assembler *assembler);
+
+#endif

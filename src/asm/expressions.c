@@ -1,0 +1,318 @@
+// Evaluates expressions, which have C's operators, as they are parsed. An address can only have a
+// number added to it, or be compared with another in the same section.
+
+#include "asm/assembler.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+typedef struct {
+    Assembler *assembler;
+    bool is_in_list;
+    unsigned depth;
+} Parser;
+
+// 0 for a token that is no binary operator.
+static int precedence_of(int kind) {
+    static const uint8_t PRECEDENCES[TOKEN_INVALID + 1] = {['*'] = 10,
+                                                           ['/'] = 10,
+                                                           ['%'] = 10,
+                                                           ['+'] = 9,
+                                                           ['-'] = 9,
+                                                           [TOKEN_SHIFT_LEFT] = 8,
+                                                           [TOKEN_SHIFT_RIGHT] = 8,
+                                                           ['<'] = 7,
+                                                           ['>'] = 7,
+                                                           [TOKEN_LESS_EQUAL] = 7,
+                                                           [TOKEN_GREATER_EQUAL] = 7,
+                                                           [TOKEN_EQUAL] = 6,
+                                                           [TOKEN_NOT_EQUAL] = 6,
+                                                           ['&'] = 5,
+                                                           ['^'] = 4,
+                                                           ['|'] = 3,
+                                                           [TOKEN_AND] = 2,
+                                                           [TOKEN_OR] = 1};
+    return PRECEDENCES[kind];
+}
+
+// Arithmetic wraps at 64 bits. A divisor is not 0.
+static int64_t calculate(int kind, int64_t left, int64_t right) {
+    uint64_t a = left;
+    uint64_t b = right;
+    switch (kind) {
+    case '*':
+        return (int64_t)(a * b);
+    case '/':
+        return right == -1 ? (int64_t)-a : left / right;
+    case '%':
+        return right == -1 ? 0 : left % right;
+    case '+':
+        return (int64_t)(a + b);
+    case '-':
+        return (int64_t)(a - b);
+    case TOKEN_SHIFT_LEFT:
+        return b < 64 ? (int64_t)(a << b) : 0;
+    case TOKEN_SHIFT_RIGHT:
+        return left >> (b < 64 ? b : 63);
+    case '<':
+        return left < right;
+    case '>':
+        return left > right;
+    case TOKEN_LESS_EQUAL:
+        return left <= right;
+    case TOKEN_GREATER_EQUAL:
+        return left >= right;
+    case TOKEN_EQUAL:
+        return left == right;
+    case TOKEN_NOT_EQUAL:
+        return left != right;
+    case '&':
+        return left & right;
+    case '^':
+        return left ^ right;
+    case '|':
+        return left | right;
+    case TOKEN_AND:
+        return left && right;
+    default:
+        return left || right;
+    }
+}
+
+// Reports that `value` is not the plain number that is needed.
+static bool not_a_number(Assembler *assembler, Slice place, Value value) {
+    if (value.has_symbol && !find_definition(assembler, value.symbol)) {
+        return undefined_name(assembler, place, value.symbol);
+    }
+    return error_at(assembler, place,
+                    "a number is needed here, but this is an address, which is not known until "
+                    "the program is linked");
+}
+
+static bool subtract_addresses(Assembler *assembler, Slice place, Value *left, Value right) {
+    const Symbol *end = find_definition(assembler, left->symbol);
+    const Symbol *start = find_definition(assembler, right.symbol);
+    if (!end || !start) {
+        return undefined_name(assembler, place, end ? right.symbol : left->symbol);
+    }
+    if (end->section != start->section || end->section == SYMBOL_COMMON) {
+        return error_at(assembler, place,
+                        "%s and %s are in different sections, so the distance between them is not "
+                        "known",
+                        end->name, start->name);
+    }
+    int64_t distance = (int64_t)end->value - start->value;
+    *left = (Value){.number = calculate('+', distance, calculate('-', left->number, right.number))};
+    return true;
+}
+
+static bool combine(Assembler *assembler, int kind, Slice place, Value *left, Value right) {
+    if (kind == '-' && left->has_symbol && right.has_symbol && !left->part && !right.part) {
+        return subtract_addresses(assembler, place, left, right);
+    }
+    if (kind == '+' && value_is_number(*left)) {
+        Value number = *left;
+        *left = right;
+        right = number;
+    }
+    bool is_left_wrong = !value_is_number(*left) && kind != '+' && kind != '-';
+    if (is_left_wrong || !value_is_number(right)) {
+        if (left->has_symbol && !find_definition(assembler, left->symbol)) {
+            is_left_wrong = true;
+        }
+        return not_a_number(assembler, place, is_left_wrong ? *left : right);
+    }
+    if ((kind == '/' || kind == '%') && right.number == 0) {
+        return error_at(assembler, place, "this divides by zero");
+    }
+    left->number = calculate(kind, left->number, right.number);
+    return true;
+}
+
+static bool parse_binary(Parser *parser, int lowest, Value *value);
+static bool parse_unary(Parser *parser, Value *value);
+
+static bool parse_parenthesized(Parser *parser, Value *value) {
+    Parser inner = {.assembler = parser->assembler, .depth = parser->depth};
+    return parse_binary(&inner, 1, value) &&
+           (accept(parser->assembler, ')') || expected(parser->assembler, "a closing parenthesis"));
+}
+
+static bool parse_part(Parser *parser, const Token *name, Value *value) {
+    Assembler *assembler = parser->assembler;
+    Part part = part_named(name->text);
+    if (part == PART_WHOLE) {
+        return error_at(assembler, name->place, "%s is %s", shown(assembler, name->text),
+                        assembler->token->kind == '(' ? "not an operator that hilo knows"
+                                                      : "not a parameter of this macro");
+    }
+    if (!accept(assembler, '(')) {
+        return expected(assembler, "an opening parenthesis");
+    }
+    if (!parse_parenthesized(parser, value)) {
+        return false;
+    }
+    if (value->part != PART_WHOLE) {
+        return not_a_number(assembler, place_since(assembler, name), *value);
+    }
+    value->part = part;
+    return true;
+}
+
+static bool parse_prefixed(Parser *parser, const Token *sign, Value *value) {
+    Assembler *assembler = parser->assembler;
+    if (!parse_unary(parser, value)) {
+        return false;
+    }
+    if (sign->kind == '+') {
+        note_evidence(assembler, DIALECT_MARS);
+        return true;
+    }
+    if (!value_is_number(*value)) {
+        return not_a_number(assembler, place_since(assembler, sign), *value);
+    }
+    int64_t number = value->number;
+    value->number = sign->kind == '-'   ? calculate('-', 0, number)
+                    : sign->kind == '~' ? ~number
+                                        : !number;
+    return true;
+}
+
+static bool parse_operand(Parser *parser, Value *value) {
+    Assembler *assembler = parser->assembler;
+    const Token *token = assembler->token++;
+    *value = (Value){0};
+    switch (token->kind) {
+    case TOKEN_NUMBER:
+        value->number = token->number;
+        return true;
+    case TOKEN_CHARACTER:
+        return decode_character(assembler, token, &value->number);
+    case TOKEN_NAME:
+    case TOKEN_NUMBERED_LABEL:
+        return value_of_name(assembler, token, value);
+    case TOKEN_PERCENT_NAME:
+        return parse_part(parser, token, value);
+    case '(':
+        return parse_parenthesized(parser, value);
+    case '+':
+    case '-':
+    case '~':
+    case '!':
+        return parse_prefixed(parser, token, value);
+    default:
+        assembler->token--;
+        return expected(assembler, token->kind == TOKEN_REAL ? "a whole number of 32 bits"
+                                                             : "a number or a label");
+    }
+}
+
+static bool parse_unary(Parser *parser, Value *value) {
+    if (parser->depth == MAX_EXPRESSION_DEPTH) {
+        return limit_error(parser->assembler,
+                           "this expression is nested past the limit of %d levels",
+                           MAX_EXPRESSION_DEPTH);
+    }
+    parser->depth++;
+    bool is_parsed = parse_operand(parser, value);
+    parser->depth--;
+    return is_parsed;
+}
+
+// In a list, a sign that is joined to what follows it, and not to what precedes it, starts an item.
+static bool starts_item(const Parser *parser, const Token *mark) {
+    const Syntax *syntax = parser->assembler->syntax;
+    if (!parser->is_in_list || (mark->kind != '-' && mark->kind != '+') || mark[1].after_space) {
+        return false;
+    }
+    return mark->after_space ||
+           (mark[-1].kind == TOKEN_NUMBER && mark[1].kind == TOKEN_NUMBER &&
+            (mark->kind == '-' ? syntax->minus_starts_item : syntax->plus_starts_item));
+}
+
+static bool parse_binary(Parser *parser, int lowest, Value *value) {
+    Assembler *assembler = parser->assembler;
+    const Token *first = assembler->token;
+    if (!parse_unary(parser, value)) {
+        return false;
+    }
+    for (;;) {
+        const Token *mark = assembler->token;
+        int precedence = precedence_of(mark->kind);
+        if (precedence < lowest || mark->after_comma || starts_item(parser, mark)) {
+            return true;
+        }
+        assembler->token++;
+        Value right;
+        if (!parse_binary(parser, precedence + 1, &right) ||
+            !combine(assembler, mark->kind, place_since(assembler, first), value, right)) {
+            return false;
+        }
+    }
+}
+
+bool parse_expression(Assembler *assembler, Value *value) {
+    return parse_binary(&(Parser){.assembler = assembler}, 1, value);
+}
+
+bool parse_list_item(Assembler *assembler, Value *value) {
+    return parse_binary(&(Parser){.assembler = assembler, .is_in_list = true}, 1, value);
+}
+
+bool parse_number(Assembler *assembler, int64_t *number) {
+    const Token *first = assembler->token;
+    Value value;
+    if (!parse_expression(assembler, &value)) {
+        return false;
+    }
+    *number = value.number;
+    return value_is_number(value) || not_a_number(assembler, place_since(assembler, first), value);
+}
+
+bool narrow_to_word(Assembler *assembler, Slice place, Value *value) {
+    if ((value->number < INT32_MIN || value->number > UINT32_MAX) &&
+        !assembler->syntax->wide_numbers_wrap) {
+        return error_at(assembler, place, "%s does not fit in 32 bits", shown(assembler, place));
+    }
+    value->number = (int32_t)value->number;
+    return true;
+}
+
+// ---- Real numbers, which have no arithmetic ----
+
+static const Token *after_sign(const Token *token) {
+    return token + (token->kind == '-' || token->kind == '+');
+}
+
+bool at_real(const Assembler *assembler) {
+    return after_sign(assembler->token)->kind == TOKEN_REAL;
+}
+
+// SPIM wants digits on both sides of a point.
+static bool spim_takes_real(Slice text) {
+    const char *point = memchr(text.start, '.', text.length);
+    return point && point > text.start && isdigit((uint8_t)point[1]);
+}
+
+bool parse_real(Assembler *assembler, bool is_single, double *real) {
+    const Token *digits = after_sign(assembler->token);
+    char *end = NULL;
+    *real = is_single ? strtof(digits->text.start, &end) : strtod(digits->text.start, &end);
+    // The names are inf and nan.
+    bool is_named = digits->kind == TOKEN_NAME && end == digits->text.start + digits->text.length;
+    if (!spim_takes_real(digits->text)) {
+        note_evidence(assembler, DIALECT_MARS);
+    }
+    if (digits->kind == TOKEN_REAL || is_named) {
+        *real = assembler->token->kind == '-' ? -*real : *real;
+        assembler->token = digits + 1;
+        return true;
+    }
+    const Token *first = assembler->token;
+    Value value;
+    if (!parse_list_item(assembler, &value)) {
+        return false;
+    }
+    *real = (double)value.number;
+    return value_is_number(value) || not_a_number(assembler, place_since(assembler, first), value);
+}

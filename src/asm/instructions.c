@@ -1,0 +1,377 @@
+// Assembles instructions. A real one is matched and encoded from its row of the instruction table,
+// by the notation of each operand. What it cannot hold is left to the pseudoinstructions.
+
+#include "asm/pseudo.h"
+
+// An instruction's arguments as its fields hold them, or why they do not fit.
+typedef struct {
+    int32_t values[MAX_OPERANDS];
+    RelocationType relocation; // 0 if there is none.
+    Value relocated;
+    bool is_inner_branch; // It stays within an expansion, which has allowed for its delay slot.
+
+    unsigned taken;    // How many arguments fit before one did not.
+    Operand bad_value; // The operand, if that argument was of the right kind.
+} Match;
+
+// ---- Matching real instructions ----
+
+static bool match_register(const Argument *argument, Register first, unsigned count,
+                           int32_t *value) {
+    *value = argument->reg - (int32_t)first;
+    return argument->kind == ARGUMENT_REGISTER && (uint32_t)*value < count;
+}
+
+static bool match_float_register(const InstructionForm *row, const Argument *argument,
+                                 int32_t *value) {
+    // Moves, loads and stores may name it as any coprocessor's register is named.
+    bool may_be_numbered = argument->is_numbered && row->class <= CLASS_STORE;
+    return match_register(argument, may_be_numbered ? REGISTER_ZERO : REGISTER_F0, 32, value);
+}
+
+// %hi and its kin fill a field of 16 bits.
+static bool match_part(Operand operand, Value value, Match *match, int32_t *field) {
+    if (OPERAND_FORMS[operand].width != 16 || value.part < PART_HIGH || value.part > PART_CALL) {
+        return false;
+    }
+    uint32_t number = value.number + (value.part == PART_HIGH ? 0x8000 : 0);
+    *field = (uint16_t)(value.part == PART_LOW ? number : number >> 16);
+    if (value.has_symbol || value.part > PART_LOW) {
+        *field = 0;
+        match->relocation = part_relocation(value.part);
+        match->relocated = value;
+    }
+    return true;
+}
+
+static bool match_number(Operand operand, const Argument *argument, Match *match, int32_t *field) {
+    if (argument->kind != ARGUMENT_VALUE) {
+        return false;
+    }
+    if (!value_is_number(argument->value)) {
+        return match_part(operand, argument->value, match, field);
+    }
+    *field = (int32_t)argument->value.number;
+    // A bit field's position is the operand before its size.
+    bool is_too_long = OPERAND_FORMS[operand].notation == NOTATION_SIZE && *field > 32 - field[-1];
+    match->bad_value = operand_fits(operand, *field) && !is_too_long ? OPERAND_NONE : operand;
+    return match->bad_value == OPERAND_NONE;
+}
+
+static bool match_target(Operand operand, const Argument *argument, Match *match, int32_t *field) {
+    if (argument->kind != ARGUMENT_VALUE) {
+        return false;
+    }
+    Value value = argument->value;
+    match->is_inner_branch = value.part == PART_DISTANCE;
+    value.number -= operand == OPERAND_BRANCH ? 4 : 0; // From the next instruction.
+    *field = match->is_inner_branch ? (int32_t)value.number : 0;
+    if (!match->is_inner_branch) {
+        match->relocation = operand == OPERAND_BRANCH ? RELOCATION_BRANCH : RELOCATION_JUMP;
+        match->relocated = value;
+    }
+    return value.part == PART_WHOLE || match->is_inner_branch;
+}
+
+static bool match_operand(const Assembler *assembler, const InstructionForm *row, unsigned index,
+                          const Argument *argument, Match *match) {
+    Operand operand = row->operands[index];
+    int32_t *field = &match->values[index];
+    switch (OPERAND_FORMS[operand].notation) {
+    case NOTATION_REGISTER:
+        return match_register(argument, REGISTER_ZERO, 32, field);
+    case NOTATION_BASE:
+        *field = argument->reg;
+        return argument->kind == ARGUMENT_VALUE && argument->reg != REGISTER_NONE;
+    case NOTATION_SINGLE:
+        return match_float_register(row, argument, field);
+    case NOTATION_DOUBLE:
+        if (!match_float_register(row, argument, field)) {
+            return false;
+        }
+        match->bad_value =
+            *field % 2 && !assembler->syntax->odd_doubles_assemble ? operand : OPERAND_NONE;
+        return match->bad_value == OPERAND_NONE;
+    case NOTATION_CONDITION:
+        return match_register(argument, REGISTER_FCC0, 8, field) ||
+               match_number(operand, argument, match, field);
+    case NOTATION_COPROCESSOR:
+        return match_register(argument, REGISTER_ZERO, 32, field) ||
+               match_register(argument, REGISTER_F0, 32, field);
+    case NOTATION_TARGET:
+        return match_target(operand, argument, match, field);
+    default:
+        return match_number(operand, argument, match, field);
+    }
+}
+
+static Notation notation_at(const InstructionForm *row, unsigned index) {
+    return index < MAX_OPERANDS ? OPERAND_FORMS[row->operands[index]].notation : NOTATION_NONE;
+}
+
+// Which operands are left out, as a set of bits: the last optional ones.
+static unsigned omitted_operands(const InstructionForm *row, unsigned count, unsigned given) {
+    unsigned omitted = 0;
+    for (unsigned i = count; i-- > 0 && given < count;) {
+        if (OPERAND_FORMS[row->operands[i]].optional) {
+            omitted |= 1U << i;
+            given++;
+        }
+    }
+    return omitted;
+}
+
+static bool match_real(const Assembler *assembler, Operation operation, const Arguments *arguments,
+                       Match *match) {
+    const InstructionForm *row = &INSTRUCTION_FORMS[operation];
+    *match = (Match){0};
+    if (operation == OP_INVALID) {
+        return false;
+    }
+    unsigned count = operand_count(operation);
+    unsigned omitted = omitted_operands(row, count, arguments->count);
+    for (unsigned i = 0; i < count; i++) {
+        if (omitted >> i & 1) {
+            match->values[i] = operand_default(row->operands[i]);
+            continue;
+        }
+        if (match->taken == arguments->count) {
+            return false;
+        }
+        // An offset and its base are one argument. After an index register, the base stands alone.
+        const Argument *argument = &arguments->items[match->taken];
+        bool has_base = argument->kind == ARGUMENT_VALUE && argument->reg != REGISTER_NONE;
+        bool is_offset = has_base && notation_at(row, i + 1) == NOTATION_BASE;
+        bool is_base = notation_at(row, i) == NOTATION_BASE &&
+                       (notation_at(row, i - 1) != NOTATION_REGISTER || argument->is_base_alone);
+        if ((has_base && !is_offset && !is_base) ||
+            !match_operand(assembler, row, i, argument, match)) {
+            return false;
+        }
+        match->taken += !is_offset;
+    }
+    return match->taken == arguments->count;
+}
+
+// ---- Encoding ----
+
+static bool emit_word(Assembler *assembler, uint32_t word) {
+    char *bytes = emit_bytes(assembler, 4);
+    if (bytes) {
+        write_number(bytes, 4, assembler->options->big_endian, word);
+    }
+    return bytes != NULL;
+}
+
+// A syscall that only MARS has is evidence of it. A constant that is returned in $v0 is not.
+static void watch_services(Assembler *assembler, Operation operation, const int32_t *values) {
+    bool loads_constant = operation == OP_ORI || operation == OP_ADDIU || operation == OP_ADDI;
+    if (loads_constant && values[0] == REGISTER_V0) {
+        assembler->service = values[1] == REGISTER_ZERO ? values[2] : 0;
+    } else if (operation == OP_JR) {
+        assembler->service = 0;
+    } else if (operation == OP_SYSCALL && assembler->service >= 30 && assembler->service <= 59) {
+        note_evidence(assembler, DIALECT_MARS);
+    }
+}
+
+static bool emit_real(Assembler *assembler, Operation operation, const Match *match) {
+    if (!emit_word(assembler, instruction_encode(operation, match->values))) {
+        return false;
+    }
+    if (match->relocation) {
+        relocate_last(assembler, 4, match->relocation, match->relocated);
+    }
+    watch_services(assembler, operation, match->values);
+    if (!operation_has_delay_slot(operation)) {
+        return true;
+    }
+    assembler->has_branches = true;
+    bool fills_slots =
+        assembler->syntax->has_delay_slots || assembler->options->slots == SLOTS_FILLED;
+    return !fills_slots || assembler->modes.no_reorder || match->is_inner_branch ||
+           emit_word(assembler, INSTRUCTION_FORMS[OP_NOP].bits);
+}
+
+// ---- Saying what is wrong ----
+
+static bool report_bad_value(Assembler *assembler, const Mnemonic *mnemonic, const Match *match,
+                             const Argument *argument, Slice place) {
+    const OperandForm *form = &OPERAND_FORMS[match->bad_value];
+    const char *name = shown(assembler, mnemonic->name);
+    if (form->notation == NOTATION_DOUBLE) {
+        return error_at(assembler, place,
+                        "a double fills two registers, so %s needs an even one here, not %s", name,
+                        register_name(argument->reg));
+    }
+    OperandRange range = operand_range(match->bad_value);
+    if (form->notation == NOTATION_SIZE) {
+        range.highest -= match->values[match->taken - 1];
+    }
+    return error_at(assembler, place, "the %s of %s must be from %d to %d, but this is %lld",
+                    form->placeholder, name, range.lowest, range.highest,
+                    (long long)argument->value.number);
+}
+
+static void note_forms(Assembler *assembler, const Mnemonic *mnemonic) {
+    Buffer *text = &assembler->scratch;
+    text->length = 0;
+    if (mnemonic->operation != OP_INVALID) {
+        operation_format_syntax(text, mnemonic->operation);
+    }
+    Pseudoinstruction forms[MAX_DESCRIBED_FORMS];
+    size_t count = describe_forms(mnemonic, assembler->conditions, &assembler->arena, forms);
+    for (size_t i = 0; i < count && !assembler->options->bare; i++) {
+        const char *form =
+            arena_format(&assembler->arena, "%s %s", forms[i].mnemonic, forms[i].operands);
+        if (!strstr(buffer_text(text), form)) {
+            buffer_format(text, "%s%s", text->length ? "  or  " : "", form);
+        }
+    }
+    report_note(&assembler->diagnostics, "write %s", buffer_text(text));
+}
+
+// `taken` is how many arguments the nearest form took.
+static bool report_mismatch(Assembler *assembler, const Mnemonic *mnemonic,
+                            const Arguments *arguments, const Slice *places, unsigned taken) {
+    const char *name = shown(assembler, mnemonic->name);
+    if (taken == arguments->count) {
+        error_at(assembler, assembler->first_word, "%s needs more operands", name);
+    } else {
+        const Argument *argument = &arguments->items[taken];
+        bool is_name = argument->kind == ARGUMENT_VALUE && argument->value.has_symbol;
+        if (is_name && !find_definition(assembler, argument->value.symbol)) {
+            undefined_name(assembler, places[taken], argument->value.symbol);
+        } else {
+            error_at(assembler, places[taken], "%s cannot take %s as operand %u", name,
+                     shown(assembler, places[taken]), taken + 1);
+        }
+    }
+    if (!assembler->diagnostics.dropping) {
+        note_forms(assembler, mnemonic);
+    }
+    return false;
+}
+
+// ---- Choosing a form ----
+
+typedef struct {
+    Match match;      // Against the real instruction.
+    PseudoForm *form; // NULL if the real instruction is chosen.
+    unsigned furthest;
+} Choice;
+
+static bool choose(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments,
+                   Choice *choice) {
+    bool is_real = match_real(assembler, mnemonic->operation, arguments, &choice->match);
+    choice->furthest = choice->match.taken;
+    choice->form = NULL;
+    if (!is_real || (assembler->conditions & IF_PIC)) {
+        PseudoForm *form = match_pseudo(assembler, mnemonic, arguments, &choice->furthest);
+        choice->form = form && (!is_real || (form->row->when & IF_PIC)) ? form : NULL;
+    }
+    return is_real || choice->form;
+}
+
+static bool emit_choice(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments,
+                        const Choice *choice) {
+    return choice->form ? expand_pseudo(assembler, choice->form, arguments)
+                        : emit_real(assembler, mnemonic->operation, &choice->match);
+}
+
+bool emit_instruction(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments) {
+    Choice choice;
+    if (choose(assembler, mnemonic, arguments, &choice)) {
+        return emit_choice(assembler, mnemonic, arguments, &choice);
+    }
+    if (choice.match.bad_value != OPERAND_NONE &&
+        OPERAND_FORMS[choice.match.bad_value].notation == NOTATION_DOUBLE) {
+        return report_bad_value(assembler, mnemonic, &choice.match,
+                                &arguments->items[choice.match.taken], assembler->first_word);
+    }
+    const Argument *culprit = &arguments->items[choice.furthest];
+    bool is_past_last = choice.furthest < arguments->count && culprit->kind == ARGUMENT_REGISTER &&
+                        culprit->reg == REGISTER_NONE;
+    return error_at(assembler, assembler->first_word,
+                    is_past_last ? "%s uses two registers, but none follows the one named"
+                                 : "%s cannot take these operands",
+                    shown(assembler, assembler->first_word));
+}
+
+// ---- Instructions as written ----
+
+// Returns whether the instruction is to be assembled.
+static bool check_section(Assembler *assembler) {
+    const Syntax *syntax = assembler->syntax;
+    if (section_is_code(current_section(assembler)) || syntax->stores_code_in_data) {
+        return true;
+    }
+    if (!syntax->drops_code_in_data && !assembler->was_misplaced) {
+        error_at(assembler, assembler->first_word,
+                 "this instruction is in the %s section, where it cannot run",
+                 current_section(assembler)->name);
+        report_note(&assembler->diagnostics, "add a line with .text above the first instruction");
+        assembler->was_misplaced = true;
+    }
+    return false;
+}
+
+// An undefined name is a label from another file, except where a constant or a register is
+// likelier.
+static bool check_immediates(Assembler *assembler, const PseudoForm *form,
+                             const Arguments *arguments, const Slice *places) {
+    for (unsigned i = 0; i < arguments->count; i++) {
+        Value value = arguments->items[i].value;
+        if (is_immediate(form, i) && value.has_symbol && !assembler->syntax->runs_despite_errors &&
+            symbol_at(assembler, value.symbol)->binding == BINDING_LOCAL &&
+            !find_definition(assembler, value.symbol)) {
+            return undefined_name(assembler, places[i], value.symbol);
+        }
+    }
+    return true;
+}
+
+static bool is_refused_as_pseudo(const Assembler *assembler, const Mnemonic *mnemonic) {
+    return assembler->options->bare &&
+           (mnemonic->operation == OP_INVALID || !assembler->syntax->bare_allows_operand_forms);
+}
+
+bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic) {
+    Arguments arguments;
+    Slice places[MAX_ARGUMENTS];
+    Choice choice;
+    assembler->token++;
+    if (!check_section(assembler) || !align_section(assembler, 4) ||
+        !parse_arguments(assembler, &arguments, places)) {
+        return false;
+    }
+    bool is_chosen = choose(assembler, mnemonic, &arguments, &choice);
+    bool is_refused = choice.form && is_refused_as_pseudo(assembler, mnemonic);
+    unsigned taken = choice.match.taken;
+    if ((!is_chosen || is_refused) && choice.match.bad_value && choice.furthest <= taken + 1) {
+        return report_bad_value(assembler, mnemonic, &choice.match, &arguments.items[taken],
+                                places[taken]);
+    }
+    if (!is_chosen) {
+        return report_mismatch(assembler, mnemonic, &arguments, places, choice.furthest);
+    }
+    if (is_refused) {
+        return error_at(assembler, assembler->first_word,
+                        "%s%s is a pseudoinstruction, and those are turned off",
+                        mnemonic->operation == OP_INVALID ? "" : "with these operands, ",
+                        shown(assembler, mnemonic->name));
+    }
+    if (choice.form && !check_immediates(assembler, choice.form, &arguments, places)) {
+        return false;
+    }
+    if (choice.form ? choice.form->row->when & ONLY_MARS_HAS
+                    : mnemonic->operation == OP_BREAK && arguments.count == 0) {
+        note_evidence(assembler, DIALECT_MARS);
+    }
+    if (assembler->options->on_instruction) {
+        array_push(&assembler->written,
+                   (WrittenInstruction){mnemonic->name, choice.form != NULL,
+                                        position_at(assembler, assembler->first_word)});
+    }
+    return emit_choice(assembler, mnemonic, &arguments, &choice);
+}

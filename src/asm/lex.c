@@ -1,0 +1,348 @@
+// Cuts one statement into tokens, and replaces the names that .eqv has defined. A statement ends at
+// the end of its line or at a semicolon. Every text that is lexed ends with a newline or a NUL.
+//
+// What is malformed becomes an invalid token, for the parser to report if it gets that far.
+
+#include "asm/assembler.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+// ---- Characters ----
+
+// What word processors and slides put in place of plain characters.
+typedef struct {
+    const char *bytes;
+    char plain;
+} Lookalike;
+
+static const Lookalike LOOKALIKES[] = {
+    {"\u00a0", ' '},
+    {"\u2002", ' '},
+    {"\u2003", ' '},
+    {"\u2009", ' '},
+    {"\u200b", ' '},
+    {"\u202f", ' '},
+    {"\u3000", ' '},
+    {"\ufeff", ' '},
+    {"\u201c", '"'},
+    {"\u201d", '"'},
+    {"\u2018", '\''},
+    {"\u2019", '\''},
+    {"\u2010", '-'},
+    {"\u2011", '-'},
+    {"\u2013", '-'},
+    {"\u2014", '-'},
+    {"\u2212", '-'},
+    // The same in Latin-1 and Windows-1252.
+    {"\xa0", ' '},
+    {"\x93", '"'},
+    {"\x94", '"'},
+    {"\x91", '\''},
+    {"\x92", '\''},
+    {"\x96", '-'},
+    {"\x97", '-'},
+};
+
+typedef struct {
+    char plain; // The first byte, unless the character is a lookalike.
+    uint8_t length;
+} Character;
+
+static Character wide_character_at(const char *text) {
+    for (size_t i = 0; i < COUNT_OF(LOOKALIKES); i++) {
+        size_t length = strlen(LOOKALIKES[i].bytes);
+        if (strncmp(text, LOOKALIKES[i].bytes, length) == 0) {
+            return (Character){LOOKALIKES[i].plain, length};
+        }
+    }
+    uint8_t length = 1;
+    while ((uint8_t)text[0] >= 0xc2 && length < 4 && (text[length] & 0xc0) == 0x80) {
+        length++;
+    }
+    return (Character){text[0], length};
+}
+
+static inline Character character_at(const char *text) {
+    return LIKELY((uint8_t)text[0] < 0x80) ? (Character){text[0], 1} : wide_character_at(text);
+}
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_name_character(char c) {
+    return (unsigned)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '.' || c == '$' ||
+           (uint8_t)c >= 0x80;
+}
+
+static inline bool ends_line(char c) {
+    return c == '\n' || c == '\0';
+}
+
+size_t character_length(const char *text) {
+    return character_at(text).length;
+}
+
+size_t name_length(const char *text) {
+    for (const char *next = text;;) {
+        Character character = character_at(next);
+        if (!is_name_character(character.plain)) {
+            return next - text;
+        }
+        next += character.length;
+    }
+}
+
+Slice lower_case(Slice word, char lower[MAX_KEYWORD]) {
+    size_t length = word.length <= MAX_KEYWORD ? word.length : 0;
+    for (size_t i = 0; i < length; i++) {
+        char c = word.start[i];
+        lower[i] = (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+    }
+    return (Slice){lower, length};
+}
+
+// ---- Tokens ----
+
+static void make_invalid(Token *token, const char *problem) {
+    token->kind = TOKEN_INVALID;
+    token->problem = problem;
+}
+
+// Curly quotes inside plain ones are just text, unless no plain one closes the literal.
+static void lex_literal(const char *start, Token *token) {
+    Character opener = character_at(start);
+    Character closer = {0};
+    const char *next = start + opener.length;
+    const char *end = NULL;
+    while (!ends_line(*next)) {
+        Character character = character_at(next);
+        bool is_escape = *next == '\\' && !ends_line(next[1]);
+        bool is_quoted_quote = opener.plain == '\'' && next == start + 1 && next[1] == '\'';
+        next += is_escape ? 2 : character.length;
+        if (character.plain == opener.plain && !is_quoted_quote) {
+            closer = character;
+            end = next;
+            if (next[-1] == opener.plain || *start != opener.plain) {
+                break;
+            }
+        }
+    }
+    token->kind = opener.plain == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+    token->text.length = (end ? end : next) - start;
+    token->quote_length[0] = opener.length;
+    token->quote_length[1] = closer.length;
+    if (!end) {
+        make_invalid(token, opener.plain == '"' ? "this string has no closing quote"
+                                                : "this character has no closing quote");
+    }
+}
+
+size_t literal_length(const char *text) {
+    char first = character_at(text).plain;
+    Token token = {0};
+    if (first == '"' || first == '\'') {
+        lex_literal(text, &token);
+    }
+    return token.text.length;
+}
+
+static bool read_digits(Slice digits, unsigned base, Token *token) {
+    uint64_t number = 0;
+    bool overflows = false;
+    for (size_t i = 0; i < digits.length; i++) {
+        char c = digits.start[i];
+        unsigned digit = is_digit(c) ? (unsigned)(c - '0') : (uint8_t)((c | 0x20) - 'a') + 10U;
+        if (digit >= base) {
+            return false;
+        }
+        overflows |= __builtin_mul_overflow(number, base, &number);
+        overflows |= __builtin_add_overflow(number, digit, &number);
+    }
+    token->kind = overflows && base == 10 ? TOKEN_REAL : TOKEN_NUMBER;
+    token->number = (int64_t)number;
+    if (overflows && base != 10) {
+        make_invalid(token, "this number is too large");
+    }
+    return digits.length > 0;
+}
+
+static bool read_integer(Assembler *assembler, Token *token) {
+    Slice text = token->text;
+    if (text.length > 2 && text.start[0] == '0' && !is_digit(text.start[1])) {
+        Slice digits = {text.start + 2, text.length - 2};
+        int letter = text.start[1] | 0x20;
+        if (text.start[1] == 'X') {
+            note_evidence(assembler, DIALECT_MARS);
+        }
+        return (letter == 'x' || letter == 'b') &&
+               read_digits(digits, letter == 'x' ? 16 : 2, token);
+    }
+    bool is_octal = text.start[0] == '0' && assembler->syntax->leading_zero_is_octal;
+    return (is_octal && read_digits(text, 8, token)) || read_digits(text, 10, token);
+}
+
+static void lex_number(Assembler *assembler, const char *start, Token *token) {
+    size_t length = token->text.length = name_length(start);
+    if (read_integer(assembler, token)) {
+        return;
+    }
+    char last = start[length - 1];
+    if ((last == 'f' || last == 'b') && read_digits((Slice){start, length - 1}, 10, token)) {
+        token->kind = TOKEN_NUMBERED_LABEL;
+        return;
+    }
+    char *end = NULL;
+    (void)strtod(start, &end);
+    end += *end == 'f' || *end == 'd'; // As Java allows.
+    if (end >= start + length && name_length(end) == 0) {
+        token->kind = TOKEN_REAL;
+        token->text.length = end - start;
+    } else {
+        make_invalid(token, "this is not a number, and a name cannot start with a digit");
+    }
+}
+
+static void lex_mark(const char *start, Character first, Token *token) {
+    static const char PAIRS[][3] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
+    token->kind = first.plain;
+    token->text.length = first.length;
+    if (first.plain == '(' || first.plain == ')' || first.plain == ':' || first.plain == '-') {
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
+        if (start[0] == PAIRS[i][0] && start[1] == PAIRS[i][1]) {
+            token->kind = TOKEN_SHIFT_LEFT + i;
+            token->text.length = 2;
+        }
+    }
+    if (first.plain == '%' && (isalpha((uint8_t)start[1]) || start[1] == '_')) {
+        token->kind = TOKEN_PERCENT_NAME;
+        token->text.length += name_length(start + 1);
+    } else if (!ispunct(first.plain)) {
+        make_invalid(token, NULL);
+    }
+}
+
+static void lex_token(Assembler *assembler, const char *start, Character first, Token *token) {
+    token->text.start = start;
+    bool is_plain = first.plain == *start;
+    if (is_digit(*start) || (*start == '.' && is_digit(start[1]) && !isalpha((uint8_t)start[2]))) {
+        lex_number(assembler, start, token);
+    } else if (is_name_character(first.plain)) {
+        token->text.length = name_length(start);
+        token->number = *start == '$' ? register_parse(token->text) : REGISTER_NONE;
+        token->kind = token->number == REGISTER_NONE ? TOKEN_NAME : TOKEN_REGISTER;
+    } else if (first.plain == '"' || first.plain == '\'') {
+        lex_literal(start, token);
+        is_plain &= token->kind == TOKEN_INVALID || start[token->text.length - 1] == first.plain;
+    } else {
+        lex_mark(start, first, token);
+    }
+    if (!token->place.start) {
+        token->place = token->text;
+    }
+    if (!is_plain) {
+        warning_at(assembler, token->place, "this %s was read as a plain %c",
+                   first.plain == '-' ? "dash" : "curly quote", first.plain);
+    }
+}
+
+// ---- Statements ----
+
+static const char *skip_block_comment(Input *input, const char *start) {
+    const char *next = start + 2;
+    for (; next < input->end && !(next[0] == '*' && next[1] == '/'); next++) {
+        if (*next == '\n') {
+            input->line++;
+            input->line_start = next + 1;
+        }
+    }
+    return next < input->end ? next + 2 : NULL;
+}
+
+static const char *lex_text(Assembler *assembler, const char *next, Token token, unsigned depth);
+
+// What follows .eqv is its definition, and is kept as written.
+static bool is_in_definition(const Assembler *assembler) {
+    const Token *first = assembler->tokens.items;
+    char lower[MAX_KEYWORD];
+    return assembler->tokens.count > 0 && slice_is(lower_case(first->text, lower), ".eqv");
+}
+
+static bool replace_name(Assembler *assembler, const Token *name, unsigned depth) {
+    uint32_t index = 0;
+    if (!map_find(&assembler->replacement_names, name->text, &index) ||
+        is_in_definition(assembler)) {
+        return false;
+    }
+    Slice replacement = assembler->replacements.items[index];
+    assembler->first_word = name->place;
+    if (depth == MAX_INPUT_DEPTH) {
+        limit_error(assembler,
+                    "%s is defined in terms of itself, or passes the limit of %d .eqv names inside "
+                    "one another",
+                    shown(assembler, name->place), MAX_INPUT_DEPTH);
+    } else if (spend_expansion(assembler, replacement.length)) {
+        lex_text(assembler, replacement.start, *name, depth + 1);
+    }
+    return true;
+}
+
+// Appends tokens up to the end of the statement, and returns where that is. `token` tells what came
+// before them, and, within a replacement, their place.
+static const char *lex_text(Assembler *assembler, const char *next, Token token, unsigned depth) {
+    while (!assembler->is_past_limit) {
+        Character first = character_at(next);
+        char c = first.plain;
+        if (c == ' ' || c == '\t' || c == ',' || c == '\f' || c == '\v' || c == '\x1a') {
+            token.after_space = true;
+            token.after_comma |= c == ',';
+            next += first.length;
+            continue;
+        }
+        if (ends_line(c) || c == ';' || c == '#' || (c == '/' && next[1] == '/')) {
+            break;
+        }
+        const char *after_comment = c == '/' && next[1] == '*' && depth == 0
+                                        ? skip_block_comment(assembler->input, next)
+                                        : next;
+        if (!after_comment) {
+            error_at(assembler, (Slice){0}, "the file ends inside a /* comment");
+            return assembler->input->end;
+        }
+        if (after_comment != next) {
+            next = after_comment;
+            token.after_space = true;
+            continue;
+        }
+        lex_token(assembler, next, first, &token);
+        next += token.text.length;
+        if (token.kind != TOKEN_NAME || assembler->replacements.count == 0 ||
+            !replace_name(assembler, &token, depth)) {
+            array_push(&assembler->tokens, token);
+        }
+        token = (Token){.place.start = depth ? token.place.start : NULL,
+                        .place.length = token.place.length};
+    }
+    return next;
+}
+
+void lex_statement(Assembler *assembler) {
+    Input *input = assembler->input;
+    if (input->line_start == NULL || input->next[-1] == '\n') {
+        input->line_start = input->next;
+        input->line++;
+    }
+    assembler->tokens.count = 0;
+    const char *end = lex_text(assembler, input->next, (Token){0}, 0);
+    Slice last = assembler->tokens.count ? array_last(&assembler->tokens)->place : (Slice){end, 0};
+    array_push(&assembler->tokens,
+               (Token){.text = {end, 0}, .place = {last.start + last.length, 0}});
+    assembler->token = assembler->tokens.items;
+    if (end < input->end && *end != ';' && *end != '\n') {
+        end = strchrnul(end, '\n');
+    }
+    input->next = end < input->end ? end + 1 : input->end;
+}

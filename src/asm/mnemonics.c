@@ -1,0 +1,172 @@
+// An index of every mnemonic, real or not. It is built for each file, so it is built cheaply: in
+// one block, from slices of the two tables.
+
+#include "asm/pseudo.h"
+
+#include <stdlib.h>
+
+static const PseudoRow ROWS[] = {
+#define PSEUDO(...) {__VA_ARGS__},
+#define SUMMARY(...)
+#include "asm/pseudoinstructions.def"
+#undef SUMMARY
+#undef PSEUDO
+};
+
+static const struct {
+    const char *mnemonic, *text;
+} SUMMARIES[] = {
+#define PSEUDO(...)
+#define SUMMARY(...) {__VA_ARGS__},
+#include "asm/pseudoinstructions.def"
+#undef SUMMARY
+#undef PSEUDO
+};
+
+enum {
+    MAX_MNEMONICS = OPERATION_COUNT + COUNT_OF(ROWS),
+    MAX_FORMS = 4 * COUNT_OF(ROWS),
+    SLOT_COUNT = 2048
+};
+
+_Static_assert(MAX_MNEMONICS < SLOT_COUNT / 2, "the hash table must stay sparse");
+
+struct Mnemonics {
+    uint16_t slots[SLOT_COUNT]; // An index into `all`, plus 1.
+    size_t count, form_count;
+    Arena arena;
+    Mnemonic all[MAX_MNEMONICS];
+    PseudoForm forms[MAX_FORMS];
+};
+
+static size_t slot_for(const Mnemonics *mnemonics, Slice name) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        hash = hash * 33 + (uint8_t)name.start[i];
+    }
+    for (size_t slot = hash * 0x9e3779b1U >> 16;; slot++) {
+        unsigned entry = mnemonics->slots[slot % SLOT_COUNT];
+        if (entry == 0 || slices_equal(mnemonics->all[entry - 1].name, name)) {
+            return slot % SLOT_COUNT;
+        }
+    }
+}
+
+const Mnemonic *mnemonic_named(const Mnemonics *mnemonics, Slice name) {
+    unsigned entry = mnemonics->slots[slot_for(mnemonics, name)];
+    return entry ? &mnemonics->all[entry - 1] : NULL;
+}
+
+static Mnemonic *add_mnemonic(Mnemonics *mnemonics, Slice name) {
+    uint16_t *slot = &mnemonics->slots[slot_for(mnemonics, name)];
+    if (*slot == 0) {
+        mnemonics->all[mnemonics->count] = (Mnemonic){.name = name};
+        *slot = ++mnemonics->count;
+    }
+    return &mnemonics->all[*slot - 1];
+}
+
+static Slice take_word(const char **next) {
+    const char *start = *next;
+    while (**next > ' ' && **next != ':') {
+        ++*next;
+    }
+    return (Slice){start, *next - start};
+}
+
+static void add_row(Mnemonics *mnemonics, const PseudoRow *row) {
+    for (const char *next = row->mnemonics; *next; next += *next == ' ') {
+        Mnemonic *mnemonic = add_mnemonic(mnemonics, take_word(&next));
+        Slice partner = mnemonic->name;
+        if (*next == ':') {
+            next++;
+            partner = take_word(&next);
+        }
+        PseudoForm *form = &mnemonics->forms[mnemonics->form_count++];
+        *form = (PseudoForm){.row = row, .partner = partner, .next = mnemonic->forms};
+        mnemonic->forms = form;
+    }
+}
+
+Mnemonics *mnemonics_new(void) {
+    Mnemonics *mnemonics = reallocate(NULL, sizeof *mnemonics);
+    memset(mnemonics, 0, offsetof(Mnemonics, all));
+    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
+        add_mnemonic(mnemonics, slice_of(INSTRUCTION_FORMS[operation].mnemonic))->operation =
+            operation;
+    }
+    // Each form goes to the front of its list, so the last row goes in first.
+    for (size_t i = COUNT_OF(ROWS); i-- > 0;) {
+        add_row(mnemonics, &ROWS[i]);
+    }
+    return mnemonics;
+}
+
+void mnemonics_free(Mnemonics *mnemonics) {
+    arena_free(&mnemonics->arena);
+    free(mnemonics);
+}
+
+Arena *mnemonics_arena(Mnemonics *mnemonics) {
+    return &mnemonics->arena;
+}
+
+void suggest_mnemonics(Suggestion *suggestion) {
+    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
+        suggestion_offer(suggestion, INSTRUCTION_FORMS[operation].mnemonic);
+    }
+    for (size_t i = 0; i < COUNT_OF(SUMMARIES); i++) {
+        suggestion_offer(suggestion, SUMMARIES[i].mnemonic);
+    }
+}
+
+// ---- The list for users ----
+
+static const char *plain_text(Arena *arena, const char *text, Slice partner) {
+    Buffer plain = {0};
+    write_plainly(&plain, text, partner);
+    const char *copy = arena_copy_text(arena, buffer_text(&plain));
+    buffer_free(&plain);
+    return copy;
+}
+
+size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *arena,
+                      Pseudoinstruction *list) {
+    size_t count = 0;
+    for (const PseudoForm *form = mnemonic->forms; form; form = form->next) {
+        if (!row_applies(form->row, conditions) || is_special_case(form->row)) {
+            continue;
+        }
+        const char *operands = plain_text(arena, form->row->operands, form->partner);
+        size_t same = 0;
+        while (same < count && strcmp(list[same].operands, operands) != 0) {
+            same++;
+        }
+        if (same == count) {
+            list[count++] = (Pseudoinstruction){
+                .mnemonic = arena_copy(arena, mnemonic->name.start, mnemonic->name.length),
+                .operands = operands,
+                .expansion = plain_text(arena, form->row->expansion, form->partner)};
+        }
+    }
+    return count;
+}
+
+const Pseudoinstruction *pseudoinstruction_list(DialectName dialect, Arena *arena, size_t *count) {
+    Mnemonics *mnemonics = mnemonics_new();
+    Pseudoinstruction *list = arena_allocate(arena, mnemonics->form_count * sizeof *list);
+    unsigned conditions = 1U << dialect | (dialect == DIALECT_GNU ? 0 : IF_NO_SLOTS);
+    *count = 0;
+    for (size_t i = 0; i < COUNT_OF(SUMMARIES) + OPERATION_COUNT - 1; i++) {
+        const InstructionForm *real =
+            i < COUNT_OF(SUMMARIES) ? NULL : &INSTRUCTION_FORMS[i - COUNT_OF(SUMMARIES) + 1];
+        Slice name = slice_of(real ? real->mnemonic : SUMMARIES[i].mnemonic);
+        size_t added =
+            describe_forms(mnemonic_named(mnemonics, name), conditions, arena, list + *count);
+        for (; added > 0; added--) {
+            list[(*count)++].summary = real ? real->summary : SUMMARIES[i].text;
+        }
+    }
+    mnemonics_free(mnemonics);
+    return list;
+}

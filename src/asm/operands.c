@@ -1,0 +1,66 @@
+// Parses an instruction's operands without regard to what the instruction takes.
+
+#include "asm/assembler.h"
+
+static Register take_register(Assembler *assembler) {
+    Register number = assembler->token++->number;
+    if (number == REGISTER_AT && !assembler->modes.no_at && !assembler->options->bare) {
+        note_evidence(assembler, DIALECT_MARS);
+    }
+    return number;
+}
+
+static bool at_base(const Token *token) {
+    return token->kind == '(' && token[1].kind == TOKEN_REGISTER;
+}
+
+static bool parse_base(Assembler *assembler, Argument *argument) {
+    const Token *name = ++assembler->token;
+    if (name->kind == TOKEN_NAME && name->text.start[0] == '$') {
+        return unknown_register(assembler, name);
+    }
+    if (name->kind != TOKEN_REGISTER || name->number >= REGISTER_F0) {
+        return expected(assembler, "a base register, such as $t0");
+    }
+    argument->reg = take_register(assembler);
+    return accept(assembler, ')') || expected(assembler, "a closing parenthesis");
+}
+
+static bool parse_argument(Assembler *assembler, bool is_first, Argument *argument) {
+    const Token *first = assembler->token;
+    *argument = (Argument){.kind = ARGUMENT_VALUE, .reg = REGISTER_NONE, .value = {0}};
+    if (first->kind == TOKEN_REGISTER) {
+        argument->kind = ARGUMENT_REGISTER;
+        argument->is_numbered = first->text.start[1] <= '9';
+        argument->reg = take_register(assembler);
+        return true;
+    }
+    if (at_real(assembler)) {
+        argument->kind = ARGUMENT_REAL;
+        return parse_real(assembler, false, &argument->real);
+    }
+    if (at_base(first)) {
+        argument->is_base_alone = true;
+        return parse_base(assembler, argument);
+    }
+    if (!parse_expression(assembler, &argument->value) ||
+        !narrow_to_word(assembler, place_since(assembler, first), &argument->value)) {
+        return false;
+    }
+    // A comma parts the operands of `pref 0, ($t0)`, but is a slip in `lw $t1, 4, ($t0)`.
+    const Token *next = assembler->token;
+    return next->kind != '(' || (is_first && next->after_comma) || parse_base(assembler, argument);
+}
+
+bool parse_arguments(Assembler *assembler, Arguments *arguments, Slice places[MAX_ARGUMENTS]) {
+    for (arguments->count = 0; !at_end(assembler) && arguments->count < MAX_ARGUMENTS;
+         arguments->count++) {
+        const Token *first = assembler->token;
+        if (!parse_argument(assembler, arguments->count == 0,
+                            &arguments->items[arguments->count])) {
+            return false;
+        }
+        places[arguments->count] = place_since(assembler, first);
+    }
+    return true;
+}

@@ -1,0 +1,73 @@
+// Mnemonics, and the pseudoinstructions that stand behind them.
+
+#ifndef HILO_ASM_PSEUDO_H
+#define HILO_ASM_PSEUDO_H
+
+#include "asm/assembler.h"
+
+// When a row of pseudoinstructions.def applies: in any of its dialects, if all its IFs hold.
+enum {
+    SPIM = 1 << DIALECT_SPIM,
+    MARS = 1 << DIALECT_MARS,
+    GNU = 1 << DIALECT_GNU,
+    ALL = SPIM | MARS | GNU,
+    IF_NO_SLOTS = 1 << 3,
+    IF_BIG_ENDIAN = 1 << 4,
+    IF_COMPACT = 1 << 5,
+    IF_PIC = 1 << 6, // Such a row is tried before the real instruction of the same name.
+    IF_DROP_IN = 1 << 7,
+    ALL_IFS = IF_NO_SLOTS | IF_BIG_ENDIAN | IF_COMPACT | IF_PIC | IF_DROP_IN,
+    ONLY_MARS_HAS = 1 << 8 // Using it is evidence of MARS.
+};
+
+typedef struct {
+    const char *mnemonics;
+    unsigned when;
+    const char *operands, *expansion;
+} PseudoRow;
+
+static inline bool row_applies(const PseudoRow *row, unsigned conditions) {
+    return (row->when & conditions & ALL) && !(row->when & ALL_IFS & ~conditions);
+}
+
+// A row as it applies to one of its mnemonics.
+typedef struct PseudoForm {
+    const PseudoRow *row;
+    Slice partner;             // What `op` stands for in the expansion.
+    struct Template *template; // The row's text, parsed when it is first needed.
+    struct PseudoForm *next;   // Of the same mnemonic.
+} PseudoForm;
+
+struct Mnemonic {
+    Slice name;
+    Operation operation; // OP_INVALID if no real instruction has the name.
+    PseudoForm *forms;
+};
+
+// ---- mnemonics.c ----
+
+Mnemonics *mnemonics_new(void);
+void mnemonics_free(Mnemonics *mnemonics);
+Arena *mnemonics_arena(Mnemonics *mnemonics);
+const Mnemonic *mnemonic_named(const Mnemonics *mnemonics, Slice name); // Or NULL.
+void suggest_mnemonics(Suggestion *suggestion);
+enum { MAX_DESCRIBED_FORMS = 16 };
+// Fills `list` with a mnemonic's general forms, less their summaries, and returns how many.
+size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *arena,
+                      Pseudoinstruction *list);
+
+// ---- pseudo.c ----
+
+// The first form that takes the arguments, or NULL. `furthest` is raised to the most arguments
+// that any form took before one did not fit.
+PseudoForm *match_pseudo(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments,
+                         unsigned *furthest);
+bool expand_pseudo(Assembler *assembler, PseudoForm *form, const Arguments *arguments);
+// Whether that argument of a form that matched is an immediate, not a label or address.
+bool is_immediate(const PseudoForm *form, unsigned index);
+// Whether the row only shortens or mends what a later one does for any operands.
+bool is_special_case(const PseudoRow *row);
+// Writes a row's text with the names that users know: "immediate" for "signed", and so on.
+void write_plainly(Buffer *out, const char *text, Slice partner);
+
+#endif

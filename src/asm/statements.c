@@ -1,0 +1,149 @@
+// Reads text one statement at a time, and tells what kind each is: labels, then a constant's
+// definition, a directive, a macro, an instruction, or more values for the list on the line above.
+
+#include "asm/pseudo.h"
+
+bool skip_statement(Assembler *assembler) {
+    assembler->token = array_last(&assembler->tokens);
+    return true;
+}
+
+static bool at_label(const Assembler *assembler) {
+    const Token *token = assembler->token;
+    return (token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER) && token[1].kind == ':';
+}
+
+static bool take_labels(Assembler *assembler) {
+    for (; at_label(assembler); assembler->token += 2) {
+        bool is_skipped = assembler->section == SKIPPED_SECTION || !is_active(assembler);
+        if (!is_skipped && !define_label(assembler, assembler->token) &&
+            assembler->syntax->runs_despite_errors) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const Mnemonic *find_mnemonic_in_any_case(Assembler *assembler, Slice word) {
+    const Mnemonic *mnemonic = mnemonic_named(assembler->mnemonics, word);
+    if (!mnemonic) {
+        char lower[MAX_KEYWORD];
+        mnemonic = mnemonic_named(assembler->mnemonics, lower_case(word, lower));
+        if (mnemonic) {
+            note_evidence(assembler, DIALECT_MARS);
+        }
+    }
+    return mnemonic;
+}
+
+// Whether the statement is like `loop add ...` or `text .asciiz ...`.
+static bool lacks_colon(Assembler *assembler) {
+    const Token *second = assembler->token + 1;
+    return second->kind == TOKEN_NAME &&
+           (directive_named(second->text) || mnemonic_named(assembler->mnemonics, second->text));
+}
+
+static bool unknown_word(Assembler *assembler) {
+    const Token *word = assembler->token;
+    const char *name = shown(assembler, word->text);
+    if (name[0] == '$') {
+        return expected(assembler, "an instruction");
+    }
+    error_at(assembler, word->place, "there is no instruction or macro called %s", name);
+    if (assembler->diagnostics.dropping) {
+        return false;
+    }
+    Suggestion suggestion = {.misspelt = word->text};
+    suggest_macros(assembler, &suggestion);
+    suggest_mnemonics(&suggestion);
+    suggest_directives(&suggestion);
+    if (lacks_colon(assembler) || (!suggestion.best && word[1].kind == TOKEN_END)) {
+        report_note(&assembler->diagnostics, "a label ends with a colon, as in %s:", name);
+    } else {
+        note_suggestion(assembler, &suggestion);
+    }
+    return false;
+}
+
+// A misspelt instruction or directive is not taken for a list of labels.
+static bool continues_list(Assembler *assembler) {
+    const Token *first = assembler->token;
+    if (!assembler->list || section_is_code(current_section(assembler))) {
+        return false;
+    }
+    return first->kind != TOKEN_NAME ||
+           (!lacks_colon(assembler) &&
+            find_definition(assembler, symbol_named(assembler, first->text)));
+}
+
+static bool assemble_statement(Assembler *assembler) {
+    const Token *first = assembler->token;
+    bool is_name = first->kind == TOKEN_NAME;
+    bool is_assignment = is_name && first[1].kind == '=';
+    if (is_name && first->text.start[0] == '.' && !is_assignment) {
+        return try_macro(assembler, false) || assemble_directive(assembler);
+    }
+    if (assembler->section == SKIPPED_SECTION || !is_active(assembler)) {
+        return skip_statement(assembler);
+    }
+    if (is_assignment) {
+        assembler->token += 2;
+        return define_constant(assembler, first);
+    }
+    const Mnemonic *mnemonic = is_name ? find_mnemonic_in_any_case(assembler, first->text) : NULL;
+    if (is_name && try_macro(assembler, mnemonic != NULL)) {
+        return true;
+    }
+    if (mnemonic) {
+        return assemble_instruction(assembler, mnemonic);
+    }
+    if (continues_list(assembler)) {
+        return continue_list(assembler);
+    }
+    return is_name ? unknown_word(assembler)
+                   : expected(assembler, "a label, an instruction or a directive");
+}
+
+bool read_input(Assembler *assembler, Slice text, uint32_t file, uint32_t line, const char *macro) {
+    Input *outer = assembler->input;
+    Input input = {.next = text.start,
+                   .end = text.start + text.length,
+                   .file = file,
+                   .line = line - 1,
+                   .macro = macro,
+                   .outer = outer};
+    if (outer) {
+        input.depth = outer->depth + 1;
+        input.user = outer->user ? outer->user : macro ? outer : NULL;
+    }
+    if (input.depth > MAX_INPUT_DEPTH) {
+        return limit_error(assembler,
+                           "%s%s uses itself, or passes the limit of %d macros and includes inside "
+                           "one another",
+                           macro ? "the macro " : "",
+                           macro ? macro : assembler->object->files.items[file], MAX_INPUT_DEPTH);
+    }
+    Slice first_word = assembler->first_word;
+    assembler->input = &input;
+    while (input.next < input.end && !assembler->is_stopped) {
+        lex_statement(assembler);
+        if (assembler->is_stopped || !take_labels(assembler) || at_end(assembler)) {
+            continue;
+        }
+        assembler->first_word = assembler->token->place;
+        if (assemble_statement(assembler) && !at_end(assembler)) {
+            expected(assembler, "the end of the line");
+        }
+    }
+    assembler->input = outer;
+    assembler->first_word = first_word;
+    // The tokens of the statement that led here are gone, and it is finished.
+    assembler->tokens.count = 0;
+    array_push(&assembler->tokens, (Token){.kind = TOKEN_END});
+    return skip_statement(assembler) && !assembler->is_stopped;
+}
+
+bool read_file(Assembler *assembler, Source *file) {
+    return read_input(assembler, (Slice){file->bytes, file->length},
+                      object_add_file(assembler->object, file->name), 1, NULL);
+}

@@ -1,0 +1,292 @@
+// Labels and constants.
+//
+// A name that is not yet defined is taken for an address, which a relocation will fill in. Where
+// that will not do, its definition is looked for in the previous pass, and the file is read again
+// until those answers stop changing.
+
+#include "asm/pseudo.h"
+
+Symbol *symbol_at(const Assembler *assembler, uint32_t index) {
+    return &assembler->object->symbols.items[index];
+}
+
+static bool is_defined(const Symbol *symbol) {
+    return symbol->section != SYMBOL_UNDEFINED;
+}
+
+static bool is_compiler_label(Slice name) {
+    return name.length > 2 && (name.start[0] == '$' || name.start[0] == '.') &&
+           name.start[1] == 'L';
+}
+
+uint32_t symbol_named(Assembler *assembler, Slice name) {
+    uint32_t index = 0;
+    if (!map_find(&assembler->symbol_names, name, &index)) {
+        index = object_add_symbol(assembler->object, name);
+        Symbol *symbol = symbol_at(assembler, index);
+        symbol->type = is_compiler_label(name) ? SYMBOL_INTERNAL : SYMBOL_LABEL;
+        map_set(&assembler->symbol_names, (Slice){symbol->name, name.length}, index);
+        array_push(&assembler->symbols, (SymbolState){0});
+    }
+    return index;
+}
+
+// ---- Looking ahead ----
+
+static const Symbol *previous_definition(const Assembler *assembler, const Symbol *symbol) {
+    const Assembler *previous = assembler->previous;
+    uint32_t index = 0;
+    if (previous && map_find(&previous->symbol_names, slice_of(symbol->name), &index) &&
+        is_defined(symbol_at(previous, index))) {
+        return symbol_at(previous, index);
+    }
+    return NULL;
+}
+
+static void look_ahead(Assembler *assembler, uint32_t index) {
+    assembler->symbols.items[index].was_looked_for = assembler->has_looked_ahead = true;
+}
+
+const Symbol *find_definition(Assembler *assembler, uint32_t index) {
+    const Symbol *symbol = symbol_at(assembler, index);
+    if (is_defined(symbol)) {
+        return symbol;
+    }
+    look_ahead(assembler, index);
+    return previous_definition(assembler, symbol);
+}
+
+bool look_ahead_was_right(const Assembler *assembler) {
+    for (size_t i = 0; assembler->has_looked_ahead && i < assembler->symbols.count; i++) {
+        if (!assembler->symbols.items[i].was_looked_for) {
+            continue;
+        }
+        const Symbol *now = symbol_at(assembler, i);
+        const Symbol *before = previous_definition(assembler, now);
+        if (before ? before->section != now->section || before->value != now->value
+                   : is_defined(now)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// ---- Definitions ----
+
+static void place_symbol(Assembler *assembler, uint32_t index, int32_t section, uint32_t value) {
+    const Input *input = assembler->input->user ? assembler->input->user : assembler->input;
+    Symbol *symbol = symbol_at(assembler, index);
+    symbol->section = section;
+    symbol->value = value;
+    symbol->file = input->file;
+    symbol->line = input->line;
+}
+
+bool define_symbol(Assembler *assembler, const Token *name, uint32_t index, int32_t section,
+                   uint32_t value) {
+    Symbol *symbol = symbol_at(assembler, index);
+    SymbolState *state = &assembler->symbols.items[index];
+    if (state->is_extern) {
+        state->is_extern = false;
+        symbol->binding = BINDING_GLOBAL;
+        symbol->type = SYMBOL_LABEL;
+        symbol->size = 0;
+    } else if (is_defined(symbol)) {
+        bool was_stopped = assembler->is_stopped;
+        error_at(assembler, name->place, "%s is already defined", shown(assembler, name->text));
+        report_note_at(&assembler->diagnostics, symbol_position(assembler->object, symbol),
+                       "it was first defined here");
+        assembler->is_stopped = was_stopped; // Even SPIM reads on.
+        return false;
+    }
+    place_symbol(assembler, index, section, value);
+    return true;
+}
+
+// The symbol for a definition of the label `number`: the latest plus `ahead`.
+static uint32_t numbered_label(Assembler *assembler, int64_t number, uint32_t ahead, bool is_new) {
+    Buffer *name = &assembler->scratch;
+    name->length = 0;
+    buffer_append_text(name, ".L");
+    buffer_append_decimal(name, number);
+    size_t key_length = name->length;
+    uint32_t count = 0;
+    map_find(&assembler->numbered_labels, (Slice){name->bytes, key_length}, &count);
+    buffer_append_byte(name, '^');
+    buffer_append_decimal(name, count + ahead);
+    uint32_t index = symbol_named(assembler, (Slice){name->bytes, name->length});
+    if (is_new) {
+        Slice key = {symbol_at(assembler, index)->name, key_length};
+        map_set(&assembler->numbered_labels, key, count + 1);
+    }
+    return index;
+}
+
+static bool only_mars_takes_label(const Assembler *assembler, Slice name) {
+    if (name.start[0] != '$' && memchr(name.start, '$', name.length)) {
+        return true;
+    }
+    // SPIM reserves its own mnemonics. Those that only MARS has are evidence too, but too weak.
+    const Mnemonic *mnemonic = mnemonic_named(assembler->mnemonics, name);
+    return mnemonic && mnemonic->operation != OP_PAUSE && mnemonic->operation != OP_WAIT;
+}
+
+bool define_label(Assembler *assembler, const Token *name) {
+    uint32_t index = name->kind == TOKEN_NUMBER ? numbered_label(assembler, name->number, 1, true)
+                                                : symbol_named(assembler, name->text);
+    if (assembler->evidence < DIALECT_MARS && only_mars_takes_label(assembler, name->text)) {
+        note_evidence(assembler, DIALECT_MARS);
+    }
+    if (!define_symbol(assembler, name, index, assembler->section,
+                       current_section(assembler)->size)) {
+        return false;
+    }
+    array_push(&assembler->labels, index);
+    return true;
+}
+
+bool define_constant(Assembler *assembler, const Token *name) {
+    const Token *first = assembler->token;
+    Value value;
+    if (!parse_expression(assembler, &value)) {
+        return false;
+    }
+    Slice place = place_since(assembler, first);
+    if (value.part != PART_WHOLE || slice_is(name->text, ".")) {
+        return error_at(assembler, place, "%s cannot be given this value",
+                        shown(assembler, name->text));
+    }
+    Symbol base = {.section = SYMBOL_ABSOLUTE};
+    if (value.has_symbol) {
+        const Symbol *definition = find_definition(assembler, value.symbol);
+        if (!definition || definition->section == SYMBOL_COMMON) {
+            return undefined_name(assembler, place, value.symbol);
+        }
+        base = *definition;
+    }
+    if (!narrow_to_word(assembler, place, &value)) {
+        return false;
+    }
+    uint32_t index = symbol_named(assembler, name->text);
+    SymbolState *state = &assembler->symbols.items[index];
+    if (state->is_constant) {
+        symbol_at(assembler, index)->section = SYMBOL_UNDEFINED;
+    }
+    if (!define_symbol(assembler, name, index, base.section, base.value + value.number)) {
+        return false;
+    }
+    state->is_constant = true;
+    if (state->is_used && base.section == SYMBOL_ABSOLUTE) {
+        look_ahead(assembler, index); // It was wrongly taken for an address.
+    }
+    return true;
+}
+
+// ---- Uses ----
+
+static uint32_t internal_symbol(Assembler *assembler, Slice name, int32_t section) {
+    uint32_t index = symbol_named(assembler, name);
+    symbol_at(assembler, index)->section = section;
+    return index;
+}
+
+uint32_t absolute_zero(Assembler *assembler) {
+    return internal_symbol(assembler, slice_of(".L^zero"), SYMBOL_ABSOLUTE);
+}
+
+static Value current_place(Assembler *assembler) {
+    Buffer *name = &assembler->scratch;
+    name->length = 0;
+    buffer_append_text(name, ".L^section");
+    buffer_append_decimal(name, assembler->section);
+    uint32_t start =
+        internal_symbol(assembler, (Slice){name->bytes, name->length}, assembler->section);
+    return (Value){current_section(assembler)->size, start, .has_symbol = true};
+}
+
+static bool value_of_numbered_label(Assembler *assembler, const Token *name, Value *value) {
+    bool is_ahead = name->text.start[name->text.length - 1] == 'f';
+    *value = (Value){.symbol = numbered_label(assembler, name->number, is_ahead, false),
+                     .has_symbol = true};
+    return is_ahead || is_defined(symbol_at(assembler, value->symbol)) ||
+           error_at(assembler, name->place, "there is no label %lld: above this line",
+                    (long long)name->number);
+}
+
+bool value_of_name(Assembler *assembler, const Token *name, Value *value) {
+    if (name->kind == TOKEN_NUMBERED_LABEL) {
+        return value_of_numbered_label(assembler, name, value);
+    }
+    if (slice_is(name->text, ".")) {
+        *value = current_place(assembler);
+        return true;
+    }
+    uint32_t index = symbol_named(assembler, name->text);
+    const Symbol *symbol = symbol_at(assembler, index);
+    if (name->text.start[0] == '$' && !is_compiler_label(name->text) &&
+        symbol->binding == BINDING_LOCAL && !find_definition(assembler, index)) {
+        return unknown_register(assembler, name);
+    }
+    if (!is_defined(symbol)) {
+        const Symbol *ahead = previous_definition(assembler, symbol);
+        assembler->symbols.items[index].is_used = true;
+        if (ahead && ahead->section == SYMBOL_ABSOLUTE) {
+            look_ahead(assembler, index);
+            symbol = ahead;
+        }
+    }
+    *value = symbol->section == SYMBOL_ABSOLUTE ? (Value){.number = (int32_t)symbol->value}
+                                                : (Value){.symbol = index, .has_symbol = true};
+    return true;
+}
+
+bool undefined_name(Assembler *assembler, Slice place, uint32_t index) {
+    const char *name = symbol_at(assembler, index)->name;
+    // This pass may only be a trial, so it reads on to find the definition.
+    bool was_stopped = assembler->is_stopped;
+    error_at(assembler, place, "%s is not defined", shown(assembler, slice_of(name)));
+    assembler->is_stopped = assembler->previous ? assembler->is_stopped : was_stopped;
+    if (assembler->diagnostics.dropping) {
+        return false;
+    }
+    Suggestion suggestion = {.misspelt = slice_of(name)};
+    const char *with_dollar = arena_format(&assembler->arena, "$%.8s", name);
+    if (register_parse(slice_of(with_dollar)) != REGISTER_NONE) {
+        suggestion.best = with_dollar;
+    }
+    for (size_t i = 0; i < assembler->symbols.count; i++) {
+        if (is_defined(symbol_at(assembler, i))) {
+            suggestion_offer(&suggestion, symbol_at(assembler, i)->name);
+        }
+    }
+    note_suggestion(assembler, &suggestion);
+    return false;
+}
+
+// ---- The end of the file ----
+
+static void report_missing_numbered_labels(Assembler *assembler, const Section *section) {
+    for (size_t i = 0; i < section->relocations.count; i++) {
+        const Relocation *relocation = &section->relocations.items[i];
+        const Symbol *symbol = symbol_at(assembler, relocation->symbol);
+        if (!is_defined(symbol) && strchr(symbol->name, '^')) {
+            report_error(&assembler->diagnostics,
+                         section_position(assembler->object, section, relocation->offset),
+                         "there is no label %.*s: below this line",
+                         (int)strcspn(symbol->name + 2, "^"), symbol->name + 2);
+        }
+    }
+}
+
+void finish_symbols(Assembler *assembler) {
+    Object *object = assembler->object;
+    for (size_t i = 0; i < object->sections.count; i++) {
+        report_missing_numbered_labels(assembler, &object->sections.items[i]);
+    }
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        Symbol *symbol = &object->symbols.items[i];
+        if (!is_defined(symbol) && symbol->binding == BINDING_LOCAL) {
+            symbol->binding = BINDING_GLOBAL;
+        }
+    }
+}
