@@ -203,4 +203,37 @@ Object *object_read(const Source *file, Diagnostics *diagnostics);
 bool archive_read(const Source *file, Objects *members, Diagnostics *diagnostics);
 bool object_write(const Object *object, Buffer *out, Diagnostics *diagnostics);
 
+// ---- Memory images, for hardware labs ----
+
+typedef enum {
+    EXPORT_BINARY,
+    EXPORT_HEX,
+    EXPORT_READMEMH,
+    EXPORT_INTEL_HEX,
+    EXPORT_LOGISIM
+} ExportFormat;
+
+// A stretch of memory, in whole words.
+typedef struct {
+    uint32_t address;
+    Buffer bytes; // The caller frees it.
+    bool big_endian;
+} Excerpt;
+
+typedef struct {
+    bool data, kernel; // With neither, the user's text.
+    bool with_built_in;
+} SegmentChoice;
+
+// Copies a segment from its first section to its last, with zeros in the gaps. Returns false after
+// reporting that it is too long.
+bool image_excerpt(const Object *image, SegmentChoice choice, Excerpt *excerpt,
+                   Diagnostics *diagnostics);
+void export_excerpt(Buffer *out, const Excerpt *excerpt, ExportFormat format);
+
+typedef enum { INTEL_DATA = 0, INTEL_END = 1, INTEL_UPPER_ADDRESS = 4 } IntelRecord;
+
+// One line of Intel HEX, for those who cut memory into records in another way.
+void export_intel_record(Buffer *out, IntelRecord type, uint16_t address, Slice bytes);
+
 #endif
