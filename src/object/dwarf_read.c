@@ -52,7 +52,7 @@ static void relocate_debug_section(LineReader *reader, const FileSection *table)
     data->d_buf = bytes;
     bool big_endian = elf->object->needs.big_endian;
     size_t count = 0;
-    const Elf32_Rel *entries = read_table(elf, table, ELF_T_REL, &count);
+    const Elf32_Rel *entries = read_file_table(elf, table, ELF_T_REL, &count);
     for (const Elf32_Rel *entry = entries; entry < entries + count; entry++) {
         uint32_t number = ELF32_R_SYM(entry->r_info);
         if (ELF32_R_TYPE(entry->r_info) == R_MIPS_32 && number < elf->symbol_count &&
@@ -68,7 +68,7 @@ static void relocate_debug_sections(LineReader *reader) {
     static const char *const NEEDED[] = {".debug_line", ".debug_info"};
     const ElfReader *elf = reader->elf;
     for (size_t i = 0; i < COUNT_OF(NEEDED); i++) {
-        const FileSection *target = section_named(elf, NEEDED[i]);
+        const FileSection *target = file_section_named(elf, NEEDED[i]);
         for (size_t j = 0; target && j < elf->section_count; j++) {
             const Elf32_Shdr *header = &elf->sections[j].header;
             if (header->sh_type == SHT_REL && header->sh_info == target - elf->sections) {
@@ -150,9 +150,9 @@ static bool has_compressed_sections(const ElfReader *elf) {
     return false;
 }
 
-bool read_lines(ElfReader *elf) {
+bool read_file_lines(ElfReader *elf) {
     Object *object = elf->object;
-    if (!section_named(elf, ".debug_line") || has_compressed_sections(elf)) {
+    if (!file_section_named(elf, ".debug_line") || has_compressed_sections(elf)) {
         return true;
     }
     LineReader reader = {.elf = elf};

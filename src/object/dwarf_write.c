@@ -235,10 +235,10 @@ void write_line_table(ElfWriter *elf) {
     uint32_t first = elf->sections.count;
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
         writers[i] = (DwarfWriter){.elf = elf};
-        begin_section(elf, SECTIONS[i].name,
-                      (Elf32_Shdr){.sh_type = SHT_MIPS_DWARF, .sh_addralign = 1});
+        begin_file_section(elf, SECTIONS[i].name,
+                           (Elf32_Shdr){.sh_type = SHT_MIPS_DWARF, .sh_addralign = 1});
         SECTIONS[i].put(&writers[i]);
-        end_section(elf);
+        end_file_section(elf);
     }
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
         if (writers[i].relocations.count == 0) {
@@ -249,7 +249,7 @@ void write_line_table(ElfWriter *elf) {
             put_word(elf, writers[i].relocations.items[j].r_offset);
             put_word(elf, writers[i].relocations.items[j].r_info);
         }
-        end_section(elf);
+        end_file_section(elf);
         array_free(&writers[i].relocations);
     }
 }

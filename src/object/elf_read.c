@@ -30,13 +30,13 @@ static void *translate(ElfReader *reader, uint32_t offset, size_t size, Elf_Type
     return table.d_buf;
 }
 
-void *read_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count) {
+void *read_file_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count) {
     size_t entry_size = elf32_fsize(type, 1, EV_CURRENT);
     *count = section->header.sh_size / entry_size;
     return translate(reader, section->header.sh_offset, *count * entry_size, type);
 }
 
-const FileSection *section_named(const ElfReader *reader, const char *name) {
+const FileSection *file_section_named(const ElfReader *reader, const char *name) {
     for (size_t i = 0; i < reader->section_count; i++) {
         const FileSection *section = &reader->sections[i];
         if (strcmp(section->name, name) == 0 && section->header.sh_type != SHT_NOBITS) {
@@ -278,9 +278,9 @@ static bool finish_image(ElfReader *reader) {
 
 Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
     static bool (*const STEPS[])(ElfReader *) = {
-        read_header,      read_section_table, read_note_needs,   read_segments,
-        read_sections,    read_symbols,       read_note_details, check_addresses,
-        read_relocations, read_lines,         finish_image,
+        read_header,           read_section_table, read_note_needs,   read_segments,
+        read_sections,         read_file_symbols,  read_note_details, check_addresses,
+        read_file_relocations, read_file_lines,    finish_image,
     };
     ElfReader reader = {.file = file, .diagnostics = diagnostics};
     reader.object = object_new(name, OBJECT_RELOCATABLE);

@@ -38,8 +38,8 @@ bool refuse_damage(ElfReader *reader, const char *part);
 
 // A copy of a table, in the host's byte order, that lasts as long as the reader. The section's
 // place in the file has been checked.
-void *read_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count);
-const FileSection *section_named(const ElfReader *reader, const char *name); // Or NULL.
+void *read_file_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count);
+const FileSection *file_section_named(const ElfReader *reader, const char *name); // Or NULL.
 
 static inline const char *section_contents(const ElfReader *reader, const FileSection *section) {
     return reader->file.start + section->header.sh_offset;
@@ -47,11 +47,11 @@ static inline const char *section_contents(const ElfReader *reader, const FileSe
 
 // ---- The steps, which return false after reporting an error ----
 
-bool read_note_needs(ElfReader *reader);   // note_read.c
-bool read_note_details(ElfReader *reader); // note_read.c
-bool read_symbols(ElfReader *reader);      // elf_symbols.c
-bool read_relocations(ElfReader *reader);  // elf_relocations.c
-bool read_lines(ElfReader *reader);        // dwarf_read.c
+bool read_note_needs(ElfReader *reader);       // note_read.c
+bool read_note_details(ElfReader *reader);     // note_read.c
+bool read_file_symbols(ElfReader *reader);     // elf_symbols.c
+bool read_file_relocations(ElfReader *reader); // elf_relocations.c
+bool read_file_lines(ElfReader *reader);       // dwarf_read.c
 
 // The object's symbol for one that a relocation names, or NOT_KEPT.
 int32_t symbol_for_relocation(ElfReader *reader, uint32_t number); // elf_symbols.c

@@ -119,7 +119,8 @@ static bool read_table_for(RelocationReader *reader, const FileSection *table, S
     bool in_place = table->header.sh_type == SHT_REL;
     size_t first = section->relocations.count;
     size_t count = 0;
-    const void *entries = read_table(reader->elf, table, in_place ? ELF_T_REL : ELF_T_RELA, &count);
+    const void *entries =
+        read_file_table(reader->elf, table, in_place ? ELF_T_REL : ELF_T_RELA, &count);
     array_reserve(&section->relocations, count);
     for (size_t i = 0; i < count; i++) {
         const Elf32_Rel *plain = (const Elf32_Rel *)entries + i;
@@ -139,7 +140,7 @@ static bool read_table_for(RelocationReader *reader, const FileSection *table, S
 }
 
 static uint32_t assumed_gp(const ElfReader *elf) {
-    const FileSection *info = section_named(elf, ".reginfo");
+    const FileSection *info = file_section_named(elf, ".reginfo");
     if (!info || info->header.sh_size < sizeof(Elf32_RegInfo)) {
         return 0;
     }
@@ -147,7 +148,7 @@ static uint32_t assumed_gp(const ElfReader *elf) {
                        elf->object->needs.big_endian);
 }
 
-bool read_relocations(ElfReader *elf) {
+bool read_file_relocations(ElfReader *elf) {
     Object *object = elf->object;
     if (object->kind == OBJECT_EXECUTABLE) {
         return true;

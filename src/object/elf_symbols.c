@@ -61,7 +61,7 @@ static int32_t keep_symbol(ElfReader *reader, const Elf32_Sym *entry, const char
     return (int32_t)array_push(&reader->object->symbols, symbol);
 }
 
-bool read_symbols(ElfReader *reader) {
+bool read_file_symbols(ElfReader *reader) {
     const FileSection *table = find_symbol_table(reader);
     if (!table) {
         return true;
@@ -73,7 +73,7 @@ bool read_symbols(ElfReader *reader) {
     uint32_t names_size = reader->sections[link].header.sh_size;
     const char *names = arena_copy(&reader->object->arena,
                                    section_contents(reader, &reader->sections[link]), names_size);
-    reader->symbols = read_table(reader, table, ELF_T_SYM, &reader->symbol_count);
+    reader->symbols = read_file_table(reader, table, ELF_T_SYM, &reader->symbol_count);
     reader->symbol_indexes =
         arena_allocate(&reader->scratch, reader->symbol_count * sizeof(int32_t));
     array_reserve(&reader->object->symbols, reader->symbol_count);

@@ -15,7 +15,7 @@ enum {
     MOST_SECTIONS = 30000,         // With their relocations, they must have 16-bit numbers.
 };
 
-uint32_t begin_section(ElfWriter *writer, const char *name, Elf32_Shdr header) {
+uint32_t begin_file_section(ElfWriter *writer, const char *name, Elf32_Shdr header) {
     pad_file(writer, header.sh_addralign >= 4 ? 4 : 1);
     header.sh_name = writer->section_names.length;
     header.sh_offset = writer->file.length;
@@ -23,7 +23,7 @@ uint32_t begin_section(ElfWriter *writer, const char *name, Elf32_Shdr header) {
     return array_push(&writer->sections, header);
 }
 
-void end_section(ElfWriter *writer) {
+void end_file_section(ElfWriter *writer) {
     Elf32_Shdr *header = array_last(&writer->sections);
     header->sh_size = writer->file.length - header->sh_offset;
 }
@@ -33,12 +33,12 @@ void begin_relocations(ElfWriter *writer, uint32_t type, uint32_t target) {
     buffer_format(&name, "%s%s", type == SHT_REL ? ".rel" : ".rela",
                   writer->section_names.bytes + writer->sections.items[target].sh_name);
     size_t entry_size = type == SHT_REL ? sizeof(Elf32_Rel) : sizeof(Elf32_Rela);
-    begin_section(writer, buffer_text(&name),
-                  (Elf32_Shdr){.sh_type = type,
-                               .sh_flags = SHF_INFO_LINK,
-                               .sh_info = target,
-                               .sh_addralign = 4,
-                               .sh_entsize = entry_size});
+    begin_file_section(writer, buffer_text(&name),
+                       (Elf32_Shdr){.sh_type = type,
+                                    .sh_flags = SHF_INFO_LINK,
+                                    .sh_info = target,
+                                    .sh_addralign = 4,
+                                    .sh_entsize = entry_size});
     buffer_free(&name);
 }
 
@@ -90,12 +90,12 @@ static void write_contents(ElfWriter *writer, const Section *section) {
         add_to_segment(writer, section, stored);
     }
     bool has_bytes = stored || (section->size == 0 && section->kind != SECTION_ZEROED);
-    begin_section(writer, section->name,
-                  (Elf32_Shdr){.sh_type = has_bytes ? SHT_PROGBITS : SHT_NOBITS,
-                               .sh_flags = section_flags(section),
-                               .sh_addr = is_loaded ? section->address : 0,
-                               .sh_size = has_bytes ? stored : section->size,
-                               .sh_addralign = section->alignment});
+    begin_file_section(writer, section->name,
+                       (Elf32_Shdr){.sh_type = has_bytes ? SHT_PROGBITS : SHT_NOBITS,
+                                    .sh_flags = section_flags(section),
+                                    .sh_addr = is_loaded ? section->address : 0,
+                                    .sh_size = has_bytes ? stored : section->size,
+                                    .sh_addralign = section->alignment});
     buffer_append(&writer->file, section->bytes.bytes, section->bytes.length);
     buffer_append_repeated(&writer->file, 0, stored - section->bytes.length);
 }
@@ -151,7 +151,7 @@ static void write_relocations(ElfWriter *writer, uint32_t index, bool in_place) 
             put_word(writer, (uint32_t)relocation->addend - (is_upper ? 0x8000 : 0));
         }
     }
-    end_section(writer);
+    end_file_section(writer);
 }
 
 static void write_all_relocations(ElfWriter *writer) {
@@ -220,18 +220,18 @@ static void put_symbol(ElfWriter *writer, Elf32_Sym symbol) {
 }
 
 static void write_strings(ElfWriter *writer, const char *name, const Buffer *strings) {
-    begin_section(writer, name, (Elf32_Shdr){.sh_type = SHT_STRTAB, .sh_addralign = 1});
+    begin_file_section(writer, name, (Elf32_Shdr){.sh_type = SHT_STRTAB, .sh_addralign = 1});
     buffer_append(&writer->file, strings->bytes, strings->length);
-    end_section(writer);
+    end_file_section(writer);
 }
 
 static void write_symbols(ElfWriter *writer, uint32_t first_global) {
-    uint32_t table = begin_section(writer, ".symtab",
-                                   (Elf32_Shdr){.sh_type = SHT_SYMTAB,
-                                                .sh_link = writer->sections.count + 1,
-                                                .sh_info = first_global,
-                                                .sh_addralign = 4,
-                                                .sh_entsize = sizeof(Elf32_Sym)});
+    uint32_t table = begin_file_section(writer, ".symtab",
+                                        (Elf32_Shdr){.sh_type = SHT_SYMTAB,
+                                                     .sh_link = writer->sections.count + 1,
+                                                     .sh_info = first_global,
+                                                     .sh_addralign = 4,
+                                                     .sh_entsize = sizeof(Elf32_Sym)});
     put_symbol(writer, (Elf32_Sym){0});
     for (uint32_t i = 0, count = count_section_symbols(writer->object); i < count; i++) {
         put_symbol(writer, (Elf32_Sym){.st_info = STT_SECTION, .st_shndx = i + 1});
@@ -245,7 +245,7 @@ static void write_symbols(ElfWriter *writer, uint32_t first_global) {
         buffer_append(&names, symbol->name, strlen(symbol->name) + 1);
         put_symbol(writer, entry);
     }
-    end_section(writer);
+    end_file_section(writer);
     write_strings(writer, ".strtab", &names);
     buffer_free(&names);
     for (size_t i = 0; i < table; i++) {
@@ -316,7 +316,7 @@ static void write_tables_and_header(ElfWriter *writer) {
 static void write_file(ElfWriter *writer) {
     const Object *object = writer->object;
     uint32_t first_global = number_symbols(writer);
-    begin_section(writer, "", (Elf32_Shdr){0});
+    begin_file_section(writer, "", (Elf32_Shdr){0});
     buffer_append_repeated(&writer->file, 0, sizeof(Elf32_Ehdr));
     for (size_t i = 0; i < object->sections.count; i++) {
         write_contents(writer, &object->sections.items[i]);

@@ -34,8 +34,8 @@ static inline void pad_file(ElfWriter *writer, size_t alignment) {
 }
 
 // What is put between these two is the section's contents. The first returns its number.
-uint32_t begin_section(ElfWriter *writer, const char *name, Elf32_Shdr header);
-void end_section(ElfWriter *writer);
+uint32_t begin_file_section(ElfWriter *writer, const char *name, Elf32_Shdr header);
+void end_file_section(ElfWriter *writer);
 // Begins an SHT_REL or SHT_RELA section, for section number `target`.
 void begin_relocations(ElfWriter *writer, uint32_t type, uint32_t target);
 

@@ -54,7 +54,7 @@ static bool treat_as_foreign(ElfReader *reader) {
 
 bool read_note_needs(ElfReader *reader) {
     Object *object = reader->object;
-    const FileSection *section = section_named(reader, NOTE_SECTION);
+    const FileSection *section = file_section_named(reader, NOTE_SECTION);
     if (!section) {
         return treat_as_foreign(reader);
     }

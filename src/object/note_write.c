@@ -53,8 +53,8 @@ static void put_description(ElfWriter *writer) {
 void write_note(ElfWriter *writer) {
     // Another linker must not copy the note into its executable, of which it would be untrue.
     uint32_t flags = writer->object->kind == OBJECT_RELOCATABLE ? SHF_EXCLUDE : 0;
-    begin_section(writer, NOTE_SECTION,
-                  (Elf32_Shdr){.sh_type = SHT_NOTE, .sh_flags = flags, .sh_addralign = 4});
+    begin_file_section(writer, NOTE_SECTION,
+                       (Elf32_Shdr){.sh_type = SHT_NOTE, .sh_flags = flags, .sh_addralign = 4});
     put_word(writer, sizeof NOTE_OWNER);
     size_t size_field = writer->file.length;
     put_word(writer, 0);
@@ -63,5 +63,5 @@ void write_note(ElfWriter *writer) {
     size_t start = writer->file.length;
     put_description(writer);
     patch_word(writer, size_field, writer->file.length - start);
-    end_section(writer);
+    end_file_section(writer);
 }
