@@ -175,7 +175,8 @@ static void linker_start(Linker *linker, const LinkInput *inputs, size_t count) 
     own[OWN_SMALL_COMMON] = (Section){.name = "common", .kind = SECTION_SMALL_DATA, .alignment = 1};
     own[OWN_OFFSET_TABLE] = (Section){.name = ".got", .kind = SECTION_SMALL_DATA, .alignment = 4};
     own[OWN_COMMON] = (Section){.name = "common", .kind = SECTION_ZEROED, .alignment = 1};
-    linker->own_object = (Object){.name = "the linker", .sections = {own, OWN_SECTION_COUNT}};
+    linker->own_object =
+        (Object){.name = "the linker", .sections = {.items = own, .count = OWN_SECTION_COUNT}};
     linker->own.input.object = &linker->own_object;
 }
 

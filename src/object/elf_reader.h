@@ -47,11 +47,11 @@ static inline const char *section_contents(const ElfReader *reader, const FileSe
 
 // ---- The steps, which return false after reporting an error ----
 
-bool read_note_needs(ElfReader *reader);       // note_read.c
-bool read_note_details(ElfReader *reader);     // note_read.c
-bool read_file_symbols(ElfReader *reader);     // elf_symbols.c
-bool read_file_relocations(ElfReader *reader); // elf_relocations.c
-bool read_file_lines(ElfReader *reader);       // dwarf_read.c
+bool read_note_needs(ElfReader *reader);    // note_read.c
+bool read_note_details(ElfReader *reader);  // note_read.c
+bool read_file_symbols(ElfReader *reader);  // elf_symbols.c
+bool read_file_relocations(ElfReader *elf); // elf_relocations.c
+bool read_file_lines(ElfReader *elf);       // dwarf_read.c
 
 // The object's symbol for one that a relocation names, or NOT_KEPT.
 int32_t symbol_for_relocation(ElfReader *reader, uint32_t number); // elf_symbols.c

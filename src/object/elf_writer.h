@@ -43,7 +43,7 @@ void begin_relocations(ElfWriter *writer, uint32_t type, uint32_t target);
 enum { DEBUG_ABBREVIATIONS, DEBUG_LINES, DEBUG_RANGES, DEBUG_SECTIONS_WITH_SYMBOLS };
 
 bool has_line_table(const Object *object); // dwarf_write.c
-void write_line_table(ElfWriter *writer);  // dwarf_write.c
+void write_line_table(ElfWriter *elf);     // dwarf_write.c
 void write_note(ElfWriter *writer);        // note_write.c
 
 #endif

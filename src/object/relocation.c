@@ -14,7 +14,7 @@ const RelocationForm RELOCATION_FORMS[RELOCATION_UPPER + 1] = {
     [RELOCATION_BRANCH] = {"R_MIPS_PC16", 4, 16, 2, 0},
     [RELOCATION_CALL] = {"R_MIPS_CALL16", 4, 16, 0, 0},
     [RELOCATION_GP_WORD] = {"R_MIPS_GPREL32", 4, 32, 0, 0},
-    [RELOCATION_UPPER] = {"upper half", 4, 16, 16, 0},
+    [RELOCATION_UPPER] = {"R_MIPS_HI16", 4, 16, 16, 0}, // As a file holds it.
 };
 
 void relocation_store(char *place, RelocationType type, bool big_endian, uint32_t value) {
