@@ -71,7 +71,8 @@ static Assembler *run_passes(Assembler *start, Source *file) {
     for (unsigned count = 1;; count++) {
         start->previous = previous;
         Assembler *pass = run_pass(start, file);
-        bool is_settled = pass->is_past_limit || look_ahead_was_right(pass);
+        bool has_overrun = pass->syntax->runs_despite_errors && pass->has_looked_ahead && !previous;
+        bool is_settled = pass->is_past_limit || (look_ahead_was_right(pass) && !has_overrun);
         free_pass(previous);
         pass->previous = previous = NULL;
         if (pass->evidence != start->evidence) {

@@ -21,7 +21,7 @@ enum {
     MAX_EXPRESSION_DEPTH = 200,
     MAX_PASSES = 20,
     MAX_OBJECT_MIB = 512,    // Of code and data in one file.
-    MAX_EXPANSION_MIB = 16,  // Of text made by macros and the like,
+    MAX_EXPANSION_MIB = 32,  // Of text made by macros and the like,
     EXPANSION_PER_BYTE = 16, // plus this much for each byte of the file.
     MAX_MACRO_PARAMETERS = 64,
     MAX_ALIGNMENT_POWER = 24
@@ -39,9 +39,11 @@ typedef struct {
     bool has_delay_slots;       // A nop fills each, except under `.set noreorder`.
     bool has_named_sections;    // .rdata and .sdata are not just .data.
     bool expects_data_in_text;
+    bool forgives_stray_directives; // Those that are unknown and seem to do nothing.
     // The rest are for the drop-ins.
     Escapes escapes;
     bool one_byte_per_character;
+    bool line_end_closes_string;
     bool minus_starts_item, plus_starts_item; // `.word 5-3` is two words.
     bool wide_numbers_wrap;
     bool odd_doubles_assemble;
@@ -49,7 +51,7 @@ typedef struct {
     bool skips_unknown_directives;
     bool runs_despite_errors; // The first error, other than a duplicate label, ends the file.
     bool bare_allows_operand_forms;
-    bool knows_data_address; // .data starts at a multiple of 64 KiB.
+    bool knows_addresses; // .data is at a multiple of 64 KiB, and a small .extern is near $gp.
 } Syntax;
 
 const Syntax *syntax_for(DialectName dialect, bool is_drop_in);
@@ -95,6 +97,7 @@ typedef struct {
 typedef struct Input {
     const char *next, *end;
     const char *line_start;
+    bool follows_semicolon; // The statement in hand is not the first on its line.
     uint32_t file, line;
     const char *macro; // The name of the macro that this is an expansion of, or NULL.
     unsigned depth;
@@ -253,7 +256,7 @@ size_t character_length(const char *text);
 size_t name_length(const char *text);
 // The length of the string or character literal at `text`, or 0 if none starts there.
 size_t literal_length(const char *text);
-void decode_string(const Syntax *syntax, const Token *token, Buffer *out);
+void decode_string(Assembler *assembler, const Token *token, Buffer *out);
 bool decode_character(Assembler *assembler, const Token *token, int64_t *code);
 // Copies a word to `lower` in lower case. One too long for any keyword gives an empty Slice.
 enum { MAX_KEYWORD = 24 };

@@ -127,7 +127,7 @@ static bool store_string(Assembler *assembler, const Directive *directive) {
     }
     Buffer *bytes = &assembler->scratch;
     bytes->length = 0;
-    decode_string(assembler->syntax, string, bytes);
+    decode_string(assembler, string, bytes);
     return emit_copies(assembler, buffer_text(bytes), bytes->length + directive->detail, count);
 }
 

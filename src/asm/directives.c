@@ -18,7 +18,7 @@ static bool report_message(Assembler *assembler, const Directive *directive) {
     Buffer *text = &assembler->scratch;
     text->length = 0;
     if (assembler->token->kind == TOKEN_STRING) {
-        decode_string(assembler->syntax, assembler->token++, text);
+        decode_string(assembler, assembler->token++, text);
     } else {
         buffer_format(text, "assembly has reached %s", directive->help.name);
     }
@@ -277,8 +277,10 @@ static bool unknown_directive(Assembler *assembler, const Token *word) {
     Suggestion suggestion = {.misspelt = word->text};
     suggest_directives(&suggestion);
     const Directive *meant = suggestion.best ? directive_named(slice_of(suggestion.best)) : NULL;
-    bool has_values = !at_end(assembler) && assembler->token->kind != TOKEN_NAME;
-    bool is_harmless = meant ? meant->handler == bind_names : !has_values;
+    while (accept(assembler, TOKEN_NAME)) {
+    }
+    bool is_harmless = assembler->syntax->forgives_stray_directives &&
+                       (meant ? meant->handler == bind_names : at_end(assembler));
     const char *name = shown(assembler, word->text);
     if (is_harmless || assembler->syntax->skips_unknown_directives) {
         note_evidence(assembler, DIALECT_MARS);
@@ -314,5 +316,6 @@ bool assemble_directive(Assembler *assembler) {
 
 bool continue_list(Assembler *assembler) {
     note_evidence(assembler, DIALECT_MARS);
-    return assembler->list->handler(assembler, assembler->list);
+    const Directive *list = assembler->list ? assembler->list : directive_named(slice_of(".word"));
+    return list->handler(assembler, list);
 }

@@ -40,7 +40,9 @@ bool error_at(Assembler *assembler, Slice place, const char *format, ...) {
     va_start(arguments, format);
     report_at(assembler, SEVERITY_ERROR, place, format, arguments);
     va_end(arguments);
-    assembler->is_stopped |= assembler->syntax->runs_despite_errors;
+    // The first pass reads on, since a definition further down may mend the error.
+    bool may_be_mended = assembler->has_looked_ahead && !assembler->previous;
+    assembler->is_stopped |= assembler->syntax->runs_despite_errors && !may_be_mended;
     return false;
 }
 

@@ -225,10 +225,12 @@ static void note_forms(Assembler *assembler, const Mnemonic *mnemonic) {
         const char *form =
             arena_format(&assembler->arena, "%s %s", forms[i].mnemonic, forms[i].operands);
         if (!strstr(buffer_text(text), form)) {
-            buffer_format(text, "%s%s", text->length ? "  or  " : "", form);
+            buffer_format(text, "%s%s", text->length ? "; " : "", form);
         }
     }
-    report_note(&assembler->diagnostics, "write %s", buffer_text(text));
+    report_note(&assembler->diagnostics, "%s: %s",
+                strchr(buffer_text(text), ';') ? "its forms are" : "its form is",
+                buffer_text(text));
 }
 
 // `taken` is how many arguments the nearest form took.

@@ -139,6 +139,13 @@ static void lex_literal(const char *start, Token *token) {
     }
 }
 
+// MARS takes the line's last character for the closing quote, unless an escape has used it.
+static void close_at_line_end(Token *token) {
+    Slice text = token->text;
+    token->kind = TOKEN_STRING;
+    token->quote_length[1] = text.length > 1 && text.start[text.length - 2] != '\\';
+}
+
 size_t literal_length(const char *text) {
     char first = character_at(text).plain;
     Token token = {0};
@@ -236,7 +243,11 @@ static void lex_token(Assembler *assembler, const char *start, Character first, 
         token->kind = token->number == REGISTER_NONE ? TOKEN_NAME : TOKEN_REGISTER;
     } else if (first.plain == '"' || first.plain == '\'') {
         lex_literal(start, token);
-        is_plain &= token->kind == TOKEN_INVALID || start[token->text.length - 1] == first.plain;
+        is_plain &= token->quote_length[1] == 0 || start[token->text.length - 1] == first.plain;
+        if (token->kind == TOKEN_INVALID && *start == '"' &&
+            assembler->syntax->line_end_closes_string) {
+            close_at_line_end(token);
+        }
     } else {
         lex_mark(start, first, token);
     }
@@ -331,7 +342,8 @@ static const char *lex_text(Assembler *assembler, const char *next, Token token,
 
 void lex_statement(Assembler *assembler) {
     Input *input = assembler->input;
-    if (input->line_start == NULL || input->next[-1] == '\n') {
+    input->follows_semicolon = input->line_start && input->next[-1] == ';';
+    if (!input->follows_semicolon) {
         input->line_start = input->next;
         input->line++;
     }

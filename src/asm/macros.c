@@ -211,6 +211,12 @@ bool define_macro(Assembler *assembler, const Directive *directive) {
     if (map_find(&assembler->macro_names, name->text, &index)) {
         macro->overload = assembler->macros.items[index];
     }
+    // It replaces the one with as many parameters.
+    for (Macro *kept = macro; kept && kept->overload; kept = kept->overload) {
+        if (kept->overload->parameter_count == macro->parameter_count) {
+            kept->overload = kept->overload->overload;
+        }
+    }
     map_set(&assembler->macro_names, slice_of(macro->name), array_push(&assembler->macros, macro));
     return true;
 }

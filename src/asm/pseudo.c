@@ -11,7 +11,6 @@ typedef enum {
     TAKES_EXACTLY, // A register or a number that the row spells out.
     TAKES_GENERAL_REGISTER,
     TAKES_FLOAT_REGISTER,
-    TAKES_ANY_REGISTER,
     TAKES_SIGNED,
     TAKES_UNSIGNED,
     TAKES_NEGATABLE,  // Its negative is signed.
@@ -22,6 +21,7 @@ typedef enum {
     TAKES_IMMEDIATE, // A number or an address.
     TAKES_LABEL,     // The same, but it may be defined in another file.
     TAKES_SYMBOL,    // An address.
+    TAKES_NEAR_GP,   // An address that $gp is known to reach.
     TAKES_ADDRESS,   // Anything that a load takes, base and all.
     TAKES_BASE_ALONE,
     TAKES_REAL
@@ -41,7 +41,6 @@ static const ParameterName PARAMETER_NAMES[] = {
     {"fd", TAKES_FLOAT_REGISTER, NULL, false},
     {"fs", TAKES_FLOAT_REGISTER, NULL, false},
     {"ft", TAKES_FLOAT_REGISTER, NULL, false},
-    {"register", TAKES_ANY_REGISTER, NULL, false},
     {"signed", TAKES_SIGNED, NULL, true},
     {"unsigned", TAKES_UNSIGNED, NULL, true},
     {"negatable", TAKES_NEGATABLE, NULL, true},
@@ -49,10 +48,12 @@ static const ParameterName PARAMETER_NAMES[] = {
     {"below_most", TAKES_BELOW_MOST, NULL, true},
     {"shift", TAKES_SHIFT, NULL, false},
     {"number", TAKES_NUMBER, NULL, false},
+    {"constant", TAKES_NUMBER, NULL, true},
     {"immediate", TAKES_IMMEDIATE, NULL, false},
     {"label", TAKES_LABEL, NULL, false},
     {"offset", TAKES_LABEL, NULL, false},
     {"symbol", TAKES_SYMBOL, "label", false},
+    {"near_gp", TAKES_NEAR_GP, NULL, true},
     {"address", TAKES_ADDRESS, NULL, false},
     {"real", TAKES_REAL, NULL, false},
 };
@@ -193,7 +194,7 @@ static void parse_steps(Assembler *assembler, PseudoForm *form) {
 // section's alignment is raised to keep that right wherever the linker puts it.
 static bool is_upper_address(Assembler *assembler, Value value) {
     const Symbol *symbol = symbol_at(assembler, value.symbol);
-    if (!assembler->syntax->knows_data_address || symbol->section < 0) {
+    if (!assembler->syntax->knows_addresses || symbol->section < 0) {
         return false;
     }
     Section *section = &assembler->object->sections.items[symbol->section];
@@ -203,6 +204,12 @@ static bool is_upper_address(Assembler *assembler, Value value) {
     }
     section->alignment = section->has_address ? section->alignment : 0x10000;
     return true;
+}
+
+static bool is_near_gp(const Assembler *assembler, Value value) {
+    const Symbol *symbol = symbol_at(assembler, value.symbol);
+    return assembler->syntax->knows_addresses && assembler->symbols.items[value.symbol].is_extern &&
+           symbol->size <= 8 && (uint64_t)(symbol->value + value.number) < 0x8000;
 }
 
 static bool takes_value(Assembler *assembler, const Piece *piece, const Argument *argument) {
@@ -234,6 +241,8 @@ static bool takes_value(Assembler *assembler, const Piece *piece, const Argument
         return is_whole;
     case TAKES_SYMBOL:
         return is_whole && value.has_symbol;
+    case TAKES_NEAR_GP:
+        return is_whole && value.has_symbol && is_near_gp(assembler, value);
     case TAKES_BASE_ALONE:
         return argument->is_base_alone;
     default:
@@ -251,13 +260,14 @@ static bool takes_register(const Piece *piece, const Argument *argument) {
         return (argument->reg >= REGISTER_F0 && argument->reg < REGISTER_HI) ||
                argument->is_numbered;
     default:
-        return piece->takes == TAKES_ANY_REGISTER;
+        return false;
     }
 }
 
-// Whether a register is the one that an earlier operand of the same name was.
+// Whether a register is the one that the row spells out, or that an earlier operand was.
 static bool is_consistent(Term term, Register reg, const Arguments *arguments) {
-    return term.argument == NONE || arguments->items[term.argument].reg == reg;
+    Register wanted = term.argument == NONE ? term.reg : arguments->items[term.argument].reg;
+    return wanted == REGISTER_NONE || wanted == reg;
 }
 
 static bool takes(Assembler *assembler, const Piece *piece, const Arguments *arguments,
@@ -380,7 +390,7 @@ bool is_special_case(const PseudoRow *row) {
     for (const Piece *piece = pattern.pieces; piece < pattern.pieces + pattern.count; piece++) {
         const ParameterName *parameter = parameter_named(piece->name);
         if (!parameter || parameter->is_special || piece->term.argument != NONE ||
-            (piece->has_base && piece->base.argument != NONE)) {
+            (piece->has_base && piece->base.reg != REGISTER_NONE)) {
             return true;
         }
     }

@@ -25,7 +25,6 @@ void enter_section(Assembler *assembler, int32_t section) {
     assembler->previous_section = assembler->section;
     assembler->section = section;
     assembler->labels.count = 0;
-    assembler->list = NULL;
     assembler->is_packed = assembler->was_misplaced = false;
 }
 

@@ -8,9 +8,16 @@ bool skip_statement(Assembler *assembler) {
     return true;
 }
 
+// `.data:` is a common slip that MARS forgives.
+static bool is_section_with_colon(Slice name) {
+    return name.start[0] == '.' && (slice_is(name, ".data") || slice_is(name, ".text") ||
+                                    slice_is(name, ".kdata") || slice_is(name, ".ktext"));
+}
+
 static bool at_label(const Assembler *assembler) {
     const Token *token = assembler->token;
-    return (token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER) && token[1].kind == ':';
+    return (token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER) && token[1].kind == ':' &&
+           !is_section_with_colon(token->text);
 }
 
 static bool take_labels(Assembler *assembler) {
@@ -57,7 +64,10 @@ static bool unknown_word(Assembler *assembler) {
     suggest_macros(assembler, &suggestion);
     suggest_mnemonics(&suggestion);
     suggest_directives(&suggestion);
-    if (lacks_colon(assembler) || (!suggestion.best && word[1].kind == TOKEN_END)) {
+    if (!suggestion.best && assembler->input->follows_semicolon) {
+        report_note(&assembler->diagnostics,
+                    "a semicolon starts another statement; a comment starts with #");
+    } else if (lacks_colon(assembler) || (!suggestion.best && word[1].kind == TOKEN_END)) {
         report_note(&assembler->diagnostics, "a label ends with a colon, as in %s:", name);
     } else {
         note_suggestion(assembler, &suggestion);
@@ -68,12 +78,14 @@ static bool unknown_word(Assembler *assembler) {
 // A misspelt instruction or directive is not taken for a list of labels.
 static bool continues_list(Assembler *assembler) {
     const Token *first = assembler->token;
-    if (!assembler->list || section_is_code(current_section(assembler))) {
+    if (section_is_code(current_section(assembler))) {
         return false;
     }
-    return first->kind != TOKEN_NAME ||
-           (!lacks_colon(assembler) &&
-            find_definition(assembler, symbol_named(assembler, first->text)));
+    if (first->kind != TOKEN_NAME) {
+        return assembler->list || first->kind == TOKEN_NUMBER || first->kind == '-';
+    }
+    return assembler->list && !lacks_colon(assembler) &&
+           find_definition(assembler, symbol_named(assembler, first->text));
 }
 
 static bool assemble_statement(Assembler *assembler) {

@@ -70,24 +70,32 @@ static Cursor contents_of(const Token *token) {
                     token->text.start + token->text.length - token->quote_length[1]};
 }
 
-// MARS keeps the low byte of each of Java's 16-bit characters.
-static void append_java_character(Buffer *out, unsigned code) {
-    if (code > 0xffff) {
+// MARS keeps the low byte of each of Java's 16-bit characters. What is not UTF-8 reads as U+FFFD.
+static void copy_java_character(Cursor *text, Buffer *out) {
+    const char *start = text->next;
+    unsigned code = take_character(text);
+    if (code >= 0x80 && text->next == start + 1) {
+        code = 0xfffd;
+    } else if (code > 0xffff) {
         buffer_append_byte(out, (int)((code - 0x10000) >> 10 & 0xff));
     }
     buffer_append_byte(out, (int)(code & 0xff));
 }
 
-void decode_string(const Syntax *syntax, const Token *token, Buffer *out) {
+void decode_string(Assembler *assembler, const Token *token, Buffer *out) {
+    const Syntax *syntax = assembler->syntax;
     for (Cursor text = contents_of(token); text.next < text.end;) {
-        if (*text.next == '\\') {
-            text.next++;
+        if (*text.next == '\\' && text.next + 1 < text.end) {
+            const char *escape = ++text.next;
             int byte = take_escape(&text, syntax->escapes);
+            if (byte == 0 && text.next == escape + 1) {
+                note_evidence(assembler, DIALECT_MARS); // SPIM wants three digits.
+            }
             if (byte >= 0 || syntax->keeps_unknown_escapes) {
                 buffer_append_byte(out, byte >= 0 ? byte : '\\');
             }
         } else if (syntax->one_byte_per_character) {
-            append_java_character(out, take_character(&text));
+            copy_java_character(&text, out);
         } else {
             buffer_append_byte(out, *text.next++);
         }

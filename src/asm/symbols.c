@@ -126,7 +126,7 @@ static bool only_mars_takes_label(const Assembler *assembler, Slice name) {
     if (name.start[0] != '$' && memchr(name.start, '$', name.length)) {
         return true;
     }
-    // SPIM reserves its own mnemonics. Those that only MARS has are evidence too, but too weak.
+    // SPIM reserves the mnemonics that it has.
     const Mnemonic *mnemonic = mnemonic_named(assembler->mnemonics, name);
     return mnemonic && mnemonic->operation != OP_PAUSE && mnemonic->operation != OP_WAIT;
 }
@@ -242,10 +242,7 @@ bool value_of_name(Assembler *assembler, const Token *name, Value *value) {
 
 bool undefined_name(Assembler *assembler, Slice place, uint32_t index) {
     const char *name = symbol_at(assembler, index)->name;
-    // This pass may only be a trial, so it reads on to find the definition.
-    bool was_stopped = assembler->is_stopped;
     error_at(assembler, place, "%s is not defined", shown(assembler, slice_of(name)));
-    assembler->is_stopped = assembler->previous ? assembler->is_stopped : was_stopped;
     if (assembler->diagnostics.dropping) {
         return false;
     }

@@ -3,8 +3,8 @@
 #include "asm/assembler.h"
 
 static const Syntax PLAIN[DIALECT_COUNT] = {
-    {.dialect = DIALECT_SPIM, .keeps_unknown_escapes = true},
-    {.dialect = DIALECT_MARS, .leading_zero_is_octal = true},
+    {.dialect = DIALECT_SPIM, .keeps_unknown_escapes = true, .forgives_stray_directives = true},
+    {.dialect = DIALECT_MARS, .leading_zero_is_octal = true, .forgives_stray_directives = true},
     {.dialect = DIALECT_GNU,
      .leading_zero_is_octal = true,
      .has_delay_slots = true,
@@ -22,11 +22,12 @@ static const Syntax DROP_IN[] = {
      .stores_code_in_data = true,
      .runs_despite_errors = true,
      .bare_allows_operand_forms = true,
-     .knows_data_address = true},
+     .knows_addresses = true},
     {.dialect = DIALECT_MARS,
      .leading_zero_is_octal = true,
      .escapes = ESCAPES_OF_MARS,
      .one_byte_per_character = true,
+     .line_end_closes_string = true,
      .minus_starts_item = true,
      .plus_starts_item = true,
      .odd_doubles_assemble = true,
