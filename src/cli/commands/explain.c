@@ -1,0 +1,103 @@
+// hilo explain: works an encoding or an arithmetic algorithm step by step.
+
+#include "hilo/explain.h"
+#include "cli/cli.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+extern const Command EXPLAIN_COMMAND;
+
+static bool is_negative_number(const char *word) {
+    return word[0] == '-' && (isdigit((unsigned char)word[1]) || word[1] == '.' ||
+                              strncasecmp(word, "-inf", 4) == 0 || strcasecmp(word, "-nan") == 0);
+}
+
+// getopt would take -7 for an option. With a space in front it is an operand like any other.
+static void protect_negative_numbers(int argc, char **argv, Arena *arena) {
+    for (int i = 1; i < argc; i++) {
+        if (is_negative_number(argv[i])) {
+            argv[i] = arena_format(arena, " %s", argv[i]);
+        }
+    }
+}
+
+static ExplainOptions read_options(CommandLine *line, int argc, char **argv) {
+    bool has_bits = false, has_adder = false, is_unsigned = false, is_double = false;
+    uint64_t bits = 0;
+    unsigned adder = 0, method = 0, rounding = 0;
+    add_option(line, "bits", "N", "The width of integers, 2 to 32 (default 32)", .given = &has_bits,
+               .number = &bits);
+    add_option(line, "unsigned", NULL, "Read integers as unsigned, not two's complement",
+               .given = &is_unsigned);
+    add_option(line, "adder", "ripple|lookahead", "add and sub: show that adder's gate delays",
+               .given = &has_adder, .choice = &adder);
+    add_option(line, "method", "serial|wide|narrow|shared|array|booth",
+               "multiply: serial, the default, is wide, narrow and shared in turn",
+               .choice = &method);
+    add_option(line, "double", NULL, "float: use double precision", .given = &is_double);
+    add_option(line, "round", "nearest|zero|up|down", "float: the rounding mode",
+               .choice = &rounding);
+    command_line_parse(line, argc, argv);
+    if (has_bits && (bits < EXPLAIN_FEWEST_BITS || bits > EXPLAIN_MOST_BITS)) {
+        usage_error(line->command, "--bits takes %d to %d, not %" PRIu64, EXPLAIN_FEWEST_BITS,
+                    EXPLAIN_MOST_BITS, bits);
+    }
+    return (ExplainOptions){.bits = (unsigned)bits,
+                            .is_unsigned = is_unsigned,
+                            .adder = has_adder ? ADDER_RIPPLE + adder : ADDER_UNTIMED,
+                            .multiplier = method,
+                            .format = is_double ? FORMAT_DOUBLE : FORMAT_SINGLE,
+                            .rounding = rounding};
+}
+
+static void append_words(Buffer *request, const Names *words) {
+    for (size_t i = 0; i < words->count; i++) {
+        buffer_format(request, "%s ", words->items[i]);
+    }
+}
+
+static int explain_main(int argc, char **argv) {
+    Arena arena = {0};
+    protect_negative_numbers(argc, argv, &arena);
+    CommandLine line = {.command = &EXPLAIN_COMMAND};
+    ExplainOptions options = read_options(&line, argc, argv);
+    Buffer request = {0};
+    append_words(&request, &line.operands);
+    append_words(&request, &line.program_arguments);
+    if (!request.length) {
+        usage_error(&EXPLAIN_COMMAND, "name a topic (add, sub, shift, multiply, divide, float or "
+                                      "instructions), an instruction or a word");
+    }
+
+    Buffer text = {0};
+    Sources sources = {0};
+    Diagnostics diagnostics = {0};
+    ExplainOutcome outcome =
+        explain(&text, buffer_text(&request), &options, &sources, &diagnostics);
+    show_diagnostics(&diagnostics, &sources);
+    bool is_printed = print_buffer(&text);
+    sources_free(&sources);
+    buffer_free(&request);
+    command_line_free(&line);
+    arena_free(&arena);
+    return outcome == EXPLAIN_MISUSED           ? STATUS_USAGE
+           : outcome == EXPLAINED && is_printed ? 0
+                                                : STATUS_FAILED;
+}
+
+const Command EXPLAIN_COMMAND = {
+    .name = "explain",
+    .operands = "TOPIC [OPERAND...]",
+    .summary = "Work an encoding or an arithmetic algorithm step by step",
+    .example = "hilo explain add -7 -2 --bits 4        also sub\n"
+               "  hilo explain shift -6 right 2 --bits 8\n"
+               "  hilo explain multiply 13 11 --bits 4 --unsigned\n"
+               "  hilo explain divide 7 3 --bits 4\n"
+               "  hilo explain float 0.1                 a number's bits; or 0x3dcccccd\n"
+               "  hilo explain float 1.5 + 0.375         also -, x and /\n"
+               "  hilo explain 'add $t0, $t1, $t2'       an instruction's fields; or 0x012a4020\n"
+               "  hilo explain blt                       its reference entry\n"
+               "  hilo explain instructions              the whole reference",
+    .main = explain_main,
+};
