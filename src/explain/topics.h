@@ -5,6 +5,7 @@
 
 #include "hilo/explain.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -34,10 +35,12 @@ bool refuse(Lesson *lesson, const char *format, ...) PRINTF_LIKE(2);
 
 // A register is held as its bits, with zeros above them.
 static inline uint64_t all_ones(unsigned bits) {
+    assert(bits >= 1 && bits <= 64);
     return UINT64_MAX >> (64 - bits);
 }
 
 static inline unsigned bit_at(uint64_t value, unsigned place) {
+    assert(place < 64);
     return value >> place & 1;
 }
 

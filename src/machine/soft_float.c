@@ -74,8 +74,8 @@ FloatParts soft_unpack(FloatFormat format, uint64_t bits) {
 
 static uint64_t pack(FloatFormat format, bool negative, uint64_t exponent, uint64_t fraction) {
     FloatLayout layout = float_layout(format);
-    return ((uint64_t)negative << layout.exponent_bits | exponent) << layout.fraction_bits |
-           fraction;
+    uint64_t sign_bit = (uint64_t)1 << (layout.exponent_bits + layout.fraction_bits);
+    return (negative ? sign_bit : 0) | exponent << layout.fraction_bits | fraction;
 }
 
 static uint64_t zero(FloatFormat format, bool negative) {
