@@ -66,6 +66,16 @@ static Assembler *run_pass(const Assembler *start, Source *file) {
     return pass;
 }
 
+// The next pass needs no more, and would otherwise double the memory used.
+static void keep_only_symbols(Assembler *pass) {
+    for (size_t i = 0; i < pass->object->sections.count; i++) {
+        Section *section = &pass->object->sections.items[i];
+        buffer_free(&section->bytes);
+        array_free(&section->relocations);
+        array_free(&section->lines);
+    }
+}
+
 static Assembler *run_passes(Assembler *start, Source *file) {
     Assembler *previous = NULL;
     for (unsigned count = 1;; count++) {
@@ -87,6 +97,7 @@ static Assembler *run_passes(Assembler *start, Source *file) {
                          MAX_PASSES);
             return pass;
         } else {
+            keep_only_symbols(pass);
             previous = pass;
         }
     }

@@ -157,6 +157,7 @@ typedef struct {
 
 typedef struct {
     bool is_constant;    // Defined by `=`, so it may be defined again.
+    bool is_negative;    // A constant that was written as -1, not as 0xffffffff.
     bool is_used;        // Before its definition, as an address.
     bool was_looked_for; // Before its definition, in the previous pass.
     bool is_extern;      // Its definition is only the space that .extern reserved.

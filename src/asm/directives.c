@@ -127,7 +127,7 @@ static bool set_position_independence(Assembler *assembler, const Directive *dir
     return skip_statement(assembler);
 }
 
-// For .cpload and .cprestore, which are rows of the pseudoinstruction table. The directive's detail
+// For .cpload and its kin, which are rows of the pseudoinstruction table. The directive's detail
 // says whether the row needs the linker's _gp_disp as well.
 static bool emit_pic_code(Assembler *assembler, const Directive *directive) {
     Arguments arguments;
@@ -233,6 +233,7 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".abicalls", "", "Mark gcc's code as position-independent", set_position_independence, true),
     DIRECTIVE(".option", "pic0 | pic2", "Turn position independence off or on", set_position_independence, false),
     DIRECTIVE(".cpload", "register", "Set $gp from the address of this function", emit_pic_code, true),
+    DIRECTIVE(".cpadd", "register", "Add $gp to an entry of a jump table", emit_pic_code, false),
     DIRECTIVE(".cprestore", "offset", "Save $gp in the stack frame", emit_pic_code, false),
 
     IGNORED(".end"), IGNORED(".frame"), IGNORED(".mask"), IGNORED(".fmask"), IGNORED(".reloc"),

@@ -30,9 +30,13 @@ static const Relocation *relocation_at(Lister *lister, uint32_t offset) {
 static void write_reference(const Lister *lister, const Relocation *relocation, Buffer *out) {
     const char *part = part_name(part_relocated_by(relocation->type));
     int64_t addend = (int64_t)relocation->addend + (relocation->type == RELOCATION_BRANCH ? 4 : 0);
-    buffer_format(out, part ? "%s(" : "", part);
+    if (part) {
+        buffer_format(out, "%s(", part);
+    }
     buffer_append_printable(out, slice_of(lister->object->symbols.items[relocation->symbol].name));
-    buffer_format(out, addend ? "%+lld" : "", (long long)addend);
+    if (addend != 0) {
+        buffer_format(out, "%+lld", (long long)addend);
+    }
     buffer_append_text(out, part ? ")" : "");
 }
 

@@ -89,8 +89,7 @@ static bool is_label(Slice name) {
     return name.length > 0 && after[strspn(after, " \t")] == ':';
 }
 
-// Takes the lines up to the directive that `closer` carries out, which may close `opener`s within
-// them too. Returns that directive, or NULL.
+// Takes the lines up to the directive that closes `opener`. Returns that directive, or NULL.
 static const Directive *take_block(Assembler *assembler, const Directive *opener, Block *block) {
     Input *input = assembler->input;
     bool is_mid_line = input->next[-1] == ';';
@@ -135,9 +134,9 @@ bool repeat_block(Assembler *assembler, const Directive *directive) {
     block.text = keep(assembler, block.text);
     Input end = *assembler->input;
     *assembler->input = start; // So that a limit is blamed on the .rept.
-    for (int64_t i = 0; i < count && spend_expansion(assembler, block.text.length) &&
-                        read_input(assembler, block.text, block.file, block.line, NULL);
-         i++) {
+    for (; count > 0 && !assembler->is_stopped && spend_expansion(assembler, block.text.length);
+         count--) {
+        read_input(assembler, block.text, block.file, block.line, NULL);
     }
     *assembler->input = end;
     return true;
@@ -252,9 +251,9 @@ static bool is_wrapped_in_parentheses(const Token *token, const Token *end) {
     return token >= end - 1 && end[-1].kind == ')';
 }
 
-static void take_arguments(Assembler *assembler, Use *use) {
+static void take_arguments(Assembler *assembler, bool may_be_wrapped, Use *use) {
     const Token *end = array_last(&assembler->tokens);
-    if (is_wrapped_in_parentheses(assembler->token, end)) {
+    if (may_be_wrapped && is_wrapped_in_parentheses(assembler->token, end)) {
         assembler->token++;
         end--;
     }
@@ -349,8 +348,15 @@ static void expand(Assembler *assembler, Use *use) {
     }
 }
 
-static bool takes(const Macro *macro, unsigned count) {
-    return macro->parameter_count == count || (macro->is_gnu && macro->parameter_count > count);
+// GNU's macros may be given too few arguments.
+static const Macro *overload_taking(const Macro *macro, unsigned count) {
+    do {
+        if (macro->parameter_count == count || (macro->is_gnu && macro->parameter_count > count)) {
+            return macro;
+        }
+        macro = macro->overload;
+    } while (macro);
+    return NULL;
 }
 
 bool try_macro(Assembler *assembler, bool is_also_mnemonic) {
@@ -361,12 +367,10 @@ bool try_macro(Assembler *assembler, bool is_also_mnemonic) {
         return false;
     }
     const Macro *latest = assembler->macros.items[index];
-    Use use = {.macro = latest};
+    Use use = {0};
     assembler->token++;
-    take_arguments(assembler, &use);
-    while (use.macro && !takes(use.macro, use.count)) {
-        use.macro = use.macro->overload;
-    }
+    take_arguments(assembler, !latest->is_gnu, &use);
+    use.macro = overload_taking(latest, use.count);
     skip_statement(assembler);
     if (use.macro) {
         expand(assembler, &use);
@@ -410,14 +414,13 @@ bool include_file(Assembler *assembler, const Directive *directive) {
         return expected(assembler, "a file's name in double quotes");
     }
     const char *path = path_to_include(assembler, string);
-    const char *problem = "it is not a text file";
     const char *refusal = NULL;
     Source *file = sources_open(assembler->sources, path, true, &refusal);
     if (!file || !source_make_text(file)) {
         // Whatever it defines is missing, so later errors would only mislead.
         assembler->is_stopped = true;
         return error_at(assembler, string->place, "cannot include %s: %s", path,
-                        file ? problem : refusal);
+                        file ? "it is not a text file" : refusal);
     }
     size_t known_files = assembler->object->files.count;
     bool is_new = object_add_file(assembler->object, file->name) == known_files;

@@ -122,11 +122,11 @@ void suggest_mnemonics(Suggestion *suggestion) {
 
 // ---- The list for users ----
 
-static const char *plain_text(Arena *arena, const char *text, Slice partner) {
-    Buffer plain = {0};
-    write_plainly(&plain, text, partner);
-    const char *copy = arena_copy_text(arena, buffer_text(&plain));
-    buffer_free(&plain);
+static const char *expansion_text(Arena *arena, const PseudoForm *form) {
+    Buffer text = {0};
+    write_expansion(&text, form);
+    const char *copy = arena_copy_text(arena, buffer_text(&text));
+    buffer_free(&text);
     return copy;
 }
 
@@ -137,7 +137,7 @@ size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *aren
         if (!row_applies(form->row, conditions) || is_special_case(form->row)) {
             continue;
         }
-        const char *operands = plain_text(arena, form->row->operands, form->partner);
+        const char *operands = form->row->operands;
         size_t same = 0;
         while (same < count && strcmp(list[same].operands, operands) != 0) {
             same++;
@@ -146,7 +146,7 @@ size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *aren
             list[count++] = (Pseudoinstruction){
                 .mnemonic = arena_copy(arena, mnemonic->name.start, mnemonic->name.length),
                 .operands = operands,
-                .expansion = plain_text(arena, form->row->expansion, form->partner)};
+                .expansion = expansion_text(arena, form)};
         }
     }
     return count;

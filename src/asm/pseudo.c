@@ -30,32 +30,31 @@ typedef enum {
 typedef struct {
     const char *name;
     Takes takes;
-    const char *plain_name; // For users, if it differs.
-    bool is_special;        // A later row takes all that this does.
+    bool is_special; // A later row takes all that this does.
 } ParameterName;
 
 static const ParameterName PARAMETER_NAMES[] = {
-    {"rd", TAKES_GENERAL_REGISTER, NULL, false},
-    {"rs", TAKES_GENERAL_REGISTER, NULL, false},
-    {"rt", TAKES_GENERAL_REGISTER, NULL, false},
-    {"fd", TAKES_FLOAT_REGISTER, NULL, false},
-    {"fs", TAKES_FLOAT_REGISTER, NULL, false},
-    {"ft", TAKES_FLOAT_REGISTER, NULL, false},
-    {"signed", TAKES_SIGNED, NULL, true},
-    {"unsigned", TAKES_UNSIGNED, NULL, true},
-    {"negatable", TAKES_NEGATABLE, NULL, true},
-    {"upper", TAKES_UPPER, NULL, true},
-    {"below_most", TAKES_BELOW_MOST, NULL, true},
-    {"shift", TAKES_SHIFT, NULL, false},
-    {"number", TAKES_NUMBER, NULL, false},
-    {"constant", TAKES_NUMBER, NULL, true},
-    {"immediate", TAKES_IMMEDIATE, NULL, false},
-    {"label", TAKES_LABEL, NULL, false},
-    {"offset", TAKES_LABEL, NULL, false},
-    {"symbol", TAKES_SYMBOL, "label", false},
-    {"near_gp", TAKES_NEAR_GP, NULL, true},
-    {"address", TAKES_ADDRESS, NULL, false},
-    {"real", TAKES_REAL, NULL, false},
+    {"rd", TAKES_GENERAL_REGISTER, false},
+    {"rs", TAKES_GENERAL_REGISTER, false},
+    {"rt", TAKES_GENERAL_REGISTER, false},
+    {"fd", TAKES_FLOAT_REGISTER, false},
+    {"fs", TAKES_FLOAT_REGISTER, false},
+    {"ft", TAKES_FLOAT_REGISTER, false},
+    {"signed", TAKES_SIGNED, true},
+    {"unsigned", TAKES_UNSIGNED, true},
+    {"negatable", TAKES_NEGATABLE, true},
+    {"upper", TAKES_UPPER, true},
+    {"below_most", TAKES_BELOW_MOST, true},
+    {"shift", TAKES_SHIFT, false},
+    {"number", TAKES_NUMBER, false},
+    {"constant", TAKES_NUMBER, true},
+    {"immediate", TAKES_IMMEDIATE, false},
+    {"label", TAKES_LABEL, false},
+    {"offset", TAKES_LABEL, false},
+    {"name", TAKES_SYMBOL, false},
+    {"near_gp", TAKES_NEAR_GP, true},
+    {"address", TAKES_ADDRESS, false},
+    {"real", TAKES_REAL, false},
 };
 
 // What an expansion can do to an operand, beyond taking a Part of it.
@@ -397,14 +396,11 @@ bool is_special_case(const PseudoRow *row) {
     return false;
 }
 
-void write_plainly(Buffer *out, const char *text, Slice partner) {
-    while (*text) {
+void write_expansion(Buffer *out, const PseudoForm *form) {
+    for (const char *text = form->row->expansion; *text;) {
         Slice word = take_name(&text);
-        const ParameterName *parameter = word.length ? parameter_named(word) : NULL;
-        if (parameter && parameter->plain_name) {
-            word = slice_of(parameter->plain_name);
-        } else if (slice_is(word, "op")) {
-            word = partner;
+        if (slice_is(word, "op")) {
+            word = form->partner;
         } else if (word.length == 0) {
             word = (Slice){text++, 1};
         }

@@ -67,7 +67,6 @@ bool expand_pseudo(Assembler *assembler, PseudoForm *form, const Arguments *argu
 bool is_immediate(const PseudoForm *form, unsigned index);
 // Whether the row only shortens or mends what a later one does for any operands.
 bool is_special_case(const PseudoRow *row);
-// Writes a row's text with the names that users know: "immediate" for "signed", and so on.
-void write_plainly(Buffer *out, const char *text, Slice partner);
+void write_expansion(Buffer *out, const PseudoForm *form); // With `op` spelt out.
 
 #endif

@@ -81,13 +81,14 @@ static int kind_of_section(Slice name, const Token *flags) {
         const char *prefix;
         int kind;
     } KINDS[] = {
-        {".text", SECTION_TEXT},         {".data", SECTION_DATA},
-        {".rodata", SECTION_READ_ONLY},  {".rdata", SECTION_READ_ONLY},
-        {".bss", SECTION_ZEROED},        {".sdata", SECTION_SMALL_DATA},
-        {".sbss", SECTION_SMALL_DATA},   {".ktext", SECTION_KERNEL_TEXT},
-        {".kdata", SECTION_KERNEL_DATA}, {".debug", NOT_LOADED},
-        {".mdebug", NOT_LOADED},         {".note", NOT_LOADED},
-        {".comment", NOT_LOADED},        {".eh_frame", NOT_LOADED},
+        {".text", SECTION_TEXT},           {".data", SECTION_DATA},
+        {".rodata", SECTION_READ_ONLY},    {".rdata", SECTION_READ_ONLY},
+        {".bss", SECTION_ZEROED},          {".sdata", SECTION_SMALL_DATA},
+        {".sbss", SECTION_SMALL_DATA},     {".ktext", SECTION_KERNEL_TEXT},
+        {".kdata", SECTION_KERNEL_DATA},   {".debug", NOT_LOADED},
+        {".mdebug", NOT_LOADED},           {".note", NOT_LOADED},
+        {".comment", NOT_LOADED},          {".eh_frame", NOT_LOADED},
+        {".gcc_except_table", NOT_LOADED},
     };
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         size_t length = strlen(KINDS[i].prefix);

@@ -164,6 +164,7 @@ bool define_constant(Assembler *assembler, const Token *name) {
         }
         base = *definition;
     }
+    bool is_negative = value.number < 0;
     if (!narrow_to_word(assembler, place, &value)) {
         return false;
     }
@@ -176,6 +177,7 @@ bool define_constant(Assembler *assembler, const Token *name) {
         return false;
     }
     state->is_constant = true;
+    state->is_negative = is_negative;
     if (state->is_used && base.section == SYMBOL_ABSOLUTE) {
         look_ahead(assembler, index); // It was wrongly taken for an address.
     }
@@ -213,6 +215,11 @@ static bool value_of_numbered_label(Assembler *assembler, const Token *name, Val
                     (long long)name->number);
 }
 
+static Value value_of_constant(const Assembler *pass, const Symbol *constant) {
+    bool is_negative = pass->symbols.items[constant - pass->object->symbols.items].is_negative;
+    return (Value){.number = is_negative ? (int32_t)constant->value : (int64_t)constant->value};
+}
+
 bool value_of_name(Assembler *assembler, const Token *name, Value *value) {
     if (name->kind == TOKEN_NUMBERED_LABEL) {
         return value_of_numbered_label(assembler, name, value);
@@ -232,10 +239,11 @@ bool value_of_name(Assembler *assembler, const Token *name, Value *value) {
         assembler->symbols.items[index].is_used = true;
         if (ahead && ahead->section == SYMBOL_ABSOLUTE) {
             look_ahead(assembler, index);
-            symbol = ahead;
+            *value = value_of_constant(assembler->previous, ahead);
+            return true;
         }
     }
-    *value = symbol->section == SYMBOL_ABSOLUTE ? (Value){.number = (int32_t)symbol->value}
+    *value = symbol->section == SYMBOL_ABSOLUTE ? value_of_constant(assembler, symbol)
                                                 : (Value){.symbol = index, .has_symbol = true};
     return true;
 }
