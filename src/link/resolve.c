@@ -46,10 +46,16 @@ static Global *find_global(const Linker *linker, const char *name) {
 
 static void report_duplicate(Linker *linker, const Definition *first, const Definition *second) {
     const char *name = first->symbol->name;
-    report_error(linker->diagnostics, definition_position(second),
-                 "the global label %s is defined twice", name);
-    report_note_at(linker->diagnostics, definition_position(first), "%s is first defined here",
-                   name);
+    Position earlier = definition_position(first);
+    Position later = definition_position(second);
+    report_error(linker->diagnostics, later, "the global label %s is defined twice", name);
+    if (earlier.line == later.line && strcmp(earlier.file, later.file) == 0) {
+        report_note(linker->diagnostics,
+                    "that line is linked twice, in %s and in %s; leave one out",
+                    first->module->input.object->name, second->module->input.object->name);
+        return;
+    }
+    report_note_at(linker->diagnostics, earlier, "%s is first defined here", name);
     report_note(linker->diagnostics,
                 "rename one of them, or remove its .globl to keep it private to its file");
 }
