@@ -264,9 +264,10 @@ typedef struct {
     bool overflowing_divide_skips; // 0x80000000 / -1 leaves Hi and Lo alone.
     bool likely_always_skips;      // An untaken branch-likely skips a word, delay slots or not.
     bool invalid_compare_traps;    // c.lt on a NaN raises an exception, enabled or not.
-    bool host_nans;                // NaNs are x86's, not MIPS's.
-    bool conversions_saturate;     // A float out of range gives the nearest integer, and NaN 0.
-    bool plain_control_registers;  // Every coprocessor control register holds what is written.
+    // A float too large for an integer gives the most negative one, or the nearest one.
+    bool conversions_overflow_to_minimum, conversions_saturate;
+    uint32_t single_nan; // The NaN that arithmetic gives, if not MIPS's.
+    uint64_t double_nan;
 } Habits;
 
 typedef enum {
@@ -280,23 +281,26 @@ typedef struct {
     DialectName name;
     Habits habits;
 
-    uint32_t stack_pointer;      // At the start, with no arguments.
+    uint32_t stack_pointer;      // When this dialect is asked for by name.
     uint32_t status_register;    // At the start.
     uint32_t heap_base;          // Unless static data reaches past it.
     bool name_is_first_argument; // argv[0] is the program's name.
-    bool main_returns_status;
+    bool follows_c_convention;   // main gets an aligned frame, and returns the exit status.
+    uint32_t keyboard_interrupt, display_interrupt; // Their bits in Cause.
+    bool bus_errors;                                // An unmapped address is cause 6 or 7.
+    bool syscall_errors_trap;                       // They go to the handler, if there is one.
 
     FloatStyle float_style;
-    bool strict_numbers;         // Reading a number that is malformed is an error, not 0.
+    bool strict_input;           // A malformed number, or the end of the input, is an error.
     bool read_string_takes_line; // What does not fit is dropped, not kept for the next read.
     bool close_returns_status;
+
     // The rest are for the drop-ins.
+    bool leaves_links_zero; // The loader does not set $fp or $ra.
     bool read_character_takes_line;
     bool latin1_console;       // Each byte printed is a character, written as UTF-8.
     bool host_open_flags;      // Flags 1 and 9 mean what they do on the host.
     bool only_mars_open_flags; // Flags other than 0, 1 and 9 fail.
-    bool only_spim_syscalls;   // 30 and above are unknown.
-    bool bus_errors;           // An unmapped address is cause 6 or 7, not 4 or 5.
     bool failed_load_gives_zero;
 } Dialect;
 

@@ -9,12 +9,14 @@
 #define SPIM_SETTINGS                                                                              \
     .name = DIALECT_SPIM, .stack_pointer = 0x7fffeff0, .status_register = 0x3000ff10,              \
     .heap_base = 0x10020000, .name_is_first_argument = true, .float_style = FLOATS_LIKE_C,         \
-    .close_returns_status = true, .bus_errors = true
+    .close_returns_status = true, .bus_errors = true, .keyboard_interrupt = 0x800,                 \
+    .display_interrupt = 0x400
 
 #define MARS_SETTINGS                                                                              \
     .name = DIALECT_MARS, .stack_pointer = 0x7fffeffc, .status_register = 0x0000ff11,              \
-    .heap_base = 0x10040000, .float_style = FLOATS_LIKE_JAVA, .strict_numbers = true,              \
-    .read_string_takes_line = true
+    .heap_base = 0x10040000, .float_style = FLOATS_LIKE_JAVA, .strict_input = true,                \
+    .syscall_errors_trap = true, .read_string_takes_line = true, .keyboard_interrupt = 0x100,      \
+    .display_interrupt = 0x200
 
 static const Dialect DIALECTS[DIALECT_COUNT] = {
     [DIALECT_SPIM] = {SPIM_SETTINGS, .habits = {COURSE_HABITS}},
@@ -24,7 +26,9 @@ static const Dialect DIALECTS[DIALECT_COUNT] = {
                      .status_register = 0x3000ff10,
                      .heap_base = 0x10020000,
                      .name_is_first_argument = true,
-                     .main_returns_status = true,
+                     .follows_c_convention = true,
+                     .keyboard_interrupt = 0x800,
+                     .display_interrupt = 0x400,
                      .float_style = FLOATS_LIKE_C,
                      .close_returns_status = true},
 };
@@ -33,16 +37,19 @@ static const Dialect SPIM_DROP_IN = {
     SPIM_SETTINGS,
     .habits = {COURSE_HABITS, .sc_keeps_register = true, .round_adds_half = true,
                .overflowing_divide_skips = true, .likely_always_skips = true,
-               .invalid_compare_traps = true, .host_nans = true, .plain_control_registers = true},
+               .invalid_compare_traps = true, .conversions_overflow_to_minimum = true,
+               .single_nan = 0xffc00000, .double_nan = 0xfff8000000000000},
     .host_open_flags = true,
-    .only_spim_syscalls = true,
+    .leaves_links_zero = true,
     .failed_load_gives_zero = true,
 };
 
 static const Dialect MARS_DROP_IN = {
     MARS_SETTINGS,
-    .habits = {COURSE_HABITS, .host_nans = true, .conversions_saturate = true},
+    .habits = {COURSE_HABITS, .conversions_saturate = true, .single_nan = 0x7fc00000,
+               .double_nan = 0x7ff8000000000000},
     .read_character_takes_line = true,
+    .leaves_links_zero = true,
     .latin1_console = true,
     .only_mars_open_flags = true,
 };

@@ -1,0 +1,124 @@
+// The slow paths of fetching, loading and storing: first touches, devices and bad addresses.
+
+#include "machine/execute_memory.h"
+#include "machine/memory.h"
+
+static bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                       Permission needed) {
+    bool is_aligned = address % alignment == 0;
+    if (is_aligned && memory_extent(&machine->memory, address, size, needed) == size) {
+        return true;
+    }
+    machine->exception =
+        (Exception){.code = needed == MAY_WRITE ? EXCEPTION_STORE_ADDRESS : EXCEPTION_LOAD_ADDRESS,
+                    .address = address,
+                    .needed = needed,
+                    .alignment = is_aligned ? 0 : alignment};
+    return false;
+}
+
+static bool reaches_device(const Machine *machine, uint32_t address, unsigned size) {
+    return size <= 4 && address % size == 0 &&
+           memory_permissions(&machine->memory, address) & IS_DEVICE;
+}
+
+bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment) {
+    if (reaches_device(machine, address, size)) {
+        machine->loaded = machine->devices.read(machine->devices.context, address, size);
+        return true;
+    }
+    return may_access(machine, address, size, alignment, MAY_READ) &&
+           machine_read(machine, address, size, &machine->loaded);
+}
+
+bool store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                  uint64_t value) {
+    if (reaches_device(machine, address, size)) {
+        machine->devices.write(machine->devices.context, address, size, value);
+        return true;
+    }
+    return may_access(machine, address, size, alignment, MAY_WRITE) &&
+           machine_write(machine, address, size, value);
+}
+
+static void add_writes(RegisterUse *use, Register first, Register second) {
+    size_t count = strlen((const char *)use->writes);
+    use->writes[count] = first;
+    use->writes[count + 1] = second;
+}
+
+static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
+    Instruction instruction = instruction_decode(word, address);
+    Operation operation = instruction.operation;
+    Decoded decoded = {.instruction = instruction,
+                       .registers = instruction_registers(operation, word),
+                       .class = INSTRUCTION_FORMS[operation].class,
+                       .bytes = INSTRUCTION_FORMS[operation].bytes};
+    if (!instruction_has_even_pairs(operation, word)) {
+        decoded.instruction.operation = OP_INVALID;
+    }
+    if (operation == OP_MUL && machine->habits.mul_writes_hi_lo) {
+        add_writes(&decoded.registers, REGISTER_HI, REGISTER_LO);
+    }
+    if (instruction.immediate >> PAGE_BITS == address >> PAGE_BITS) {
+        decoded.hop = (int16_t)((int32_t)(instruction.immediate - address) / 4);
+    }
+    return decoded;
+}
+
+const Decoded *fetch_slowly(Machine *machine, uint32_t address) {
+    if (!may_access(machine, address, 4, 4, MAY_EXECUTE)) {
+        return NULL;
+    }
+    Decoded *decoded = memory_code(&machine->memory, address) + address % PAGE_BYTES / 4;
+    *decoded = decode(machine, machine_word(machine, address), address);
+    if (decoded->instruction.operation == OP_INVALID) {
+        raise_exception(machine, EXCEPTION_RESERVED_INSTRUCTION);
+        return NULL;
+    }
+    return decoded;
+}
+
+Access step_access(const Machine *machine, const Step *step) {
+    const Instruction *instruction = &step->decoded->instruction;
+    uint32_t address = step->rs + instruction->immediate;
+    switch (instruction->operation) {
+    case OP_LWL:
+    case OP_SWL:
+        return partial_word(machine, address, true);
+    case OP_LWR:
+    case OP_SWR:
+        return partial_word(machine, address, false);
+    case OP_LWXC1:
+    case OP_LDXC1:
+    case OP_SWXC1:
+    case OP_SDXC1:
+        return (Access){step->rs + step->rt, step->decoded->bytes};
+    case OP_LUXC1:
+    case OP_SUXC1:
+        return (Access){(step->rs + step->rt) & ~7U, step->decoded->bytes};
+    default:
+        return (Access){address, step->decoded->bytes};
+    }
+}
+
+bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value) {
+    uint8_t bytes[8];
+    if (!memory_read(&machine->memory, address, bytes, size)) {
+        return false;
+    }
+    *value = read_number(bytes, size, machine->big_endian);
+    return true;
+}
+
+bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t value) {
+    uint8_t bytes[8];
+    write_number(bytes, size, machine->big_endian, value);
+    return memory_write(&machine->memory, address, bytes, size);
+}
+
+uint32_t machine_word(Machine *machine, uint32_t address) {
+    uint64_t word = 0;
+    machine_read(machine, address, 4, &word);
+    return word;
+}

@@ -1,0 +1,74 @@
+// Coprocessor 0: the timer, interrupts, and the way into an exception handler.
+
+#include "machine/cp0.h"
+
+#define CAUSE_IN_DELAY_SLOT 0x80000000U
+#define COUNT_PERIOD (1ULL << 32)
+
+// Count is not stored, but worked out from the clock, so that it costs nothing to keep.
+uint32_t machine_control_register(const Machine *machine, unsigned number) {
+    const Processor *processor = &machine->processor;
+    return number == CP0_COUNT ? (uint32_t)machine_clock(machine) + processor->count_offset
+                               : processor->cp0[number];
+}
+
+static void set_timer(Machine *machine) {
+    uint32_t distance =
+        machine->processor.cp0[CP0_COMPARE] - machine_control_register(machine, CP0_COUNT);
+    machine->processor.timer_due = machine_clock(machine) + (distance ? distance : COUNT_PERIOD);
+}
+
+void machine_set_control_register(Machine *machine, unsigned number, uint32_t value) {
+    Processor *processor = &machine->processor;
+    if (number == CP0_COUNT) {
+        processor->count_offset = value - (uint32_t)machine_clock(machine);
+    } else {
+        processor->cp0[number] = value;
+    }
+    if (number == CP0_COMPARE) {
+        processor->cp0[CP0_CAUSE] &= ~CAUSE_TIMER;
+    }
+    if (number == CP0_COMPARE || (number == CP0_COUNT && processor->timer_due)) {
+        set_timer(machine);
+    }
+}
+
+// A branch must run again if its delay slot is to, so EPC is then the branch's address.
+void enter_handler(Machine *machine, Exception exception) {
+    Processor *processor = &machine->processor;
+    bool in_slot = machine_in_delay_slot(machine);
+    processor->cp0[CP0_EPC] = in_slot ? processor->pc - 4 : processor->pc;
+    processor->cp0[CP0_CAUSE] = (processor->cp0[CP0_CAUSE] & CAUSE_INTERRUPTS) |
+                                exception.code << 2 | (in_slot ? CAUSE_IN_DELAY_SLOT : 0);
+    processor->cp0[CP0_STATUS] |= STATUS_EXCEPTION_LEVEL;
+    if (exception.needed) {
+        processor->cp0[CP0_BAD_ADDRESS] = exception.address;
+    }
+    machine_jump(machine, EXCEPTION_VECTOR);
+}
+
+static bool interrupt_is_due(const Machine *machine) {
+    uint32_t status = machine->processor.cp0[CP0_STATUS];
+    return machine->has_handler && status & machine->processor.cp0[CP0_CAUSE] & CAUSE_INTERRUPTS &&
+           (status & (STATUS_INTERRUPTS_ENABLED | STATUS_EXCEPTION_LEVEL)) ==
+               STATUS_INTERRUPTS_ENABLED;
+}
+
+uint64_t take_interrupts(Machine *machine) {
+    Processor *processor = &machine->processor;
+    if (processor->timer_due && machine_clock(machine) >= processor->timer_due) {
+        processor->cp0[CP0_CAUSE] |= CAUSE_TIMER;
+        processor->timer_due += COUNT_PERIOD;
+    }
+    if (interrupt_is_due(machine)) {
+        if (machine_in_delay_slot(machine)) {
+            return 1; // Waiting for the slot spares the branch from running twice.
+        }
+        enter_handler(machine, (Exception){.code = EXCEPTION_INTERRUPT});
+    }
+    if (!processor->timer_due) {
+        return UINT64_MAX;
+    }
+    // When the clock counts cycles, any instruction may be the one that reaches Compare.
+    return machine->is_timed ? 1 : processor->timer_due - machine_clock(machine);
+}

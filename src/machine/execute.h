@@ -1,0 +1,56 @@
+// What the execute_*.h files share. In them, each instruction's meaning is one small function,
+// which the run loop inlines.
+
+#ifndef HILO_MACHINE_EXECUTE_H
+#define HILO_MACHINE_EXECUTE_H
+
+#include "hilo/machine.h"
+
+#define EXECUTE(behaviour)                                                                         \
+    ALWAYS_INLINE Outcome execute_##behaviour(Machine *machine __attribute__((unused)),            \
+                                              const Instruction *instruction                       \
+                                              __attribute__((unused)))
+
+// The instruction's operands, as the manual names them.
+#define RS (machine->processor.registers[instruction->rs])
+#define RT (machine->processor.registers[instruction->rt])
+#define IMMEDIATE (instruction->immediate)
+#define HI (machine->processor.registers[REGISTER_HI])
+#define LO (machine->processor.registers[REGISTER_LO])
+
+ALWAYS_INLINE Outcome set_register(Machine *machine, unsigned number, uint32_t value) {
+    machine->processor.registers[number] = value;
+    machine->processor.registers[REGISTER_ZERO] = 0; // Cheaper than asking which register it was.
+    return OUTCOME_NEXT;
+}
+
+#define set_rd(value) set_register(machine, instruction->rd, value)
+#define set_rt(value) set_register(machine, instruction->rt, value)
+
+ALWAYS_INLINE Outcome raise_exception(Machine *machine, ExceptionCode code) {
+    machine->exception = (Exception){.code = code};
+    return OUTCOME_EXCEPTION;
+}
+
+// The floating-point condition code that a branch or conditional move tests.
+ALWAYS_INLINE bool tested_condition(const Machine *machine, const Instruction *instruction) {
+    return machine->processor.registers[REGISTER_FCC0 + instruction->rt / 4];
+}
+
+// Out of line, in access.c. Each returns false, or NULL, after setting the machine's exception.
+bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment);
+bool store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                  uint64_t value);
+const Decoded *fetch_slowly(Machine *machine, uint32_t address);
+
+bool has_breakpoint(const Machine *machine, uint32_t address);
+Stop interpret_bare(Machine *machine, uint64_t budget);
+Stop interpret_observed(Machine *machine, uint64_t budget);
+
+ALWAYS_INLINE void tell_observers(Machine *machine, const Step *step) {
+    for (Observer *observer = machine->observers; observer; observer = observer->next) {
+        observer->after_step(observer, machine, step);
+    }
+}
+
+#endif

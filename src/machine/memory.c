@@ -1,0 +1,247 @@
+// Memory is one table of 4 KiB pages. A short list of regions says what the program may do where;
+// a page gets its bytes when it is first touched, and its fast pointers as far as they are safe.
+
+#include "machine/memory.h"
+
+#include <stdlib.h>
+
+void memory_open(Memory *memory) {
+    *memory = (Memory){.pages = allocate(PAGE_COUNT * sizeof(Page))};
+}
+
+void memory_clear(Memory *memory) {
+    memory->guard = (WriteGuard){0};
+    memory_map(memory, 0, (uint64_t)PAGE_COUNT * PAGE_BYTES, 0);
+}
+
+void memory_close(Memory *memory) {
+    memory_clear(memory);
+    array_free(&memory->regions);
+    array_free(&memory->touched);
+    free(memory->pages);
+}
+
+// ---- Regions ----
+
+static const Region *region_at(const Memory *memory, uint32_t address) {
+    uint32_t number = address >> PAGE_BITS;
+    for (size_t low = 0, high = memory->regions.count; low < high;) {
+        const Region *middle = &memory->regions.items[(low + high) / 2];
+        if (number < middle->first_page) {
+            high = (low + high) / 2;
+        } else if (number >= middle->end_page) {
+            low = (low + high) / 2 + 1;
+        } else {
+            return middle;
+        }
+    }
+    return NULL;
+}
+
+unsigned memory_permissions(const Memory *memory, uint32_t address) {
+    const Region *region = region_at(memory, address);
+    return region ? region->permissions : 0;
+}
+
+uint32_t memory_extent(const Memory *memory, uint32_t address, uint32_t size,
+                       Permission permission) {
+    uint64_t end = address;
+    while (end - address < size && end <= UINT32_MAX) {
+        const Region *region = region_at(memory, end);
+        if (!region || !(region->permissions & permission)) {
+            break;
+        }
+        end = (uint64_t)region->end_page << PAGE_BITS;
+    }
+    return end - address < size ? end - address : size;
+}
+
+static void append_region(Regions *regions, Region region) {
+    if (region.first_page >= region.end_page || !region.permissions) {
+        return;
+    }
+    Region *last = regions->count ? array_last(regions) : NULL;
+    if (last && last->end_page == region.first_page && last->permissions == region.permissions) {
+        last->end_page = region.end_page;
+    } else {
+        array_push(regions, region);
+    }
+}
+
+// Keeps what lies below the new region and what lies above it.
+static void replace_regions(Regions *regions, Region new) {
+    Regions result = {0};
+    for (size_t i = 0; i < regions->count; i++) {
+        Region below = regions->items[i];
+        below.end_page = below.end_page < new.first_page ? below.end_page : new.first_page;
+        append_region(&result, below);
+    }
+    append_region(&result, new);
+    for (size_t i = 0; i < regions->count; i++) {
+        Region above = regions->items[i];
+        above.first_page = above.first_page > new.end_page ? above.first_page : new.end_page;
+        append_region(&result, above);
+    }
+    array_free(regions);
+    *regions = result;
+}
+
+// ---- Pages ----
+
+void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
+    Decoded *code = memory->pages[address >> PAGE_BITS].code;
+    if (!code) {
+        return;
+    }
+    uint32_t offset = address % PAGE_BYTES;
+    for (uint32_t word = offset / 4; word * 4 < offset + size; word++) {
+        code[word].instruction.operation = OP_INVALID;
+    }
+    if (memory->code_watcher.changed) {
+        memory->code_watcher.changed(memory->code_watcher.context, address, size);
+    }
+}
+
+static bool guard_lets_go(const Memory *memory, uint32_t address, uint32_t size) {
+    return !memory->guard.before_write ||
+           memory->guard.before_write(memory->guard.context, address, size);
+}
+
+// Makes a page that has bytes obey new permissions.
+static void restrict_page(Memory *memory, uint32_t number, unsigned permissions) {
+    Page *page = &memory->pages[number];
+    memory_forget_code(memory, number << PAGE_BITS, PAGE_BYTES);
+    free(page->code);
+    if (!permissions) {
+        guard_lets_go(memory, number << PAGE_BITS, PAGE_BYTES);
+        free(page->bytes);
+    }
+    *page = (Page){.bytes = permissions ? page->bytes : NULL};
+}
+
+static void drop_freed_pages(Memory *memory) {
+    size_t kept = 0;
+    for (size_t i = 0; i < memory->touched.count; i++) {
+        if (memory->pages[memory->touched.items[i]].bytes) {
+            memory->touched.items[kept++] = memory->touched.items[i];
+        }
+    }
+    memory->touched.count = kept;
+}
+
+void memory_map(Memory *memory, uint32_t address, uint64_t size, unsigned permissions) {
+    if (size == 0) {
+        return;
+    }
+    uint64_t end_page = align_up(address + size, PAGE_BYTES) >> PAGE_BITS;
+    Region region = {address >> PAGE_BITS, end_page < PAGE_COUNT ? end_page : PAGE_COUNT,
+                     permissions};
+    // Visit whichever is fewer: the pages in the range, or those with bytes.
+    uint32_t length = region.end_page - region.first_page;
+    bool by_range = length < memory->touched.count;
+    bool any_changed = false;
+    for (size_t i = 0, count = by_range ? length : memory->touched.count; i < count; i++) {
+        uint32_t number = by_range ? region.first_page + i : memory->touched.items[i];
+        if (number - region.first_page < length && memory->pages[number].bytes &&
+            (!permissions || memory_permissions(memory, number << PAGE_BITS) != permissions)) {
+            restrict_page(memory, number, permissions);
+            any_changed = true;
+        }
+    }
+    if (any_changed && !permissions) {
+        drop_freed_pages(memory);
+    }
+    replace_regions(&memory->regions, region);
+}
+
+static Page *touch(Memory *memory, uint32_t address) {
+    Page *page = &memory->pages[address >> PAGE_BITS];
+    if (!page->bytes) {
+        page->bytes = allocate(PAGE_BYTES);
+        array_push(&memory->touched, address >> PAGE_BITS);
+    }
+    if (!page->read && memory_permissions(memory, address) & MAY_READ) {
+        page->read = page->bytes;
+    }
+    return page;
+}
+
+// Returns where to write `size` bytes, which lie in one page.
+static uint8_t *touch_for_writing(Memory *memory, uint32_t address, uint32_t size) {
+    Page *page = touch(memory, address);
+    if (!page->write) {
+        bool unguarded = guard_lets_go(memory, address, size);
+        memory_forget_code(memory, address, size);
+        if (unguarded && !page->code && memory_permissions(memory, address) & MAY_WRITE) {
+            page->write = page->bytes;
+        }
+    }
+    return page->bytes + address % PAGE_BYTES;
+}
+
+void memory_guard_writes(Memory *memory) {
+    for (size_t i = 0; i < memory->touched.count; i++) {
+        memory->pages[memory->touched.items[i]].write = NULL;
+    }
+}
+
+Decoded *memory_code(Memory *memory, uint32_t address) {
+    Page *page = touch(memory, address);
+    if (!page->code) {
+        page->code = reallocate(NULL, (PAGE_WORDS + 2) * sizeof(Decoded));
+        for (uint32_t word = 0; word < PAGE_WORDS + 2; word++) {
+            uint32_t place = address - address % PAGE_BYTES + word * 4;
+            page->code[word] = (Decoded){.instruction.address = place};
+        }
+        page->write = NULL;
+    }
+    return page->code;
+}
+
+// ---- Copying ----
+
+static uint32_t length_in_page(uint32_t address, uint32_t size) {
+    uint32_t room = PAGE_BYTES - address % PAGE_BYTES;
+    return size < room ? size : room;
+}
+
+bool memory_read(Memory *memory, uint32_t address, void *bytes, uint32_t size) {
+    if (memory_extent(memory, address, size, MAY_READ) != size) {
+        return false;
+    }
+    for (uint32_t done = 0, length; done < size; done += length, address += length) {
+        length = length_in_page(address, size - done);
+        memcpy((char *)bytes + done, touch(memory, address)->bytes + address % PAGE_BYTES, length);
+    }
+    return true;
+}
+
+void memory_poke(Memory *memory, uint32_t address, const void *bytes, uint32_t size) {
+    for (uint32_t done = 0, length; done < size; done += length, address += length) {
+        length = length_in_page(address, size - done);
+        memcpy(touch_for_writing(memory, address, length), (const char *)bytes + done, length);
+    }
+}
+
+bool memory_write(Memory *memory, uint32_t address, const void *bytes, uint32_t size) {
+    if (memory_extent(memory, address, size, MAY_WRITE) != size) {
+        return false;
+    }
+    memory_poke(memory, address, bytes, size);
+    return true;
+}
+
+bool memory_read_string(Memory *memory, uint32_t address, Buffer *text) {
+    while (memory->pages[address >> PAGE_BITS].read ||
+           memory_permissions(memory, address) & MAY_READ) {
+        const char *start = (const char *)touch(memory, address)->bytes + address % PAGE_BYTES;
+        uint32_t room = length_in_page(address, PAGE_BYTES);
+        size_t length = strnlen(start, room);
+        buffer_append(text, start, length);
+        if (length < room) {
+            return true;
+        }
+        address += room;
+    }
+    return false;
+}
