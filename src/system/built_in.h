@@ -1,0 +1,19 @@
+// The code that hilo adds to every program.
+
+#ifndef HILO_SYSTEM_BUILT_IN_H
+#define HILO_SYSTEM_BUILT_IN_H
+
+#include "hilo/system.h"
+
+// The word after the user's text: a syscall with a code of its own, which ends the program without
+// counting as one of its instructions or changing a register.
+#define END_OF_TEXT_WORD 0x03ffffccU
+#define END_OF_TEXT_LABEL "__end_of_text"
+
+enum { STARTUP_BYTES = 9 * 4 };
+
+// The caller frees these.
+Object *make_startup(DialectName dialect, bool big_endian);
+Object *make_end_of_text(bool big_endian);
+
+#endif

@@ -1,0 +1,117 @@
+// The memory-mapped keyboard and display. Each has a control word, whose bit 0 says it is ready and
+// whose bit 1 turns its interrupt on, and a data word. The rest of their page is plain memory.
+
+#include "system/services.h"
+
+enum { KEYBOARD_CONTROL = 0, KEYBOARD_DATA = 4, DISPLAY_CONTROL = 8, DISPLAY_DATA = 12, END = 16 };
+enum { READY = 1, INTERRUPTS = 2 };
+
+enum {
+    POLLS_BETWEEN_ASKING = 64,       // A loop that waits for a key need not ask the host each time.
+    INSTRUCTIONS_BETWEEN_KEYS = 8192 // Time for a handler to deal with one before the next.
+};
+
+static void set_interrupt(Process *process, uint32_t bit, bool is_raised) {
+    uint32_t *cause = &process->machine->processor.cp0[CP0_CAUSE];
+    *cause = is_raised ? *cause | bit : *cause & ~bit;
+}
+
+static void update_keyboard_interrupt(Process *process) {
+    const Devices *devices = &process->state.devices;
+    set_interrupt(process, process->dialect->keyboard_interrupt,
+                  devices->key_is_ready && devices->keyboard_interrupts);
+}
+
+static bool look_for_key(Process *process) {
+    Devices *devices = &process->state.devices;
+    devices->key_is_ready = devices->key_is_ready || console_poll(process, &devices->key);
+    return devices->key_is_ready;
+}
+
+static uint32_t read_register(Process *process, uint32_t offset) {
+    Devices *devices = &process->state.devices;
+    switch (offset) {
+    case KEYBOARD_CONTROL:
+        // With interrupts on, keys come at their own pace, however often the handler looks.
+        if (!devices->keyboard_interrupts && devices->idle_polls++ % POLLS_BETWEEN_ASKING == 0 &&
+            look_for_key(process)) {
+            devices->idle_polls = 0;
+        }
+        return devices->key_is_ready * READY | devices->keyboard_interrupts * INTERRUPTS;
+    case KEYBOARD_DATA:
+        if (!devices->keyboard_interrupts) {
+            look_for_key(process); // Some games read this without asking whether it is ready.
+        }
+        devices->key_is_ready = false;
+        update_keyboard_interrupt(process);
+        return devices->key;
+    case DISPLAY_CONTROL:
+        return READY | devices->display_interrupts * INTERRUPTS;
+    default:
+        return 0;
+    }
+}
+
+static void write_register(Process *process, uint32_t offset, uint32_t value) {
+    Devices *devices = &process->state.devices;
+    char character = (char)value;
+    switch (offset) {
+    case KEYBOARD_CONTROL:
+        devices->keyboard_interrupts = value & INTERRUPTS;
+        update_keyboard_interrupt(process);
+        break;
+    case KEYBOARD_DATA:
+        devices->key = value;
+        break;
+    case DISPLAY_CONTROL:
+        devices->display_interrupts = value & INTERRUPTS;
+        set_interrupt(process, process->dialect->display_interrupt, devices->display_interrupts);
+        break;
+    default:
+        console_print(process, &character, 1);
+        set_interrupt(process, process->dialect->display_interrupt, devices->display_interrupts);
+        process->machine->stop_requested |= process_has_ended(process);
+    }
+}
+
+static uint32_t read_device(void *context, uint32_t address, unsigned size) {
+    Process *process = context;
+    uint32_t offset = address - DEVICE_BASE;
+    if (offset < END) {
+        return read_register(process, offset & ~3U);
+    }
+    const uint8_t *bytes = process->machine->memory.pages[DEVICE_BASE >> PAGE_BITS].bytes;
+    return bytes ? read_number(bytes + offset, size, process->machine->big_endian) : 0;
+}
+
+static void write_device(void *context, uint32_t address, unsigned size, uint32_t value) {
+    Process *process = context;
+    if (address - DEVICE_BASE < END) {
+        write_register(process, (address - DEVICE_BASE) & ~3U, value);
+        return;
+    }
+    uint8_t bytes[4];
+    write_number(bytes, size, process->machine->big_endian, value);
+    memory_poke(&process->machine->memory, address, bytes, size);
+}
+
+void devices_attach(Process *process) {
+    memory_map(&process->machine->memory, DEVICE_BASE, PAGE_BYTES, IS_DEVICE);
+    process->machine->devices = (DeviceBus){read_device, write_device, process};
+}
+
+// A program with no handler can never be interrupted, so it is never stopped for this.
+uint64_t devices_tick(Process *process) {
+    if (!process->machine->has_handler) {
+        return UINT64_MAX;
+    }
+    Devices *devices = &process->state.devices;
+    uint64_t now = process->machine->processor.instructions;
+    if (now >= devices->next_poll) {
+        devices->next_poll = now + INSTRUCTIONS_BETWEEN_KEYS;
+        if (devices->keyboard_interrupts && !devices->key_is_ready && look_for_key(process)) {
+            update_keyboard_interrupt(process);
+        }
+    }
+    return devices->next_poll - now;
+}

@@ -1,0 +1,16 @@
+// Where a program starts.
+
+#ifndef HILO_SYSTEM_ENTRY_H
+#define HILO_SYSTEM_ENTRY_H
+
+#include "hilo/system.h"
+
+typedef struct {
+    const char *symbol; // NULL for the first instruction.
+    bool has_startup;
+    DialectName startup;
+} Entry;
+
+Entry choose_entry(const ProgramParts *parts, const BuildOptions *options);
+
+#endif

@@ -1,0 +1,222 @@
+// Runs a process: lets the machine go until it stops, and deals with why it did.
+
+#include "system/built_in.h"
+#include "system/services.h"
+
+#include <stdio.h>
+
+const Limits DEFAULT_LIMITS = {.steps = NO_LIMIT, .memory = 1 << 30, .output = NO_LIMIT};
+
+int64_t ask_host(Process *process, HostRequest request) {
+    console_flush(process);
+    return process->host.serve(process->host.context, &request);
+}
+
+void end_process(Process *process, ProcessStatus status, Ending ending) {
+    process->state.status = status;
+    process->state.ending = ending;
+    process->state.exit_status = status == PROCESS_FAULTED   ? STATUS_FAULT
+                                 : status == PROCESS_LIMITED ? STATUS_LIMIT
+                                                             : 0;
+}
+
+void exit_process(Process *process, uint32_t status) {
+    end_process(process, PROCESS_EXITED, ENDING_EXIT);
+    process->state.exit_status = (int)(status & 0xff);
+}
+
+void fail_syscall(Process *process, Ending ending, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(process->state.problem, sizeof process->state.problem, format, arguments);
+    va_end(arguments);
+    process->machine->exception = (Exception){.code = EXCEPTION_SYSCALL};
+    end_process(process, PROCESS_FAULTED, ending);
+}
+
+// ---- Exceptions ----
+
+// An exception in the handler itself would only bring it back to the same place.
+static bool handler_can_take(const Process *process) {
+    const Processor *processor = &process->machine->processor;
+    return process->machine->has_handler &&
+           !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL && processor->pc >= STACK_END &&
+             memory_permissions(&process->machine->memory, processor->pc) & MAY_EXECUTE);
+}
+
+static void trap(Process *process) {
+    Machine *machine = process->machine;
+    Exception exception = machine->exception;
+    if (exception.needed && !exception.alignment && process->dialect->bus_errors) {
+        exception.code = exception.needed == MAY_EXECUTE ? EXCEPTION_FETCH_BUS : EXCEPTION_DATA_BUS;
+    }
+    if (exception.needed == MAY_READ && process->dialect->failed_load_gives_zero) {
+        uint32_t word = machine_word(machine, machine->processor.pc);
+        machine->processor.registers[instruction_registers(operation_of(word), word).writes[0]] = 0;
+    }
+    process->state.status = PROCESS_RUNNING;
+    machine_trap(machine, exception);
+}
+
+// A handler that skips the faulting instruction would go on through empty memory for ever.
+static bool is_wild_jump(const Process *process) {
+    Machine *machine = process->machine;
+    return machine->exception.needed == MAY_EXECUTE &&
+           !(memory_permissions(&machine->memory, machine->processor.pc) & MAY_EXECUTE) &&
+           (!process->dialect->bus_errors ||
+            machine->processor.cp0[CP0_EPC] - machine->processor.pc == 0);
+}
+
+static void handle_exception(Process *process) {
+    Machine *machine = process->machine;
+    bool is_undefined = machine->exception.code == EXCEPTION_BREAKPOINT &&
+                        machine_word(machine, machine->processor.pc) == UNDEFINED_REFERENCE_WORD;
+    if (handler_can_take(process) && !is_wild_jump(process) && !is_undefined) {
+        trap(process);
+    } else {
+        end_process(process, PROCESS_FAULTED, ENDING_EXCEPTION);
+    }
+}
+
+// ---- Syscalls ----
+
+static bool is_at_end_of_text(const Process *process) {
+    Machine *machine = process->machine;
+    const uint8_t *page = machine->memory.pages[machine->processor.pc >> PAGE_BITS].read;
+    return page && machine->processor.pc % 4 == 0 &&
+           read_number(page + machine->processor.pc % PAGE_BYTES, 4, machine->big_endian) ==
+               END_OF_TEXT_WORD;
+}
+
+static void reach_end_of_text(Process *process) {
+    const Processor *processor = &process->machine->processor;
+    if (processor->next_pc != processor->pc + 4) {
+        machine_finish_syscall(process->machine); // The last jump's empty delay slot.
+        return;
+    }
+    bool has_result = process->dialect->follows_c_convention &&
+                      processor->registers[REGISTER_RA] == processor->pc;
+    exit_process(process, has_result ? processor->registers[REGISTER_V0] : 0);
+    process->state.ending = ENDING_END_OF_TEXT;
+}
+
+static void call_service(Process *process) {
+    uint32_t number = get_argument(process, REGISTER_V0);
+    Service *service = find_spim_service(number);
+    service = service ? service : find_mars_service(number);
+    if (service) {
+        service(process);
+    } else if (process->image->is_linux ||
+               (number >= FIRST_LINUX_SYSCALL && number <= LAST_LINUX_SYSCALL)) {
+        serve_linux(process);
+    } else {
+        fail_syscall(process, ENDING_UNKNOWN_SYSCALL, "there is no syscall number %d",
+                     (int32_t)number);
+    }
+}
+
+static void handle_syscall(Process *process) {
+    process->effects.count = 0;
+    if (is_at_end_of_text(process)) {
+        reach_end_of_text(process);
+        return;
+    }
+    call_service(process);
+    ProcessStatus status = process->state.status;
+    if (status == PROCESS_RUNNING || status == PROCESS_EXITED) {
+        machine_finish_syscall(process->machine);
+    } else if (status == PROCESS_FAULTED && process->dialect->syscall_errors_trap &&
+               process->state.ending != ENDING_NO_INPUT && handler_can_take(process)) {
+        trap(process);
+    }
+}
+
+// ---- Running ----
+
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static void run_machine(Process *process, uint64_t budget) {
+    switch (machine_run(process->machine, budget)) {
+    case STOP_SYSCALL:
+        handle_syscall(process);
+        break;
+    case STOP_EXCEPTION:
+        handle_exception(process);
+        break;
+    case STOP_BREAKPOINT:
+        process->state.status = PROCESS_AT_BREAKPOINT;
+        break;
+    case STOP_REQUESTED:
+        process->state.status = process_has_ended(process) ? process->state.status : PROCESS_PAUSED;
+        break;
+    default:
+        break;
+    }
+}
+
+static void reach_step_limit(Process *process) {
+    const Processor *processor = &process->machine->processor;
+    if (is_at_end_of_text(process) && processor->next_pc == processor->pc + 4) {
+        reach_end_of_text(process);
+    } else {
+        end_process(process, PROCESS_LIMITED, ENDING_STEP_LIMIT);
+    }
+}
+
+ProcessStatus process_run(Process *process, uint64_t budget) {
+    if (process_has_ended(process)) {
+        return process->state.status;
+    }
+    const uint64_t *count = &process->machine->processor.instructions;
+    uint64_t end = *count + least(budget, UINT64_MAX - *count);
+    process->state.status = PROCESS_RUNNING;
+    while (process->state.status == PROCESS_RUNNING) {
+        uint64_t quiet = devices_tick(process);
+        if (*count >= process->limits.steps) {
+            reach_step_limit(process);
+        } else {
+            // With no budget left, this still takes an interrupt that a syscall or tick made due.
+            bool is_last = *count == end;
+            run_machine(process, least(quiet, least(end, process->limits.steps) - *count));
+            if (is_last) {
+                break;
+            }
+        }
+    }
+    console_flush(process);
+    return process->state.status;
+}
+
+// ---- Saving and freeing ----
+
+void system_state_copy(SystemState *copy, const SystemState *state) {
+    system_state_free(copy);
+    *copy = *state;
+    copy->input = (Buffer){0};
+    copy->input_taken = 0;
+    if (state->input.length > state->input_taken) {
+        buffer_append(&copy->input, state->input.bytes + state->input_taken,
+                      state->input.length - state->input_taken);
+    }
+    memset(&copy->generators, 0, sizeof copy->generators);
+    for (size_t i = 0; i < state->generators.count; i++) {
+        array_push(&copy->generators, state->generators.items[i]);
+    }
+}
+
+void system_state_free(SystemState *state) {
+    buffer_free(&state->input);
+    array_free(&state->generators);
+}
+
+void process_free(Process *process) {
+    for (uint32_t descriptor = 0; descriptor < MAX_OPEN_FILES; descriptor++) {
+        file_close(process, descriptor);
+    }
+    system_state_free(&process->state);
+    array_free(&process->effects);
+    buffer_free(&process->output);
+    buffer_free(&process->scratch);
+}

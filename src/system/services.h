@@ -1,0 +1,94 @@
+// What the loader, the syscalls and the devices share.
+//
+// A syscall that cannot finish changes the process's status, and the helpers here that return
+// false have already done so. One that must wait for input has changed nothing else.
+
+#ifndef HILO_SYSTEM_SERVICES_H
+#define HILO_SYSTEM_SERVICES_H
+
+#include "hilo/system.h"
+
+typedef void Service(Process *process);
+
+// ---- process.c ----
+
+int64_t ask_host(Process *process, HostRequest request); // Flushes the console first.
+void end_process(Process *process, ProcessStatus status, Ending ending);
+void exit_process(Process *process, uint32_t status);
+void fail_syscall(Process *process, Ending ending, const char *format, ...) PRINTF_LIKE(3);
+
+// ---- arguments.c: a syscall's view of the machine, which records its Effects ----
+
+void record_effect(Process *process, Effect effect);
+uint32_t get_argument(Process *process, Register number);
+uint64_t get_float_argument(Process *process, FloatFormat format); // $f12
+void set_result(Process *process, Register number, uint32_t value);
+void set_float_result(Process *process, FloatFormat format, uint64_t bits); // $f0
+// These leave a bad address for the caller to deal with. They copy everything or nothing.
+bool copy_from_program(Process *process, uint32_t address, void *bytes, uint32_t size);
+bool copy_to_program(Process *process, uint32_t address, const void *bytes, uint32_t size);
+bool copy_string_from_program(Process *process, uint32_t address, Buffer *text);
+// Fails the syscall, because of the address in register `number`.
+void fail_pointer(Process *process, Register number, Permission needed);
+// The string that a register points to, which is good until the next one; or NULL.
+const char *get_string_argument(Process *process, Register number);
+
+// ---- console.c ----
+
+// Counts output against its limit. If less than `length` is returned, the process has ended.
+size_t claim_output(Process *process, size_t length);
+void console_print(Process *process, const void *bytes, size_t length);
+void console_flush(Process *process);
+// The input that the program has not taken yet: at least one byte, or with `whole_line` everything
+// up to and including a newline. It is shorter only at the end of the input.
+bool console_peek(Process *process, bool whole_line, Slice *input);
+void console_take(Process *process, size_t length);
+bool console_poll(Process *process, uint8_t *key); // Takes a key if there is one, without waiting.
+
+// ---- files.c: each fails with a negated errno ----
+
+int64_t file_open(Process *process, const char *path, unsigned flags, uint32_t permissions);
+int64_t file_read(Process *process, uint32_t descriptor, uint32_t address, uint32_t size);
+int64_t file_write(Process *process, uint32_t descriptor, uint32_t address, uint32_t size);
+int64_t file_close(Process *process, uint32_t descriptor);
+Descriptor *find_descriptor(Process *process, uint32_t descriptor); // NULL if it is not open.
+uint32_t free_descriptor(Process *process, uint32_t lowest);        // Or MAX_OPEN_FILES, or more.
+
+// ---- heap.c ----
+
+// Counts `size` more bytes against the limit, or ends the process.
+bool claim_memory(Process *process, uint64_t size);
+bool move_heap_end(Process *process, uint64_t end);
+
+// ---- devices.c ----
+
+void devices_attach(Process *process);
+// Raises the keyboard's interrupt if that is due. Returns how many instructions may run before it
+// must be called again.
+uint64_t devices_tick(Process *process);
+
+// ---- The syscalls. Each table gives NULL for a number that is not its own. ----
+
+Service *find_spim_service(uint32_t number); // 1 to 17
+Service *find_mars_service(uint32_t number); // 30 to 59
+void serve_linux(Process *process);
+enum { FIRST_LINUX_SYSCALL = 4000, LAST_LINUX_SYSCALL = 4999 };
+
+// Print as the syscalls do, for the dialogs too.
+void print_text(Process *process, const char *text, size_t length);
+void print_integer(Process *process, int64_t value);
+void print_float_argument(Process *process, FloatFormat format);
+// Numbers as the read syscalls take them. False if `text` is malformed; the
+// value is then that of as much of it as made sense.
+bool parse_integer_input(const char *text, uint32_t *value);
+bool parse_float_input(const char *text, FloatFormat format, uint64_t *bits);
+// Takes a line, and returns it without its line end; or NULL. `ended` says there was none.
+const char *read_line(Process *process, bool *ended);
+// Stores as much of a line as fits with its NUL, and a newline if that fits too.
+bool store_line(Process *process, const char *line, Register buffer, int32_t size);
+
+// ---- stack.c ----
+
+void place_arguments(Process *process, const LoadOptions *options);
+
+#endif
