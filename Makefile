@@ -52,7 +52,8 @@ all: $(HILO)
 # ---- Building ----
 
 $(HILO): $(call objects,$(CLI_SOURCES)) $(BUILD)/libhilo.a
-	$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	@echo "  LINK $@"
+	@$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/libhilo.a: $(call objects,$(ENGINE_SOURCES))
 	@rm -f $@

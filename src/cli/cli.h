@@ -75,6 +75,8 @@ Sources sources_on_disk(Confinement *confinement);
 Source *open_input(Sources *sources, const char *path, Diagnostics *diagnostics);
 // Writes a file whole or not at all, and never over one of `inputs`. Says so if it fails.
 bool save_file(const char *path, const Buffer *contents, bool executable, const Sources *inputs);
+// For output that is too long to hold, and of use even if cut short. Says so if it returns NULL.
+FILE *open_output(const char *path, const Sources *inputs);
 
 // ---- The terminal ----
 

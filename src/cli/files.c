@@ -80,11 +80,16 @@ Source *open_input(Sources *sources, const char *path, Diagnostics *diagnostics)
     return source;
 }
 
-static bool is_an_input(const struct stat *output, const Sources *inputs) {
-    for (size_t i = 0; inputs && i < inputs->files.count; i++) {
+static bool refuse_if_input(const char *path, const Sources *inputs) {
+    struct stat output;
+    if (!inputs || stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return false;
+    }
+    for (size_t i = 0; i < inputs->files.count; i++) {
         struct stat input;
-        if (stat(inputs->files.items[i]->name, &input) == 0 && input.st_dev == output->st_dev &&
-            input.st_ino == output->st_ino) {
+        if (stat(inputs->files.items[i]->name, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            complain("%s is one of the inputs, so it will not be overwritten", path);
             return true;
         }
     }
@@ -118,19 +123,32 @@ static bool replace_file(const char *path, const Buffer *contents, bool executab
     return saved;
 }
 
-bool save_file(const char *path, const Buffer *contents, bool executable, const Sources *inputs) {
+// A device, a pipe or /dev/stdout cannot be replaced, only written to.
+static bool is_stream(const char *path) {
     struct stat status;
-    bool exists = stat(path, &status) == 0;
-    // A device, a pipe or /dev/stdout cannot be replaced, only written to.
-    bool is_stream = exists && (!S_ISREG(status.st_mode) || strncmp(path, "/dev/std", 8) == 0);
-    if (exists && !is_stream && is_an_input(&status, inputs)) {
-        complain("%s is one of the inputs, so it will not be overwritten", path);
+    return stat(path, &status) == 0 &&
+           (!S_ISREG(status.st_mode) || strncmp(path, "/dev/std", strlen("/dev/std")) == 0);
+}
+
+bool save_file(const char *path, const Buffer *contents, bool executable, const Sources *inputs) {
+    if (refuse_if_input(path, inputs)) {
         return false;
     }
-    bool saved = is_stream ? write_and_close(fopen(path, "ab"), contents)
-                           : replace_file(path, contents, executable);
+    bool saved = is_stream(path) ? write_and_close(fopen(path, "ab"), contents)
+                                 : replace_file(path, contents, executable);
     if (!saved) {
         complain("cannot write %s: %s", path, strerror(errno));
     }
     return saved;
+}
+
+FILE *open_output(const char *path, const Sources *inputs) {
+    if (refuse_if_input(path, inputs)) {
+        return NULL;
+    }
+    FILE *file = fopen(path, is_stream(path) ? "ab" : "wb");
+    if (!file) {
+        complain("cannot write %s: %s", path, strerror(errno));
+    }
+    return file;
 }

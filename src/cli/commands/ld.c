@@ -1,0 +1,42 @@
+// hilo ld: link to an ELF executable.
+
+#include "cli/session.h"
+
+static int ld_main(int argc, char **argv);
+
+const Command LD_COMMAND = {"ld", "FILE...", "Link objects, archives and sources to an executable",
+                            "hilo ld main.o sort.o -o sort --map", ld_main};
+
+static int ld_main(int argc, char **argv) {
+    Program program = {0};
+    const char *output = "a.out";
+    const char *map_path = NULL;
+    bool wants_map = false;
+    CommandLine line = {.command = &LD_COMMAND};
+    add_option(&line, "output", "FILE", "Where to write it (a.out)", 'o', .text = &output);
+    add_option(&line, "map", "FILE", "Explain the layout", .given = &wants_map, .text = &map_path,
+               .value_is_optional = true);
+    add_program_options(&line, &program);
+    command_line_parse(&line, argc, argv);
+    finish_program_options(&line, &program);
+    command_line_free(&line);
+
+    Buffer map = {0};
+    Buffer contents = {0};
+    Diagnostics diagnostics = {0};
+    program.options.link.map = wants_map ? &map : NULL;
+    bool done = build_program(&program, &diagnostics);
+    if (done && program.image->is_linux) {
+        report_error(&diagnostics, (Position){.file = program.image->name},
+                     "this is a finished executable, so there is nothing to link");
+        done = false;
+    }
+    done = done && object_write(program.image, &contents, &diagnostics);
+    show_diagnostics(&diagnostics, &program.sources);
+    done = done && save_file(output, &contents, true, &program.sources) &&
+           (map_path ? save_file(map_path, &map, false, &program.sources) : print_buffer(&map));
+    buffer_free(&map);
+    buffer_free(&contents);
+    program_free(&program);
+    return done ? 0 : STATUS_FAILED;
+}

@@ -1,0 +1,196 @@
+// Serves a process from the real console, disk and clock, within its confinement.
+
+#include "cli/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOSECONDS = 1000000000 };
+
+static int64_t result_of(int64_t value) {
+    return value < 0 ? -errno : value;
+}
+
+static int descriptor_of(const RealHost *host, int handle) {
+    return handle == HANDLE_INPUT ? host->input : handle;
+}
+
+// ---- The console ----
+
+static int64_t read_bytes(RealHost *host, const HostRequest *request) {
+    if (pending_interruption()) {
+        return -EAGAIN;
+    }
+    struct pollfd input = {descriptor_of(host, request->handle), POLLIN, 0};
+    ssize_t count = read(input.fd, request->into, request->size);
+    if (count < 0 && errno == EAGAIN) {
+        poll(&input, 1, -1); // Whoever opened the input made it non-blocking.
+        return -EAGAIN;
+    }
+    return count < 0 && errno == EINTR ? -EAGAIN : result_of(count);
+}
+
+// A pipe's writer gets a moment to start, so that piped keys arrive at the same instructions on
+// every run.
+static int64_t poll_keys(RealHost *host, const HostRequest *request) {
+    enum { PATIENCE_MILLISECONDS = 200 };
+    read_single_keys(host->input);
+    bool is_patient = !host->input_is_idle && !isatty(host->input);
+    struct pollfd input = {host->input, POLLIN, 0};
+    host->input_is_idle = poll(&input, 1, is_patient ? PATIENCE_MILLISECONDS : 0) <= 0;
+    return host->input_is_idle ? -EAGAIN : read_bytes(host, request);
+}
+
+static int64_t write_bytes(RealHost *host, const HostRequest *request) {
+    bool is_console = request->handle <= HANDLE_ERRORS;
+    if (request->handle == HANDLE_OUTPUT && request->size) {
+        host->line_is_open = ((const char *)request->from)[request->size - 1] != '\n';
+    }
+    size_t done = 0;
+    while (done < request->size && !(is_console && host->output_failed)) {
+        ssize_t count =
+            write(request->handle, (const char *)request->from + done, request->size - done);
+        if (count >= 0) {
+            done += count;
+        } else if (errno == EAGAIN && !pending_interruption()) {
+            poll(&(struct pollfd){request->handle, POLLOUT, 0}, 1, -1);
+        } else if (!is_console || errno == EINTR || errno == EAGAIN) {
+            return done ? (int64_t)done : -errno;
+        } else {
+            complain("cannot write the program's output: %s", strerror(errno));
+            host->output_failed = true;
+        }
+    }
+    return (int64_t)done;
+}
+
+// ---- Files ----
+
+// Where `path` leads, if the program may go there. Otherwise NULL, with errno set.
+static char *reach(RealHost *host, const char *path) {
+    char *resolved = resolve_path(path);
+    if (!resolved || confinement_contains(host->confinement, resolved)) {
+        return resolved;
+    }
+    if (!host->has_refused) {
+        Buffer note = {0};
+        buffer_append_printable(&note, slice_of(path));
+        fprintf(stderr,
+                "hilo: note: the program may not use %s, which is outside its folders; "
+                "--allow-dir DIR lets it\n",
+                buffer_text(&note));
+        buffer_free(&note);
+    }
+    host->has_refused = true;
+    free(resolved);
+    errno = EACCES;
+    return NULL;
+}
+
+static int open_file(const char *path, unsigned flags, mode_t permissions) {
+    int access = !(flags & OPEN_WRITE) ? O_RDONLY : flags & OPEN_READ ? O_RDWR : O_WRONLY;
+    int descriptor =
+        open(path,
+             access | O_NOFOLLOW | O_NOCTTY | (flags & OPEN_CREATE ? O_CREAT : 0) |
+                 (flags & OPEN_TRUNCATE ? O_TRUNC : 0) | (flags & OPEN_APPEND ? O_APPEND : 0) |
+                 (flags & OPEN_EXCLUSIVE ? O_EXCL : 0),
+             permissions);
+    if (descriptor >= 0 && descriptor <= HANDLE_ERRORS) { // hilo was started with that one closed.
+        int low = descriptor;
+        descriptor = fcntl(low, F_DUPFD, HANDLE_ERRORS + 1);
+        close(low);
+    }
+    return descriptor;
+}
+
+static int64_t describe_file(const RealHost *host, const char *path, const HostRequest *request) {
+    struct stat found;
+    int descriptor = descriptor_of(host, request->handle);
+    if ((path ? stat(path, &found) : fstat(descriptor, &found)) != 0) {
+        return -1;
+    }
+    bool is_console = !path && request->handle <= HANDLE_ERRORS;
+    FileStatus *status = request->into;
+    *status = (FileStatus){.size = found.st_size, .modified = found.st_mtime};
+    status->type = !path && isatty(descriptor)             ? FILE_IS_TERMINAL
+                   : S_ISDIR(found.st_mode)                ? FILE_IS_FOLDER
+                   : S_ISREG(found.st_mode) && !is_console ? FILE_IS_ORDINARY
+                                                           : FILE_IS_PIPE;
+    return sizeof *status;
+}
+
+static int64_t serve_path(RealHost *host, const HostRequest *request) {
+    char *path = reach(host, request->path);
+    char *new_path = path && request->new_path ? reach(host, request->new_path) : NULL;
+    int64_t result = -1;
+    if (path && request->service == HOST_OPEN) {
+        result = open_file(path, request->flags, request->number);
+    } else if (path && request->service == HOST_STATUS) {
+        result = describe_file(host, path, request);
+    } else if (path && request->service == HOST_REMOVE) {
+        result = unlink(path);
+    } else if (new_path) {
+        result = rename(path, new_path);
+    }
+    result = result_of(result);
+    free(path);
+    free(new_path);
+    return result;
+}
+
+// ---- The door ----
+
+static int64_t dispatch(RealHost *host, const HostRequest *request) {
+    struct timespec time = {request->number / NANOSECONDS, request->number % NANOSECONDS};
+    uint64_t seed = 0;
+    switch (request->service) {
+    case HOST_READ:
+        if (request->handle == HANDLE_INPUT) {
+            restore_terminal();
+        }
+        return read_bytes(host, request);
+    case HOST_POLL:
+        return poll_keys(host, request);
+    case HOST_WRITE:
+        return write_bytes(host, request);
+    case HOST_CLOSE:
+        return result_of(close(request->handle));
+    case HOST_SEEK:
+        return result_of(lseek(request->handle, request->number, (int)request->flags));
+    case HOST_TRUNCATE:
+        return result_of(ftruncate(request->handle, request->number));
+    case HOST_TIME:
+        clock_gettime(CLOCK_REALTIME, &time);
+        return time.tv_sec * (int64_t)NANOSECONDS + time.tv_nsec;
+    case HOST_SLEEP:
+        return pending_interruption() ? -EINTR : result_of(nanosleep(&time, NULL));
+    case HOST_SEED:
+        return getrandom(&seed, sizeof seed, 0) < 0 ? 0 : (int64_t)(seed >> 1);
+    default:
+        return request->path ? serve_path(host, request)
+                             : result_of(describe_file(host, NULL, request));
+    }
+}
+
+static int64_t serve(void *context, const HostRequest *request) {
+    RealHost *host = context;
+    if (host->pending_errors && host->pending_errors->length) {
+        fwrite(host->pending_errors->bytes, 1, host->pending_errors->length, stderr);
+        host->pending_errors->length = 0;
+    }
+    int64_t result = dispatch(host, request);
+    if (pending_interruption() || host->output_failed) {
+        host->machine->stop_requested = true;
+    }
+    return result;
+}
+
+Host real_host(RealHost *host) {
+    return (Host){serve, host};
+}

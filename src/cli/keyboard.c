@@ -1,0 +1,58 @@
+// Switches the terminal to single keys for the memory-mapped keyboard, and always switches it back.
+
+#include "cli/session.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <termios.h>
+
+// Signal handlers need these.
+static struct termios by_lines, by_keys;
+static volatile sig_atomic_t terminal = -1;
+
+void restore_terminal(void) {
+    if (terminal >= 0) {
+        tcsetattr(terminal, TCSANOW, &by_lines);
+        terminal = -1;
+    }
+}
+
+// Lets the signal do what it would have. Only Ctrl-Z comes back from that.
+static void restore_for_signal(int number) {
+    struct sigaction ours;
+    if (terminal >= 0) {
+        tcsetattr(terminal, TCSANOW, &by_lines);
+    }
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
+    raise(number);
+    sigaction(number, &ours, NULL);
+    if (terminal >= 0) {
+        tcsetattr(terminal, TCSANOW, &by_keys);
+    }
+}
+
+static void prepare_to_restore(void) {
+    static const int SIGNALS[] = {SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGABRT};
+    static bool is_prepared;
+    if (!is_prepared) {
+        is_prepared = true;
+        atexit(restore_terminal);
+        struct sigaction action = {.sa_handler = restore_for_signal, .sa_flags = SA_NODEFER};
+        for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+            sigaction(SIGNALS[i], &action, NULL);
+        }
+    }
+}
+
+void read_single_keys(int descriptor) {
+    if (terminal >= 0 || tcgetattr(descriptor, &by_lines) != 0) {
+        return;
+    }
+    prepare_to_restore();
+    by_keys = by_lines;
+    by_keys.c_lflag &= ~(ICANON | ECHO);
+    by_keys.c_cc[VMIN] = 1;
+    by_keys.c_cc[VTIME] = 0;
+    terminal = descriptor;
+    tcsetattr(descriptor, TCSANOW, &by_keys);
+}

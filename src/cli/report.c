@@ -1,0 +1,78 @@
+// --report: one JSON object that says how a run ended.
+
+#include "cli/session.h"
+
+json_t *json_text(const char *text) {
+    json_t *string = json_string(text);
+    if (string) {
+        return string;
+    }
+    Buffer plain = {0};
+    for (; *text; text++) {
+        buffer_append_byte(&plain, (unsigned char)*text < 0x80 ? *text : '?');
+    }
+    string = json_string(buffer_text(&plain));
+    buffer_free(&plain);
+    return string;
+}
+
+static int append_json(const char *text, size_t length, void *buffer) {
+    buffer_append(buffer, text, length);
+    return 0;
+}
+
+bool save_json(const char *path, json_t *value, const Sources *inputs) {
+    Buffer text = {0};
+    json_dump_callback(value, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    buffer_append_byte(&text, '\n');
+    bool saved = save_file(path, &text, false, inputs);
+    buffer_free(&text);
+    json_decref(value);
+    return saved;
+}
+
+static json_t *describe_diagnostic(const Diagnostic *diagnostic) {
+    Position position = diagnostic->position;
+    return json_pack("{s:s, s:o, s:o, s:o}", "kind", diagnostic->kind ? diagnostic->kind : "build",
+                     "file", position.file ? json_text(position.file) : json_null(), "line",
+                     position.line ? json_integer(position.line) : json_null(), "message",
+                     json_text(diagnostic->message));
+}
+
+static json_t *describe_first_error(const Diagnostics *diagnostics) {
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        if (diagnostics->list.items[i].severity == SEVERITY_ERROR) {
+            return describe_diagnostic(&diagnostics->list.items[i]);
+        }
+    }
+    return json_null();
+}
+
+static json_t *describe_registers(const Machine *machine) {
+    json_t *registers = json_object();
+    for (Register number = 0; machine && number < REGISTER_FCC0; number++) {
+        json_object_set_new(registers, register_name(number),
+                            json_integer(machine->processor.registers[number]));
+    }
+    return registers;
+}
+
+json_t *describe_run(const Session *session, int status) {
+    const Process *process = &session->process;
+    const Machine *machine = process->machine; // NULL if the program did not build.
+    const char *stop = !machine || process->state.status == PROCESS_FAULTED ? "fault"
+                       : process->state.status == PROCESS_EXITED            ? "exit"
+                                                                            : "limit";
+    json_t *findings = json_array();
+    for (size_t i = 0; i < session->findings.list.count; i++) {
+        json_array_append_new(findings, describe_diagnostic(&session->findings.list.items[i]));
+    }
+    json_t *ending = describe_first_error(&session->ending);
+    bool is_fault = strcmp(stop, "fault") == 0;
+    return json_pack("{s:s, s:i, s:s?, s:I, s:I, s:o, s:o, s:o, s:o}", "stop", stop, "status",
+                     status, "dialect", machine ? dialect_text(process->dialect->name) : NULL,
+                     "instructions", (json_int_t)(machine ? machine->processor.instructions : 0),
+                     "pc", (json_int_t)(machine ? machine->processor.pc : 0), "registers",
+                     describe_registers(machine), "fault", is_fault ? ending : json_null(), "limit",
+                     is_fault ? json_null() : ending, "findings", findings);
+}

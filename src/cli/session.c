@@ -1,0 +1,149 @@
+// One run of a program from the command line: load it, run it, and say how it ended.
+
+#include "cli/session.h"
+
+#include <unistd.h>
+
+enum { STATUS_INTERRUPTED = 130 }; // As a shell reports Ctrl-C.
+
+void session_init(Session *session) {
+    *session = (Session){.load.limits = DEFAULT_LIMITS, .host.input = STDIN_FILENO};
+    session->program.options.link.layout = DEFAULT_LAYOUT;
+    session->host.confinement = &session->program.assembly.confinement;
+    session->load.host = real_host(&session->host);
+}
+
+void add_session_options(CommandLine *line, Session *session) {
+    Limits *limits = &session->load.limits;
+    add_program_options(line, &session->program);
+    add_option(line, "writable-text", NULL, "Let the program change its own instructions",
+               .given = &session->load.writable_text);
+    add_option(line, "max-steps", "N", "Stop after N instructions", .number = &limits->steps);
+    add_option(line, "max-memory", "SIZE", "Stop if it needs more memory (1G)",
+               .size = &limits->memory);
+    add_option(line, "max-output", "SIZE", "Stop if it writes more", .size = &limits->output);
+    add_option(line, "timeout", "SECONDS", "Stop after that long", .seconds = &session->timeout);
+    add_option(line, "engine", "auto|interpreter|translator",
+               "What runs the instructions; the results are the same", .choice = &session->engine);
+    add_option(line, "trace", "FILE", "Show each instruction and what it wrote",
+               .given = &session->wants_trace, .text = &session->trace_path,
+               .value_is_optional = true);
+    add_option(line, "report", "FILE", "Write how the run ended, as JSON",
+               .text = &session->report_path);
+}
+
+void finish_session_options(const CommandLine *line, Session *session) {
+    finish_program_options(line, &session->program);
+    const AssemblyOptions *assembly = &session->program.options.assembly;
+    session->load.dialect = assembly->has_dialect ? dialect_settings(assembly->dialect) : NULL;
+    session->load.name = line->operands.items[0];
+    for (size_t i = 0; i < line->program_arguments.count; i++) {
+        array_push(&session->load.arguments, line->program_arguments.items[i]);
+    }
+}
+
+bool session_build(Session *session) {
+    Diagnostics diagnostics = {0};
+    bool built = build_program(&session->program, &diagnostics);
+    diagnostics_free(&session->ending);
+    if (!built) {
+        diagnostics_append(&session->ending, &diagnostics);
+    }
+    show_diagnostics(&diagnostics, &session->program.sources);
+    return built;
+}
+
+static bool unload(Session *session) {
+    bool traced = tracer_finish(session->tracer);
+    session->tracer = NULL;
+    if (session->process.machine) {
+        process_free(&session->process);
+    }
+    session->process = (Process){0};
+    return traced;
+}
+
+bool session_load(Session *session) {
+    unload(session);
+    diagnostics_free(&session->findings);
+    session->machine = session->machine ? session->machine : machine_new();
+    session->host.machine = session->machine;
+    process_load(&session->process, session->machine, session->program.image, &session->load);
+    session->tracer = session->wants_trace ? tracer_start(session, session->trace_path) : NULL;
+    return session->tracer || !session->wants_trace;
+}
+
+ProcessStatus session_run(Session *session) {
+    enum { BUDGET = 1 << 22 }; // A few milliseconds: how late output may show, or Ctrl-C be seen.
+    catch_interruptions(session->timeout);
+    ProcessStatus status = PROCESS_RUNNING;
+    while ((status == PROCESS_RUNNING || status == PROCESS_NEEDS_INPUT) &&
+           !pending_interruption() && !session->host.output_failed) {
+        status = process_run(&session->process, BUDGET);
+    }
+    session->interruption =
+        process_has_ended(&session->process) ? INTERRUPTION_NONE : pending_interruption();
+    clear_interruption();
+    restore_terminal();
+    return status;
+}
+
+// Fills in `ending`, and returns the exit status.
+static int explain_ending(Session *session) {
+    const Process *process = &session->process;
+    const char *waiting =
+        process->state.status == PROCESS_NEEDS_INPUT ? ", while it was waiting for input" : "";
+    if (session->host.output_failed) {
+        return STATUS_FAILED;
+    }
+    if (session->interruption == INTERRUPTION_CONTROL_C) {
+        process_report(process, &session->ending, "interrupted",
+                       "the program was interrupted here%s", waiting);
+        return STATUS_INTERRUPTED;
+    }
+    if (session->interruption == INTERRUPTION_TIMEOUT) {
+        process_report(process, &session->ending, "time",
+                       "the program reached its time limit of %g seconds%s", session->timeout,
+                       waiting);
+        return STATUS_LIMIT;
+    }
+    if (process->state.status == PROCESS_FAULTED || process->state.status == PROCESS_LIMITED) {
+        process_explain(process, &session->ending);
+        return process->state.exit_status;
+    }
+    return session->findings.list.count ? STATUS_FAULT : process->state.exit_status;
+}
+
+int session_finish(Session *session, json_t *extra) {
+    bool written = tracer_finish(session->tracer) && (session->tracer || !session->wants_trace);
+    session->tracer = NULL;
+    int status = STATUS_FAILED;
+    if (session->process.machine) {
+        status = explain_ending(session);
+        Diagnostics shown = {0};
+        diagnostics_append(&shown, &session->ending);
+        // The message must not begin in the middle of the program's last line.
+        if (shown.list.count && session->host.line_is_open && isatty(STDOUT_FILENO)) {
+            fputc('\n', stderr);
+        }
+        show_diagnostics(&shown, &session->program.sources);
+    }
+    if (session->report_path) {
+        json_t *report = describe_run(session, status);
+        json_object_update(report, extra);
+        written &= save_json(session->report_path, report, &session->program.sources);
+    }
+    json_decref(extra);
+    return written ? status : STATUS_FAILED;
+}
+
+void session_free(Session *session) {
+    unload(session);
+    if (session->machine) {
+        machine_free(session->machine);
+    }
+    diagnostics_free(&session->ending);
+    diagnostics_free(&session->findings);
+    array_free(&session->load.arguments);
+    program_free(&session->program);
+}

@@ -1,0 +1,66 @@
+// --trace: an observer that writes a line for each instruction.
+
+#include "cli/session.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+struct Tracer {
+    Observer observer;
+    Session *session;
+    const char *path;
+    FILE *file;
+    Buffer lines;
+    int error;
+};
+
+static void flush(Tracer *tracer) {
+    if (tracer->lines.length && !tracer->error &&
+        fwrite(tracer->lines.bytes, tracer->lines.length, 1, tracer->file) != 1) {
+        tracer->error = errno;
+        tracer->session->host.output_failed = true;
+        tracer->session->machine->stop_requested = true;
+    }
+    tracer->lines.length = 0;
+}
+
+static void trace_step(Observer *observer, Machine *machine, const Step *step) {
+    enum { CHUNK = 1 << 16 };
+    (void)machine;
+    Tracer *tracer = (Tracer *)observer;
+    trace_format(&tracer->lines, &tracer->session->process, step);
+    if (tracer->lines.length >= CHUNK) {
+        flush(tracer);
+    }
+}
+
+Tracer *tracer_start(Session *session, const char *path) {
+    FILE *file = path ? open_output(path, &session->program.sources) : stderr;
+    if (!file) {
+        return NULL;
+    }
+    Tracer *tracer = allocate(sizeof *tracer);
+    *tracer = (Tracer){.observer = {trace_step}, .session = session, .path = path, .file = file};
+    session->host.pending_errors = path ? NULL : &tracer->lines;
+    machine_add_observer(session->machine, &tracer->observer);
+    return tracer;
+}
+
+bool tracer_finish(Tracer *tracer) {
+    if (!tracer) {
+        return true;
+    }
+    flush(tracer);
+    if (tracer->path && fclose(tracer->file) != 0 && !tracer->error) {
+        tracer->error = errno;
+    }
+    bool written = tracer->error == 0;
+    if (!written) {
+        complain("cannot write the trace: %s", strerror(tracer->error));
+    }
+    machine_remove_observer(tracer->session->machine, &tracer->observer);
+    tracer->session->host.pending_errors = NULL;
+    buffer_free(&tracer->lines);
+    free(tracer);
+    return written;
+}
