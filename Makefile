@@ -21,13 +21,14 @@ CFLAGS := -O1 -g
 endif
 
 # Loading these at run time would take longer than most programs do.
-STATIC_LIBRARIES := -ldw -lelf -lz -ljansson
-LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm
+STATIC_LIBRARIES := -ldw -lelf -lpng -lz -ljansson -lyaml -lreadline -ltinfo
+LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm -pthread
 # Each package that the build needs, with a header that shows it is there.
 NEEDED := libelf-dev:libelf.h libdw-dev:elfutils/libdw.h zlib1g-dev:zlib.h \
-          libjansson-dev:jansson.h
+          libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
+          libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
-                 gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim
+                 gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel
 LINT_PACKAGES := clang-format clang-tidy flake8
 PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
             $(TEST_PACKAGES) $(LINT_PACKAGES)

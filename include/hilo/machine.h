@@ -233,6 +233,7 @@ typedef struct {
 // Something that runs instructions exactly as machine_interpret does.
 typedef struct {
     Stop (*run)(void *context, Machine *machine, uint64_t budget);
+    void (*free)(void *context); // Called by machine_free.
     void *context;
 } Engine;
 

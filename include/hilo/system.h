@@ -224,6 +224,22 @@ static inline bool process_has_ended(const Process *process) {
     return process->state.status >= PROCESS_EXITED;
 }
 
+// ---- MARS's bitmap display ----
+
+// It shows ordinary memory: a word of 0x00RRGGBB for each unit, row after row.
+typedef struct {
+    uint32_t width, height;           // In pixels.
+    uint32_t unit_width, unit_height; // Likewise.
+    uint32_t base;
+} Bitmap;
+
+extern const Bitmap DEFAULT_BITMAP;
+
+// Reads WIDTHxHEIGHT[:UNIT[xUNIT]][@BASE]. Returns NULL, or what is wrong with it.
+const char *bitmap_parse(const char *text, Bitmap *bitmap);
+// Fills `pixels` with four bytes for each: red, green, blue and 255.
+void bitmap_draw(const Bitmap *bitmap, const Machine *machine, uint8_t *pixels);
+
 // ---- Saying what happened ----
 
 // A procedure that is in progress.

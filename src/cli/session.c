@@ -1,6 +1,7 @@
 // One run of a program from the command line: load it, run it, and say how it ended.
 
 #include "cli/session.h"
+#include "hilo/translate.h"
 
 #include <unistd.h>
 
@@ -30,12 +31,23 @@ void add_session_options(CommandLine *line, Session *session) {
                .value_is_optional = true);
     add_option(line, "report", "FILE", "Write how the run ended, as JSON",
                .text = &session->report_path);
+    add_option(line, "screenshot", "FILE", "Save the bitmap display at the end, as a PNG",
+               .text = &session->screenshot_path);
+    add_option(line, "bitmap", "WxH[:UNIT][@BASE]", "The display's settings (512x256:1@0x10010000)",
+               .text = &session->bitmap_text);
 }
 
 void finish_session_options(const CommandLine *line, Session *session) {
     finish_program_options(line, &session->program);
     const AssemblyOptions *assembly = &session->program.options.assembly;
     session->load.dialect = assembly->has_dialect ? dialect_settings(assembly->dialect) : NULL;
+    session->bitmap = DEFAULT_BITMAP;
+    const char *problem =
+        session->bitmap_text ? bitmap_parse(session->bitmap_text, &session->bitmap) : NULL;
+    if (problem) {
+        usage_error(line->command, "--bitmap %s: %s", session->bitmap_text, problem);
+    }
+    session->load.no_devices = session->bitmap.base == DEVICE_BASE;
     session->load.name = line->operands.items[0];
     for (size_t i = 0; i < line->program_arguments.count; i++) {
         array_push(&session->load.arguments, line->program_arguments.items[i]);
@@ -66,7 +78,12 @@ static bool unload(Session *session) {
 bool session_load(Session *session) {
     unload(session);
     diagnostics_free(&session->findings);
-    session->machine = session->machine ? session->machine : machine_new();
+    if (!session->machine) {
+        session->machine = machine_new();
+        if (session->engine != ENGINE_INTERPRETER) {
+            translator_attach(session->machine, session->engine == ENGINE_TRANSLATOR);
+        }
+    }
     session->host.machine = session->machine;
     process_load(&session->process, session->machine, session->program.image, &session->load);
     session->tracer = session->wants_trace ? tracer_start(session, session->trace_path) : NULL;
@@ -127,6 +144,7 @@ int session_finish(Session *session, json_t *extra) {
             fputc('\n', stderr);
         }
         show_diagnostics(&shown, &session->program.sources);
+        written &= !session->screenshot_path || save_screenshot(session);
     }
     if (session->report_path) {
         json_t *report = describe_run(session, status);

@@ -61,7 +61,8 @@ typedef struct {
     double timeout;
     EngineChoice engine;
     bool wants_trace;
-    const char *trace_path, *report_path;
+    const char *trace_path, *report_path, *screenshot_path, *bitmap_text;
+    Bitmap bitmap;
 
     RealHost host;
     Machine *machine;
@@ -85,11 +86,13 @@ ProcessStatus session_run(Session *session);
 int session_finish(Session *session, json_t *extra);
 void session_free(Session *session);
 
-// ---- tracer.c, report.c ----
+// ---- tracer.c, screenshot.c, report.c ----
 
 // Writes to `path`, or to standard error if that is NULL. Returns NULL after saying why it cannot.
 Tracer *tracer_start(Session *session, const char *path);
 bool tracer_finish(Tracer *tracer); // Frees it. Takes NULL.
+
+bool save_screenshot(const Session *session);
 
 json_t *json_text(const char *text); // Any bytes; what is not UTF-8 is replaced.
 bool save_json(const char *path, json_t *value, const Sources *inputs); // Frees the value.

@@ -20,6 +20,9 @@ void machine_reset(Machine *machine) {
 
 void machine_free(Machine *machine) {
     memory_close(&machine->memory);
+    if (machine->engine.free) {
+        machine->engine.free(machine->engine.context);
+    }
     array_free(&machine->breakpoints);
     free(machine);
 }

@@ -1,0 +1,13 @@
+// The translator: runs hot MIPS code as x86-64, with exactly the interpreter's results.
+
+#ifndef HILO_TRANSLATE_H
+#define HILO_TRANSLATE_H
+
+#include "hilo/machine.h"
+
+// Makes the translator the engine of a new machine, which then owns it. `eagerly` translates code
+// without waiting for it to get hot. Returns false, and the machine interprets, where the host
+// cannot translate.
+bool translator_attach(Machine *machine, bool eagerly);
+
+#endif
