@@ -135,6 +135,7 @@ typedef struct {
 // All that a running program changes, apart from memory. Copying it saves it.
 typedef struct {
     uint32_t registers[REGISTER_COUNT];
+    uint8_t vectors[32][16]; // The vector unit's registers, least significant byte first.
     uint32_t pc;
     uint32_t next_pc;     // pc + 4, except in the delay slot of a branch that was taken.
     uint32_t last_branch; // The address of the latest branch or jump.
