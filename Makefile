@@ -124,3 +124,5 @@ format:
 
 bench: $(HILO)
 	HILO=$(HILO) python3 -B tests/bench/run.py $(BENCH)
+
+-include src/web/web.mk
