@@ -16,7 +16,14 @@ typedef struct {
     LinkOptions link; // Start from DEFAULT_LAYOUT. With an entry, there is no startup routine.
     bool starts_at_first_instruction; // Whatever labels there are, as on MARS.
     SourceList handlers;              // Exception handlers and startup code, in SPIM's form.
+    // Set by the grader: of the built-in library, only the routines in `library` may be linked.
+    // A drop-in never links any.
+    bool limits_library;
+    Names library;
 } BuildOptions;
+
+// The names that the built-in library offers, one for each index. NULL past the last.
+const char *library_routine(size_t index);
 
 // Makes an image from sources, objects and archives, or reads one from an executable. Returns NULL
 // after reporting every error. The caller frees the image.

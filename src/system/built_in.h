@@ -3,7 +3,7 @@
 #ifndef HILO_SYSTEM_BUILT_IN_H
 #define HILO_SYSTEM_BUILT_IN_H
 
-#include "hilo/system.h"
+#include "system/services.h"
 
 // The word after the user's text: a syscall with a code of its own, which ends the program without
 // counting as one of its instructions or changing a register.
@@ -15,5 +15,8 @@ enum { STARTUP_BYTES = 9 * 4 };
 // The caller frees these.
 Object *make_startup(DialectName dialect, bool big_endian);
 Object *make_end_of_text(bool big_endian);
+
+// The syscalls that only the built-in library may make. NULL for any other.
+Service *find_library_service(const Process *process, uint32_t number);
 
 #endif
