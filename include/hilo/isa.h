@@ -32,7 +32,8 @@ typedef enum {
     REGISTER_HI = 64,
     REGISTER_LO = 65,
     REGISTER_FCC0 = 66, // To $fcc7, the floating-point condition codes.
-    REGISTER_COUNT = 74,
+    REGISTER_W0 = 74,   // To $w31, the vector registers. All before them hold 32 bits.
+    REGISTER_COUNT = 106,
     REGISTER_NONE = 255
 } Register;
 
@@ -50,6 +51,8 @@ typedef enum {
     NOTATION_DOUBLE,      // $f2, an even register and the one after it
     NOTATION_CONDITION,   // $fcc1
     NOTATION_COPROCESSOR, // $12
+    NOTATION_VECTOR,      // $w3
+    NOTATION_LANE,        // [2], joined to the operand before it
     NOTATION_SIGNED,
     NOTATION_UNSIGNED,
     NOTATION_SIZE,  // Of a bit field: 1 to 32
@@ -83,6 +86,9 @@ OperandRange operand_range(Operand operand);
 bool operand_fits(Operand operand, int64_t value);
 int32_t operand_default(Operand operand); // When an optional one is left out.
 int32_t operand_value(Operand operand, uint32_t word);
+
+// The Register that an operand's value names, or REGISTER_NONE if it is no register.
+Register operand_register(Operand operand, int32_t value);
 
 // ---- The table ----
 
@@ -142,11 +148,11 @@ static inline bool operation_has_delay_slot(Operation operation) {
 uint32_t instruction_encode(Operation operation, const int32_t values[MAX_OPERANDS]);
 Operation operation_of(uint32_t word);
 
-// A word cut into the fields that execution needs.
+// A word cut into the fields that execution needs. A load or store's base is always in rs.
 typedef struct {
     uint16_t operation;     // An Operation.
     uint8_t rs, rt, rd, sa; // Floating-point instructions call these fr, ft, fs and fd.
-    uint32_t immediate;     // Extended as the instruction uses it; a branch or jump's target.
+    uint32_t immediate;     // Its last number, extended as it is used; a branch or jump's target.
     uint32_t address;
 } Instruction;
 
@@ -164,6 +170,11 @@ typedef struct {
 RegisterUse instruction_registers(Operation operation, uint32_t word);
 // False if a double is named by an odd register, which has no meaning.
 bool instruction_has_even_pairs(Operation operation, uint32_t word);
+
+// The vector instructions that the table leaves out are known by name, so that messages can give
+// it.
+bool is_unsupported_mnemonic(Slice mnemonic);
+bool format_unsupported_mnemonic(Buffer *out, uint32_t word); // False if the word is not one.
 
 // ---- Disassembly ----
 

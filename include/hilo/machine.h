@@ -246,6 +246,7 @@ struct Machine {
     bool big_endian, delay_slots;
     bool has_handler; // There is code at EXCEPTION_VECTOR. Without it, interrupts wait for ever.
     bool is_timed;    // An observer adds extra_cycles.
+    bool lacks_fpu;   // Its instructions are reserved.
     Habits habits;
     DeviceBus devices;
     Engine engine; // Used instead of the interpreter while there is no observer or breakpoint.
@@ -321,6 +322,12 @@ ALWAYS_INLINE double float_value(FloatFormat format, uint64_t bits) {
 ALWAYS_INLINE uint64_t float_bits(FloatFormat format, double value) {
     float narrow = (float)value;
     return format == FORMAT_DOUBLE ? read_number(&value, 8, false) : read_number(&narrow, 4, false);
+}
+
+// A lane of `bytes` bytes of one of the 32 vector registers, sign-extended.
+static inline int64_t vector_lane(const uint8_t vector[16], unsigned bytes, unsigned lane) {
+    unsigned unused = 64 - 8 * bytes;
+    return (int64_t)(read_number(vector + lane * bytes, bytes, false) << unused) >> unused;
 }
 
 // As mfc0, mtc0, cfc1 and ctc1 see them.

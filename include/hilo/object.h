@@ -95,6 +95,7 @@ typedef struct {
     DialectName dialect;
     DelaySlots delay_slots;
     bool big_endian;
+    bool other_fpu; // One with 64-bit registers or IEEE 754-2008's NaNs, which hilo's is not.
 } Needs;
 
 // A stretch of a Linux executable, as its program headers ask for it to be loaded.

@@ -115,7 +115,9 @@ static DelaySlots slots_needed(const Assembler *assembler) {
 
 static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
     const AssemblyOptions *options = pass->options;
-    pass->object->needs = (Needs){pass->syntax->dialect, slots_needed(pass), options->big_endian};
+    pass->object->needs.dialect = pass->syntax->dialect;
+    pass->object->needs.delay_slots = slots_needed(pass);
+    pass->object->needs.big_endian = options->big_endian;
     if (!pass->is_past_limit) {
         resolve_branches(pass);
         finish_symbols(pass);

@@ -140,6 +140,7 @@ typedef struct {
     uint8_t reg;      // A Register: the operand, or the base after a value, or REGISTER_NONE.
     bool is_numbered; // $12, which may be a coprocessor's register.
     bool is_base_alone;
+    bool is_lane; // [2], after a vector register.
     union {
         Value value;
         double real;

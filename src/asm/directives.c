@@ -13,6 +13,15 @@ static bool ignore(Assembler *assembler, const Directive *directive) {
     return skip_statement(assembler);
 }
 
+// `.module fp=64` and `.nan 2008` ask for floating point that hilo's machine does not have.
+static bool describe_module(Assembler *assembler, const Directive *directive) {
+    for (const Token *token = assembler->token; token->kind != TOKEN_END; token++) {
+        assembler->object->needs.other_fpu |=
+            slice_is(token->text, "64") || slice_is(token->text, "2008");
+    }
+    return ignore(assembler, directive);
+}
+
 // The directive's detail is the Severity.
 static bool report_message(Assembler *assembler, const Directive *directive) {
     Buffer *text = &assembler->scratch;
@@ -228,8 +237,8 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".err", "", "The same as .error", report_message, SEVERITY_ERROR),
     DIRECTIVE(".warning", "\"text\"", "Report a warning", report_message, SEVERITY_WARNING),
 
-    DIRECTIVE(".module", "option", "Mark the file as gcc's", ignore, 0, IS_SECTION, DIALECT_GNU),
-    DIRECTIVE(".nan", "encoding", "Mark the file as gcc's", ignore, 0, IS_SECTION, DIALECT_GNU),
+    DIRECTIVE(".module", "option", "Mark the file as gcc's", describe_module, 0, IS_SECTION, DIALECT_GNU),
+    DIRECTIVE(".nan", "encoding", "Mark the file as gcc's", describe_module, 0, IS_SECTION, DIALECT_GNU),
     DIRECTIVE(".abicalls", "", "Mark gcc's code as position-independent", set_position_independence, true),
     DIRECTIVE(".option", "pic0 | pic2", "Turn position independence off or on", set_position_independence, false),
     DIRECTIVE(".cpload", "register", "Set $gp from the address of this function", emit_pic_code, true),

@@ -98,6 +98,8 @@ static bool match_operand(const Assembler *assembler, const InstructionForm *row
     case NOTATION_COPROCESSOR:
         return match_register(argument, REGISTER_ZERO, 32, field) ||
                match_register(argument, REGISTER_F0, 32, field);
+    case NOTATION_VECTOR:
+        return match_register(argument, REGISTER_W0, 32, field);
     case NOTATION_TARGET:
         return match_target(operand, argument, match, field);
     default:
@@ -145,6 +147,7 @@ static bool match_real(const Assembler *assembler, Operation operation, const Ar
         bool is_base = notation_at(row, i) == NOTATION_BASE &&
                        (notation_at(row, i - 1) != NOTATION_REGISTER || argument->is_base_alone);
         if ((has_base && !is_offset && !is_base) ||
+            argument->is_lane != (notation_at(row, i) == NOTATION_LANE) ||
             !match_operand(assembler, row, i, argument, match)) {
             return false;
         }
@@ -208,9 +211,11 @@ static bool report_bad_value(Assembler *assembler, const Mnemonic *mnemonic, con
     if (form->notation == NOTATION_SIZE) {
         range.highest -= match->values[match->taken - 1];
     }
-    return error_at(assembler, place, "the %s of %s must be from %d to %d, but this is %lld",
-                    form->placeholder, name, range.lowest, range.highest,
-                    (long long)argument->value.number);
+    const char *multiple =
+        range.step > 1 ? arena_format(&assembler->arena, "a multiple of %d ", range.step) : "";
+    return error_at(assembler, place, "the %s of %s must be %sfrom %d to %d, but this is %lld",
+                    form->notation == NOTATION_LANE ? "lane" : form->placeholder, name, multiple,
+                    range.lowest, range.highest, (long long)argument->value.number);
 }
 
 static void note_forms(Assembler *assembler, const Mnemonic *mnemonic) {

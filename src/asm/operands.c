@@ -35,6 +35,11 @@ static bool parse_argument(Assembler *assembler, bool is_first, Argument *argume
         argument->reg = take_register(assembler);
         return true;
     }
+    if (accept(assembler, '[')) {
+        argument->is_lane = true;
+        return parse_expression(assembler, &argument->value) &&
+               (accept(assembler, ']') || expected(assembler, "a closing bracket"));
+    }
     if (at_real(assembler)) {
         argument->kind = ARGUMENT_REAL;
         return parse_real(assembler, false, &argument->real);

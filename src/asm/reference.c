@@ -49,7 +49,7 @@ static void format_ranges(Buffer *out, Operation operation) {
         Operand operand = INSTRUCTION_FORMS[operation].operands[i];
         Notation notation = OPERAND_FORMS[operand].notation;
         if (notation == NOTATION_SIGNED || notation == NOTATION_UNSIGNED ||
-            notation == NOTATION_SIZE) {
+            notation == NOTATION_SIZE || notation == NOTATION_LANE) {
             buffer_format(out, "  %-11s%d to %d\n", OPERAND_FORMS[operand].placeholder,
                           operand_range(operand).lowest, operand_range(operand).highest);
         }

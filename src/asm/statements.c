@@ -56,6 +56,9 @@ static bool unknown_word(Assembler *assembler) {
     if (name[0] == '$') {
         return expected(assembler, "an instruction");
     }
+    if (is_unsupported_mnemonic(word->text)) {
+        return error_at(assembler, word->place, "the vector instruction %s is not supported", name);
+    }
     error_at(assembler, word->place, "there is no instruction or macro called %s", name);
     if (assembler->diagnostics.dropping) {
         return false;

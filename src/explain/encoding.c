@@ -8,6 +8,7 @@ enum {
     TEXT_ADDRESS = 0x00400000, // Where an instruction is taken to be, for the sake of its target.
     OPCODE_COPROCESSOR_1 = 0x11,
     OPCODE_COPROCESSOR_1_EXTENDED = 0x13,
+    OPCODE_VECTOR = 0x1e,
     MAX_FIELDS = 6,
     MAX_WORDS = 64
 };
@@ -32,6 +33,8 @@ static const Format FR_FORMAT = {
 static const Format FI_FORMAT = {"FI", {{"op", 6}, {"fmt", 5}, {"ft", 5}, {"immediate", 16}}};
 static const Format FX_FORMAT = {
     "FR", {{"op", 6}, {"fr", 5}, {"ft", 5}, {"fs", 5}, {"fd", 5}, {"funct", 6}}};
+static const Format VECTOR_FORMAT = {
+    "MSA", {{"op", 6}, {"form", 5}, {"wt", 5}, {"ws", 5}, {"wd", 5}, {"funct", 6}}};
 
 typedef struct {
     uint32_t word, address;
@@ -50,6 +53,7 @@ static const Format *format_of(Operation operation, unsigned opcode) {
     }
     return operation_has_operand(operation, OPERAND_JUMP) ? &J_FORMAT
            : opcode == OPCODE_COPROCESSOR_1_EXTENDED      ? &FX_FORMAT
+           : opcode == OPCODE_VECTOR                      ? &VECTOR_FORMAT
            : has_immediate                                ? &I_FORMAT
                                                           : &R_FORMAT;
 }
@@ -57,19 +61,14 @@ static const Format *format_of(Operation operation, unsigned opcode) {
 static Phrase meaning_of_operand(Operand operand, uint32_t word) {
     const OperandForm *form = &OPERAND_FORMS[operand];
     int32_t value = operand_value(operand, word);
-    switch (form->notation) {
-    case NOTATION_REGISTER:
-    case NOTATION_BASE:
-        return phrase("%s", register_name(value));
-    case NOTATION_SINGLE:
-    case NOTATION_DOUBLE:
-        return phrase("%s", register_name(REGISTER_F0 + value));
-    case NOTATION_TARGET:
+    if (operand_register(operand, value) != REGISTER_NONE) {
+        return phrase("%s", register_name(operand_register(operand, value)));
+    }
+    if (form->notation == NOTATION_TARGET) {
         return operand == OPERAND_JUMP ? phrase("x 4 = 0x%08" PRIx32, (uint32_t)value)
                                        : phrase("%+" PRId32 " words from the next", value / 4);
-    default:
-        return phrase("%s %" PRId32, form->placeholder, value);
     }
+    return phrase("%s %" PRId32, form->placeholder, value);
 }
 
 static Phrase meaning_of_field(const Encoded *encoded, unsigned shift, unsigned width) {

@@ -12,27 +12,40 @@ Operation operation_of(uint32_t word) {
     return OP_INVALID;
 }
 
-static uint32_t immediate_of(Operation operation, uint32_t word, uint32_t address) {
-    uint32_t next = address + 4;
-    if (operation_has_operand(operation, OPERAND_BRANCH)) {
-        return next + operand_value(OPERAND_BRANCH, word);
+static void decode_operand(Instruction *instruction, Operand operand, uint32_t word) {
+    uint32_t value = operand_value(operand, word);
+    uint32_t next = instruction->address + 4;
+    switch (OPERAND_FORMS[operand].notation) {
+    case NOTATION_BASE:
+        instruction->rs = value;
+        break;
+    case NOTATION_TARGET:
+        instruction->immediate =
+            operand == OPERAND_JUMP ? (next & 0xf0000000) | value : next + value;
+        break;
+    case NOTATION_SIGNED:
+    case NOTATION_UNSIGNED:
+    case NOTATION_LANE:
+        instruction->immediate = value;
+        break;
+    default:
+        break;
     }
-    if (operation_has_operand(operation, OPERAND_JUMP)) {
-        return (next & 0xf0000000) | operand_value(OPERAND_JUMP, word);
-    }
-    bool is_unsigned = operation_has_operand(operation, OPERAND_UNSIGNED);
-    return operand_value(is_unsigned ? OPERAND_UNSIGNED : OPERAND_SIGNED, word);
 }
 
 Instruction instruction_decode(uint32_t word, uint32_t address) {
-    Operation operation = operation_of(word);
-    return (Instruction){.operation = operation,
-                         .rs = word >> 21 & 31,
-                         .rt = word >> 16 & 31,
-                         .rd = word >> 11 & 31,
-                         .sa = word >> 6 & 31,
-                         .immediate = immediate_of(operation, word, address),
-                         .address = address};
+    Instruction instruction = {.operation = operation_of(word),
+                               .rs = word >> 21 & 31,
+                               .rt = word >> 16 & 31,
+                               .rd = word >> 11 & 31,
+                               .sa = word >> 6 & 31,
+                               .immediate = sign_extend(word, 16),
+                               .address = address};
+    const uint8_t *operands = INSTRUCTION_FORMS[instruction.operation].operands;
+    for (unsigned i = 0; i < MAX_OPERANDS && operands[i] != OPERAND_NONE; i++) {
+        decode_operand(&instruction, operands[i], word);
+    }
+    return instruction;
 }
 
 // The first Register that an operand names.
@@ -48,16 +61,10 @@ static Register register_of(Operand operand, uint32_t word) {
         break;
     }
     int32_t number = operand_value(operand, word);
-    switch (OPERAND_FORMS[operand].notation) {
-    case NOTATION_SINGLE:
-        return REGISTER_F0 + number;
-    case NOTATION_DOUBLE:
-        return REGISTER_F0 + (operand == OPERAND_DS_HIGH ? number | 1 : number & ~1);
-    case NOTATION_CONDITION:
-        return REGISTER_FCC0 + number;
-    default:
-        return number;
+    if (OPERAND_FORMS[operand].notation == NOTATION_DOUBLE) {
+        number = operand == OPERAND_DS_HIGH ? number | 1 : number & ~1;
     }
+    return operand_register(operand, number);
 }
 
 static void list_registers(uint8_t *list, const uint8_t operands[MAX_OPERANDS], uint32_t word) {

@@ -2,17 +2,23 @@
 
 #include "hilo/isa.h"
 
+// What encloses an operand that is joined to the one before it; or NULL.
+static const char *brackets_of(Operand operand) {
+    Notation notation = OPERAND_FORMS[operand].notation;
+    return notation == NOTATION_BASE ? "()" : notation == NOTATION_LANE ? "[]" : NULL;
+}
+
 static void write_separator(Buffer *out, Operand operand, bool is_first) {
-    if (OPERAND_FORMS[operand].notation == NOTATION_BASE) {
-        buffer_append_byte(out, '(');
+    if (brackets_of(operand)) {
+        buffer_append_byte(out, brackets_of(operand)[0]);
     } else {
         buffer_append_text(out, is_first ? " " : ", ");
     }
 }
 
 static void write_closer(Buffer *out, Operand operand) {
-    if (OPERAND_FORMS[operand].notation == NOTATION_BASE) {
-        buffer_append_byte(out, ')');
+    if (brackets_of(operand)) {
+        buffer_append_byte(out, brackets_of(operand)[1]);
     }
 }
 
@@ -22,29 +28,14 @@ static void write_hex(Buffer *out, uint32_t value, int digits) {
 }
 
 static void write_value(Buffer *out, Operand operand, int32_t value) {
-    switch (OPERAND_FORMS[operand].notation) {
-    case NOTATION_REGISTER:
-    case NOTATION_BASE:
-        buffer_append_text(out, register_name(value));
-        break;
-    case NOTATION_SINGLE:
-    case NOTATION_DOUBLE:
-        buffer_append_text(out, register_name(REGISTER_F0 + value));
-        break;
-    case NOTATION_CONDITION:
-        buffer_append_text(out, register_name(REGISTER_FCC0 + value));
-        break;
-    case NOTATION_COPROCESSOR:
-        buffer_append_byte(out, '$');
+    Register number = operand_register(operand, value);
+    if (number != REGISTER_NONE) {
+        buffer_append_text(out, register_name(number));
+    } else if (operand == OPERAND_UNSIGNED && value >= 128) {
+        write_hex(out, value, 4); // A large operand of ori or lui is a pattern, not a quantity.
+    } else {
+        buffer_append_text(out, OPERAND_FORMS[operand].notation == NOTATION_COPROCESSOR ? "$" : "");
         buffer_append_decimal(out, value);
-        break;
-    default:
-        // A large operand of ori or lui is a pattern of bits, not a quantity.
-        if (operand == OPERAND_UNSIGNED && value >= 128) {
-            write_hex(out, value, 4);
-        } else {
-            buffer_append_decimal(out, value);
-        }
     }
 }
 
@@ -66,6 +57,9 @@ void disassemble(Buffer *out, uint32_t word, uint32_t address, const char *targe
     if (instruction.operation == OP_INVALID) {
         buffer_append_byte(out, ' ');
         write_hex(out, word, 8);
+        size_t length = out->length;
+        buffer_append_text(out, " # ");
+        out->length = format_unsupported_mnemonic(out, word) ? out->length : length;
     }
     bool is_first = true;
     for (unsigned i = 0; i < MAX_OPERANDS && row->operands[i] != OPERAND_NONE; i++) {

@@ -85,6 +85,7 @@ static void merge_needs(Linker *linker) {
     for (size_t i = 0; i < linker->modules.count; i++) {
         const LinkInput *input = &linker->modules.items[i]->input;
         DelaySlots slots = delay_slots_of(input->object);
+        needs->other_fpu |= input->object->needs.other_fpu;
         if (slots > needs->delay_slots) {
             needs->delay_slots = slots;
             delayed = slots == DELAY_SLOTS_ON ? input->object : NULL;

@@ -3,8 +3,8 @@
 #include "machine/execute_memory.h"
 #include "machine/memory.h"
 
-static bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
-                       Permission needed) {
+bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                Permission needed) {
     bool is_aligned = address % alignment == 0;
     if (is_aligned && memory_extent(&machine->memory, address, size, needed) == size) {
         return true;
@@ -47,6 +47,19 @@ static void add_writes(RegisterUse *use, Register first, Register second) {
     use->writes[count + 1] = second;
 }
 
+static bool is_in_fpu(Register number) {
+    return (number >= REGISTER_F0 && number < REGISTER_HI) ||
+           (number >= REGISTER_FCC0 && number < REGISTER_W0);
+}
+
+static bool uses_fpu(const RegisterUse *use) {
+    bool uses = is_in_fpu(use->writes[0]);
+    for (const uint8_t *number = use->reads; *number; number++) {
+        uses |= is_in_fpu(*number);
+    }
+    return uses;
+}
+
 static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
     Instruction instruction = instruction_decode(word, address);
     Operation operation = instruction.operation;
@@ -54,7 +67,8 @@ static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
                        .registers = instruction_registers(operation, word),
                        .class = INSTRUCTION_FORMS[operation].class,
                        .bytes = INSTRUCTION_FORMS[operation].bytes};
-    if (!instruction_has_even_pairs(operation, word)) {
+    if (!instruction_has_even_pairs(operation, word) ||
+        (machine->lacks_fpu && uses_fpu(&decoded.registers))) {
         decoded.instruction.operation = OP_INVALID;
     }
     if (operation == OP_MUL && machine->habits.mul_writes_hi_lo) {

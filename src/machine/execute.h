@@ -38,6 +38,8 @@ ALWAYS_INLINE bool tested_condition(const Machine *machine, const Instruction *i
 }
 
 // Out of line, in access.c. Each returns false, or NULL, after setting the machine's exception.
+bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                Permission needed);
 bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment);
 bool store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
                   uint64_t value);

@@ -10,6 +10,7 @@
 #include "machine/execute_integer.h"
 #include "machine/execute_memory.h"
 #include "machine/execute_system.h"
+#include "machine/execute_vector.h"
 
 // The compiler keeps this in the host's registers.
 typedef struct {

@@ -63,6 +63,7 @@ static bool check_architecture(ElfReader *reader) {
         return refuse_file(reader, "this file has %s code, but %s -mno-mips16 -mno-micromips",
                            flags & FLAG_MIPS16 ? "MIPS16" : "microMIPS", ADVICE);
     }
+    reader->object->needs.other_fpu = flags & (EF_MIPS_FP64 | EF_MIPS_NAN2008);
     return true;
 }
 

@@ -303,6 +303,7 @@ static void write_tables_and_header(ElfWriter *writer) {
     put_word(writer, segments);
     put_word(writer, sections);
     put_word(writer, EF_MIPS_ARCH_32R2 | FLAG_O32 | EF_MIPS_NOREORDER |
+                         (object->needs.other_fpu ? EF_MIPS_NAN2008 : 0) |
                          (uses_offset_table(object) ? EF_MIPS_PIC | EF_MIPS_CPIC : 0));
     put_number(writer, 2, sizeof(Elf32_Ehdr));
     put_number(writer, 2, segment_count ? sizeof(Elf32_Phdr) : 0);

@@ -93,10 +93,22 @@ static void explain_break_or_trap(Fault *fault) {
 
 static void explain_bad_instruction(Fault *fault) {
     Operation operation = fault->instruction.operation;
-    if (operation == OP_INVALID) {
+    Buffer name = {0};
+    if (operation == OP_INVALID && format_unsupported_mnemonic(&name, fault->word)) {
+        report_fault(fault, "instruction", "the vector instruction %s is not supported",
+                     buffer_text(&name));
+    } else if (operation == OP_INVALID) {
         report_fault(fault, "instruction", "the word 0x%08x is not an instruction", fault->word);
         report_note(fault->diagnostics,
                     "the program may have run into data that was placed in the text section");
+    } else if (fault->process->machine->lacks_fpu &&
+               INSTRUCTION_FORMS[operation].class != CLASS_SYSTEM) {
+        report_fault(fault, "instruction",
+                     "%s is not supported in a program built with -mfp64 or -mnan=2008",
+                     fault->mnemonic);
+        report_note(fault->diagnostics,
+                    "hilo's floating point has 32-bit registers and MIPS's older NaNs. Build "
+                    "scalar floating-point code with -mfp32 or -mfpxx, and -mnan=legacy");
     } else if (!instruction_has_even_pairs(operation, fault->word)) {
         report_fault(fault, "instruction", "%s needs an even register for each double",
                      fault->mnemonic);
@@ -105,6 +117,7 @@ static void explain_bad_instruction(Fault *fault) {
         report_fault(fault, "instruction", "%s needs hardware that this machine does not have",
                      fault->mnemonic);
     }
+    buffer_free(&name);
 }
 
 static void explain_floating_point(Fault *fault) {

@@ -145,6 +145,7 @@ void process_load(Process *process, Machine *machine, const Object *image,
     machine_reset(machine);
     machine->big_endian = image->needs.big_endian;
     machine->delay_slots = image->needs.delay_slots == DELAY_SLOTS_ON;
+    machine->lacks_fpu = image->needs.other_fpu;
     machine->habits = process->dialect->habits;
     const Section *handler = image_section_at(image, EXCEPTION_VECTOR);
     machine->has_handler = handler && section_is_code(handler);

@@ -9,7 +9,14 @@ static void write_register(Buffer *out, const Machine *machine, Register number)
     buffer_append_byte(out, ' ');
     buffer_append_text(out, register_name(number));
     buffer_append_byte(out, '=');
-    buffer_append_hex(out, machine->processor.registers[number], 8);
+    if (number < REGISTER_W0) {
+        buffer_append_hex(out, machine->processor.registers[number], 8);
+        return;
+    }
+    for (unsigned lane = 4; lane-- > 0;) {
+        buffer_append_hex(
+            out, vector_lane(machine->processor.vectors[number - REGISTER_W0], 4, lane), 8);
+    }
 }
 
 // The value has two digits for each byte stored.
@@ -47,7 +54,12 @@ static void write_changes(Buffer *out, const Process *process, const Step *step)
                            machine->processor.registers[decoded->instruction.rt] == 0 &&
                            machine->processor.link_broken;
     if (decoded->class == CLASS_STORE && !failed_to_store) {
-        write_memory(out, machine, step_access(machine, step), step->rt);
+        // A vector is shown as two doublewords.
+        for (Access rest = step_access(machine, step); rest.size > 0;) {
+            uint32_t size = rest.size < 8 ? rest.size : 8;
+            write_memory(out, machine, (Access){rest.address, size}, step->rt);
+            rest = (Access){rest.address + size, rest.size - size};
+        }
     }
     if (step->outcome == OUTCOME_SYSCALL) {
         write_effects(out, process);
