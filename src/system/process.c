@@ -104,6 +104,7 @@ static void call_service(Process *process) {
     uint32_t number = get_argument(process, REGISTER_V0);
     Service *service = find_spim_service(number);
     service = service ? service : find_mars_service(number);
+    service = service ? service : find_library_service(process, number);
     if (service) {
         service(process);
     } else if (process->image->is_linux ||
