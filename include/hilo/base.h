@@ -302,6 +302,9 @@ typedef struct {
     bool host_open_flags;      // Flags 1 and 9 mean what they do on the host.
     bool only_mars_open_flags; // Flags other than 0, 1 and 9 fail.
     bool failed_load_gives_zero;
+    bool announces_exceptions; // On standard error, in SPIM's words, handled or not.
+    uint32_t handler_address;  // If it is not the architecture's.
+    uint32_t polls_to_wake;    // The devices are plain memory until a program waits this long.
 } Dialect;
 
 // The settings of `hilo run`, which copy no defect.

@@ -52,6 +52,7 @@ static const Dialect MARS_DROP_IN = {
     .leaves_links_zero = true,
     .latin1_console = true,
     .only_mars_open_flags = true,
+    .polls_to_wake = 1 << 16,
 };
 
 static const char *const NAMES[DIALECT_COUNT] = {"spim", "mars", "gnu"};

@@ -35,7 +35,7 @@ static uint32_t read_register(Process *process, uint32_t offset) {
         // With interrupts on, keys come at their own pace, however often the handler looks.
         if (!devices->keyboard_interrupts && devices->idle_polls++ % POLLS_BETWEEN_ASKING == 0 &&
             look_for_key(process)) {
-            devices->idle_polls = 0;
+            devices->idle_polls = process->dialect->polls_to_wake;
         }
         return devices->key_is_ready * READY | devices->keyboard_interrupts * INTERRUPTS;
     case KEYBOARD_DATA:
@@ -68,25 +68,35 @@ static void write_register(Process *process, uint32_t offset, uint32_t value) {
         set_interrupt(process, process->dialect->display_interrupt, devices->display_interrupts);
         break;
     default:
-        console_print(process, &character, 1);
+        // A wider value is a pixel: the bitmap display can be put at this address too.
+        if (value <= UINT8_MAX || value >= (uint32_t)INT8_MIN) {
+            console_print(process, &character, 1);
+        }
         set_interrupt(process, process->dialect->display_interrupt, devices->display_interrupts);
         process->machine->stop_requested |= process_has_ended(process);
     }
 }
 
+// MARS's command line has no devices, and programs use their registers as memory there. Only one
+// that keeps waiting for a device, and so would hang, gets them.
+static bool is_awake(const Process *process) {
+    return process->state.devices.idle_polls >= process->dialect->polls_to_wake;
+}
+
 static uint32_t read_device(void *context, uint32_t address, unsigned size) {
     Process *process = context;
     uint32_t offset = address - DEVICE_BASE;
-    if (offset < END) {
+    if (offset < END && is_awake(process)) {
         return read_register(process, offset & ~3U);
     }
+    process->state.devices.idle_polls += offset == KEYBOARD_CONTROL || offset == DISPLAY_CONTROL;
     const uint8_t *bytes = process->machine->memory.pages[DEVICE_BASE >> PAGE_BITS].bytes;
     return bytes ? read_number(bytes + offset, size, process->machine->big_endian) : 0;
 }
 
 static void write_device(void *context, uint32_t address, unsigned size, uint32_t value) {
     Process *process = context;
-    if (address - DEVICE_BASE < END) {
+    if (address - DEVICE_BASE < END && is_awake(process)) {
         write_register(process, (address - DEVICE_BASE) & ~3U, value);
         return;
     }

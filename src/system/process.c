@@ -39,23 +39,61 @@ void fail_syscall(Process *process, Ending ending, const char *format, ...) {
 // An exception in the handler itself would only bring it back to the same place.
 static bool handler_can_take(const Process *process) {
     const Processor *processor = &process->machine->processor;
-    return process->machine->has_handler &&
-           !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL && processor->pc >= STACK_END &&
-             memory_permissions(&process->machine->memory, processor->pc) & MAY_EXECUTE);
+    if (!process->machine->has_handler || !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL)) {
+        return process->machine->has_handler;
+    }
+    const Section *section = image_section_at(process->image, processor->pc);
+    return !section || section->kind != SECTION_KERNEL_TEXT;
+}
+
+// The latest exception, with the code that the dialect gives it.
+static Exception coded_exception(const Process *process) {
+    Exception exception = process->machine->exception;
+    if (exception.needed && process->dialect->bus_errors) {
+        exception.code = exception.needed == MAY_EXECUTE ? EXCEPTION_FETCH_BUS
+                         : exception.alignment           ? exception.code
+                                                         : EXCEPTION_DATA_BUS;
+    }
+    return exception;
+}
+
+static void announce_exception(Process *process) {
+    static const char *const DETAILS[] = {
+        [EXCEPTION_LOAD_ADDRESS] = "Unaligned address in inst/data fetch",
+        [EXCEPTION_STORE_ADDRESS] = "Unaligned address in store",
+        [EXCEPTION_FETCH_BUS] = "Bad address in text read",
+        [EXCEPTION_DATA_BUS] = "Bad address in data/stack read",
+        [EXCEPTION_RESERVED_INSTRUCTION] = "Reserved instruction execution",
+        [EXCEPTION_COPROCESSOR] = "Coprocessor unusable",
+        [EXCEPTION_OVERFLOW] = "Arithmetic overflow",
+        [EXCEPTION_TRAP] = "Trap",
+        [EXCEPTION_FLOATING_POINT] = "Floating point"};
+    const Machine *machine = process->machine;
+    Exception exception = coded_exception(process);
+    Buffer text = {0};
+    buffer_format(&text, "Exception occurred at PC=0x%08x\n",
+                  (machine->processor.pc & ~3U) - (machine_in_delay_slot(machine) ? 4 : 0));
+    if (DETAILS[exception.code]) {
+        buffer_format(&text, exception.needed ? "  %s: 0x%08x\n" : "  %s\n",
+                      DETAILS[exception.code], exception.address);
+    }
+    ask_host(process, (HostRequest){HOST_WRITE, .handle = HANDLE_ERRORS, .from = text.bytes,
+                                    .size = text.length});
+    buffer_free(&text);
 }
 
 static void trap(Process *process) {
     Machine *machine = process->machine;
-    Exception exception = machine->exception;
-    if (exception.needed && !exception.alignment && process->dialect->bus_errors) {
-        exception.code = exception.needed == MAY_EXECUTE ? EXCEPTION_FETCH_BUS : EXCEPTION_DATA_BUS;
-    }
+    Exception exception = coded_exception(process);
     if (exception.needed == MAY_READ && process->dialect->failed_load_gives_zero) {
         uint32_t word = machine_word(machine, machine->processor.pc);
         machine->processor.registers[instruction_registers(operation_of(word), word).writes[0]] = 0;
     }
     process->state.status = PROCESS_RUNNING;
     machine_trap(machine, exception);
+    if (process->dialect->handler_address) {
+        machine_jump(machine, process->dialect->handler_address);
+    }
 }
 
 // A handler that skips the faulting instruction would go on through empty memory for ever.
@@ -64,14 +102,19 @@ static bool is_wild_jump(const Process *process) {
     return machine->exception.needed == MAY_EXECUTE &&
            !(memory_permissions(&machine->memory, machine->processor.pc) & MAY_EXECUTE) &&
            (!process->dialect->bus_errors ||
-            machine->processor.cp0[CP0_EPC] - machine->processor.pc == 0);
+            (machine->processor.cp0[CP0_EPC] == machine->processor.pc &&
+             machine->processor.cp0[CP0_BAD_ADDRESS] + 4 - machine->processor.pc < 4));
 }
 
 static void handle_exception(Process *process) {
     Machine *machine = process->machine;
-    bool is_undefined = machine->exception.code == EXCEPTION_BREAKPOINT &&
-                        machine_word(machine, machine->processor.pc) == UNDEFINED_REFERENCE_WORD;
-    if (handler_can_take(process) && !is_wild_jump(process) && !is_undefined) {
+    uint32_t word = machine_word(machine, machine->processor.pc);
+    bool is_fatal = is_wild_jump(process) || word == UNDEFINED_REFERENCE_WORD ||
+                    !instruction_has_even_pairs(operation_of(word), word);
+    if (!is_fatal && process->dialect->announces_exceptions) {
+        announce_exception(process);
+    }
+    if (!is_fatal && handler_can_take(process)) {
         trap(process);
     } else {
         end_process(process, PROCESS_FAULTED, ENDING_EXCEPTION);

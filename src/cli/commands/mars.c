@@ -1,0 +1,231 @@
+// hilo mars: takes the place of MARS 4.5's command line in a script, with its options, its order of
+// output and its statuses.
+
+#include "cli/drop_in/mars.h"
+
+#include <dirent.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static int mars_main(int argc, char **argv);
+
+const Command MARS_COMMAND = {"mars", "[OPTION...] FILE... [pa ARGUMENT...]",
+                              "Stand in for MARS, with its options and output",
+                              "hilo mars nc sum.asm dec t0", mars_main};
+
+// Scripts drop or compare this line, so it is MARS's own to the letter.
+static const char BANNER[] = "MARS 4.5  Copyright 2003-2014 Pete Sanderson and Kenneth Vollmar\n\n";
+static const char GAVE_UP[] = "Processing terminated due to errors.\n";
+
+static void flush_text(Mars *mars) {
+    FILE *stream = mars->settings.uses_standard_error ? stderr : stdout;
+    fputs(buffer_text(&mars->text), stream);
+    fflush(stream);
+    mars->text.length = 0;
+}
+
+// ---- Building ----
+
+static int is_assembly_file(const struct dirent *entry) {
+    const char *ending = strrchr(entry->d_name, '.');
+    return entry->d_type != DT_DIR && ending &&
+           (strcasecmp(ending, ".asm") == 0 || strcasecmp(ending, ".s") == 0);
+}
+
+// Files are told apart by their inodes, so one that is named and also found is assembled once.
+static void add_file(Mars *mars, Map *seen, const char *path) {
+    Program *program = &mars->session.program;
+    struct stat status = {0};
+    stat(path, &status);
+    Slice identity = slice_of(arena_format(&mars->arena, "%llu %llu", (long long)status.st_dev,
+                                           (long long)status.st_ino));
+    uint32_t unused = 0;
+    if (!S_ISDIR(status.st_mode) && !map_find(seen, identity, &unused)) {
+        map_set(seen, identity, 0);
+        array_push(&program->files, path);
+        confinement_allow_beside(&program->assembly.confinement, path);
+    }
+}
+
+static void add_neighbours(Mars *mars, Map *seen, const char *path) {
+    const char *folder = dirname(arena_copy_text(&mars->arena, path));
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_assembly_file, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        add_file(mars, seen,
+                 strchr(path, '/') ? arena_format(&mars->arena, "%s/%s", folder, name)
+                                   : arena_copy_text(&mars->arena, name));
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void choose_files(Mars *mars) {
+    const Names *named = &mars->settings.files;
+    Map seen = {0};
+    for (size_t i = 0; i < named->count; i++) {
+        add_file(mars, &seen, named->items[i]);
+        if (i == 0 && mars->settings.takes_whole_folder) {
+            add_neighbours(mars, &seen, named->items[0]);
+        }
+    }
+    map_free(&seen);
+}
+
+static bool build(Mars *mars) {
+    const MarsSettings *settings = &mars->settings;
+    Program *program = &mars->session.program;
+    program->options =
+        (BuildOptions){.assembly = {.has_dialect = true,
+                                    .dialect = DIALECT_MARS,
+                                    .is_drop_in = true,
+                                    .slots = settings->delayed_branches ? SLOTS_AS_WRITTEN
+                                                                        : SLOTS_AS_THE_FILE_NEEDS,
+                                    .bare = settings->no_pseudoinstructions,
+                                    .compact_addresses = settings->memory->memory_end != 0},
+                       .link.layout = settings->memory->layout,
+                       .starts_at_first_instruction = true};
+    choose_files(mars);
+    Diagnostics diagnostics = {0};
+    bool is_built = build_program(program, &diagnostics) &&
+                    !(settings->warnings_are_errors && diagnostics.warning_count);
+    mars_report_diagnostics(mars, &diagnostics);
+    diagnostics_free(&diagnostics);
+    const Symbol *main = is_built ? object_find_symbol(program->image, slice_of("main")) : NULL;
+    if (settings->starts_at_main && main && main->binding != BINDING_LOCAL) {
+        program->image->entry = main->value;
+    }
+    return is_built;
+}
+
+// ---- Running ----
+
+// The loader knows the usual layout. A compact one has its own memory, heap and handler.
+static void make_compact(Mars *mars) {
+    const MemoryConfiguration *configuration = mars->settings.memory;
+    Process *process = &mars->session.process;
+    Memory *memory = &process->machine->memory;
+    for (uint32_t page = 0; page < configuration->memory_end; page += PAGE_BYTES) {
+        if (!memory_permissions(memory, page)) {
+            memory_map(memory, page, PAGE_BYTES, MAY_READ | MAY_WRITE);
+        }
+    }
+    process->state.heap_start = process->state.heap_end = configuration->heap;
+    const Section *handler = image_section_at(process->image, configuration->handler);
+    process->machine->has_handler = handler && section_is_code(handler);
+}
+
+static void load(Mars *mars) {
+    const MarsSettings *settings = &mars->settings;
+    LoadOptions *options = &mars->session.load;
+    mars->dialect = *drop_in_settings(DIALECT_MARS);
+    mars->dialect.stack_pointer = settings->memory->stack_pointer;
+    mars->dialect.handler_address = settings->memory->handler;
+    options->dialect = &mars->dialect;
+    options->writable_text = settings->writable_text;
+    options->limits.steps = settings->step_limit > 0 ? (uint64_t)settings->step_limit : NO_LIMIT;
+    for (size_t i = 0; i < settings->arguments.count; i++) {
+        array_push(&options->arguments, settings->arguments.items[i]);
+    }
+    session_load(&mars->session);
+    if (settings->memory->memory_end) {
+        make_compact(mars);
+    }
+}
+
+// `ic` counts fetches from the user's text, and takes repeated ones of one address as one.
+typedef struct {
+    Observer observer;
+    const MemoryConfiguration *memory;
+    uint32_t latest;
+    uint64_t count;
+} FetchCounter;
+
+static void count_fetch(FetchCounter *counter, uint32_t address) {
+    if (address != counter->latest && address >= counter->memory->layout.text &&
+        address < counter->memory->text_end) {
+        counter->latest = address;
+        counter->count++;
+    }
+}
+
+static void count_step(Observer *observer, Machine *machine, const Step *step) {
+    (void)machine;
+    count_fetch((FetchCounter *)observer, step->decoded->instruction.address);
+}
+
+static int run(Mars *mars) {
+    Session *session = &mars->session;
+    FetchCounter counter = {.observer.after_step = count_step, .memory = mars->settings.memory};
+    if (mars->settings.counts_instructions) {
+        machine_add_observer(session->machine, &counter.observer);
+    }
+    flush_text(mars);
+    session_run(session);
+    machine_remove_observer(session->machine, &counter.observer);
+
+    const Processor *processor = &session->machine->processor;
+    if (session->process.state.ending != ENDING_EXIT &&
+        processor->instructions < session->process.limits.steps) {
+        count_fetch(&counter, processor->pc); // What stopped the run was fetched too.
+    }
+    bool has_failed = mars_report_stop(mars);
+    buffer_append_text(&mars->text, has_failed ? GAVE_UP : "");
+    if (mars->settings.counts_instructions) {
+        buffer_format(&mars->text, "\n%llu\n", (unsigned long long)counter.count);
+    }
+    buffer_append_byte(&mars->text, '\n');
+    mars_show_registers(mars);
+    mars_show_memory(mars);
+    return drop_in_status(session, has_failed ? mars->settings.run_error_status : 0);
+}
+
+static int carry_out(Mars *mars) {
+    const MarsSettings *settings = &mars->settings;
+    int status = 0;
+    if (settings->files.count > 0 && build(mars)) {
+        load(mars);
+        status = settings->only_assembles ? 0 : run(mars);
+    } else if (settings->files.count > 0) {
+        buffer_append_text(&mars->text, GAVE_UP);
+        status = settings->assembly_error_status;
+    }
+    for (size_t i = 0; i < settings->dumps.count; i++) {
+        flush_text(mars); // The dump may be to /dev/stdout.
+        mars_save_dump(mars, &settings->dumps.items[i]);
+    }
+    return status;
+}
+
+static int show_help(void) {
+    Buffer text = {0};
+    buffer_format(&text, "usage: hilo mars %s\n\n%s.\n\n", MARS_COMMAND.operands,
+                  MARS_COMMAND.summary);
+    mars_format_options(&text);
+    buffer_format(&text, "\nExample:\n  %s\n", MARS_COMMAND.example);
+    return print_buffer(&text) ? 0 : STATUS_FAILED;
+}
+
+static int mars_main(int argc, char **argv) {
+    if (argc == 1 || asks_for_help(argc, argv) || (argc == 2 && strcmp(argv[1], "h") == 0)) {
+        return show_help();
+    }
+    Mars mars = {0};
+    session_init(&mars.session);
+    Buffer problems = {0};
+    bool is_valid = mars_parse(&mars.settings, argc, argv, &problems);
+    buffer_format(&mars.text, "%s%s", mars.settings.no_banner ? "" : BANNER,
+                  buffer_text(&problems));
+    buffer_free(&problems);
+    int status = is_valid ? carry_out(&mars) : 0;
+    flush_text(&mars);
+
+    session_free(&mars.session);
+    mars_settings_free(&mars.settings);
+    buffer_free(&mars.text);
+    arena_free(&mars.arena);
+    return status & 0xff;
+}

@@ -1,0 +1,67 @@
+// What the two drop-ins share: exit statuses, and the pieces of their listings.
+
+#include "cli/drop_in/common.h"
+
+int drop_in_status(const Session *session, int on_error) {
+    enum { STATUS_INTERRUPTED = 130 };
+    if (session->host.output_failed) {
+        return STATUS_FAILED;
+    }
+    if (session->interruption) {
+        return STATUS_INTERRUPTED;
+    }
+    const SystemState *state = &session->process.state;
+    return state->status == PROCESS_EXITED ? state->exit_status : on_error;
+}
+
+void format_hilo_explanation(Buffer *out, Session *session) {
+    Diagnostics diagnostics = {0};
+    process_explain(&session->process, &diagnostics);
+    diagnostics_format(out, &diagnostics, &session->program.sources, false);
+    diagnostics_free(&diagnostics);
+}
+
+bool asks_for_help(int argc, char **argv) {
+    return argc > 1 && strcmp(argv[1], "--help") == 0;
+}
+
+void disassemble_in_style(Buffer *out, const DisassemblyStyle *style, uint32_t word,
+                          uint32_t address) {
+    Operation operation = operation_of(word);
+    if (operation == OP_INVALID) {
+        disassemble(out, word, address, NULL);
+        return;
+    }
+    buffer_append_text(out, INSTRUCTION_FORMS[operation].mnemonic);
+    const char *separator = " ";
+    for (unsigned i = 0; i < operand_count(operation); i++) {
+        Operand operand = INSTRUCTION_FORMS[operation].operands[i];
+        int32_t value = operand_value(operand, word);
+        Notation notation = OPERAND_FORMS[operand].notation;
+        if (OPERAND_FORMS[operand].optional && value == operand_default(operand)) {
+            continue;
+        }
+        if (notation == NOTATION_BASE) {
+            buffer_format(out, "($%d)", value);
+        } else if (notation == NOTATION_REGISTER || notation == NOTATION_COPROCESSOR) {
+            buffer_format(out, "%s$%d", separator, value);
+        } else if (notation == NOTATION_SINGLE || notation == NOTATION_DOUBLE) {
+            buffer_format(out, "%s$f%d", separator, value);
+        } else {
+            buffer_append_text(out, separator);
+            style->format_number(out, operand, value, address);
+        }
+        separator = style->separator;
+    }
+}
+
+bool begins_source_line(const Object *image, uint32_t address) {
+    Position here = image_position(image, address);
+    Position before = image_position(image, address - 4);
+    return here.line && (here.line != before.line || here.file != before.file);
+}
+
+void pad_to_column(Buffer *out, size_t line_start, size_t column) {
+    size_t width = out->length - line_start;
+    buffer_append_repeated(out, ' ', width < column ? column - width : 0);
+}
