@@ -3,7 +3,8 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
+FOLDER = Path(__file__).parent
+NAMES = sorted(path.stem.removeprefix("bench_") for path in FOLDER.glob("bench_*.py"))
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:

@@ -1,0 +1,9 @@
+        .data
+table:  .word 0
+        .text
+main:   la   $t0, table
+        jalr $t0
+
+#! status: 125
+#! stderr: :5: error: jalr goes to 0x10010000, which holds no instruction
+#! stderr: that is table, which is data\n  in main\n

@@ -1,0 +1,85 @@
+"""Static executables from gcc, beside QEMU."""
+import pytest
+
+from harness import Workspace
+
+NAMES = "errno fcntl math setjmp stdio stdlib string sys/mman sys/stat time unistd"
+HEADERS = "".join(f"#include <{name}.h>\n" for name in NAMES.split())
+
+TOUR = r"""
+static __thread int counter = 40;
+static jmp_buf back;
+static int compare(const void *a, const void *b) { return *(int *)a - *(int *)b; }
+
+int main(int argc, char **argv) {
+    int numbers[3];
+    char line[32];
+    struct stat status;
+    scanf("%d %d %d", numbers, numbers + 1, numbers + 2);
+    qsort(numbers, 3, sizeof(int), compare);
+    printf("%d %s %d %d %.10f\n", argc, argv[1], numbers[0], counter += argc, sin(numbers[2]));
+
+    for (size_t size = 16; size < 40 << 20; size *= 8) {
+        char *block = realloc(calloc(size, 1), 2 * size);
+        block[2 * size - 1] = 1;
+        printf("%d", block[size - 1] + block[2 * size - 1]);
+        free(block);
+    }
+
+    FILE *file = fopen("one.txt", "w+");
+    fputs("first\nsecond\n", file);
+    fseek(file, 6, SEEK_SET);
+    printf(" %s%ld\n", fgets(line, sizeof line, file), ftell(file));
+    fclose(file);
+    fclose((fputs("third\n", file = fopen("one.txt", "a")), file));
+    rename("one.txt", "two.txt");
+    stat("two.txt", &status);
+    printf("%d %d %d\n", (int)status.st_size, S_ISREG(status.st_mode), access("one.txt", F_OK));
+    printf("%.5s\n", (char *)mmap(0, 19, PROT_READ, MAP_PRIVATE, dup(open("two.txt", 0)), 0) + 13);
+    remove("two.txt");
+    file = fopen("two.txt", "r");
+    printf("%p %s\n", file, strerror(errno));
+
+    long unknown = syscall(4990);
+    printf("%ld %d %d %d\n", unknown, errno == ENOSYS, isatty(1), time(0) > 1600000000);
+    printf("%d %d\n", usleep(100), clock() > 0);
+    fputs("to stderr\n", stderr);
+    if (!setjmp(back)) longjmp(back, 1);
+    return 7;
+}
+"""
+
+
+def compile_c(work: Workspace, source: str, *options: str) -> None:
+    work.write("main.c", HEADERS + source)
+    work.tool("mipsel-linux-gnu-gcc", "-w", *options, "main.c", "-o", "main", "-lm")
+
+
+def test_stdio_malloc_files_and_time_work_as_on_qemu(work: Workspace) -> None:
+    compile_c(work, TOUR, "-static", "-O2")
+    expected = work.execute("qemu-mipsel", "main", "word", stdin="3 1 2")
+    assert expected.status == 7
+    assert work.hilo("run", "main", "--", "word", stdin="3 1 2") == expected
+
+
+@pytest.mark.parametrize("body, status, message", [
+    ("abort();", 125, "called abort"),
+    ("return *(volatile int *)argv[argc];", 125, "main.c:12: error: lw cannot load from 0x0000"),
+    ("return 7 / (argc - 1);", 125, "division by zero"),
+    ("return main(argc, argv) + 1;", 125, "stack overflowed"),
+    ("for (;;) *(volatile char *)malloc(1 << 20) = 1;", 124, "bytes of memory"),
+    ('return !fopen("../outside", "w") + (errno == EACCES);', 2, "--allow-dir"),
+    ('extern char **environ; return getenv("PATH") || *environ;', 0, "")])
+def test_limits_faults_and_confinement_apply(work: Workspace, body: str, status: int,
+                                             message: str) -> None:
+    compile_c(work, f"int main(int argc, char **argv) {{ {body} }}", "-static", "-g")
+    result = work.hilo("run", "--max-memory", "64M", "main")
+    assert result.status == status
+    assert message in result.stderr
+
+
+def test_a_dynamic_executable_says_to_link_statically(work: Workspace) -> None:
+    compile_c(work, "int main(void) { return 0; }")
+    result = work.hilo("run", "main")
+    assert result.status == 1
+    assert "-static" in result.stderr
