@@ -4,12 +4,16 @@
 # make test     runs the tests; with SANITIZE=1, under ASan and UBSan
 # make lint     checks formatting and runs the linters; `make format` mends the formatting
 # make bench    times hilo beside its peers
+# make coverage says which lines of src/ the tests run
+#
+# The files included at the end add `install`, `deb`, `web` and `fuzz`.
 
 BUILD := build$(if $(SANITIZE),/sanitize)
 HILO := $(BUILD)/hilo
+ENGINE := $(BUILD)/libhilo.a
 PYTEST ?= pytest-3
 JOBS := $(shell nproc)
-MAKEFLAGS += -j$(JOBS) --no-print-directory
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS)) --no-print-directory
 
 CFLAGS ?= -O2 -g
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/embedded -Wall -Wextra
@@ -23,13 +27,15 @@ endif
 # Loading these at run time would take longer than most programs do.
 STATIC_LIBRARIES := -ldw -lelf -lpng -lz -ljansson -lyaml -lreadline -ltinfo
 LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm -pthread
+LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 # Each package that the build needs, with a header that shows it is there.
 NEEDED := libelf-dev:libelf.h libdw-dev:elfutils/libdw.h zlib1g-dev:zlib.h \
           libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
           libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
-                 gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel
-LINT_PACKAGES := clang-format clang-tidy flake8
+                 gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel \
+                 pkg-config zsh
+LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev flake8 shellcheck gcovr
 PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
             $(TEST_PACKAGES) $(LINT_PACKAGES)
 
@@ -38,13 +44,14 @@ ENGINE_SOURCES := $(filter-out src/cli/% src/web/%,$(wildcard src/*/*.c))
 UNIT_SOURCES := $(wildcard tests/*/test_*.c)
 # A C file in tests/support/ is linked into every unit test.
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
-C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)
+C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
+             $(wildcard tests/fuzz/*.c examples/*/*.c)
 C_FILES := $(C_SOURCES) $(wildcard include/hilo/*.h src/*/*.h src/cli/*/*.h tests/*/*.h)
 EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
 UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all setup run test test-units test-programs lint format bench clean
+.PHONY: all setup run test test-units test-programs lint format coverage bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -52,11 +59,11 @@ all: $(HILO)
 
 # ---- Building ----
 
-$(HILO): $(call objects,$(CLI_SOURCES)) $(BUILD)/libhilo.a
+$(HILO): $(call objects,$(CLI_SOURCES)) $(ENGINE)
 	@echo "  LINK $@"
-	@$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	@$(LINK)
 
-$(BUILD)/libhilo.a: $(call objects,$(ENGINE_SOURCES))
+$(ENGINE): $(call objects,$(ENGINE_SOURCES))
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -102,14 +109,14 @@ clean:
 
 test: test-programs
 
-$(UNITS): %: %.o $(call objects,$(SUPPORT_SOURCES)) $(BUILD)/libhilo.a
-	@$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+$(UNITS): %: %.o $(call objects,$(SUPPORT_SOURCES)) $(ENGINE)
+	@$(LINK) -lcmocka
 
 test-units: $(UNITS)
 	@for unit in $(UNITS); do $$unit > $$unit.log 2>&1 || { cat $$unit.log; exit 1; }; done
 	@echo "units: $$(cat $(UNITS:=.log) | grep -c '\[ *OK \]') passed, 0 failed"
 
-test-programs: $(HILO) test-units
+test-programs: $(HILO) test-units test-fuzz-inputs
 	HILO=$(HILO) $(PYTEST) -q -n $(JOBS) tests
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
@@ -118,11 +125,18 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 lint: $(C_SOURCES:%.c=$(BUILD)/%.tidy)
 	@clang-format --dry-run --Werror $(C_FILES)
 	flake8 --max-line-length 100 tests
+	shellcheck .ci/run src/packaging/*.sh src/packaging/*.bash
 
 format:
 	@clang-format -i $(C_FILES)
 
+coverage:
+	@find build/coverage -name '*.gcda' -delete 2>/dev/null || true
+	@$(MAKE) test BUILD=build/coverage CFLAGS="-O1 -g --coverage -fprofile-update=atomic" LDFLAGS=--coverage
+	gcovr --filter src/ --exclude src/web/ --fail-under-line 90 build/coverage
+
 bench: $(HILO)
 	HILO=$(HILO) python3 -B tests/bench/run.py $(BENCH)
 
+include src/packaging/packaging.mk tests/fuzz/fuzz.mk
 -include src/web/web.mk

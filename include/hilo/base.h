@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define HILO_VERSION "1.0.0"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))

@@ -71,6 +71,10 @@ int main(int argc, char **argv) {
         format_overview(&text);
         return print_buffer(&text) ? 0 : STATUS_FAILED;
     }
+    if (strcmp(word, "--version") == 0) {
+        buffer_append_text(&text, "hilo " HILO_VERSION "\n");
+        return print_buffer(&text) ? 0 : STATUS_FAILED;
+    }
     const Command *command = command_named(word);
     if (command) {
         return command->main(argc - 1, argv + 1);
