@@ -185,6 +185,12 @@ typedef struct {
 } TimedInstruction;
 
 const TimedInstruction *timing_recall(const Timing *timing, uint64_t number); // Or NULL.
+uint32_t timed_stalls(const TimedInstruction *timed, StallKind kind);
+
+// When it takes its forwarded values, if it has any.
+static inline uint64_t forward_tick(const TimedInstruction *timed) {
+    return timed->starts[STAGE_EX] - (timed->forwards[0].to == STAGE_ID);
+}
 
 // ---- The instruction-by-cycle chart ----
 
@@ -223,7 +229,7 @@ Chart chart_make(const Timing *timing, Machine *machine, const Object *image, ui
 ChartCell chart_cell(const Chart *chart, size_t row, size_t column);
 const char *chart_cell_text(ChartCell cell); // "IF", "--" and so on.
 void chart_format_text(Buffer *out, const Chart *chart);
-void chart_format_svg(Buffer *out, const Chart *chart, const char *title);
+void chart_format_svg(Buffer *out, const Chart *chart);
 void chart_free(Chart *chart);
 
 // The chart of the latest `count` instructions, as text.
@@ -280,7 +286,8 @@ typedef struct {
 } Profile;
 
 Profile profile_make(const Timing *timing, const Object *image);
-void profile_format(Buffer *out, const Profile *profile, const Timing *timing, Sources *sources);
+void profile_format(Buffer *out, const Profile *profile, const Timing *timing, Sources *sources,
+                    size_t line_limit);
 void profile_free(Profile *profile);
 
 // ---- Sweeps ----

@@ -1,0 +1,204 @@
+// hilo sim: run a program on the cycle-level model, and show where the cycles went.
+
+#include "cli/session.h"
+#include "cli/sim/report.h"
+#include "cli/timing_options.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int sim_main(int argc, char **argv);
+
+const Command SIM_COMMAND = {
+    "sim", "FILE... [-- ARGUMENT...]", "Count cycles on a pipeline with caches and a predictor",
+    "hilo sim sort.s --dcache 1K:16:2 --memory-latency 20 --predictor 2bit:64 --diagram", sim_main};
+
+enum { USUAL_DIAGRAM_ROWS = 40, MAX_DIAGRAM_ROWS = 10000, PROFILE_LINES_SHOWN = 30 };
+
+typedef struct {
+    Session session;
+    Sweep sweep; // Without --sweep, it has the one configuration.
+    bool wants_diagram, wants_profile;
+    const char *range, *diagram_path, *profile_path, *csv_path;
+    uint64_t first, last; // The diagram's instructions.
+
+    Buffer shown; // For standard error.
+    json_t *report;
+    bool save_failed;
+} Simulation;
+
+// ---- The command line ----
+
+// Leaves `bound` alone if the text has no number.
+static const char *read_bound(const char *text, uint64_t *bound) {
+    char *rest = (char *)text;
+    if (isdigit((unsigned char)*text)) {
+        *bound = strtoull(text, &rest, 10);
+    }
+    return rest;
+}
+
+static void read_range(Simulation *simulation) {
+    const char *range = simulation->range ? simulation->range : ":";
+    simulation->first = 1;
+    const char *rest = read_bound(range, &simulation->first);
+    simulation->first += simulation->first == 0; // For those who count from 0.
+    simulation->last = simulation->first + USUAL_DIAGRAM_ROWS - 1;
+    if (*rest != ':' || *read_bound(rest + 1, &simulation->last) ||
+        simulation->last < simulation->first || simulation->last > INT64_MAX) {
+        usage_error(&SIM_COMMAND,
+                    "--diagram takes the numbers of its first and last instructions, as in "
+                    "--diagram=100:120, not '%s'",
+                    range);
+    }
+    if (simulation->last - simulation->first >= MAX_DIAGRAM_ROWS) {
+        usage_error(&SIM_COMMAND, "--diagram=%s is too long: the limit is %d instructions", range,
+                    MAX_DIAGRAM_ROWS);
+    }
+}
+
+static void read_command_line(Simulation *simulation, int argc, char **argv) {
+    CommandLine line = {.command = &SIM_COMMAND};
+    TimingOptions options = {0};
+    Names lists = {0};
+    add_timing_options(&line, &options);
+    add_option(&line, "diagram", "FROM:TO", "Chart those instructions by cycle (1:40)",
+               .given = &simulation->wants_diagram, .text = &simulation->range,
+               .value_is_optional = true);
+    add_option(&line, "diagram-file", "FILE", "Save the chart as SVG",
+               .text = &simulation->diagram_path);
+    add_option(&line, "profile", "FILE", "Show the costs of each procedure and line",
+               .given = &simulation->wants_profile, .text = &simulation->profile_path,
+               .value_is_optional = true);
+    add_option(&line, "sweep", "SETTING=A,B...", "Compare values in one run; may be repeated",
+               .list = &lists);
+    add_option(&line, "csv", "FILE", "Save the sweep's table as CSV",
+               .text = &simulation->csv_path);
+    add_session_options(&line, &simulation->session);
+    command_line_parse(&line, argc, argv);
+    read_timing_options(&line, &options);
+    read_range(simulation);
+    Buffer problem = {0};
+    if (!sweep_make(&simulation->sweep, &options.config, &lists, &problem)) {
+        usage_error(&SIM_COMMAND, "%s", buffer_text(&problem));
+    }
+    finish_session_options(&line, &simulation->session);
+    buffer_free(&problem);
+    array_free(&lists);
+    command_line_free(&line);
+}
+
+// ---- The results ----
+
+static void save(Simulation *simulation, const char *path, Buffer *contents) {
+    simulation->save_failed |=
+        !save_file(path, contents, false, &simulation->session.program.sources);
+    buffer_free(contents);
+}
+
+static void present_diagram(Simulation *simulation, const Timing *timing) {
+    const Session *session = &simulation->session;
+    Buffer *shown = &simulation->shown;
+    Chart chart = chart_make(timing, session->machine, session->program.image, simulation->first,
+                             simulation->last);
+    uint64_t count = session->machine->processor.instructions;
+    if (simulation->wants_diagram && chart.rows.count) {
+        chart_format_text(shown, &chart);
+    }
+    if (chart.rows.count == 0) {
+        buffer_format(shown,
+                      "The chart is empty: it starts at instruction %" PRIu64 ", but only %" PRIu64
+                      " ran.\n",
+                      simulation->first, count);
+    } else if (!simulation->range && count > simulation->last) {
+        buffer_format(shown,
+                      "The chart has the first %d of %" PRIu64
+                      " instructions; --diagram=FROM:TO chooses others.\n",
+                      USUAL_DIAGRAM_ROWS, count);
+    }
+    buffer_append_text(shown, shown->length ? "\n" : "");
+    if (simulation->diagram_path) {
+        Buffer picture = {0};
+        chart_format_svg(&picture, &chart);
+        save(simulation, simulation->diagram_path, &picture);
+    }
+    json_object_set_new(simulation->report, "diagram", describe_chart(&chart));
+    chart_free(&chart);
+}
+
+static void present_profile(Simulation *simulation, const Timing *timing) {
+    Program *program = &simulation->session.program;
+    Profile profile = profile_make(timing, program->image);
+    if (simulation->profile_path) {
+        Buffer text = {0};
+        profile_format(&text, &profile, timing, &program->sources, SIZE_MAX);
+        save(simulation, simulation->profile_path, &text);
+    } else {
+        profile_format(&simulation->shown, &profile, timing, &program->sources,
+                       PROFILE_LINES_SHOWN);
+        buffer_append_byte(&simulation->shown, '\n');
+    }
+    json_object_set_new(simulation->report, "profile", describe_profile(&profile));
+    profile_free(&profile);
+}
+
+static void present_figures(Simulation *simulation, const Timing *timing) {
+    if (simulation->sweep.settings.count) {
+        sweep_format(&simulation->shown, &simulation->sweep, false);
+        json_object_set_new(simulation->report, "sweep", describe_sweep(&simulation->sweep));
+    } else {
+        timing_format_summary(&simulation->shown, timing);
+    }
+    if (simulation->csv_path) {
+        Buffer table = {0};
+        sweep_format(&table, &simulation->sweep, true);
+        save(simulation, simulation->csv_path, &table);
+    }
+}
+
+// The first configuration drives the clock, and is the one that is charted and profiled.
+static void simulate(Simulation *simulation) {
+    Timing *timing = simulation->sweep.points.items[0].timing;
+    bool is_charted = simulation->wants_diagram || simulation->diagram_path;
+    if (is_charted) {
+        uint32_t rows = simulation->last - simulation->first + 1;
+        timing_keep_history(timing, rows + 2 * CHART_MARGIN, simulation->last + CHART_MARGIN);
+    }
+    if (simulation->wants_profile) {
+        timing_keep_profile(timing);
+    }
+    for (size_t i = 0; i < simulation->sweep.points.count; i++) {
+        timing_attach(simulation->sweep.points.items[i].timing, simulation->session.machine);
+    }
+    session_run(&simulation->session);
+
+    simulation->report = describe_timing(timing);
+    if (is_charted) {
+        present_diagram(simulation, timing);
+    }
+    if (simulation->wants_profile) {
+        present_profile(simulation, timing);
+    }
+    present_figures(simulation, timing);
+}
+
+static int sim_main(int argc, char **argv) {
+    Simulation simulation = {0};
+    Session *session = &simulation.session;
+    session_init(session);
+    read_command_line(&simulation, argc, argv);
+    if (session_build(session) && session_load(session)) {
+        simulate(&simulation);
+    }
+    int status = session_finish(session, simulation.report);
+    // The figures must not begin in the middle of the program's last line.
+    bool ends_line = session->host.line_is_open && !session->ending.list.count;
+    fprintf(stderr, "%s%s", ends_line && isatty(STDOUT_FILENO) ? "\n" : "",
+            buffer_text(&simulation.shown));
+    buffer_free(&simulation.shown);
+    session_free(session);
+    sweep_free(&simulation.sweep);
+    return simulation.save_failed ? STATUS_FAILED : status;
+}

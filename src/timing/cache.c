@@ -1,0 +1,93 @@
+// One set-associative cache.
+//
+// Each set is a queue: a new block joins at the front and the one at the back is evicted. That is
+// fifo. Moving a block to the front whenever it is used makes it lru.
+
+#include "timing/cache.h"
+
+void cache_open(Cache *cache, const TimingConfig *config, CacheName name) {
+    const CacheConfig *shape = &config->caches[name];
+    if (!shape->size) {
+        return;
+    }
+    uint32_t blocks = shape->size / shape->block;
+    *cache = (Cache){.config = *shape,
+                     .sets = blocks / shape->ways,
+                     .block_bits = __builtin_ctz(shape->block),
+                     .lines = allocate(blocks * sizeof(CacheLine)),
+                     .is_watched = config->classifies_misses,
+                     .random_state = config->seed};
+    for (uint32_t i = 0; i < blocks; i++) {
+        cache->lines[i] = (CacheLine){NO_BLOCK, .way = shape->ways - 1 - i % shape->ways};
+    }
+    if (config->classifies_misses) {
+        shadow_open(&cache->shadow, blocks);
+    }
+}
+
+static CacheLine *find_in_set(CacheLine *set, uint32_t ways, uint32_t block) {
+    for (uint32_t i = 0; i < ways; i++) {
+        if (set[i].block == block) {
+            return &set[i];
+        }
+    }
+    return NULL;
+}
+
+CacheLine *cache_find(const Cache *cache, uint32_t address) {
+    uint32_t block = address >> cache->block_bits;
+    return find_in_set(cache_set_of(cache, block), cache->config.ways, block);
+}
+
+static CacheLine *move_to_front(CacheLine *set, CacheLine *line) {
+    CacheLine moved = *line;
+    for (CacheLine *place = set; place <= line; place++) {
+        CacheLine displaced = *place;
+        *place = moved;
+        moved = displaced;
+    }
+    return set;
+}
+
+static CacheLine *choose_victim(Cache *cache, CacheLine *set) {
+    CacheLine *back = set + cache->config.ways - 1;
+    if (cache->config.replacement != REPLACE_RANDOM || back->block == NO_BLOCK) {
+        return back;
+    }
+    // Knuth's linear congruential generator, whose high bits are the good ones.
+    cache->random_state = cache->random_state * 6364136223846793005U + 1442695040888963407U;
+    return set + ((cache->random_state >> 32) * cache->config.ways >> 32);
+}
+
+const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write) {
+    uint32_t block = address >> cache->block_bits;
+    bool allocates = !is_write || !cache->config.writes_around;
+    CacheLine *set = cache_set_of(cache, block);
+    CacheLine *line = find_in_set(set, cache->config.ways, block);
+    CacheAccess *access = &cache->latest;
+    *access = (CacheAccess){.address = address,
+                            .set = wrap_index(block, cache->sets),
+                            .is_write = is_write,
+                            .is_hit = line != NULL,
+                            .is_fetched = !line && allocates,
+                            .evicted.block = NO_BLOCK};
+    cache->figures.accesses++;
+    cache->figures.misses += !line;
+    if (cache->shadow.blocks.count) {
+        access->kind = shadow_access(&cache->shadow, block, allocates);
+        cache->figures.miss_kinds[access->kind] += !line;
+    }
+
+    if (access->is_fetched) {
+        line = move_to_front(set, choose_victim(cache, set));
+        access->evicted = *line;
+        *line = (CacheLine){block, .way = line->way};
+    } else if (line && cache->config.replacement == REPLACE_LRU) {
+        line = move_to_front(set, line);
+    }
+    if (line) {
+        line->is_dirty |= is_write && !cache->config.writes_through;
+        access->way = line->way;
+    }
+    return access;
+}

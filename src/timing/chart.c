@@ -1,0 +1,261 @@
+// Lays out the instruction-by-cycle chart, and says in words what happened in each row.
+//
+// Records count in ticks, which leave memory stalls aside. A miss freezes everything after the tick
+// in which it happens, so the chart puts a frozen column there, and counts real cycles across.
+
+#include "timing/model.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// A tick at which something changes, and the cycles that are frozen just before it.
+typedef struct {
+    uint64_t tick, frozen;
+} Event;
+
+typedef Array(Event) Events;
+
+// ---- Rows ----
+
+static const char *instruction_text(Chart *chart, const Object *image, uint32_t word,
+                                    uint32_t address) {
+    Buffer target = {0};
+    Buffer text = {0};
+    Instruction instruction = instruction_decode(word, address);
+    bool is_named = operation_has_delay_slot(instruction.operation) &&
+                    image_format_address(&target, image, instruction.immediate);
+    disassemble(&text, word, address, is_named ? buffer_text(&target) : NULL);
+    const char *copy = arena_copy_text(&chart->arena, buffer_text(&text));
+    buffer_free(&target);
+    buffer_free(&text);
+    return copy;
+}
+
+static PRINTF_LIKE(2) void add_note(Chart *chart, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    array_push(&array_last(&chart->rows)->notes, arena_vformat(&chart->arena, format, arguments));
+    va_end(arguments);
+}
+
+static const char *cycles_in_words(Arena *arena, uint64_t cycles) {
+    return arena_format(arena, "%" PRIu64 " cycle%s", cycles, cycles == 1 ? "" : "s");
+}
+
+static void explain_stall(Chart *chart, const TimedInstruction *timed, StallCause cause) {
+    static const char *const AWAITED[] = {[STALL_LOAD_USE] = "loads",
+                                          [STALL_RESULT] = "computes",
+                                          [STALL_UNIT_RESULT] = "is still computing",
+                                          [STALL_WRITE_ORDER] = "must write first"};
+    const char *cycles = cycles_in_words(&chart->arena, timed->stalls[cause]);
+    if (STALL_FORMS[cause].kind == STALLS_DATA) {
+        add_note(chart, "waits %s for %s, which #%" PRIu64 " %s", cycles,
+                 register_name(timed->awaited), timed->awaited_writer, AWAITED[cause]);
+    } else if (cause == STALL_BUSY_UNIT) {
+        add_note(chart, "waits %s for the divider, which is busy", cycles);
+    } else if (STALL_FORMS[cause].kind == STALLS_MEMORY) {
+        add_note(chart, "%s miss: everything waits %s",
+                 cache_name(cause == STALL_FETCH_MISS ? CACHE_INSTRUCTION : CACHE_DATA), cycles);
+    }
+}
+
+static void explain_row(Chart *chart, const TimedInstruction *timed) {
+    for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
+        // If both kinds of data hazard held it, the record names the register of the later.
+        bool is_overtaken = cause < STALL_WRITE_ORDER && timed->stalls[STALL_WRITE_ORDER];
+        if (timed->stalls[cause] && is_overtaken) {
+            add_note(chart, "waits %s for an operand",
+                     cycles_in_words(&chart->arena, timed->stalls[cause]));
+        } else if (timed->stalls[cause]) {
+            explain_stall(chart, timed, cause);
+        }
+    }
+    for (unsigned i = 0; i < timed->forward_count; i++) {
+        Forward forward = timed->forwards[i];
+        add_note(chart, "%s forwarded from #%" PRIu64 " (%s to %s)", register_name(forward.value),
+                 forward.writer, forward.from == STAGE_EX ? "EX/MEM" : "MEM/WB",
+                 forward.to == STAGE_ID ? "ID" : "EX");
+    }
+    if (timed->is_mispredicted) {
+        add_note(chart, "mispredicted");
+    }
+    if (timed->has_trapped) {
+        add_note(chart, "traps to the handler");
+    }
+}
+
+static const char *reason_for_flush(const TimedInstruction *timed) {
+    return timed->stalls[STALL_MISPREDICTION]    ? "the branch went the other way"
+           : timed->stalls[STALL_JUMP]           ? "a jump's target is not known until ID"
+           : timed->stalls[STALL_UNKNOWN_TARGET] ? "the branch target buffer missed"
+           : timed->stalls[STALL_ANNULLED_SLOT]  ? "a branch-likely was not taken"
+                                                 : "an exception was taken";
+}
+
+// Each bubble is an instruction from the wrong path. They move on until the right one is fetched.
+static void add_flushed_rows(Chart *chart, const TimedInstruction *previous,
+                             const TimedInstruction *timed, Machine *machine, const Object *image) {
+    uint32_t count = timed_stalls(timed, STALLS_CONTROL);
+    for (uint32_t i = 0; i < count; i++) {
+        ChartRow row = {.timed.address = timed->wrong_path + 4 * i};
+        for (Stage stage = 0; stage <= STAGE_COUNT; stage++) {
+            uint64_t start = previous->starts[STAGE_EX] - 1 + i + stage;
+            row.timed.starts[stage] = earlier(start, timed->starts[STAGE_IF]);
+        }
+        row.timed.starts[STAGE_IF] = i ? row.timed.starts[STAGE_IF] : previous->starts[STAGE_ID];
+        row.timed.word = machine_word(machine, row.timed.address);
+        const Section *section = image_section_at(image, row.timed.address);
+        row.text = section && section_is_code(section) && !section->is_built_in
+                       ? instruction_text(chart, image, row.timed.word, row.timed.address)
+                       : "(what follows)";
+        array_push(&chart->rows, row);
+        if (i == 0) {
+            add_note(chart, "%u flushed: %s", count, reason_for_flush(timed));
+        }
+    }
+}
+
+// The tick after a row's last cell. A flushed row ends with one that says so.
+static uint64_t row_end(const ChartRow *row) {
+    return row->timed.starts[STAGE_COUNT] + (row->timed.number == 0);
+}
+
+// ---- Columns ----
+
+static void list_freezes(Events *events, const TimedInstruction *timed) {
+    const uint64_t *starts = timed->starts;
+    if (timed->stalls[STALL_FETCH_MISS]) {
+        array_push(events, (Event){starts[STAGE_IF] + 1, timed->stalls[STALL_FETCH_MISS]});
+    }
+    if (timed->stalls[STALL_DATA_MISS]) {
+        array_push(events, (Event){earlier(starts[STAGE_MEM] + 1, starts[STAGE_COUNT]),
+                                   timed->stalls[STALL_DATA_MISS]});
+    }
+}
+
+static void list_moves(Events *events, const ChartRow *row) {
+    for (Stage stage = 0; stage <= STAGE_COUNT; stage++) {
+        uint64_t start = row->timed.starts[stage];
+        array_push(events, (Event){start, 0});
+        array_push(events, (Event){earlier(start + 1, row_end(row)), 0});
+    }
+    array_push(events, (Event){later(row->timed.starts[STAGE_EX] - 1, row->timed.starts[0]), 0});
+}
+
+static int compare_events(const void *a, const void *b) {
+    return compare_numbers(((const Event *)a)->tick, ((const Event *)b)->tick);
+}
+
+static void make_columns(Chart *chart, Events *events, uint64_t frozen_so_far) {
+    enum { LONGEST_SHOWN_WHOLE = 5 };
+    uint64_t first = chart->rows.items[0].timed.starts[STAGE_IF];
+    uint64_t end = 0;
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        list_moves(events, &chart->rows.items[i]);
+        end = later(end, row_end(&chart->rows.items[i]));
+    }
+    qsort(events->items, events->count, sizeof(Event), compare_events);
+    for (size_t i = 0; i < events->count && events->items[i].tick <= end;) {
+        uint64_t tick = events->items[i].tick;
+        uint64_t frozen = 0;
+        for (; i < events->count && events->items[i].tick == tick; i++) {
+            frozen += events->items[i].frozen;
+        }
+        if (frozen && tick > first) {
+            array_push(&chart->columns,
+                       (ChartColumn){tick + frozen_so_far, frozen, tick - 1, true});
+        }
+        frozen_so_far += frozen;
+        uint64_t next = tick >= first && tick < end ? events->items[i].tick : tick;
+        uint64_t length = next - tick > LONGEST_SHOWN_WHOLE ? next - tick : 1;
+        for (; tick < next; tick += length) {
+            array_push(&chart->columns, (ChartColumn){tick + frozen_so_far, length, tick, false});
+        }
+    }
+}
+
+static void place_rows(Chart *chart) {
+    size_t column = 0; // Rows start in order.
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        ChartRow *row = &chart->rows.items[i];
+        while (chart->columns.items[column].tick < row->timed.starts[STAGE_IF]) {
+            column++;
+        }
+        row->first_column = row->end_column = column;
+        while (row->end_column < chart->columns.count &&
+               chart->columns.items[row->end_column].tick < row_end(row)) {
+            row->end_column++;
+        }
+    }
+}
+
+Chart chart_make(const Timing *timing, Machine *machine, const Object *image, uint64_t first,
+                 uint64_t last) {
+    Chart chart = {0};
+    Events events = {0};
+    uint64_t newest = earlier(timing->instructions, timing->history.last);
+    uint64_t oldest = newest - earlier(newest, timing->history.capacity) + 1;
+    uint64_t start = later(oldest, first - earlier(first, CHART_MARGIN));
+    for (uint64_t number = start; number <= newest; number++) {
+        const TimedInstruction *timed = timing_recall(timing, number);
+        const TimedInstruction *previous = timing_recall(timing, number - 1);
+        list_freezes(&events, timed);
+        if (number >= first && number <= last) {
+            if (chart.rows.count) {
+                add_flushed_rows(&chart, previous, timed, machine, image);
+            }
+            const char *text = instruction_text(&chart, image, timed->word, timed->address);
+            array_push(&chart.rows, (ChartRow){.timed = *timed, .text = text});
+            explain_row(&chart, timed);
+        }
+    }
+    if (chart.rows.count) {
+        make_columns(&chart, &events, timing_recall(timing, start)->earlier_memory_stalls);
+        place_rows(&chart);
+    }
+    array_free(&events);
+    return chart;
+}
+
+void chart_free(Chart *chart) {
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        array_free(&chart->rows.items[i].notes);
+    }
+    array_free(&chart->rows);
+    array_free(&chart->columns);
+    arena_free(&chart->arena);
+}
+
+// ---- Cells ----
+
+ChartCell chart_cell(const Chart *chart, size_t row, size_t column) {
+    const ChartRow *line = &chart->rows.items[row];
+    if (column < line->first_column || column >= line->end_column) {
+        return (ChartCell){.kind = CELL_EMPTY};
+    }
+    const TimedInstruction *timed = &line->timed;
+    ChartColumn when = chart->columns.items[column];
+    if (when.tick >= timed->starts[STAGE_COUNT]) {
+        return (ChartCell){.kind = when.is_frozen ? CELL_EMPTY : CELL_FLUSHED};
+    }
+    ChartCell cell = {.kind = CELL_WORKING, .stage = STAGE_IF};
+    while (when.tick >= timed->starts[cell.stage + 1]) {
+        cell.stage++;
+    }
+    if (when.is_frozen) {
+        cell.kind = CELL_FROZEN;
+        return cell;
+    }
+    if (cell.stage < STAGE_EX && when.tick > timed->starts[cell.stage]) {
+        cell.kind = CELL_STALLED;
+    }
+    cell.is_forwarded_to = timed->forward_count && when.tick == forward_tick(timed);
+    return cell;
+}
+
+const char *chart_cell_text(ChartCell cell) {
+    static const char *const STAGES[] = {"IF", "ID", "EX", "MEM", "WB"};
+    static const char *const MARKS[] = {
+        [CELL_EMPTY] = "", [CELL_STALLED] = "--", [CELL_FROZEN] = "..", [CELL_FLUSHED] = "xx"};
+    return cell.kind == CELL_WORKING ? STAGES[cell.stage] : MARKS[cell.kind];
+}

@@ -1,0 +1,54 @@
+// The three kinds of miss. A miss is compulsory if the block was never fetched before. Otherwise
+// it is a capacity miss if a fully associative cache of the same size would miss too, and a
+// conflict miss if that would hit. So such a cache runs in the shadow of the real one.
+
+#include "timing/cache.h"
+
+const char *const MISS_KIND_NAMES[MISS_KIND_COUNT] = {"compulsory", "capacity", "conflict"};
+
+// Entry 0 is no block. It closes the ring, between the newest block and the oldest.
+enum { ANCHOR = 0 };
+
+static uint32_t entry_of(ShadowCache *shadow, uint32_t block) {
+    uint32_t entry = key_index_number(&shadow->index, block);
+    if (entry == shadow->blocks.count) {
+        array_push(&shadow->blocks, (ShadowBlock){0});
+    }
+    return entry;
+}
+
+void shadow_open(ShadowCache *shadow, uint32_t block_count) {
+    *shadow = (ShadowCache){.room = block_count};
+    entry_of(shadow, NO_BLOCK);
+}
+
+static void drop(ShadowCache *shadow, uint32_t entry) {
+    ShadowBlock *blocks = shadow->blocks.items;
+    blocks[blocks[entry].newer].older = blocks[entry].older;
+    blocks[blocks[entry].older].newer = blocks[entry].newer;
+    blocks[entry].is_held = false;
+    shadow->room++;
+}
+
+static void hold_as_newest(ShadowCache *shadow, uint32_t entry) {
+    ShadowBlock *blocks = shadow->blocks.items;
+    if (shadow->room == 0) {
+        drop(shadow, blocks[ANCHOR].newer);
+    }
+    blocks[entry] = (ShadowBlock){ANCHOR, blocks[ANCHOR].older, true, true};
+    blocks[blocks[ANCHOR].older].newer = entry;
+    blocks[ANCHOR].older = entry;
+    shadow->room--;
+}
+
+MissKind shadow_access(ShadowCache *shadow, uint32_t block, bool allocates) {
+    uint32_t entry = entry_of(shadow, block);
+    ShadowBlock before = shadow->blocks.items[entry];
+    if (before.is_held) {
+        drop(shadow, entry);
+    }
+    if (before.is_held || allocates) {
+        hold_as_newest(shadow, entry);
+    }
+    return before.is_held ? MISS_CONFLICT : before.was_fetched ? MISS_CAPACITY : MISS_COMPULSORY;
+}

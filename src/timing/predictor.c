@@ -1,0 +1,73 @@
+// The branch target buffer and the return stack.
+
+#include "timing/predictor.h"
+
+static void *table_of(uint32_t count, size_t entry_size) {
+    return count ? allocate(count * entry_size) : NULL;
+}
+
+void predictor_open(Predictor *predictor, const TimingConfig *config) {
+    enum { WEAKLY_NOT_TAKEN = 1 };
+    *predictor =
+        (Predictor){.kind = config->predictor,
+                    .counter_count = config->predictor_entries,
+                    .counters = table_of(config->predictor_entries, sizeof(uint8_t)),
+                    .target_count = config->target_buffer_entries,
+                    .targets = table_of(config->target_buffer_entries, sizeof(KnownTarget)),
+                    .return_count = config->return_stack_entries,
+                    .returns = table_of(config->return_stack_entries, sizeof(uint32_t))};
+    if (predictor->counters) {
+        memset(predictor->counters, WEAKLY_NOT_TAKEN, predictor->counter_count);
+    }
+}
+
+static void push_return(Predictor *predictor, uint32_t address) {
+    predictor->return_top = wrap_index(predictor->return_top + 1, predictor->return_count);
+    predictor->returns[predictor->return_top] = address;
+    predictor->return_depth += predictor->return_depth < predictor->return_count;
+}
+
+static bool pop_return(Predictor *predictor, uint32_t *guess) {
+    if (predictor->return_depth == 0) {
+        return false;
+    }
+    *guess = predictor->returns[predictor->return_top];
+    predictor->return_top =
+        wrap_index(predictor->return_top + predictor->return_count - 1, predictor->return_count);
+    predictor->return_depth--;
+    return true;
+}
+
+static bool look_up_target(Predictor *predictor, uint32_t address, uint32_t target,
+                           uint32_t *guess) {
+    KnownTarget *entry = &predictor->targets[wrap_index(address / 4, predictor->target_count)];
+    bool is_present = entry->is_valid && entry->address == address;
+    *guess = is_present ? entry->target : *guess;
+    *entry = (KnownTarget){address, target, true};
+    return is_present;
+}
+
+static bool score(TargetFigures *figures, bool is_hit) {
+    figures->hits += is_hit;
+    figures->misses += !is_hit;
+    return is_hit;
+}
+
+bool predict_target(Predictor *predictor, const Decoded *decoded, uint32_t target,
+                    uint32_t return_address, uint32_t *wrong_path) {
+    bool links = decoded->registers.writes[0] != REGISTER_ZERO;
+    bool is_jump = decoded->class == CLASS_JUMP;
+    if (predictor->returns && links && (is_jump || target != return_address)) {
+        push_return(predictor, return_address);
+    }
+    if (predictor->returns && is_jump && !links && decoded->registers.reads[0] == REGISTER_RA) {
+        return score(&predictor->return_figures,
+                     pop_return(predictor, wrong_path) && *wrong_path == target);
+    }
+    if (predictor->targets) {
+        return score(&predictor->target_figures,
+                     look_up_target(predictor, decoded->instruction.address, target, wrong_path) &&
+                         *wrong_path == target);
+    }
+    return !is_jump; // With no buffer to miss in, a branch's target is taken to be known.
+}

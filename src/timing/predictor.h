@@ -1,0 +1,57 @@
+// Guesses, at fetch, which way a branch goes and where a branch or jump leads.
+
+#ifndef HILO_TIMING_PREDICTOR_H
+#define HILO_TIMING_PREDICTOR_H
+
+#include "hilo/timing.h"
+#include "timing/tables.h"
+
+typedef struct {
+    uint32_t address, target;
+    bool is_valid;
+} KnownTarget;
+
+typedef struct {
+    PredictorKind kind;
+    uint32_t counter_count;
+    uint8_t *counters;
+    uint32_t history; // Of outcomes, the latest in bit 0. Only gshare keeps it.
+
+    uint32_t target_count;
+    KnownTarget *targets;
+    TargetFigures target_figures;
+
+    uint32_t return_count, return_top, return_depth;
+    uint32_t *returns; // A ring, so that deep recursion loses the oldest.
+    TargetFigures return_figures;
+} Predictor;
+
+void predictor_open(Predictor *predictor, const TimingConfig *config);
+
+// Returns the direction that would have been guessed, and learns the real one.
+ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *branch, bool taken) {
+    static const uint8_t NEXT_COUNT[2][4] = {{0, 0, 1, 2}, {1, 2, 3, 3}};
+    if (predictor->kind < PREDICT_ONE_BIT) {
+        return predictor->kind == PREDICT_BACKWARD ? branch->immediate <= branch->address
+                                                   : predictor->kind == PREDICT_TAKEN;
+    }
+    uint32_t index = branch->address / 4 ^ predictor->history;
+    uint8_t *counter = &predictor->counters[wrap_index(index, predictor->counter_count)];
+    bool guess = *counter >= 2;
+    *counter = predictor->kind == PREDICT_ONE_BIT ? 1 + taken : NEXT_COUNT[taken][*counter];
+    if (predictor->kind == PREDICT_GSHARE) {
+        predictor->history = predictor->history << 1 | taken;
+    }
+    return guess;
+}
+
+ALWAYS_INLINE bool predictor_guesses_targets(const Predictor *predictor) {
+    return predictor->targets || predictor->returns;
+}
+
+// For a jump or a taken branch: returns whether the target would have been known, and learns it.
+// If a wrong one would have been fetched from, `wrong_path` is set to it.
+bool predict_target(Predictor *predictor, const Decoded *decoded, uint32_t target,
+                    uint32_t return_address, uint32_t *wrong_path);
+
+#endif

@@ -1,0 +1,164 @@
+// Making a model, copying it, and reading its figures.
+
+#include "timing/model.h"
+
+#include <stdlib.h>
+
+const char *const STALL_KIND_NAMES[STALL_KIND_COUNT] = {"data", "control", "structural", "memory"};
+
+const StallForm STALL_FORMS[STALL_CAUSE_COUNT] = {
+    [STALL_LOAD_USE] = {STALLS_DATA, "load_use", "waiting for a load"},
+    [STALL_RESULT] = {STALLS_DATA, "result", "waiting for an ALU result"},
+    [STALL_UNIT_RESULT] = {STALLS_DATA, "unit_result", "waiting for a multi-cycle unit's result"},
+    [STALL_WRITE_ORDER] = {STALLS_DATA, "write_after_write", "keeping writes in order"},
+    [STALL_MISPREDICTION] = {STALLS_CONTROL, "misprediction", "mispredicted branches"},
+    [STALL_JUMP] = {STALLS_CONTROL, "jump", "jumps"},
+    [STALL_UNKNOWN_TARGET] = {STALLS_CONTROL, "unknown_target", "branches not in the buffer"},
+    [STALL_ANNULLED_SLOT] = {STALLS_CONTROL, "annulled_slot", "annulled delay slots"},
+    [STALL_EXCEPTION] = {STALLS_CONTROL, "exception", "traps and interrupts"},
+    [STALL_BUSY_UNIT] = {STALLS_STRUCTURAL, "busy_unit", "waiting for a divider"},
+    [STALL_DATAPATH] = {STALLS_STRUCTURAL, "datapath", "steps after an instruction's first"},
+    [STALL_FETCH_MISS] = {STALLS_MEMORY, "icache_miss", "icache misses"},
+    [STALL_DATA_MISS] = {STALLS_MEMORY, "dcache_miss", "dcache misses"},
+};
+
+Timing *timing_new(const TimingConfig *config) {
+    Timing *timing = allocate(sizeof *timing);
+    timing->config = *config;
+    timing->observer.after_step = plain_timer(timing);
+    pipeline_open(&timing->pipeline, config);
+    predictor_open(&timing->predictor, config);
+    hierarchy_open(&timing->hierarchy, config);
+    // With no icache the mask is 0, so every fetch seems to be from the same block.
+    if (config->caches[CACHE_INSTRUCTION].size) {
+        timing->fetch_mask = ~(config->caches[CACHE_INSTRUCTION].block - 1);
+        timing->fetched_block = NO_BLOCK;
+    }
+    return timing;
+}
+
+const TimingConfig *timing_config(const Timing *timing) {
+    return &timing->config;
+}
+
+void timing_attach(Timing *timing, Machine *machine) {
+    timing->clocked = machine->is_timed ? NULL : machine;
+    machine->is_timed = true;
+    machine_add_observer(machine, &timing->observer);
+}
+
+// ---- Copying and freeing ----
+
+// Returns what is to stand in the table's place. It adds to `total` as it likes.
+typedef void *TableVisitor(void *table, size_t bytes, size_t *total);
+
+// The one list of all that a model owns.
+static size_t visit_tables(Timing *timing, TableVisitor *visit) {
+    size_t total = 0;
+#define VISIT(table, count)                                                                        \
+    ((table) = (table) ? visit(table, (count) * sizeof *(table), &total) : NULL)
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
+        Cache *cache = &timing->hierarchy.caches[name];
+        VISIT(cache->lines, cache->sets * cache->config.ways);
+        VISIT(cache->shadow.index.slots, cache->shadow.index.capacity);
+        VISIT(cache->shadow.blocks.items, cache->shadow.blocks.capacity);
+    }
+    VISIT(timing->predictor.counters, timing->predictor.counter_count);
+    VISIT(timing->predictor.targets, timing->predictor.target_count);
+    VISIT(timing->predictor.returns, timing->predictor.return_count);
+    VISIT(timing->history.records, timing->history.capacity);
+    VISIT(timing->history.writers, REGISTER_COUNT);
+    VISIT(timing->sites.index.slots, timing->sites.index.capacity);
+    VISIT(timing->sites.rows.items, timing->sites.rows.capacity);
+#undef VISIT
+    return total;
+}
+
+static void *measure_table(void *table, size_t bytes, size_t *total) {
+    *total += bytes;
+    return table;
+}
+
+static void *copy_table(void *table, size_t bytes, size_t *total) {
+    return memcpy(reallocate(NULL, bytes), measure_table(table, bytes, total), bytes);
+}
+
+static void *free_table(void *table, size_t bytes, size_t *total) {
+    free(measure_table(table, bytes, total));
+    return NULL;
+}
+
+void timing_free(Timing *timing) {
+    if (timing) {
+        visit_tables(timing, free_table);
+        free(timing);
+    }
+}
+
+void timing_restore(Timing *timing, const Timing *copy) {
+    Observer *next = timing->observer.next;
+    Machine *clocked = timing->clocked;
+    visit_tables(timing, free_table);
+    *timing = *copy;
+    visit_tables(timing, copy_table);
+    timing->observer.next = next;
+    timing->clocked = clocked;
+}
+
+Timing *timing_copy(const Timing *timing) {
+    Timing *copy = allocate(sizeof *copy);
+    timing_restore(copy, timing);
+    return copy;
+}
+
+size_t timing_size(const Timing *timing) {
+    Timing shallow = *timing;
+    return sizeof shallow + visit_tables(&shallow, measure_table);
+}
+
+// ---- Figures ----
+
+static CacheFigures cache_figures(const Timing *timing, CacheName name) {
+    const Cache *cache = &timing->hierarchy.caches[name];
+    CacheFigures figures = cache->figures;
+    if (name == CACHE_INSTRUCTION && cache->lines) {
+        figures.accesses = timing->instructions; // Most never got as far as the cache.
+    }
+    uint32_t hit_time = name == CACHE_SECOND_LEVEL ? timing->config.second_level_latency : 1;
+    figures.mean_access_time = hit_time + ratio(figures.miss_cycles, figures.accesses);
+    return figures;
+}
+
+TimingFigures timing_figures(const Timing *timing) {
+    // The textbook's: the slowest stage takes 200 ps, and a whole load 800.
+    enum { STAGE_TIME = 200, LOAD_TIME = 800 };
+    const TimingConfig *config = &timing->config;
+    uint32_t usual_time = config->model == MODEL_SINGLE_CYCLE ? LOAD_TIME : STAGE_TIME;
+    TimingFigures figures = {.instructions = timing->instructions,
+                             .fill = config->model == MODEL_PIPELINE ? STAGE_COUNT - 1 : 0,
+                             .cycle_time = config->cycle_time ? config->cycle_time : usual_time,
+                             .branches = timing->branches,
+                             .target_buffer = timing->predictor.target_figures,
+                             .return_stack = timing->predictor.return_figures,
+                             .memory_bytes_read = timing->hierarchy.memory_bytes_read,
+                             .memory_bytes_written = timing->hierarchy.memory_bytes_written};
+    figures.cycles = figures.instructions + figures.fill;
+    for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
+        figures.causes[cause] = timing->stalls[cause];
+        figures.stalls[STALL_FORMS[cause].kind] += timing->stalls[cause];
+        figures.cycles += timing->stalls[cause];
+    }
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
+        figures.caches[name] = cache_figures(timing, name);
+    }
+    figures.cpi = ratio(figures.cycles, figures.instructions);
+    figures.nanoseconds = (double)figures.cycles * figures.cycle_time / 1000;
+    return figures;
+}
+
+CacheView timing_cache(const Timing *timing, CacheName name) {
+    const Cache *cache = &timing->hierarchy.caches[name];
+    bool has_latest = timing->history.records && cache->figures.accesses;
+    return (CacheView){cache->sets, cache->config.ways, cache->lines,
+                       has_latest ? &cache->latest : NULL};
+}
