@@ -8,7 +8,8 @@
 enum { STATUS_INTERRUPTED = 130 }; // As a shell reports Ctrl-C.
 
 void session_init(Session *session) {
-    *session = (Session){.load.limits = DEFAULT_LIMITS, .host.input = STDIN_FILENO};
+    *session =
+        (Session){.load.limits = DEFAULT_LIMITS, .check = CHECK_USUAL, .host.input = STDIN_FILENO};
     session->program.options.link.layout = DEFAULT_LAYOUT;
     session->host.confinement = &session->program.assembly.confinement;
     session->load.host = real_host(&session->host);
@@ -26,6 +27,9 @@ void add_session_options(CommandLine *line, Session *session) {
     add_option(line, "timeout", "SECONDS", "Stop after that long", .seconds = &session->timeout);
     add_option(line, "engine", "auto|interpreter|translator",
                "What runs the instructions; the results are the same", .choice = &session->engine);
+    add_option(line, "check", "overflow", "Find mistakes as it runs; also products that overflow",
+               .given = &session->wants_check, .choice = &session->check,
+               .value_is_optional = true);
     add_option(line, "trace", "FILE", "Show each instruction and what it wrote",
                .given = &session->wants_trace, .text = &session->trace_path,
                .value_is_optional = true);
@@ -65,7 +69,33 @@ bool session_build(Session *session) {
     return built;
 }
 
+// A message must not begin in the middle of the program's last line.
+static void leave_programs_line(Session *session) {
+    if (session->host.line_is_open && isatty(STDOUT_FILENO)) {
+        fputc('\n', stderr);
+        session->host.line_is_open = false;
+    }
+}
+
+static void show_finding(void *context, const Diagnostic *finding) {
+    Session *session = context;
+    // What the program has printed so far comes first.
+    Process *process = &session->process;
+    process->host.serve(process->host.context, &(HostRequest){.service = HOST_WRITE,
+                                                              .handle = HANDLE_OUTPUT,
+                                                              .from = process->output.bytes,
+                                                              .size = process->output.length});
+    process->output.length = 0;
+    leave_programs_line(session);
+    Buffer text = {0};
+    diagnostic_format(&text, finding, &session->program.sources, wants_colour(stderr));
+    fputs(buffer_text(&text), stderr);
+    buffer_free(&text);
+}
+
 static bool unload(Session *session) {
+    checker_free(session->checker);
+    session->checker = NULL;
     bool traced = tracer_finish(session->tracer);
     session->tracer = NULL;
     if (session->process.machine) {
@@ -87,6 +117,11 @@ bool session_load(Session *session) {
     session->host.machine = session->machine;
     process_load(&session->process, session->machine, session->program.image, &session->load);
     session->tracer = session->wants_trace ? tracer_start(session, session->trace_path) : NULL;
+    if (session->wants_check) {
+        CheckOptions options = {.overflow = session->check == CHECK_OVERFLOW};
+        session->checker = checker_new(&session->process, options, &session->findings);
+        checker_listen(session->checker, (FindingListener){show_finding, session});
+    }
     return session->tracer || !session->wants_trace;
 }
 
@@ -139,9 +174,12 @@ int session_finish(Session *session, json_t *extra) {
         status = explain_ending(session);
         Diagnostics shown = {0};
         diagnostics_append(&shown, &session->ending);
-        // The message must not begin in the middle of the program's last line.
-        if (shown.list.count && session->host.line_is_open && isatty(STDOUT_FILENO)) {
-            fputc('\n', stderr);
+        if (session->findings.warning_count > MAX_DIAGNOSTICS) {
+            report_warning(&shown, (Position){0}, "--check shows only the first %d findings",
+                           MAX_DIAGNOSTICS);
+        }
+        if (shown.list.count) {
+            leave_programs_line(session);
         }
         show_diagnostics(&shown, &session->program.sources);
         written &= !session->screenshot_path || save_screenshot(session);

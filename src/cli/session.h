@@ -4,7 +4,7 @@
 #define HILO_CLI_SESSION_H
 
 #include "cli/assembly_options.h"
-#include "hilo/system.h"
+#include "hilo/check.h"
 
 #include <jansson.h>
 
@@ -60,7 +60,8 @@ typedef struct {
     LoadOptions load;
     double timeout;
     EngineChoice engine;
-    bool wants_trace;
+    bool wants_trace, wants_check;
+    enum { CHECK_OVERFLOW, CHECK_USUAL } check; // The first is the one choice that --check takes.
     const char *trace_path, *report_path, *screenshot_path, *bitmap_text;
     Bitmap bitmap;
 
@@ -68,6 +69,7 @@ typedef struct {
     Machine *machine;
     Process process;
     Tracer *tracer;
+    Checker *checker; // NULL without --check. It shows its findings, until given another listener.
     Interruption interruption;
     Diagnostics ending;   // The fault or limit that stopped the program, if one did.
     Diagnostics findings; // The checker's.

@@ -1,0 +1,53 @@
+// The checker: watches a process run, and reports the mistakes that the hardware lets pass.
+// docs/checker.md lists them.
+
+#ifndef HILO_CHECK_H
+#define HILO_CHECK_H
+
+#include "hilo/system.h"
+
+typedef struct Checker Checker;
+
+typedef struct {
+    bool overflow; // Also find products that do not fit.
+} CheckOptions;
+
+// Starts to observe a process that has just been loaded; this takes a few microseconds. Each
+// finding is appended to `findings`, which starts empty, with its kind, position, notes and calls.
+// The process and `findings` must outlive the checker.
+Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings);
+void checker_free(Checker *checker); // Takes NULL.
+
+// Is told of each new finding during the step that makes it, so it may set stop_requested.
+typedef struct {
+    void (*found)(void *context, const Diagnostic *finding);
+    void *context;
+} FindingListener;
+
+void checker_listen(Checker *checker, FindingListener listener); // Replaces the one before.
+
+// ---- Changes from outside the program ----
+
+// Call these after giving a register or some memory a value.
+void checker_set_register(Checker *checker, Register number);
+void checker_set_memory(Checker *checker, uint32_t address, uint32_t size);
+// For calling one procedure in place of main. Once pc, $ra, $sp and the arguments are in place,
+// this has its return checked like any other. Arguments not given to checker_set_register are
+// unset.
+void checker_begin_call(Checker *checker);
+
+// ---- Travelling in time ----
+
+// All that a checker knows at one moment, its findings included. Snapshots share the pages of
+// memory that have not changed.
+typedef struct CheckerSnapshot CheckerSnapshot;
+
+CheckerSnapshot *checker_save(const Checker *checker);
+// Goes back, or forward again, to one of this checker's snapshots. Findings made since are taken
+// back, and are found anew on the way forward. Changing the past spoils the snapshots after it.
+void checker_restore(Checker *checker, const CheckerSnapshot *snapshot);
+// The bytes that would be given back if it alone were freed.
+size_t checker_snapshot_size(const CheckerSnapshot *snapshot);
+void checker_snapshot_free(CheckerSnapshot *snapshot); // Takes NULL. It may outlive its checker.
+
+#endif

@@ -1,0 +1,190 @@
+// Loads and stores: checks where they reach, and carries marks between registers and memory.
+
+#include "check/checker.h"
+
+// ---- The stack ----
+
+// What is popped is unset again, so that one procedure's leftovers do not pass for the next one's
+// values. A $sp that is loaded belongs to another stack, whose data is still in use.
+void move_stack_pointer(Checker *checker, uint32_t writer) {
+    uint32_t before = checker->state.stack_pointer;
+    uint32_t after = register_value(checker, REGISTER_SP);
+    Range stack = checker->shadow.fresh.stack;
+    checker->state.stack_pointer = after;
+    if (after <= before || before < stack.start || after > stack.end) {
+        return;
+    }
+    ShadowPage *page = shadow_find(&checker->shadow, before);
+    const Decoded *code = checker->machine->memory.pages[writer >> PAGE_BITS].code;
+    if (code && code[writer % PAGE_BYTES / 4].class == CLASS_LOAD) {
+        return;
+    }
+    if (page && page->owners == 1 && page->number == (after - 1) >> PAGE_BITS) {
+        Mark *word = page_word(page, before);
+        for (uint32_t count = after / 4 - before / 4; count > 0; count--) {
+            *word++ = MARK_UNSET;
+        }
+    } else {
+        shadow_renew(&checker->shadow, (Range){before & ~3U, after & ~3U}, MARK_UNSET);
+    }
+}
+
+const char *reach_text(Checker *checker, const Reach *reach) {
+    return arena_format(&checker->words, "%s %s %s", subject_text(checker),
+                        reach->is_store ? "stores" : "loads",
+                        bytes_text(checker, reach->bytes.size));
+}
+
+const char *base_text(Checker *checker, const Reach *reach) {
+    bool is_plain = reach->base == REGISTER_SP || reach->base <= REGISTER_AT ||
+                    checker->user_address != reach->site;
+    return is_plain ? "" : arena_format(&checker->words, " through %s", register_name(reach->base));
+}
+
+static void report_below_stack(Checker *checker, const Reach *reach) {
+    describe_finding(checker, "%s%s at 0x%08x, which is %s below $sp", reach_text(checker, reach),
+                     base_text(checker, reach), reach->bytes.address,
+                     bytes_text(checker, checker->state.stack_pointer - reach->bytes.address));
+    note_line(checker, checker->state.writers[REGISTER_SP], "$sp was last moved here");
+    finish_finding(checker, "a call or an interrupt may overwrite anything below $sp: lower $sp "
+                            "before storing, and raise it only after the last load");
+}
+
+static void report_above_stack(Checker *checker, const Reach *reach) {
+    describe_finding(checker, "%s%s at 0x%08x, above the top of the stack; $sp is 0x%08x",
+                     reach_text(checker, reach), base_text(checker, reach), reach->bytes.address,
+                     checker->state.stack_pointer);
+    note_line(checker, checker->state.writers[REGISTER_SP], "$sp was last moved here");
+    finish_finding(checker, "the stack grows downwards: make room with addiu $sp, $sp, -N, use "
+                            "offsets below N, and pop no more than was pushed");
+}
+
+// A lone argv[0] and its two nulls lie just above the stack, and so may the kernel's text.
+static bool is_above_stack(const Checker *checker, const Reach *reach) {
+    enum { LONE_ARGUMENT_BYTES = 12 };
+    uint32_t last = reach->bytes.address + reach->bytes.size - 1;
+    bool reads_arguments = !reach->is_store && reach->base != REGISTER_SP &&
+                           reach->base != REGISTER_FP &&
+                           last < checker->stack_top + LONE_ARGUMENT_BYTES;
+    return range_contains((Range){checker->stack_top, STACK_END + PAGE_BYTES}, last) &&
+           !reads_arguments && !image_section_at(checker->image, last);
+}
+
+bool check_reach(Checker *checker, const Reach *reach) {
+    Range stack = {checker->shadow.fresh.stack.start, STACK_END + PAGE_BYTES};
+    if (!range_contains(stack, reach->bytes.address)) {
+        return check_bounds(checker, reach);
+    }
+    bool is_above = is_above_stack(checker, reach);
+    bool is_below = range_contains(stack, checker->state.stack_pointer) &&
+                    reach->bytes.address < checker->state.stack_pointer;
+    if ((is_above || is_below) && begin_finding(checker, FINDING_STACK, reach->site)) {
+        (is_above ? report_above_stack : report_below_stack)(checker, reach);
+    }
+    return !is_above && !is_below;
+}
+
+// ---- Carrying marks ----
+
+// lwl and swl move the upper end of their register.
+static unsigned register_lane(Operation operation, Access bytes) {
+    return operation == OP_LWL || operation == OP_SWL ? 4 - bytes.size : 0;
+}
+
+// The word of memory for the `index`th register of a pair.
+static Access part_for(const Checker *checker, Access bytes, unsigned index) {
+    if (bytes.size <= 4) {
+        return bytes;
+    }
+    return (Access){bytes.address + 4 * (checker->machine->big_endian ? 1 - index : index), 4};
+}
+
+static Mark read_memory(Checker *checker, const Step *step, Access bytes) {
+    Mark mark = shadow_read(&checker->shadow, bytes);
+    unsigned unset = mark & MARK_UNSET;
+    // String routines read whole words, and work out where the string ends with bit tricks.
+    if (!unset || (unset != MARK_UNSET && bytes.size == 4 && checker->image->is_linux)) {
+        return unset ? 0 : mark;
+    }
+    uint32_t site = step_address(step) / 4;
+    return mark_kind(mark) ? mark
+                           : make_mark(unset | BEGAN_AT_LOAD, site < DETAIL_LIMIT ? site : 0);
+}
+
+static Mark loaded_mark(const Checker *checker, const Instruction *load, Access bytes, Mark mark) {
+    unsigned unset = mark & MARK_UNSET;
+    if (load->operation == OP_LB || load->operation == OP_LH) {
+        return with_unset_bytes(mark, sign_extend(unset, bytes.size));
+    }
+    if ((load->operation != OP_LWL && load->operation != OP_LWR) || bytes.size == 4) {
+        return mark;
+    }
+    Mark before = checker->state.marks[load->rt];
+    unsigned lane = register_lane(load->operation, bytes);
+    unsigned kept = before & ~(((1U << bytes.size) - 1) << lane);
+    return with_unset_bytes(unset ? mark : before, kept | unset << lane);
+}
+
+static void follow_load(Checker *checker, const Step *step, Access bytes, bool is_in_place) {
+    const Instruction *load = &step->decoded->instruction;
+    const uint8_t *writes = step->decoded->registers.writes;
+    for (unsigned i = 0; writes[i]; i++) {
+        // One finding is enough for a load from the wrong place.
+        Mark mark = is_in_place ? read_memory(checker, step, part_for(checker, bytes, i)) : 0;
+        write_register(checker, writes[i], loaded_mark(checker, load, bytes, mark), load->address);
+    }
+}
+
+static Register stored_register(const Step *step) {
+    const Instruction *store = &step->decoded->instruction;
+    if (operation_has_operand(store->operation, OPERAND_RT)) {
+        return store->rt;
+    }
+    bool is_indexed = operation_has_operand(store->operation, OPERAND_INDEX);
+    return REGISTER_F0 + (is_indexed ? store->rd : store->rt);
+}
+
+static void follow_store(Checker *checker, const Step *step, Access bytes) {
+    Operation operation = step->decoded->instruction.operation;
+    Register first = stored_register(step);
+    if (bytes.size > 8) {
+        shadow_set(&checker->shadow, bytes);
+    }
+    for (unsigned i = 0; bytes.size <= 8 && bytes.address < DEVICE_BASE && 4 * i < bytes.size;
+         i++) {
+        Mark mark = checker->state.marks[first + i] & ~(Mark)MARK_SUSPECT;
+        unsigned lane = register_lane(operation, bytes);
+        shadow_write(&checker->shadow, part_for(checker, bytes, i),
+                     lane ? with_unset_bytes(mark, (mark & MARK_UNSET) >> lane) : mark);
+    }
+    write_results(checker, step, 0); // Of sc.
+}
+
+void follow_access(Checker *checker, const Step *step) {
+    const Instruction *instruction = &step->decoded->instruction;
+    const Mark *marks = checker->state.marks;
+    bool is_store = step->decoded->class == CLASS_STORE;
+    Register index =
+        operation_has_operand(instruction->operation, OPERAND_INDEX) ? instruction->rt : 0;
+    uint8_t addressing[] = {instruction->rs ? instruction->rs : index, index, 0};
+    bool reads_value = is_store && !is_only_saved(checker, step);
+    check_not_clobbered(checker, instruction->address,
+                        reads_value ? step->decoded->registers.reads : addressing);
+
+    Reach reach = {.site = instruction->address,
+                   .bytes = step_access(checker->machine, step),
+                   .base = instruction->rs,
+                   .is_store = is_store};
+    bool is_in_place = false;
+    if ((marks[instruction->rs] | marks[index]) & MARK_UNSET) {
+        check_set(checker, instruction->address, addressing, "takes an address from");
+    } else {
+        reach.pointer = complete_pointer(checker, marks[instruction->rs], instruction->immediate);
+        is_in_place = check_reach(checker, &reach);
+    }
+    if (is_store) {
+        follow_store(checker, step, reach.bytes);
+    } else {
+        follow_load(checker, step, reach.bytes, is_in_place);
+    }
+}

@@ -1,0 +1,145 @@
+// The `bounds` finding. An address alone cannot show an overrun, since the next buffer or block
+// begins where this one ends. So a pointer is marked with what it was made to point to, and keeps
+// that through arithmetic and through memory.
+
+#include "check/checker.h"
+
+// ---- Pointers to .space buffers ----
+
+// An address late in a buffer is more likely `next - 4`, made for indexes that count from 1.
+static Mark find_buffer(const Checker *checker, uint32_t address) {
+    const Symbol *symbol = image_symbol_at(checker->image, address);
+    if (!symbol || symbol->type != SYMBOL_BUFFER || address - symbol->value > symbol->size / 2 ||
+        symbol - checker->image->symbols.items >= DETAIL_LIMIT) {
+        return 0;
+    }
+    return make_mark(POINTS_TO_BUFFER, symbol - checker->image->symbols.items);
+}
+
+Mark pointer_to(Checker *checker, uint32_t address) {
+    unsigned slot = (address * 0x9e3779b1U >> 16) % KNOWN_ADDRESSES;
+    if (checker->known_addresses[slot].address != address) {
+        checker->known_addresses[slot].address = address;
+        checker->known_addresses[slot].mark = find_buffer(checker, address);
+    }
+    return checker->known_addresses[slot].mark;
+}
+
+// A lui makes half of an address, except where it is all of SPIM's `la`, whose other half is 0.
+Mark pointer_from_upper(Checker *checker, const Instruction *lui) {
+    uint32_t upper = lui->immediate & 0xffff;
+    if (lui->rt != REGISTER_AT && checker->image->needs.dialect == DIALECT_SPIM) {
+        Mark whole = pointer_to(checker, upper << 16);
+        if (!whole || code_at(checker, lui->address + 4).instruction.operation != OP_ORI ||
+            code_at(checker, lui->address + 4).instruction.rs != lui->rt) {
+            return whole;
+        }
+    }
+    return make_mark(POINTS_NEAR, upper);
+}
+
+Mark complete_pointer(Checker *checker, Mark base, uint32_t lower_half) {
+    return mark_kind(base) == POINTS_NEAR
+               ? pointer_to(checker, (mark_detail(base) << 16) + lower_half)
+               : base;
+}
+
+static bool check_buffer(Checker *checker, const Reach *reach) {
+    const Symbol *buffer = &checker->image->symbols.items[mark_detail(reach->pointer)];
+    uint32_t end = buffer->value + buffer->size;
+    if (!reach->is_store || reach->bytes.address + reach->bytes.size <= end) {
+        return true;
+    }
+    if (begin_finding(checker, FINDING_BOUNDS, reach->site)) {
+        describe_finding(checker, "%s at %s+%u%s, but %s has room for only %s",
+                         reach_text(checker, reach), buffer->name,
+                         reach->bytes.address - buffer->value, base_text(checker, reach),
+                         buffer->name, bytes_text(checker, buffer->size));
+        report_note_at(checker->findings, symbol_position(checker->image, buffer),
+                       "%s is reserved here", buffer->name);
+        const Symbol *victim =
+            image_symbol_at(checker->image, reach->bytes.address + reach->bytes.size - 1);
+        if (victim && victim->value >= end) {
+            report_note(checker->findings, "the store overwrites %s", victim->name);
+        }
+        finish_finding(checker, "reserve more, or stop sooner: .space counts bytes, a word takes "
+                                "4, and a string takes one more for its NUL");
+    }
+    return false;
+}
+
+// ---- Pointers to sbrk blocks ----
+
+// A program that throws the address away is making its last block longer, and so is the library's
+// malloc, which cuts up the heap in its own way.
+Mark add_block(Checker *checker, uint32_t site, Access bytes) {
+    if (bytes.size == 0) {
+        return 0;
+    }
+    Range words = {bytes.address, bytes.address + align_up(bytes.size, 4)};
+    checker->shadow.fresh.heap.end = words.end;
+    shadow_renew(&checker->shadow, words, MARK_UNSET);
+    checker->state.heap_limit = bytes.address + bytes.size;
+
+    uint32_t index = checker->blocks.count;
+    if (index == DETAIL_LIMIT) {
+        return 0;
+    }
+    bool lengthens = index > 0 && register_fate(checker, site, REGISTER_V0) == FATE_OVERWRITTEN;
+    uint32_t first = lengthens ? array_last(&checker->blocks)->first : index;
+    array_push(&checker->blocks, (Block){bytes.address, bytes.size, site, first});
+    return is_built_in_code(checker, site) ? 0 : make_mark(POINTS_TO_BLOCK, index);
+}
+
+// The last block that starts at or before `address`.
+static const Block *block_near(const Checker *checker, uint32_t address) {
+    size_t low = 0;
+    for (size_t high = checker->blocks.count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        if (checker->blocks.items[middle].start <= address) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return &checker->blocks.items[low];
+}
+
+// Some programs grow an array by asking sbrk for each element, and later read it from the start.
+static bool is_inside(const Checker *checker, const Block *block, const Reach *reach) {
+    uint32_t last = reach->bytes.address + reach->bytes.size - 1;
+    const Block *reached = block_near(checker, last);
+    if (last < block->start + block->size) {
+        return true;
+    }
+    return last - reached->start < reached->size &&
+           (reached->first == block->first || (!reach->is_store && reached->site == block->site));
+}
+
+static bool check_block(Checker *checker, const Block *block, const Reach *reach) {
+    if (is_inside(checker, block, reach)) {
+        return true;
+    }
+    if (begin_finding(checker, FINDING_BOUNDS, reach->site)) {
+        describe_finding(checker, "%s%s at offset %d of the sbrk block from %s, which has only %s",
+                         reach_text(checker, reach), base_text(checker, reach),
+                         (int32_t)(reach->bytes.address - block->start),
+                         line_text(checker, block->site), bytes_text(checker, block->size));
+        note_line(checker, block->site, "the block at 0x%08x was allocated here", block->start);
+        finish_finding(checker, "ask for more, or stop sooner: sbrk counts bytes, a word takes 4, "
+                                "and a size that is a product may have overflowed");
+    }
+    return false;
+}
+
+bool check_bounds(Checker *checker, const Reach *reach) {
+    if (mark_kind(reach->pointer) == POINTS_TO_BLOCK) {
+        return check_block(checker, &checker->blocks.items[mark_detail(reach->pointer)], reach);
+    }
+    if (mark_kind(reach->pointer) == POINTS_TO_BUFFER && !check_buffer(checker, reach)) {
+        return false;
+    }
+    uint32_t last = reach->bytes.address + reach->bytes.size - 1;
+    return checker->blocks.count == 0 || last - checker->state.heap_limit >= HEAP_MARGIN ||
+           check_block(checker, array_last(&checker->blocks), reach);
+}

@@ -1,0 +1,167 @@
+// Making a checker, telling it of changes from outside, and saving and restoring what it knows.
+
+#include "check/checker.h"
+
+#include <stdlib.h>
+
+// SPIM's and MARS's own stacks end lower than hilo's, with nothing above them.
+static uint32_t find_stack_top(const Process *process) {
+    uint32_t own_top = process->dialect->stack_pointer;
+    bool is_lower = process->machine->processor.registers[REGISTER_SP] <= own_top &&
+                    machine_word(process->machine, STACK_END - 8) == 0;
+    return is_lower ? own_top + 4 : STACK_END;
+}
+
+// What the loader and the startup routine hand to the program.
+static RegisterSet registers_at_start(const Checker *checker) {
+    RegisterSet set = register_bit(REGISTER_ZERO) | register_bit(REGISTER_GP) |
+                      register_bit(REGISTER_SP) | register_bit(REGISTER_FP) |
+                      register_bit(REGISTER_RA);
+    if (checker->machine->processor.chain.depth > 0 || register_value(checker, REGISTER_A1)) {
+        set |= register_bit(REGISTER_A0) | register_bit(REGISTER_A1);
+    }
+    set |= register_value(checker, REGISTER_A2) ? register_bit(REGISTER_A2) : 0;
+    set |= register_value(checker, REGISTER_T9) ? register_bit(REGISTER_T9) : 0;
+    return set | (checker->image->is_linux ? register_bit(REGISTER_V0) : 0);
+}
+
+static void enter_first_procedure(Checker *checker, RegisterSet arguments) {
+    checker->calls.count = 0;
+    checker->state.usage = (Usage){.owned = arguments};
+    enter_procedure(checker, 0, checker->machine->processor.pc,
+                    register_value(checker, REGISTER_RA));
+}
+
+Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings) {
+    Checker *checker = allocate(sizeof *checker);
+    checker->observer.after_step = observe_step;
+    checker->process = process;
+    checker->machine = process->machine;
+    checker->image = process->image;
+    checker->options = options;
+    checker->findings = findings;
+    checker->is_compiled = process->dialect->follows_c_convention;
+    checker->stack_top = find_stack_top(process);
+
+    CheckState *state = &checker->state;
+    RegisterSet given = registers_at_start(checker);
+    for (Register number = 0; number < REGISTER_COUNT; number++) {
+        state->marks[number] = given & register_bit(number) ? 0 : never_set_register(number);
+    }
+    state->stack_pointer = register_value(checker, REGISTER_SP);
+    state->heap_limit = -HEAP_MARGIN;
+    state->starts_in_main = true;
+    checker->shadow.big_endian = process->machine->big_endian;
+    checker->shadow.fresh =
+        (FreshMemory){.stack = {process->stack_start, state->stack_pointer},
+                      .heap = {process->state.heap_end, process->state.heap_end}};
+
+    bool has_arguments =
+        register_value(checker, REGISTER_A0) > process->dialect->name_is_first_argument;
+    enter_first_procedure(checker, has_arguments ? given & ARGUMENT_REGISTERS : 0);
+    machine_add_observer(process->machine, &checker->observer);
+    return checker;
+}
+
+void checker_free(Checker *checker) {
+    if (checker) {
+        machine_remove_observer(checker->machine, &checker->observer);
+        shadow_free(&checker->shadow);
+        array_free(&checker->calls);
+        array_free(&checker->blocks);
+        array_free(&checker->sightings);
+        free(checker);
+    }
+}
+
+void checker_listen(Checker *checker, FindingListener listener) {
+    checker->listener = listener;
+}
+
+// ---- Changes from outside the program ----
+
+void checker_set_register(Checker *checker, Register number) {
+    checker->state.stack_pointer = register_value(checker, REGISTER_SP);
+    write_register(checker, number, 0, 0);
+}
+
+void checker_set_memory(Checker *checker, uint32_t address, uint32_t size) {
+    shadow_set(&checker->shadow, (Access){address, size});
+}
+
+void checker_begin_call(Checker *checker) {
+    CheckState *state = &checker->state;
+    RegisterSet given = (state->usage.written | state->usage.owned) & ARGUMENT_REGISTERS;
+    for (RegisterSet rest = ARGUMENT_REGISTERS & ~given; rest;) {
+        Register number = take_register(&rest);
+        state->marks[number] = never_set_register(number);
+    }
+    state->stack_pointer = register_value(checker, REGISTER_SP);
+    state->starts_in_main = false;
+    enter_first_procedure(checker, given);
+}
+
+// ---- Travelling in time ----
+
+struct CheckerSnapshot {
+    Observer observer;
+    CheckState state;
+    Activations calls;
+    size_t block_count;
+    FreshMemory fresh;
+    ShadowPages pages;
+    Sightings sightings;
+    Diagnostics findings;
+};
+
+#define copy_array(copy, array)                                                                    \
+    do {                                                                                           \
+        (copy)->count = 0;                                                                         \
+        for (size_t i = 0; i < (array)->count; i++) {                                              \
+            array_push(copy, (array)->items[i]);                                                   \
+        }                                                                                          \
+    } while (0)
+
+CheckerSnapshot *checker_save(const Checker *checker) {
+    CheckerSnapshot *snapshot = allocate(sizeof *snapshot);
+    snapshot->observer = checker->observer;
+    snapshot->state = checker->state;
+    snapshot->block_count = checker->blocks.count;
+    snapshot->fresh = checker->shadow.fresh;
+    copy_array(&snapshot->calls, &checker->calls);
+    copy_array(&snapshot->sightings, &checker->sightings);
+    shadow_share(&checker->shadow, &snapshot->pages);
+    diagnostics_append(&snapshot->findings, checker->findings);
+    return snapshot;
+}
+
+void checker_restore(Checker *checker, const CheckerSnapshot *snapshot) {
+    checker->observer.after_step = snapshot->observer.after_step;
+    checker->state = snapshot->state;
+    checker->blocks.count = snapshot->block_count;
+    checker->shadow.fresh = snapshot->fresh;
+    copy_array(&checker->calls, &snapshot->calls);
+    copy_array(&checker->sightings, &snapshot->sightings);
+    shadow_adopt(&checker->shadow, &snapshot->pages);
+    diagnostics_free(checker->findings);
+    diagnostics_append(checker->findings, &snapshot->findings);
+}
+
+size_t checker_snapshot_size(const CheckerSnapshot *snapshot) {
+    size_t size = sizeof *snapshot + snapshot->calls.capacity * sizeof(Activation) +
+                  snapshot->pages.capacity * sizeof(ShadowPage *);
+    for (size_t i = 0; i < snapshot->pages.count; i++) {
+        size += snapshot->pages.items[i]->owners == 1 ? sizeof(ShadowPage) : 0;
+    }
+    return size;
+}
+
+void checker_snapshot_free(CheckerSnapshot *snapshot) {
+    if (snapshot) {
+        array_free(&snapshot->calls);
+        array_free(&snapshot->sightings);
+        shadow_pages_free(&snapshot->pages);
+        diagnostics_free(&snapshot->findings);
+        free(snapshot);
+    }
+}

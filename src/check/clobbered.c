@@ -1,0 +1,118 @@
+// The `clobbered` finding: a register is read after a call or a pseudoinstruction overwrote the
+// value that it was meant to hold. calls.c decides what each call overwrote.
+
+#include "check/checker.h"
+
+static bool is_lost(const Checker *checker, Register number) {
+    const Usage *usage = &checker->state.usage;
+    return checker->state.marks[number] & MARK_SUSPECT &&
+           usage->lost & ~usage->written & register_bit(number);
+}
+
+// A pseudoinstruction goes on to use the $at that it sets. The user's own write ends its line.
+static bool is_leftover_at(const Checker *checker, uint32_t address) {
+    uint32_t writer = checker->state.writers[REGISTER_AT];
+    if (!writer || writer + 4 == address || checker->image->is_linux ||
+        (address > writer && on_same_line(checker, writer, address))) {
+        return false;
+    }
+    for (uint32_t next = writer + 4; on_same_line(checker, writer, next); next += 4) {
+        Decoded decoded = code_at(checker, next);
+        if (lists_register(decoded.registers.reads, REGISTER_AT)) {
+            return !is_built_in_code(checker, address);
+        }
+    }
+    return false;
+}
+
+static bool is_clobbered(const Checker *checker, uint32_t address, Register number) {
+    return number == REGISTER_AT ? is_leftover_at(checker, address) : is_lost(checker, number);
+}
+
+static const char *cause_text(Checker *checker, Register number) {
+    const Loss *loss = &checker->state.losses[number];
+    return number == REGISTER_AT
+               ? arena_format(&checker->words, "the pseudoinstruction at %s",
+                              line_text(checker, checker->state.writers[REGISTER_AT]))
+               : arena_format(&checker->words, "the call to %s at %s",
+                              name_text(checker, loss->procedure), line_text(checker, loss->site));
+}
+
+static void report_clobbered(Checker *checker, const RegisterList *clobbered) {
+    const CheckState *state = &checker->state;
+    const char *cause = cause_text(checker, clobbered->items[0]);
+    for (unsigned i = 1; i < clobbered->count; i++) {
+        const char *other = cause_text(checker, clobbered->items[i]);
+        cause =
+            strstr(cause, other) ? cause : arena_format(&checker->words, "%s and %s", cause, other);
+    }
+    describe_finding(checker, "%s reads %s, which %s overwrote", subject_text(checker),
+                     registers_text(checker, clobbered), cause);
+    uint32_t shown_call = 0;
+    for (unsigned i = 0; i < clobbered->count; i++) {
+        Register number = clobbered->items[i];
+        const Loss *loss = &state->losses[number];
+        if (number == REGISTER_AT) {
+            note_line(checker, state->writers[number], "the assembler uses $at to expand this");
+            continue;
+        }
+        if (loss->site != shown_call) {
+            note_line(checker, loss->site, "the call is here");
+            shown_call = loss->site;
+        }
+        note_line(checker, loss->writer, "%s was overwritten here", register_name(number));
+    }
+    finish_finding(checker, clobbered->items[0] == REGISTER_AT
+                                ? "$at belongs to the assembler: keep the value in a $t register"
+                                : "a procedure may change any $t or $a register: keep the value in "
+                                  "an $s register or on the stack, and return results in $v0");
+}
+
+// It is reported where it is first read, and not again.
+static void forgive(Checker *checker, Register number) {
+    checker->state.marks[number] &= ~(Mark)MARK_SUSPECT;
+    checker->state.usage.lost &= ~register_bit(number);
+    if (number == REGISTER_AT) {
+        checker->state.writers[REGISTER_AT] = 0;
+    }
+}
+
+void check_not_clobbered(Checker *checker, uint32_t address, const uint8_t *registers) {
+    const uint8_t *first = registers;
+    while (*first && !is_clobbered(checker, address, *first)) {
+        first++;
+    }
+    // A handler saves whatever the program that it interrupted had in its registers.
+    if (!*first || (address >= STACK_END &&
+                    checker->machine->processor.cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL)) {
+        return;
+    }
+    RegisterList read = {0};
+    for (; *first; first++) {
+        list_register(&read, *first);
+    }
+    bool is_new = begin_finding(checker, FINDING_CLOBBERED, address);
+    if (is_new) {
+        list_line_inputs(checker, address, true, &read);
+    }
+    RegisterList clobbered = {0};
+    for (unsigned i = 0; i < read.count; i++) {
+        if (is_clobbered(checker, address, read.items[i])) {
+            list_register(&clobbered, read.items[i]);
+        }
+    }
+    if (is_new) {
+        report_clobbered(checker, &clobbered);
+    }
+    for (unsigned i = 0; i < clobbered.count; i++) {
+        forgive(checker, clobbered.items[i]);
+    }
+}
+
+// A procedure may put all four argument registers on the stack, however many it was given.
+bool is_only_saved(const Checker *checker, const Step *store) {
+    const Instruction *instruction = &store->decoded->instruction;
+    return register_bit(instruction->rt) & ARGUMENT_REGISTERS && checker->calls.count > 0 &&
+           array_last(&checker->calls)->caller.lost & register_bit(instruction->rt) &&
+           store->rs >= checker->shadow.fresh.stack.start;
+}

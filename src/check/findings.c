@@ -1,0 +1,165 @@
+// Writes findings: one for each kind and line, at the user's own line, with the calls that led
+// there.
+
+#include "check/checker.h"
+
+static const char *const KIND_NAMES[] = {
+    [FINDING_UNINITIALIZED] = "uninitialized",   [FINDING_CLOBBERED] = "clobbered",
+    [FINDING_CALLEE_SAVED] = "callee-saved",     [FINDING_STACK] = "stack",
+    [FINDING_RETURN_ADDRESS] = "return-address", [FINDING_BOUNDS] = "bounds",
+    [FINDING_DIVIDE_BY_ZERO] = "divide-by-zero", [FINDING_OVERFLOW] = "overflow"};
+
+static bool has_users_line(const Checker *checker, uint32_t address) {
+    return !is_built_in_code(checker, address) && image_position(checker->image, address).line;
+}
+
+// What goes wrong inside a library belongs to the line that called it.
+static uint32_t find_user_address(const Checker *checker, uint32_t address) {
+    uint32_t found = address;
+    for (size_t i = checker->calls.count; !has_users_line(checker, found);) {
+        if (i == 0) {
+            return address;
+        }
+        found = checker->calls.items[--i].site;
+    }
+    return found;
+}
+
+static bool was_sighted(const Checker *checker, Sighting sighting, bool anywhere_on_line) {
+    for (size_t i = 0; i < checker->sightings.count; i++) {
+        Sighting earlier = checker->sightings.items[i];
+        if (earlier.kind == sighting.kind &&
+            (earlier.address == sighting.address ||
+             (anywhere_on_line && on_same_line(checker, earlier.address, sighting.address)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
+    if (checker->findings->warning_count > MAX_DIAGNOSTICS ||
+        was_sighted(checker, (Sighting){kind, address}, false)) {
+        return false;
+    }
+    Sighting sighting = {kind, find_user_address(checker, address)};
+    if (was_sighted(checker, sighting, false)) {
+        return false;
+    }
+    bool is_new = !was_sighted(checker, sighting, true);
+    array_push(&checker->sightings, sighting);
+    checker->current = (Sighting){kind, address};
+    checker->user_address = sighting.address;
+    return is_new;
+}
+
+PRINTF_LIKE(2) static void add_finding(Checker *checker, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(checker->findings, SEVERITY_WARNING, KIND_NAMES[checker->current.kind],
+             image_position(checker->image, checker->user_address), format, arguments);
+    va_end(arguments);
+}
+
+void describe_finding(Checker *checker, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(&checker->words, format, arguments);
+    va_end(arguments);
+    add_finding(checker, "%s [%s]", message, KIND_NAMES[checker->current.kind]);
+}
+
+void note_line(Checker *checker, uint32_t address, const char *format, ...) {
+    if (has_users_line(checker, address)) {
+        va_list arguments;
+        va_start(arguments, format);
+        report_note_at(checker->findings, image_position(checker->image, address), "%s",
+                       arena_vformat(&checker->words, format, arguments));
+        va_end(arguments);
+    }
+}
+
+// The machine's chain has already followed a call or return that the shadow stack has not.
+static void report_calls(Checker *checker) {
+    CallChain *chain = &checker->machine->processor.chain;
+    const Transfer *transfer = &checker->state.transfer;
+    uint32_t depth = chain->depth;
+    const Call *left = &chain->calls[call_slot(depth)];
+    if (transfer->kind == TRANSFER_CALL && depth > 0) {
+        chain->depth--;
+    } else if (transfer->kind == TRANSFER_RETURN && transfer->through == REGISTER_RA &&
+               checker->calls.count && left->procedure == array_last(&checker->calls)->procedure) {
+        chain->depth++;
+    }
+    process_report_calls(checker->process, checker->current.address, checker->findings);
+    chain->depth = depth;
+}
+
+void finish_finding(Checker *checker, const char *advice) {
+    Diagnostics *findings = checker->findings;
+    if (!image_position(checker->image, checker->user_address).line) {
+        report_note(findings, "the program is at 0x%08x", checker->current.address);
+    }
+    report_note(findings, "%s", advice);
+    report_calls(checker);
+    arena_free(&checker->words);
+    if (checker->listener.found && !findings->dropping) {
+        checker->listener.found(checker->listener.context, array_last(&findings->list));
+    }
+}
+
+// ---- Pieces of text ----
+
+static const char *keep_text(Checker *checker, Buffer *text) {
+    const char *kept = arena_copy_text(&checker->words, buffer_text(text));
+    buffer_free(text);
+    return kept;
+}
+
+void list_register(RegisterList *list, Register number) {
+    if (!memchr(list->items, number, list->count)) {
+        list->items[list->count++] = number;
+    }
+}
+
+const char *registers_text(Checker *checker, const RegisterList *list) {
+    Buffer text = {0};
+    for (unsigned i = 0; i < list->count; i++) {
+        buffer_append_text(&text, i == 0 ? "" : i + 1 < list->count ? ", " : " and ");
+        buffer_append_text(&text, register_name(list->items[i]));
+    }
+    return keep_text(checker, &text);
+}
+
+const char *subject_text(Checker *checker) {
+    for (size_t i = checker->calls.count;
+         checker->user_address != checker->current.address && i-- > 0;) {
+        if (checker->calls.items[i].site == checker->user_address) {
+            return name_text(checker, checker->calls.items[i].procedure);
+        }
+    }
+    return has_users_line(checker, checker->user_address) ? "this line" : "the program";
+}
+
+const char *line_text(Checker *checker, uint32_t address) {
+    if (!has_users_line(checker, address)) {
+        return name_text(checker, address);
+    }
+    Position position = image_position(checker->image, address);
+    const char *file = image_position(checker->image, checker->user_address).file;
+    return file && strcmp(file, position.file) == 0
+               ? arena_format(&checker->words, "line %u", position.line)
+               : arena_format(&checker->words, "%s:%u", position.file, position.line);
+}
+
+const char *name_text(Checker *checker, uint32_t address) {
+    Buffer text = {0};
+    if (!image_format_address(&text, checker->image, address)) {
+        buffer_format(&text, "0x%08x", address);
+    }
+    return keep_text(checker, &text);
+}
+
+const char *bytes_text(Checker *checker, uint32_t count) {
+    return arena_format(&checker->words, count == 1 ? "%u byte" : "%u bytes", count);
+}

@@ -1,0 +1,79 @@
+// Follows a syscall through the Effects that it recorded, so nothing here depends on which one it
+// is.
+
+#include "check/checker.h"
+
+typedef struct {
+    uint32_t address;
+    RegisterList arguments; // Those that it read, then $zero.
+    Mark block;             // For the address that sbrk returns.
+} Syscall;
+
+// print_char takes only the lowest byte of its argument.
+static bool ignores_unset_bytes(const Checker *checker, Register number) {
+    enum { PRINT_CHARACTER = 11 };
+    Mark mark = checker->state.marks[number];
+    return number == REGISTER_A0 && register_value(checker, REGISTER_V0) == PRINT_CHARACTER &&
+           mark & MARK_UNSET && !(mark & 1);
+}
+
+// The argument that points nearest below `bytes` is the one that led there.
+static bool check_syscall_reach(Checker *checker, const Syscall *syscall, Access bytes,
+                                bool is_store) {
+    Reach reach = {.site = syscall->address, .bytes = bytes, .is_store = is_store};
+    uint32_t nearest = UINT32_MAX;
+    for (unsigned i = 0; i < syscall->arguments.count; i++) {
+        Register number = syscall->arguments.items[i];
+        uint32_t distance = bytes.address - register_value(checker, number);
+        if (number != REGISTER_V0 && distance < nearest) {
+            nearest = distance;
+            reach.base = number;
+        }
+    }
+    Mark mark = checker->state.marks[reach.base];
+    reach.pointer = mark & MARK_UNSET ? 0 : complete_pointer(checker, mark, 0);
+    return check_reach(checker, &reach);
+}
+
+static void follow_effect(Checker *checker, Syscall *syscall, const Effect *effect) {
+    Access bytes = {effect->place, effect->size};
+    switch (effect->kind) {
+    case EFFECT_READS_MEMORY:
+        if (check_syscall_reach(checker, syscall, bytes, false)) {
+            check_memory_set(checker, syscall->address, bytes);
+        }
+        break;
+    case EFFECT_WRITES_MEMORY:
+        check_syscall_reach(checker, syscall, bytes, true);
+        shadow_set(&checker->shadow, bytes);
+        break;
+    case EFFECT_MAPS_ZEROS:
+        shadow_renew(&checker->shadow, (Range){bytes.address, bytes.address + bytes.size}, 0);
+        break;
+    case EFFECT_ALLOCATES:
+        syscall->block = add_block(checker, syscall->address, bytes);
+        break;
+    case EFFECT_WRITES_REGISTER:
+        write_register(checker, effect->place, syscall->block, syscall->address);
+        break;
+    default:
+        break;
+    }
+}
+
+void follow_syscall(Checker *checker, uint32_t address) {
+    const Effect *effects = checker->process->effects.items;
+    size_t count = checker->process->effects.count;
+    Syscall syscall = {.address = address};
+    for (size_t i = 0; i < count; i++) {
+        if (effects[i].kind == EFFECT_READS_REGISTER &&
+            !ignores_unset_bytes(checker, effects[i].place)) {
+            list_register(&syscall.arguments, effects[i].place);
+        }
+    }
+    check_not_clobbered(checker, address, syscall.arguments.items);
+    check_set(checker, address, syscall.arguments.items, "gives a syscall");
+    for (size_t i = 0; i < count; i++) {
+        follow_effect(checker, &syscall, &effects[i]);
+    }
+}
