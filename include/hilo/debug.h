@@ -1,0 +1,246 @@
+// The debugger: an engine that moves a process forwards and backwards, and two ways to talk to it,
+// typed commands and gdb's remote protocol. None of it does I/O, and no call runs for long.
+//
+// Time is the count of instructions that have run. A front end starts a Motion, and then calls
+// debugger_advance until that says why the program stopped:
+//
+//     debugger_start(debugger, (Motion){MOTION_BACK, .count = 1});
+//     while (debugger_advance(debugger, 1 << 20)->reason == REASON_NONE) { ... }
+//
+// Where a function returns `const char *`, that is NULL or what went wrong, in words for the user.
+// The words are good until the next call.
+
+#ifndef HILO_DEBUG_H
+#define HILO_DEBUG_H
+
+#include "hilo/system.h"
+#include "hilo/timing.h"
+
+typedef struct Debugger Debugger;
+
+// ---- Attaching ----
+
+// All of this is borrowed.
+typedef struct {
+    Process *process; // Just loaded, on a machine with no Engine. The debugger wraps its Host.
+    Sources *sources;
+    Timing *timing; // Optional, and new: the debugger attaches it, and takes it through time too.
+} DebugTarget;
+
+enum { MOST_CHARTED = 64 }; // The timing model keeps the history to chart this many instructions.
+
+Debugger *debugger_new(void);
+// Begins a new history. Breakpoints are kept, and looked up again in the new image.
+void debugger_attach(Debugger *debugger, DebugTarget target);
+// Call this before the process is freed or loaded again. It closes the program's files.
+void debugger_detach(Debugger *debugger);
+void debugger_free(Debugger *debugger); // Detaches first.
+const DebugTarget *debugger_target(const Debugger *debugger);
+
+// ---- Values, places and expressions ----
+
+typedef enum {
+    TYPE_INT,
+    TYPE_UNSIGNED,
+    TYPE_CHAR,
+    TYPE_UNSIGNED_CHAR,
+    TYPE_SHORT,
+    TYPE_UNSIGNED_SHORT,
+    TYPE_FLOAT,
+    TYPE_DOUBLE
+} ValueType;
+
+typedef struct {
+    ValueType type;
+    uint64_t bits; // A narrow integer is extended to 32 of them.
+} Value;
+
+// Something that holds a value.
+typedef struct {
+    enum { PLACE_REGISTER, PLACE_MEMORY, PLACE_PC, PLACE_CONTROL, PLACE_FLOAT_CONTROL } kind;
+    uint32_t number; // A Register, an address or a ControlRegister.
+    ValueType type;
+    uint32_t size; // Of a stretch of memory to watch, if that is not the type's own; or 0.
+} Place;
+
+// Expressions are C's, over numbers, registers, labels (their addresses) and *ADDRESS (a word).
+const char *debugger_evaluate(Debugger *debugger, const char *expression, Value *value);
+// A register or *ADDRESS. Any other expression is taken as the address of a word.
+const char *debugger_find_place(Debugger *debugger, const char *expression, Place *place);
+// A label, a line, FILE:LINE or *ADDRESS. A line with no code means the next that has some.
+const char *debugger_find_location(Debugger *debugger, const char *location, uint32_t *address);
+
+const char *debugger_read(Debugger *debugger, Place place, Value *value);
+// Converts the value to the place's type. In the past, this starts a new future.
+const char *debugger_set(Debugger *debugger, Place place, Value value);
+
+// `format` is one of "dxuctfs", or 0 for what suits the value.
+void debugger_format_value(Buffer *out, Debugger *debugger, Value value, char format);
+void debugger_format_place(Buffer *out, const Debugger *debugger, Place place); // "*total"
+
+// ---- Breakpoints and watchpoints ----
+
+typedef struct {
+    unsigned number; // From 1. Numbers are never used again.
+    bool is_watchpoint, is_enabled;
+    bool is_lost;     // The present image has no such place.
+    uint32_t address; // Of a breakpoint.
+    Place place;      // Of a watchpoint, which stops the program when its value changes.
+    char *text;       // How to find either in a new image; or NULL, to keep it as it is.
+    char *condition;  // Or NULL.
+    uint64_t hits;
+} Breakpoint;
+
+// `condition` may be NULL. The new one is the last of the list.
+const char *debugger_break(Debugger *debugger, const char *location, const char *condition);
+const char *debugger_watch(Debugger *debugger, const char *place, const char *condition);
+unsigned debugger_break_at(Debugger *debugger, uint32_t address); // These return its number.
+unsigned debugger_watch_at(Debugger *debugger, Place place);
+bool debugger_delete(Debugger *debugger, unsigned number);
+bool debugger_enable(Debugger *debugger, unsigned number, bool is_enabled);
+const Breakpoint *debugger_breakpoint(const Debugger *debugger, size_t index); // NULL past the end.
+
+// ---- Moving ----
+
+typedef enum {
+    MOTION_CONTINUE,
+    MOTION_RUN,  // The same, but a breakpoint where the program stands stops it at once.
+    MOTION_STEP, // `count` source lines,
+    MOTION_NEXT, // and the same without stopping inside calls.
+    MOTION_STEP_INSTRUCTION,
+    MOTION_NEXT_INSTRUCTION,
+    MOTION_FINISH,
+    MOTION_UNTIL, // `address`
+    MOTION_GOTO,  // The time `count`, before or after now, passing any breakpoints.
+    MOTION_BACK,
+    MOTION_BACK_INSTRUCTION,
+    MOTION_REVERSE_CONTINUE,
+    MOTION_WHO // Finds what last wrote `place`, and comes back.
+} MotionKind;
+
+typedef struct {
+    MotionKind kind;
+    uint64_t count;
+    uint32_t address;
+    Place place;
+} Motion;
+
+typedef enum {
+    REASON_NONE,        // It is still on its way.
+    REASON_NEEDS_INPUT, // The Host said -EAGAIN. Advance again when it has some, or interrupt.
+    REASON_ARRIVED,
+    REASON_BREAKPOINT,
+    REASON_WATCHPOINT, // Just after the write; or, going backwards, just before it.
+    REASON_FINDING,    // Of the checker.
+    REASON_ENDED,      // The process's state says how.
+    REASON_BEGINNING,  // There is nothing earlier.
+    REASON_INTERRUPTED
+} Reason;
+
+typedef struct {
+    enum { WRITER_NOBODY, WRITER_INSTRUCTION, WRITER_USER } kind;
+    uint64_t time;    // Just before the write.
+    uint32_t address; // Of the instruction.
+    Value before, after;
+} Writer;
+
+typedef struct {
+    Reason reason;
+    unsigned breakpoint; // The number of the breakpoint or watchpoint.
+    const char *problem; // Why its condition could not be worked out, or NULL.
+    Writer writer;       // After MOTION_WHO, and at a watchpoint.
+} Halt;
+
+const char *debugger_start(Debugger *debugger, Motion motion);
+// Does about as much work as running `budget` instructions.
+const Halt *debugger_advance(Debugger *debugger, uint64_t budget);
+const Halt *debugger_interrupt(Debugger *debugger); // Ends the motion.
+
+// Explains the fault, limit or findings that stopped the program. Other halts add nothing.
+void debugger_format_trouble(Buffer *out, Debugger *debugger, const Halt *halt, bool colour);
+
+// ---- Looking ----
+
+typedef struct {
+    uint64_t now;
+    uint64_t furthest; // The latest time that has been reached.
+    // How many bytes the program has printed by now, and by then. The Host is given each only once.
+    uint64_t output_now, output_furthest;
+    size_t checkpoints, bytes; // What the history holds.
+} Timeline;
+
+Timeline debugger_timeline(const Debugger *debugger);
+// Zeroed for code that is not the user's own, or has no line table.
+Position debugger_position(const Debugger *debugger, uint32_t address);
+// The instructions around `address` that its line became, or else that one alone.
+Access debugger_line_extent(const Debugger *debugger, uint32_t address);
+
+typedef struct {
+    Place place;
+    Value before, after;
+} Change;
+
+typedef Array(Change) Changes;
+
+// Appends the registers, and then the words of memory, that differ from what they were when the
+// latest motion began. Returns false if there may be more than the `limit` that it gives.
+bool debugger_changes(Debugger *debugger, Changes *changes, size_t limit);
+
+typedef struct {
+    Register number;
+    uint32_t address;
+} SavedRegister;
+
+enum { MAX_SAVED_REGISTERS = 48 };
+
+typedef struct {
+    Frame frame;
+    const Symbol *procedure; // Or NULL.
+    uint32_t bottom, top;    // It has the stack from `bottom` up to, but not including, `top`.
+    SavedRegister saved[MAX_SAVED_REGISTERS];
+    size_t saved_count;
+} StackFrame;
+
+typedef Array(StackFrame) StackFrames;
+
+void debugger_frames(const Debugger *debugger, StackFrames *frames); // Innermost first.
+
+// ---- Typed commands ----
+
+typedef struct Shell Shell;
+
+typedef enum {
+    SHELL_READY,
+    SHELL_RUNNING,     // Call shell_advance, or shell_interrupt.
+    SHELL_NEEDS_INPUT, // Likewise.
+    // For these two the front end detaches, loads the program, attaches, and calls shell_begin.
+    SHELL_RESTART,
+    SHELL_REBUILD, // It first builds the program again, from shell_new_file if that is not NULL.
+    SHELL_QUIT
+} ShellStatus;
+
+Shell *shell_new(Debugger *debugger, bool colour);
+void shell_free(Shell *shell);
+// Each of these appends what the user should see to `out`.
+ShellStatus shell_begin(Shell *shell, Buffer *out);
+ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out);
+ShellStatus shell_advance(Shell *shell, uint64_t budget, Buffer *out);
+ShellStatus shell_interrupt(Shell *shell, Buffer *out);
+const char *shell_new_file(const Shell *shell);
+// Appends the words that could finish `word`, which comes after `before` on the line. They belong
+// to `arena`. Returns true if the name of a file on disk is wanted instead.
+bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena *arena);
+
+// ---- gdb's remote protocol ----
+
+typedef struct GdbStub GdbStub;
+
+typedef enum { STUB_WAITING, STUB_RUNNING, STUB_FINISHED } StubStatus;
+
+GdbStub *gdb_stub_new(Debugger *debugger);
+void gdb_stub_free(GdbStub *stub);
+// Takes bytes from gdb, cut anywhere, and appends those to send back.
+StubStatus gdb_stub_receive(GdbStub *stub, Slice bytes, Buffer *out);
+StubStatus gdb_stub_advance(GdbStub *stub, uint64_t budget, Buffer *out); // While it is running.
+
+#endif

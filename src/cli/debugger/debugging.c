@@ -1,0 +1,71 @@
+// Puts a session's program under the debugger, afresh each time that it is loaded.
+
+#include "cli/debugger/debugging.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+// Takes one line at most, through the same buffer as the commands, so that those after it are left.
+static int64_t read_shared_line(const HostRequest *request) {
+    char *bytes = request->into;
+    size_t count = 0;
+    for (int byte = 0; byte != '\n' && count < request->size && (byte = getchar()) != EOF;) {
+        bytes[count++] = (char)byte;
+    }
+    bool was_interrupted = ferror(stdin) && errno == EINTR;
+    clearerr(stdin);
+    return count == 0 && was_interrupted ? -EAGAIN : (int64_t)count;
+}
+
+static int64_t serve(void *context, const HostRequest *request) {
+    Debugging *debugging = context;
+    if (debugging->shares_input && request->service == HOST_POLL) {
+        return -EAGAIN; // A keyboard that is always being read would swallow every command.
+    }
+    bool is_reading = request->service == HOST_READ && request->handle == HANDLE_INPUT;
+    if (is_reading && debugging->shares_input) {
+        return read_shared_line(request);
+    }
+    if (is_reading && debugging->rival >= 0) {
+        struct pollfd waits[] = {{debugging->session->host.input, POLLIN, 0},
+                                 {debugging->rival, POLLIN, 0}};
+        if (poll(waits, COUNT_OF(waits), -1) < 0 || !waits[0].revents) {
+            return -EAGAIN;
+        }
+    }
+    return debugging->world.serve(debugging->world.context, request);
+}
+
+void debugging_init(Debugging *debugging, Session *session, bool shares_input) {
+    *debugging = (Debugging){.session = session,
+                             .debugger = debugger_new(),
+                             .shares_input = shares_input,
+                             .rival = -1,
+                             .world = session->load.host};
+    session->load.host = (Host){serve, debugging};
+    session->engine = ENGINE_INTERPRETER;
+}
+
+bool debugging_load(Debugging *debugging) {
+    Session *session = debugging->session;
+    debugger_detach(debugging->debugger);
+    if (session->host.input != STDIN_FILENO) {
+        lseek(session->host.input, 0, SEEK_SET);
+    }
+    if (!session_load(session)) {
+        return false;
+    }
+    timing_free(debugging->timing);
+    debugging->timing = debugging->timing_config ? timing_new(debugging->timing_config) : NULL;
+    debugger_attach(debugging->debugger, (DebugTarget){.process = &session->process,
+                                                       .sources = &session->program.sources,
+                                                       .timing = debugging->timing});
+    return true;
+}
+
+void debugging_free(Debugging *debugging) {
+    debugger_free(debugging->debugger);
+    timing_free(debugging->timing);
+    debugging->session->load.host = debugging->world;
+}

@@ -1,0 +1,42 @@
+// What the debugger's front ends on the command line share.
+
+#ifndef HILO_CLI_DEBUGGING_H
+#define HILO_CLI_DEBUGGING_H
+
+#include "cli/session.h"
+#include "hilo/debug.h"
+
+// ---- debugging.c ----
+
+// A session under a debugger. Start with debugging_init; it must then stay where it is.
+typedef struct {
+    Session *session;
+    Debugger *debugger;
+    const TimingConfig *timing_config; // NULL if nothing is timed.
+    Timing *timing;
+    // The program has no input of its own, so it takes the lines that follow a piped command.
+    bool shares_input;
+    int rival; // A descriptor that ends a wait for the program's input when it has bytes; or -1.
+    Host world;
+} Debugging;
+
+// A few milliseconds: how late output may show, or Ctrl-C be seen.
+enum { DEBUG_BUDGET = 1 << 21 };
+
+void debugging_init(Debugging *debugging, Session *session, bool shares_input);
+bool debugging_load(Debugging *debugging); // Loads the built program afresh, and attaches.
+void debugging_free(Debugging *debugging);
+
+// ---- line_editor.c ----
+
+// Uses readline if standard input is a terminal. `shell` completes words, and may be NULL.
+void line_editor_start(Shell *shell);
+// Shows the prompt only on a terminal. Returns NULL at the end of the input; the caller frees it.
+char *line_editor_read(const char *prompt);
+
+// ---- prompt.c, gdb_server.c: each returns the exit status ----
+
+int serve_prompt(Debugging *debugging);
+int serve_gdb(Debugging *debugging, unsigned port);
+
+#endif

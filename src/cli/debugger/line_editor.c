@@ -1,0 +1,82 @@
+// Reads commands: through readline from a terminal, with history and completion, and plainly from
+// anything else.
+
+#include "cli/debugger/debugging.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <readline/history.h>
+#include <readline/readline.h>
+
+// readline's callbacks take no context.
+static Shell *completing;
+static Names candidates;
+
+static char *next_candidate(const char *word, int is_later) {
+    static size_t next;
+    (void)word;
+    next = is_later ? next + 1 : 0;
+    return next < candidates.count ? strdup(candidates.items[next]) : NULL;
+}
+
+static char **complete(const char *word, int start, int end) {
+    Arena arena = {0};
+    Slice before = {rl_line_buffer, start};
+    char **matches = NULL;
+    if (!shell_complete(completing, before, (Slice){word, end - start}, &candidates, &arena)) {
+        rl_attempted_completion_over = true;
+        matches = rl_completion_matches(word, next_candidate);
+    }
+    // A file's name is followed by a line number.
+    rl_completion_suppress_append = matches && !matches[1] && strchr(matches[0], ':');
+    array_free(&candidates);
+    arena_free(&arena);
+    return matches;
+}
+
+// Ctrl-C abandons the line being typed.
+static int handle_signal(void) {
+    if (pending_interruption()) {
+        clear_interruption();
+        rl_replace_line("", true);
+        rl_crlf();
+        rl_on_new_line();
+        rl_redisplay();
+    }
+    return 0;
+}
+
+void line_editor_start(Shell *shell) {
+    static char word_breaks[] = " \t\"()[]*+=<>&|!~,";
+    catch_interruptions(0);
+    completing = shell;
+    rl_readline_name = "hilo";
+    rl_completer_word_break_characters = word_breaks;
+    rl_attempted_completion_function = shell ? complete : NULL;
+    rl_signal_event_hook = handle_signal;
+}
+
+static char *read_plainly(void) {
+    char *line = NULL;
+    size_t capacity = 0;
+    if (getline(&line, &capacity, stdin) < 0) {
+        free(line);
+        return NULL;
+    }
+    line[strcspn(line, "\r\n")] = '\0';
+    return line;
+}
+
+char *line_editor_read(const char *prompt) {
+    if (!isatty(STDIN_FILENO)) {
+        return read_plainly();
+    }
+    clear_interruption();
+    char *line = readline(prompt);
+    HIST_ENTRY *latest = history_get(history_length);
+    if (line && *line && !(latest && strcmp(latest->line, line) == 0)) {
+        add_history(line);
+    }
+    return line;
+}

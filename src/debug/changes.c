@@ -1,0 +1,92 @@
+// What a motion changed. The guard hands over each page before its first write, going forwards or
+// backwards, and the copies are compared with memory afterwards.
+
+#include "debug/debugger.h"
+
+#include <stdlib.h>
+
+enum { MOST_PAGES = 4096 };
+
+static void forget_pages(Earlier *earlier) {
+    for (size_t i = 0; i < earlier->pages.count; i++) {
+        earlier->is_kept[earlier->pages.items[i].number / 8] = 0;
+        free(earlier->pages.items[i].bytes);
+    }
+    earlier->pages.count = 0;
+}
+
+void earlier_reset(Earlier *earlier, Machine *machine) {
+    forget_pages(earlier);
+    earlier->is_incomplete = false;
+    memcpy(earlier->registers, machine->processor.registers, sizeof earlier->registers);
+    memory_guard_writes(&machine->memory);
+}
+
+void earlier_note_write(Earlier *earlier, const Memory *memory, uint32_t address) {
+    uint32_t number = address >> PAGE_BITS;
+    if (earlier->is_kept[number / 8] >> number % 8 & 1) {
+        return;
+    }
+    if (earlier->pages.count == MOST_PAGES) {
+        earlier->is_incomplete = true;
+        return;
+    }
+    earlier->is_kept[number / 8] |= 1 << number % 8;
+    EarlierPage page = {number, reallocate(NULL, PAGE_BYTES)};
+    memcpy(page.bytes, memory->pages[number].bytes, PAGE_BYTES);
+    array_push(&earlier->pages, page);
+}
+
+void earlier_free(Earlier *earlier) {
+    forget_pages(earlier);
+    array_free(&earlier->pages);
+}
+
+static bool add_change(Changes *changes, size_t end, Place place, uint64_t before, uint64_t after) {
+    if (before != after && changes->count < end) {
+        array_push(changes, (Change){place, {place.type, before}, {place.type, after}});
+        return true;
+    }
+    return before == after;
+}
+
+// When both registers of a pair have changed, they most likely hold a double.
+static bool is_changed_pair(const uint32_t *before, const uint32_t *after, Register number) {
+    return register_place(number).type == TYPE_FLOAT && number % 2 == 0 &&
+           before[number] != after[number] && before[number + 1] != after[number + 1];
+}
+
+static bool add_registers(Debugger *debugger, Changes *changes, size_t end) {
+    const uint32_t *before = debugger->earlier.registers;
+    const uint32_t *after = debugger->machine->processor.registers;
+    bool is_complete = true;
+    for (Register number = 0; number < REGISTER_COUNT; number++) {
+        Place place = register_place(number);
+        place.type = is_changed_pair(before, after, number) ? TYPE_DOUBLE : place.type;
+        unsigned size = type_size(place.type);
+        is_complete &= add_change(changes, end, place, read_number(before + number, size, false),
+                                  read_number(after + number, size, false));
+        number += place.type == TYPE_DOUBLE;
+    }
+    return is_complete;
+}
+
+bool debugger_changes(Debugger *debugger, Changes *changes, size_t limit) {
+    const Machine *machine = debugger->machine;
+    size_t end = changes->count + limit;
+    bool is_complete = add_registers(debugger, changes, end);
+    for (size_t i = 0; is_complete && i < debugger->earlier.pages.count; i++) {
+        EarlierPage page = debugger->earlier.pages.items[i];
+        const uint8_t *now = machine->memory.pages[page.number].bytes;
+        if (!now || memcmp(now, page.bytes, PAGE_BYTES) == 0) {
+            continue;
+        }
+        for (uint32_t offset = 0; offset < PAGE_BYTES; offset += 4) {
+            Place place = {PLACE_MEMORY, page.number << PAGE_BITS | offset, .type = TYPE_INT};
+            is_complete &= add_change(changes, end, place,
+                                      read_number(page.bytes + offset, 4, machine->big_endian),
+                                      read_number(now + offset, 4, machine->big_endian));
+        }
+    }
+    return is_complete && !debugger->earlier.is_incomplete;
+}

@@ -1,0 +1,142 @@
+// The debugger as a whole: attaching it to a process, and reading and changing that process.
+
+#include "debug/debugger.h"
+
+#include <stdlib.h>
+
+Debugger *debugger_new(void) {
+    Debugger *debugger = allocate(sizeof *debugger);
+    debugger->snare.debugger = debugger;
+    return debugger;
+}
+
+static bool before_write(void *context, uint32_t address, uint32_t size) {
+    Debugger *debugger = context;
+    history_note_write(&debugger->history, address);
+    earlier_note_write(&debugger->earlier, &debugger->machine->memory, address);
+    return !snare_note_write(&debugger->snare, address, size);
+}
+
+static bool has_lines(const Object *image) {
+    for (size_t i = 0; i < image->sections.count; i++) {
+        const Section *section = &image->sections.items[i];
+        if (section_is_code(section) && !section->is_built_in && section->lines.count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void debugger_attach(Debugger *debugger, DebugTarget target) {
+    debugger->target = target;
+    debugger->machine = target.process->machine;
+    debugger->machine->memory.guard = (WriteGuard){before_write, debugger};
+    debugger->has_lines = has_lines(target.process->image);
+    debugger->halt = (Halt){.reason = REASON_BEGINNING};
+    if (target.timing) {
+        timing_keep_history(target.timing, MOST_CHARTED + 2 * CHART_MARGIN, UINT64_MAX);
+        timing_attach(target.timing, debugger->machine);
+    }
+    history_open(&debugger->history, target);
+    earlier_reset(&debugger->earlier, debugger->machine);
+    traps_find_again(debugger);
+}
+
+void debugger_detach(Debugger *debugger) {
+    if (debugger->machine) {
+        snare_clear(debugger);
+        history_close(&debugger->history);
+        debugger->machine->memory.guard = (WriteGuard){0};
+        debugger->machine = NULL;
+    }
+}
+
+void debugger_free(Debugger *debugger) {
+    debugger_detach(debugger);
+    traps_free(debugger);
+    earlier_free(&debugger->earlier);
+    array_free(&debugger->snare.places);
+    buffer_free(&debugger->problem);
+    free(debugger);
+}
+
+const DebugTarget *debugger_target(const Debugger *debugger) {
+    return &debugger->target;
+}
+
+Timeline debugger_timeline(const Debugger *debugger) {
+    const History *history = &debugger->history;
+    return (Timeline){.now = history_now(history),
+                      .furthest = history->furthest,
+                      .output_now = history->recording.now.output,
+                      .output_furthest = history->recording.output_shown,
+                      .checkpoints = history->checkpoints.count,
+                      .bytes = history_size(history) + history->recording.data.length +
+                               history->recording.answers.count * sizeof(Answer)};
+}
+
+const char *debugger_problem(Debugger *debugger, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    debugger->problem.length = 0;
+    buffer_vformat(&debugger->problem, format, arguments);
+    va_end(arguments);
+    return buffer_text(&debugger->problem);
+}
+
+void debugger_format_trouble(Buffer *out, Debugger *debugger, const Halt *halt, bool colour) {
+    const Process *process = debugger->target.process;
+    if (halt->reason == REASON_ENDED && process->state.status != PROCESS_EXITED) {
+        Diagnostics diagnostics = {0};
+        process_explain(process, &diagnostics);
+        diagnostics_format(out, &diagnostics, debugger->target.sources, colour);
+        diagnostics_free(&diagnostics);
+    }
+}
+
+// ---- Reading and changing ----
+
+// Gives the expression's value, or else its place.
+static const char *work_out(Debugger *debugger, const char *text, Value *value, Place *place) {
+    Expression expression = {0};
+    Buffer *problem = &debugger->problem;
+    problem->length = 0;
+    bool worked = expression_parse(&expression, text, debugger->target.process->image, problem) &&
+                  (value ? expression_evaluate(&expression, debugger->machine, value, problem)
+                         : expression_place(&expression, debugger->machine, place, problem));
+    expression_free(&expression);
+    return worked ? NULL : buffer_text(problem);
+}
+
+const char *debugger_evaluate(Debugger *debugger, const char *expression, Value *value) {
+    return work_out(debugger, expression, value, NULL);
+}
+
+const char *debugger_find_place(Debugger *debugger, const char *expression, Place *place) {
+    return work_out(debugger, expression, NULL, place);
+}
+
+const char *debugger_read(Debugger *debugger, Place place, Value *value) {
+    return place_read(debugger->machine, place, value)
+               ? NULL
+               : debugger_problem(debugger, "there is no memory at 0x%08x", place.number);
+}
+
+const char *debugger_set(Debugger *debugger, Place place, Value value) {
+    const char *problem = debugger_read(debugger, place, &(Value){0});
+    if (problem) {
+        return problem;
+    }
+    if (place.kind == PLACE_REGISTER && place.number == REGISTER_ZERO) {
+        return "$zero is always 0";
+    }
+    const SystemState *state = &debugger->target.process->state;
+    if (state->status == PROCESS_EXITED && state->ending == ENDING_EXIT) {
+        return "the program has exited; go back first";
+    }
+    bool is_condition = place.kind == PLACE_REGISTER && place.number - REGISTER_FCC0 < 8;
+    value = is_condition ? (Value){TYPE_INT, value.bits != 0} : value_convert(value, place.type);
+    debugger_interrupt(debugger);
+    history_edit(&debugger->history, place, value);
+    return NULL;
+}

@@ -1,0 +1,126 @@
+// What the parts of the debugger's engine share.
+
+#ifndef HILO_DEBUG_DEBUGGER_H
+#define HILO_DEBUG_DEBUGGER_H
+
+#include "debug/expression.h"
+#include "debug/history.h"
+
+typedef struct {
+    Breakpoint breakpoint;
+    Expression condition;
+    Value seen; // The value that a watchpoint last saw.
+} Trap;
+
+// What the machine has been set to stop for.
+typedef struct {
+    Observer observer; // Attached only while registers are watched.
+    Debugger *debugger;
+    Array(Place) places;
+    bool watches_control; // A register of a coprocessor is among them.
+    bool was_written;     // One of them, by the latest snare_run.
+} Snare;
+
+typedef struct {
+    uint32_t number;
+    uint8_t *bytes;
+} EarlierPage;
+
+// The machine as it was when the latest motion began.
+typedef struct {
+    uint32_t registers[REGISTER_COUNT];
+    Array(EarlierPage) pages; // Those written since.
+    uint8_t is_kept[PAGE_COUNT / 8];
+    bool is_incomplete;
+} Earlier;
+
+// Tells when the program comes to the start of a source line.
+typedef struct {
+    Position line; // The latest that it was in.
+    uint32_t address;
+} LineTracker;
+
+// A backward motion looks through the past a window at a time, latest first.
+typedef struct {
+    enum { SEARCH_CHOOSING, SEARCH_APPROACHING, SEARCH_SCANNING, SEARCH_LEAVING } phase;
+    uint64_t origin;     // Where the motion began,
+    bool origin_had_end; // and whether the program had ended there.
+    uint64_t floor;      // It looks no earlier.
+    uint64_t start, end, span;
+    Footprint wanted;
+    Halt found; // The latest thing in the window so far.
+    uint64_t found_at;
+} Search;
+
+struct Debugger {
+    DebugTarget target;
+    Machine *machine; // NULL while it is not attached.
+    History history;
+    bool has_lines;
+    Array(Trap) traps;
+    unsigned traps_made;
+    Snare snare;
+    Earlier earlier;
+
+    Motion motion; // Its count is what remains to do.
+    Halt halt;
+    LineTracker tracker;
+    uint32_t depth;     // Of calls, that `next` stays at.
+    bool awaits_return; // From this call:
+    Call call;
+    Search search;
+
+    Buffer problem;
+};
+
+// Sets the words that a failing function returns.
+const char *debugger_problem(Debugger *debugger, const char *format, ...) PRINTF_LIKE(2);
+
+// ---- breakpoints.c ----
+
+void traps_find_again(Debugger *debugger); // In a new image.
+void traps_free(Debugger *debugger);
+void traps_arm(Debugger *debugger);
+void traps_mark(const Debugger *debugger, Footprint *wanted);
+// Whether a breakpoint or watchpoint stops the program as it now stands. If so, fills in `halt`.
+bool breakpoint_is_hit(Debugger *debugger, Halt *halt);
+bool watchpoint_is_hit(Debugger *debugger, Halt *halt);
+Trap *find_trap(Debugger *debugger, unsigned number); // Or NULL.
+
+// ---- snare.c ----
+
+void snare_address(Debugger *debugger, uint32_t address);
+void snare_place(Debugger *debugger, Place place);
+void snare_clear(Debugger *debugger);
+// For the memory's guard. Returns whether anything else on the page is watched.
+bool snare_note_write(Snare *snare, uint32_t address, uint32_t size);
+// history_run, but it goes on from a breakpoint.
+ProcessStatus snare_run(Debugger *debugger, uint64_t budget);
+
+// ---- changes.c ----
+
+void earlier_reset(Earlier *earlier, Machine *machine);
+void earlier_note_write(Earlier *earlier, const Memory *memory, uint32_t address);
+void earlier_free(Earlier *earlier);
+
+// ---- locations.c ----
+
+void line_tracker_start(Debugger *debugger);
+bool line_tracker_sees_start(Debugger *debugger); // Call it after each instruction.
+
+// ---- search.c ----
+
+void place_mark(Place place, Footprint *wanted); // What a write to it would leave.
+void search_start(Debugger *debugger);
+void search_advance(Debugger *debugger, uint64_t budget); // Sets the halt's reason when it is done.
+void search_interrupt(Debugger *debugger);
+
+enum { COST_OF_A_STOP = 64 }; // In instructions that could have run instead.
+
+// Takes what was done from a budget.
+static inline void spend(uint64_t *budget, uint64_t instructions) {
+    instructions += COST_OF_A_STOP;
+    *budget -= instructions < *budget ? instructions : *budget;
+}
+
+#endif

@@ -1,0 +1,59 @@
+// C expressions. One is parsed once, since a breakpoint's condition may be tested a million times.
+
+#ifndef HILO_DEBUG_EXPRESSION_H
+#define HILO_DEBUG_EXPRESSION_H
+
+#include "debug/values.h"
+
+typedef enum {
+    TERM_CONSTANT,
+    TERM_REGISTER,
+    TERM_MEMORY, // At the address that its operand gives.
+    TERM_CAST,
+    TERM_POINTER_CAST, // Changes nothing, but tells `*` what to read.
+    TERM_CHOICE,
+    TERM_OR_ELSE,
+    TERM_AND_ALSO,
+    TERM_OR,
+    TERM_XOR,
+    TERM_AND,
+    TERM_EQUAL,
+    TERM_UNEQUAL,
+    TERM_LESS,
+    TERM_AT_MOST,
+    TERM_GREATER,
+    TERM_AT_LEAST,
+    TERM_SHIFT_LEFT,
+    TERM_SHIFT_RIGHT,
+    TERM_ADD,
+    TERM_SUBTRACT,
+    TERM_MULTIPLY,
+    TERM_DIVIDE,
+    TERM_REMAINDER
+} TermKind;
+
+typedef struct {
+    TermKind kind;
+    uint32_t operands[3]; // Indexes of earlier terms.
+    Value value;          // Of a constant.
+    Place place;          // A register; or just the type, of memory or a cast.
+} Term;
+
+typedef struct {
+    Array(Term) terms;
+    uint32_t root;
+} Expression;
+
+// Each returns false after appending what is wrong to `problem`.
+bool expression_parse(Expression *expression, const char *text, const Object *image,
+                      Buffer *problem);
+bool expression_evaluate(const Expression *expression, Machine *machine, Value *value,
+                         Buffer *problem);
+bool expression_place(const Expression *expression, Machine *machine, Place *place,
+                      Buffer *problem);
+
+static inline void expression_free(Expression *expression) {
+    array_free(&expression->terms);
+}
+
+#endif

@@ -1,0 +1,405 @@
+// gdb's remote protocol. A packet is $CONTENTS#CHECKSUM, in which numbers and bytes are written in
+// hexadecimal. The answer to a request that the stub does not know is an empty packet.
+
+#include "debug/values.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { LONGEST_PACKET = 1 << 14, CONTROL_C = 3 };
+
+// gdb's own numbers, which are not the host's.
+enum { SIGNAL_INT = 2, SIGNAL_ILL = 4, SIGNAL_TRAP = 5, SIGNAL_ABRT = 6, SIGNAL_FPE = 8 };
+enum { SIGNAL_BUS = 10, SIGNAL_SEGV = 11, SIGNAL_SYS = 12, SIGNAL_XCPU = 24 };
+
+struct GdbStub {
+    Debugger *debugger;
+    StubStatus status;
+    bool skips_acknowledgements;
+    bool is_in_packet;
+    Buffer packet; // So far, after its dollar sign.
+    Buffer answer;
+    Buffer sent;      // The latest packet, in case gdb asks for it again.
+    const char *next; // In the packet that is being answered.
+};
+
+GdbStub *gdb_stub_new(Debugger *debugger) {
+    GdbStub *stub = allocate(sizeof *stub);
+    stub->debugger = debugger;
+    return stub;
+}
+
+void gdb_stub_free(GdbStub *stub) {
+    buffer_free(&stub->packet);
+    buffer_free(&stub->answer);
+    buffer_free(&stub->sent);
+    free(stub);
+}
+
+static Process *process_of(const GdbStub *stub) {
+    return debugger_target(stub->debugger)->process;
+}
+
+// ---- The contents of packets ----
+
+static bool accept(GdbStub *stub, const char *text) {
+    bool found = strncmp(stub->next, text, strlen(text)) == 0;
+    stub->next += found ? strlen(text) : 0;
+    return found;
+}
+
+// Reads at most `digits` of them. False if there is none.
+static bool read_hex(GdbStub *stub, int digits, uint32_t *number) {
+    const char *start = stub->next;
+    for (*number = 0; stub->next - start < digits && isxdigit((unsigned char)*stub->next);) {
+        int digit = tolower((unsigned char)*stub->next++);
+        *number = *number << 4 | (digit <= '9' ? digit - '0' : digit - 'a' + 10);
+    }
+    return stub->next > start;
+}
+
+static bool read_pair(GdbStub *stub, uint32_t *first, uint32_t *second) {
+    // gdb extends the sign of a kernel address to 64 bits.
+    return read_hex(stub, 16, first) && accept(stub, ",") && read_hex(stub, 8, second);
+}
+
+static void answer(GdbStub *stub, const char *text) {
+    buffer_append_text(&stub->answer, text);
+}
+
+static void answer_status(GdbStub *stub, bool worked) {
+    answer(stub, worked ? "OK" : "E01");
+}
+
+static uint8_t checksum(const char *bytes, size_t length) {
+    uint8_t sum = 0;
+    for (size_t i = 0; i < length; i++) {
+        sum += bytes[i];
+    }
+    return sum;
+}
+
+static void send_answer(GdbStub *stub, Buffer *out) {
+    const char *text = buffer_text(&stub->answer);
+    stub->sent.length = 0;
+    buffer_format(&stub->sent, "$%s#%02x", text, checksum(text, stub->answer.length));
+    buffer_append(out, stub->sent.bytes, stub->sent.length);
+    stub->answer.length = 0;
+}
+
+// ---- Registers ----
+
+// gdb's order: the general registers, these, the floating-point ones, and the FPU's two controls.
+static const char *const MIDDLE_REGISTERS[] = {"$status",   "$lo",    "$hi",
+                                               "$badvaddr", "$cause", "$pc"};
+
+enum { FIRST_FLOAT = 32 + COUNT_OF(MIDDLE_REGISTERS), GDB_FCSR = FIRST_FLOAT + 32, GDB_FIR };
+
+static Place gdb_register(uint32_t number) {
+    Place place = register_place(number < 32 ? number : number - FIRST_FLOAT + REGISTER_F0);
+    if (number >= 32 && number < FIRST_FLOAT) {
+        place_named(slice_of(MIDDLE_REGISTERS[number - 32]), &place);
+    } else if (number >= GDB_FCSR) {
+        place = (Place){PLACE_FLOAT_CONTROL, number == GDB_FCSR ? FLOAT_CONTROL_STATUS : 0,
+                        .type = TYPE_UNSIGNED};
+    }
+    return place;
+}
+
+// A register is sent as its bytes in the machine's order.
+static uint32_t in_order_sent(const GdbStub *stub, uint32_t word) {
+    return process_of(stub)->machine->big_endian ? word : __builtin_bswap32(word);
+}
+
+static void answer_register(GdbStub *stub, uint32_t number) {
+    Value value = {0};
+    if (number <= GDB_FIR) {
+        debugger_read(stub->debugger, gdb_register(number), &value);
+    }
+    buffer_append_hex(&stub->answer, in_order_sent(stub, value.bits), 8);
+}
+
+// Writing what is there already must not throw the future away.
+static bool change(GdbStub *stub, Place place, uint32_t bits) {
+    Value old = {0}, new = value_of_bits(place.type, bits);
+    return !debugger_read(stub->debugger, place, &old) &&
+           (old.bits == new.bits || !debugger_set(stub->debugger, place, new));
+}
+
+static bool write_register(GdbStub *stub, uint32_t number) {
+    uint32_t word = 0;
+    return number <= GDB_FIR && read_hex(stub, 8, &word) &&
+           change(stub, gdb_register(number), in_order_sent(stub, word));
+}
+
+static void write_registers(GdbStub *stub) {
+    bool worked = true;
+    for (uint32_t number = 0; worked && *stub->next && number <= GDB_FIR; number++) {
+        worked = write_register(stub, number);
+    }
+    answer_status(stub, worked);
+}
+
+// ---- Memory ----
+
+static void read_memory(GdbStub *stub) {
+    uint32_t address = 0, size = 0;
+    uint8_t byte = 0;
+    Memory *memory = &process_of(stub)->machine->memory;
+    size = read_pair(stub, &address, &size) ? size : 0;
+    for (uint32_t i = 0; i < size && i < LONGEST_PACKET / 2; i++) {
+        if (!memory_read(memory, address + i, &byte, 1)) {
+            break;
+        }
+        buffer_append_hex(&stub->answer, byte, 2);
+    }
+    answer(stub, stub->answer.length ? "" : "E01");
+}
+
+static bool write_memory(GdbStub *stub) {
+    uint32_t address = 0, size = 0, byte = 0;
+    bool worked =
+        read_pair(stub, &address, &size) && accept(stub, ":") &&
+        strspn(stub->next, "0123456789abcdefABCDEF") == 2 * (uint64_t)size &&
+        memory_extent(&process_of(stub)->machine->memory, address, size, MAY_READ) == size;
+    for (uint32_t i = 0; worked && i < size; i++) {
+        worked = read_hex(stub, 2, &byte) &&
+                 change(stub, (Place){PLACE_MEMORY, address + i, .type = TYPE_UNSIGNED_CHAR}, byte);
+    }
+    return worked;
+}
+
+// ---- Breakpoints ----
+
+static void remove_breakpoint(GdbStub *stub, bool is_watchpoint, Place place) {
+    const Breakpoint *each = NULL;
+    for (size_t i = 0; (each = debugger_breakpoint(stub->debugger, i)); i++) {
+        if (each->is_watchpoint == is_watchpoint &&
+            (is_watchpoint ? each->place.number == place.number && each->place.size == place.size
+                           : each->address == place.number)) {
+            debugger_delete(stub->debugger, each->number);
+            return;
+        }
+    }
+}
+
+static void change_breakpoint(GdbStub *stub, bool inserts) {
+    enum { LARGEST_WATCHED = 1 << 16 };
+    Place place = {.kind = PLACE_MEMORY};
+    bool is_watchpoint = accept(stub, "2,");
+    if (!is_watchpoint && !accept(stub, "0,") && !accept(stub, "1,")) {
+        return; // Reads cannot be watched.
+    }
+    bool is_valid = read_pair(stub, &place.number, &place.size) && place.size <= LARGEST_WATCHED;
+    if (is_valid) {
+        remove_breakpoint(stub, is_watchpoint, place);
+    }
+    if (is_valid && inserts && is_watchpoint) {
+        debugger_watch_at(stub->debugger, place);
+    } else if (is_valid && inserts) {
+        debugger_break_at(stub->debugger, place.number);
+    }
+    answer_status(stub, is_valid);
+}
+
+// ---- Running ----
+
+static int signal_for_ending(const Process *process) {
+    Exception exception = process->machine->exception;
+    if (process->state.ending != ENDING_EXCEPTION) {
+        return process->state.status == PROCESS_LIMITED ? SIGNAL_XCPU
+               : process->state.ending == ENDING_SIGNAL ? SIGNAL_ABRT
+                                                        : SIGNAL_SYS;
+    }
+    switch (exception.code) {
+    case EXCEPTION_OVERFLOW:
+    case EXCEPTION_FLOATING_POINT:
+        return SIGNAL_FPE;
+    case EXCEPTION_BREAKPOINT:
+    case EXCEPTION_TRAP:
+        return SIGNAL_TRAP;
+    default:
+        return exception.alignment ? SIGNAL_BUS : exception.needed ? SIGNAL_SEGV : SIGNAL_ILL;
+    }
+}
+
+static void describe_halt(GdbStub *stub, const Halt *halt) {
+    const Process *process = process_of(stub);
+    if (process->state.status == PROCESS_EXITED) {
+        buffer_format(&stub->answer, "W%02x", process->state.exit_status);
+        return;
+    }
+    buffer_format(&stub->answer, "T%02x",
+                  halt->reason == REASON_INTERRUPTED ? SIGNAL_INT
+                  : halt->reason == REASON_ENDED     ? signal_for_ending(process)
+                                                     : SIGNAL_TRAP);
+    answer(stub, halt->reason == REASON_BEGINNING ? "replaylog:begin;" : "");
+    const Breakpoint *each = NULL;
+    for (size_t i = 0; (each = debugger_breakpoint(stub->debugger, i)); i++) {
+        if (each->is_watchpoint && each->number == halt->breakpoint) {
+            buffer_format(&stub->answer, "watch:%x;", each->place.number);
+        }
+    }
+}
+
+// gdb shows the text of an O packet, so its user is told what hilo's own would be.
+static void send_explanation(GdbStub *stub, const Halt *halt, Buffer *out) {
+    Buffer text = {0};
+    debugger_format_trouble(&text, stub->debugger, halt, false);
+    for (size_t i = 0; i < text.length && i < LONGEST_PACKET / 4; i++) {
+        answer(stub, i == 0 ? "O" : "");
+        buffer_append_hex(&stub->answer, (uint8_t)text.bytes[i], 2);
+    }
+    if (text.length) {
+        send_answer(stub, out);
+    }
+    buffer_free(&text);
+}
+
+static void take_halt(GdbStub *stub, const Halt *halt, Buffer *out) {
+    if (halt->reason != REASON_NONE && halt->reason != REASON_NEEDS_INPUT) {
+        stub->status = STUB_WAITING;
+        send_explanation(stub, halt, out);
+        describe_halt(stub, halt);
+        send_answer(stub, out);
+    }
+}
+
+StubStatus gdb_stub_advance(GdbStub *stub, uint64_t budget, Buffer *out) {
+    if (stub->status == STUB_RUNNING) {
+        take_halt(stub, debugger_advance(stub->debugger, budget), out);
+    }
+    return stub->status;
+}
+
+// The signals that gdb offers to deliver mean nothing to the program.
+static bool accept_motion(GdbStub *stub) {
+    accept(stub, "vCont;");
+    Motion motion = {.count = 1};
+    if (accept(stub, "c") || accept(stub, "C")) {
+        motion.kind = MOTION_CONTINUE;
+    } else if (accept(stub, "s") || accept(stub, "S")) {
+        motion.kind = MOTION_STEP_INSTRUCTION;
+    } else if (accept(stub, "bc")) {
+        motion.kind = MOTION_REVERSE_CONTINUE;
+    } else if (accept(stub, "bs")) {
+        motion.kind = MOTION_BACK_INSTRUCTION;
+    } else {
+        return false;
+    }
+    debugger_start(stub->debugger, motion);
+    stub->status = STUB_RUNNING;
+    return true;
+}
+
+// ---- Requests ----
+
+// For Linux, gdb steps by planting a breakpoint where a branch would lead after its delay slot,
+// and a program may have none. With no operating system it leaves stepping to the stub.
+static const char DESCRIPTION[] =
+    "<target><architecture>mips:isa32r2</architecture><osabi>none</osabi></target>";
+
+static void answer_description(GdbStub *stub) {
+    uint32_t offset = 0, size = 0;
+    if (!read_pair(stub, &offset, &size) || offset > strlen(DESCRIPTION)) {
+        answer_status(stub, false);
+        return;
+    }
+    bool is_last = size >= strlen(DESCRIPTION) - offset;
+    buffer_format(&stub->answer, "%c%.*s", is_last ? 'l' : 'm', is_last ? -1 : (int)size,
+                  DESCRIPTION + offset);
+}
+
+static void answer_query(GdbStub *stub) {
+    if (accept(stub, "qSupported")) {
+        buffer_format(&stub->answer,
+                      "PacketSize=%x;QStartNoAckMode+;qXfer:features:read+;vContSupported+;"
+                      "ReverseStep+;ReverseContinue+",
+                      LONGEST_PACKET);
+    } else if (accept(stub, "qXfer:features:read:target.xml:")) {
+        answer_description(stub);
+    } else if (accept(stub, "QStartNoAckMode")) {
+        stub->skips_acknowledgements = true;
+        answer(stub, "OK");
+    } else if (accept(stub, "vCont?")) {
+        answer(stub, "vCont;c;C;s;S");
+    } else if (accept(stub, "qAttached")) {
+        answer(stub, "0");
+    } else if (accept(stub, "H")) {
+        answer(stub, "OK");
+    } else if (accept(stub, "D") || accept(stub, "vKill") || accept(stub, "k")) {
+        stub->status = STUB_FINISHED;
+        answer(stub, "OK");
+    }
+}
+
+static void answer_request(GdbStub *stub) {
+    uint32_t number = 0;
+    if (accept(stub, "?")) {
+        buffer_format(&stub->answer, "S%02x", SIGNAL_TRAP);
+    } else if (accept(stub, "g")) {
+        for (; number <= GDB_FIR; number++) {
+            answer_register(stub, number);
+        }
+    } else if (accept(stub, "G")) {
+        write_registers(stub);
+    } else if (accept(stub, "p") && read_hex(stub, 8, &number)) {
+        answer_register(stub, number);
+    } else if (accept(stub, "P")) {
+        answer_status(stub, read_hex(stub, 8, &number) && accept(stub, "=") &&
+                                write_register(stub, number));
+    } else if (accept(stub, "m")) {
+        read_memory(stub);
+    } else if (accept(stub, "M")) {
+        answer_status(stub, write_memory(stub));
+    } else if (accept(stub, "Z") || accept(stub, "z")) {
+        change_breakpoint(stub, stub->packet.bytes[0] == 'Z');
+    } else {
+        answer_query(stub);
+    }
+}
+
+// ---- Framing ----
+
+static void take_packet(GdbStub *stub, Buffer *out) {
+    size_t length = stub->packet.length - strlen("#00");
+    uint32_t sum = 0;
+    stub->next = buffer_text(&stub->packet) + length + 1;
+    bool is_whole = read_hex(stub, 2, &sum) && sum == checksum(stub->packet.bytes, length);
+    buffer_append_text(out, stub->skips_acknowledgements ? "" : is_whole ? "+" : "-");
+    if (!is_whole || stub->status != STUB_WAITING) {
+        return;
+    }
+    stub->packet.bytes[length] = '\0';
+    stub->next = stub->packet.bytes;
+    if (!accept_motion(stub)) {
+        answer_request(stub);
+        send_answer(stub, out);
+    }
+}
+
+static void take_byte(GdbStub *stub, char byte, Buffer *out) {
+    Buffer *packet = &stub->packet;
+    if (byte == '$') {
+        stub->is_in_packet = true;
+        packet->length = 0;
+    } else if (stub->is_in_packet) {
+        buffer_append_byte(packet, byte);
+        bool is_complete = packet->length >= 3 && packet->bytes[packet->length - 3] == '#';
+        stub->is_in_packet = !is_complete && packet->length < 2 * LONGEST_PACKET;
+        if (is_complete) {
+            take_packet(stub, out);
+        }
+    } else if (byte == CONTROL_C && stub->status == STUB_RUNNING) {
+        take_halt(stub, debugger_interrupt(stub->debugger), out);
+    } else if (byte == '-') {
+        buffer_append_text(out, buffer_text(&stub->sent));
+    }
+}
+
+StubStatus gdb_stub_receive(GdbStub *stub, Slice bytes, Buffer *out) {
+    for (size_t i = 0; i < bytes.length && stub->status != STUB_FINISHED; i++) {
+        take_byte(stub, bytes.start[i], out);
+    }
+    return stub->status;
+}

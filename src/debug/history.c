@@ -1,0 +1,286 @@
+// Time travel. A run is a function of its start and of the world's answers, so any moment can be
+// reached by restoring the checkpoint before it and running on with the recorded answers.
+//
+// Checkpoints are taken every few milliseconds, and thinned so that the gaps between them grow with
+// their distance from now. A replay takes new ones as it goes, so they are always dense where the
+// user is looking.
+
+#include "debug/history.h"
+
+#include "debug/values.h"
+
+#include <stdlib.h>
+
+enum {
+    SHORTEST_GAP = 1 << 21,
+    // What a checkpoint costs, in instructions, times how much longer the gap before it should be.
+    GAP_PER_PAGE_WRITTEN = 3072,
+    GAP_PER_PAGE = 64,
+    GAP_PER_INSTRUCTION_DECODED = 256,
+    SLICE = 1 << 20, // How often it asks whether one is due.
+    // After a long replay one is left this far before the goal, for the next step back.
+    RUN_UP = 1 << 13,
+
+    MOST_CHECKPOINTS = 128,
+    FEWEST_CHECKPOINTS = 5, // These are kept even if they need more than
+    MOST_BYTES = 128 << 20
+};
+
+static uint64_t time_of(const History *history, size_t index) {
+    return history->checkpoints.items[index]->processor.instructions;
+}
+
+// The latest checkpoint that is not after `time`, or else the first.
+static size_t index_at(const History *history, uint64_t time) {
+    size_t low = 0;
+    for (size_t high = history->checkpoints.count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(time_of(history, middle) <= time ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+// ---- Checkpoints ----
+
+static void remove_checkpoint(History *history, size_t index) {
+    Checkpoint **place = &history->checkpoints.items[index];
+    size_t later = --history->checkpoints.count - index;
+    if (later) {
+        footprint_merge(&place[1]->footprint, &place[0]->footprint);
+    }
+    snapshot_free(&place[0]->memory, &history->pages);
+    system_state_free(&place[0]->system);
+    timing_free(place[0]->timing);
+    free(*place);
+    memmove(place, place + 1, later * sizeof *place);
+}
+
+// The one whose loss leaves the smallest gap, for its distance from now.
+static size_t least_useful(const History *history) {
+    uint64_t now = history_now(history);
+    size_t best = 0;
+    double best_loss = 0;
+    for (size_t i = 1; i + 1 < history->checkpoints.count; i++) {
+        uint64_t time = time_of(history, i);
+        if (time == now || time == history->home) {
+            continue;
+        }
+        double loss = (double)(time_of(history, i + 1) - time_of(history, i - 1)) /
+                      (double)((time < now ? now - time : time - now) + RUN_UP);
+        if (!best || loss < best_loss) {
+            best = i;
+            best_loss = loss;
+        }
+    }
+    return best;
+}
+
+size_t history_size(const History *history) {
+    const Timing *timing = history->target.timing;
+    return history->pages.bytes +
+           history->checkpoints.count * (sizeof(Checkpoint) + (timing ? timing_size(timing) : 0));
+}
+
+static void take_checkpoint(History *history) {
+    Process *process = history->target.process;
+    Machine *machine = process->machine;
+    size_t count = history->checkpoints.count;
+    size_t index = count ? index_at(history, history_now(history)) + 1 : 0;
+    if (history->is_midway || (count && time_of(history, index - 1) == history_now(history))) {
+        return;
+    }
+    Checkpoint *checkpoint = allocate(sizeof *checkpoint);
+    checkpoint->processor = machine->processor;
+    system_state_copy(&checkpoint->system, &process->state);
+    snapshot_take(&checkpoint->memory, &history->pages);
+    checkpoint->timing = history->target.timing ? timing_copy(history->target.timing) : NULL;
+    checkpoint->bookmark = history->recording.now;
+    checkpoint->edits_made = history->edits_made;
+    history->code_in_use = footprint_harvest(&history->footprint, &machine->memory);
+    footprint_mark(&history->footprint, MARK_INSTRUCTION, machine->processor.pc);
+    checkpoint->footprint = history->footprint;
+    history->footprint = (Footprint){0};
+
+    array_push(&history->checkpoints, checkpoint);
+    Checkpoint **place = &history->checkpoints.items[index];
+    memmove(place + 1, place, (count - index) * sizeof *place);
+    *place = checkpoint;
+    while (
+        history->checkpoints.count > MOST_CHECKPOINTS ||
+        (history->checkpoints.count > FEWEST_CHECKPOINTS && history_size(history) > MOST_BYTES)) {
+        remove_checkpoint(history, least_useful(history));
+    }
+}
+
+static bool checkpoint_is_due(const History *history) {
+    uint64_t now = history_now(history);
+    uint64_t gap = now - time_of(history, index_at(history, now));
+    return gap >= SHORTEST_GAP &&
+           gap >= (uint64_t)history->pages.pages_written * GAP_PER_PAGE_WRITTEN +
+                      (uint64_t)history->pages.memory->touched.count * GAP_PER_PAGE +
+                      (uint64_t)history->code_in_use * GAP_PER_INSTRUCTION_DECODED;
+}
+
+static const Edit *next_edit(const History *history) {
+    return history->edits_made < history->edits.count ? &history->edits.items[history->edits_made]
+                                                      : NULL;
+}
+
+static void make_due_edits(History *history) {
+    for (const Edit *edit; (edit = next_edit(history)) && edit->time == history_now(history);) {
+        place_write(history->target.process->machine, edit->place, edit->after);
+        history->edits_made++;
+    }
+}
+
+static void restore_checkpoint(History *history, const Checkpoint *checkpoint) {
+    Process *process = history->target.process;
+    snapshot_restore(&checkpoint->memory, &history->pages);
+    process->machine->processor = checkpoint->processor;
+    process->machine->stop_requested = false;
+    system_state_copy(&process->state, &checkpoint->system);
+    if (checkpoint->timing) {
+        timing_restore(history->target.timing, checkpoint->timing);
+    }
+    history->recording.now = checkpoint->bookmark;
+    history->edits_made = checkpoint->edits_made;
+    history->is_midway = false;
+    history->footprint = (Footprint){0};
+    footprint_harvest(&(Footprint){0}, &process->machine->memory);
+    make_due_edits(history);
+}
+
+// ---- Beginning and ending ----
+
+static void note_forgotten_code(void *context, uint32_t address, uint32_t size) {
+    History *history = context;
+    footprint_mark_code(&history->footprint, history->pages.memory, address, size);
+}
+
+void history_note_write(History *history, uint32_t address) {
+    page_store_note_write(&history->pages, address);
+    footprint_mark(&history->footprint, MARK_PAGE, address);
+}
+
+void history_open(History *history, DebugTarget target) {
+    Process *process = target.process;
+    *history = (History){.target = target, .recording.world = process->host};
+    process->host = recording_host(&history->recording);
+    page_store_open(&history->pages, &process->machine->memory);
+    process->machine->memory.code_watcher = (CodeWatcher){note_forgotten_code, history};
+    history->furthest = history_now(history);
+    take_checkpoint(history);
+}
+
+void history_close(History *history) {
+    Process *process = history->target.process;
+    while (history->checkpoints.count) {
+        remove_checkpoint(history, history->checkpoints.count - 1);
+    }
+    array_free(&history->checkpoints);
+    array_free(&history->edits);
+    page_store_close(&history->pages);
+    recording_free(&history->recording);
+    memset(process->state.descriptors, 0, sizeof process->state.descriptors);
+    process->host = history->recording.world;
+    process->machine->memory.code_watcher = (CodeWatcher){0};
+}
+
+// ---- Moving ----
+
+ProcessStatus history_run(History *history, uint64_t budget) {
+    Process *process = history->target.process;
+    uint64_t start = history_now(history);
+    const Edit *edit = next_edit(history);
+    process->machine->stop_requested = false;
+    ProcessStatus status =
+        process_run(process, least(least(budget, SLICE), edit ? edit->time - start : SLICE));
+    // A pause can come before the devices have had their turn. The state at a given time must not
+    // depend on how the run got there.
+    while (process->state.status == PROCESS_PAUSED) {
+        process_run(process, 0);
+    }
+    history->is_midway = status == PROCESS_NEEDS_INPUT || process_has_ended(process);
+    if (history_now(history) > history->furthest) {
+        history->furthest = history_now(history);
+    }
+    make_due_edits(history);
+    if (checkpoint_is_due(history)) {
+        take_checkpoint(history);
+    }
+    return process_has_ended(process) ? process->state.status : status;
+}
+
+bool history_approach(History *history, uint64_t time, uint64_t budget) {
+    time = time > history_beginning(history) ? time : history_beginning(history);
+    uint64_t now = history_now(history);
+    size_t nearest = index_at(history, time);
+    if (now > time || now < time_of(history, nearest) || (now == time && history->is_midway)) {
+        restore_checkpoint(history, history->checkpoints.items[nearest]);
+    }
+    while ((now = history_now(history)) < time) {
+        if (budget == 0) {
+            return false;
+        }
+        bool is_far = time - now > RUN_UP;
+        history_run(history, least(budget, time - now - (is_far ? RUN_UP : 0)));
+        if (history->is_midway) {
+            break;
+        }
+        budget -= history_now(history) - now;
+        now = history_now(history);
+        if (time - now == RUN_UP && now - time_of(history, index_at(history, now)) > 8 * RUN_UP) {
+            take_checkpoint(history);
+        }
+    }
+    return true;
+}
+
+void history_seek(History *history, uint64_t time) {
+    history_approach(history, time, UINT64_MAX);
+}
+
+void history_mark_home(History *history) {
+    uint64_t now = history_now(history);
+    if (now - time_of(history, index_at(history, now)) > 8 * RUN_UP) {
+        take_checkpoint(history);
+    }
+    history->home = time_of(history, index_at(history, now));
+}
+
+void history_edit(History *history, Place place, Value value) {
+    uint64_t now = history_now(history);
+    history_seek(history, now); // This undoes a fault, so that the instruction can be tried again.
+    while (time_of(history, history->checkpoints.count - 1) > now) {
+        remove_checkpoint(history, history->checkpoints.count - 1);
+    }
+    recording_drop_future(&history->recording);
+    history->furthest = now;
+    history->edits.count = history->edits_made;
+    Edit edit = {now, place, .after = value};
+    place_read(history->target.process->machine, place, &edit.before);
+    array_push(&history->edits, edit);
+    make_due_edits(history);
+}
+
+// ---- Searching ----
+
+uint64_t history_skip_back(const History *history, uint64_t end, const Footprint *wanted) {
+    while (end > history_beginning(history)) {
+        size_t after = index_at(history, end - 1) + 1;
+        if (after == history->checkpoints.count ||
+            footprints_meet(&history->checkpoints.items[after]->footprint, wanted)) {
+            break;
+        }
+        end = time_of(history, after - 1);
+    }
+    return end;
+}
+
+uint64_t history_checkpoint_before(const History *history, uint64_t time) {
+    return time_of(history, index_at(history, time - 1));
+}

@@ -1,0 +1,72 @@
+// A process's whole past, any moment of which can be made the present.
+
+#ifndef HILO_DEBUG_HISTORY_H
+#define HILO_DEBUG_HISTORY_H
+
+#include "debug/footprint.h"
+#include "debug/recording.h"
+#include "debug/snapshot.h"
+#include "hilo/debug.h"
+
+typedef struct {
+    Processor processor;
+    SystemState system;
+    Snapshot memory;
+    Timing *timing;
+    Bookmark bookmark;
+    size_t edits_made;
+    Footprint footprint; // Of the run since the checkpoint before.
+} Checkpoint;
+
+// A change that the user made, which is made again whenever the run passes that time.
+typedef struct {
+    uint64_t time;
+    Place place;
+    Value before, after;
+} Edit;
+
+typedef struct {
+    DebugTarget target;
+    Recording recording;
+    PageStore pages;
+    Array(Checkpoint *) checkpoints; // By time. The first is the beginning.
+    Array(Edit) edits;               // By time.
+    size_t edits_made;
+    uint64_t furthest;
+    uint64_t home;       // A checkpoint at this time is not thinned out.
+    Footprint footprint; // Since the latest checkpoint was taken.
+    size_t code_in_use;  // How many different instructions ran before that one.
+    // The instruction that comes now has begun, but it faulted or is waiting for input.
+    bool is_midway;
+} History;
+
+static inline uint64_t history_now(const History *history) {
+    return history->target.process->machine->processor.instructions;
+}
+
+static inline uint64_t history_beginning(const History *history) {
+    return history->checkpoints.items[0]->processor.instructions;
+}
+
+// The history must then stay where it is. The memory's guard must call history_note_write.
+void history_open(History *history, DebugTarget target);
+void history_close(History *history);
+void history_note_write(History *history, uint32_t address);
+size_t history_size(const History *history); // Of its checkpoints, in bytes.
+
+// Runs forwards, by at least one instruction if it can and at most `budget`.
+ProcessStatus history_run(History *history, uint64_t budget);
+// Goes towards `time`, running at most `budget` instructions. Returns true when it is there, or can
+// get no further. The machine must have no breakpoints.
+bool history_approach(History *history, uint64_t time, uint64_t budget);
+void history_seek(History *history, uint64_t time); // All the way.
+// Makes it quick to come back to now.
+void history_mark_home(History *history);
+// Changes a place, and forgets what had come after now. The machine must have no breakpoints.
+void history_edit(History *history, Place place, Value value);
+
+// The latest time, up to `end`, just before which something in `wanted` may have happened.
+uint64_t history_skip_back(const History *history, uint64_t end, const Footprint *wanted);
+uint64_t history_checkpoint_before(const History *history, uint64_t time);
+
+#endif

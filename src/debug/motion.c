@@ -1,0 +1,237 @@
+// Starts motions, and carries out those that go forwards. Each runs the machine until a snare or
+// the budget stops it, and then asks whether that is where the user wanted to be.
+
+#include "debug/debugger.h"
+
+static bool goes_by_search(MotionKind kind) {
+    return kind == MOTION_BACK || kind == MOTION_REVERSE_CONTINUE || kind == MOTION_WHO;
+}
+
+static bool is_moving(const Debugger *debugger) {
+    return debugger->halt.reason == REASON_NONE || debugger->halt.reason == REASON_NEEDS_INPUT;
+}
+
+// ---- Calls ----
+
+// A call counts from the jump, but the program is still in the caller for the delay slot.
+static uint32_t call_depth(const Machine *machine) {
+    const CallChain *chain = &machine->processor.chain;
+    const Call *latest = call_chain_at(chain, chain->depth - 1);
+    return chain->depth -
+           (latest && machine_in_delay_slot(machine) && latest->site == machine->processor.pc - 4);
+}
+
+static uint32_t return_address_of(const Debugger *debugger) {
+    return debugger->call.site + (debugger->machine->delay_slots ? 8 : 4);
+}
+
+// Returns false if that call is no longer known.
+static bool await_return(Debugger *debugger, uint32_t depth) {
+    const Call *call = call_chain_at(&debugger->machine->processor.chain, depth);
+    if (call) {
+        debugger->call = *call;
+        debugger->awaits_return = true;
+        snare_address(debugger, return_address_of(debugger));
+    }
+    return call != NULL;
+}
+
+// Deeper calls from the same place return there too. The stack pointer tells them apart when the
+// procedure does not return by `jr $ra`.
+static bool has_returned(const Debugger *debugger) {
+    const Processor *processor = &debugger->machine->processor;
+    return processor->pc == return_address_of(debugger) &&
+           (processor->chain.depth <= debugger->call.depth ||
+            processor->registers[REGISTER_SP] >= debugger->call.stack_pointer);
+}
+
+// ---- Arriving ----
+
+static bool steps_over_calls(MotionKind kind) {
+    return kind == MOTION_NEXT || kind == MOTION_NEXT_INSTRUCTION;
+}
+
+static bool step_is_done(Debugger *debugger) {
+    MotionKind kind = debugger->motion.kind;
+    if (steps_over_calls(kind) && !debugger->awaits_return &&
+        call_depth(debugger->machine) > debugger->depth) {
+        await_return(debugger, debugger->depth);
+    }
+    if (debugger->awaits_return && !has_returned(debugger)) {
+        return false;
+    }
+    debugger->awaits_return = false;
+    debugger->depth = call_depth(debugger->machine);
+    return kind == MOTION_NEXT_INSTRUCTION || line_tracker_sees_start(debugger);
+}
+
+static bool has_arrived(Debugger *debugger, uint64_t instructions_run) {
+    Motion *motion = &debugger->motion;
+    switch (motion->kind) {
+    case MOTION_STEP:
+    case MOTION_NEXT:
+    case MOTION_NEXT_INSTRUCTION:
+        return step_is_done(debugger) && --motion->count == 0;
+    case MOTION_STEP_INSTRUCTION:
+        motion->count -= instructions_run;
+        return motion->count == 0;
+    case MOTION_FINISH:
+        return has_returned(debugger);
+    case MOTION_UNTIL:
+        return debugger->machine->processor.pc == motion->address;
+    default:
+        return false;
+    }
+}
+
+// How many instructions can run before has_arrived must be asked.
+static uint64_t stride(const Debugger *debugger, uint64_t budget) {
+    const Motion *motion = &debugger->motion;
+    if (motion->kind == MOTION_STEP_INSTRUCTION) {
+        return motion->count < budget ? motion->count : budget;
+    }
+    bool is_step = motion->kind == MOTION_STEP || steps_over_calls(motion->kind);
+    return is_step && !debugger->awaits_return ? 1 : budget;
+}
+
+// ---- Moving ----
+
+static Reason reason_if_stuck(const Debugger *debugger) {
+    const Process *process = debugger->target.process;
+    if (process_has_ended(process)) {
+        return REASON_ENDED;
+    }
+    return process->state.status == PROCESS_NEEDS_INPUT ? REASON_NEEDS_INPUT : REASON_NONE;
+}
+
+// The bare interpreter does not say which instruction it has just run, but the past does.
+static void find_writer(Debugger *debugger, Writer *writer) {
+    snare_clear(debugger);
+    history_seek(&debugger->history, writer->time);
+    writer->address = debugger->machine->processor.pc;
+    history_run(&debugger->history, 1);
+}
+
+static void go_forwards(Debugger *debugger, uint64_t budget) {
+    Halt *halt = &debugger->halt;
+    while (budget && halt->reason == REASON_NONE) {
+        uint64_t start = history_now(&debugger->history);
+        snare_run(debugger, stride(debugger, budget));
+        uint64_t instructions_run = history_now(&debugger->history) - start;
+        spend(&budget, instructions_run);
+        halt->reason = reason_if_stuck(debugger);
+        if (halt->reason != REASON_NONE || instructions_run == 0) {
+            return;
+        }
+        if (watchpoint_is_hit(debugger, halt)) {
+            find_writer(debugger, &halt->writer);
+        } else if (!breakpoint_is_hit(debugger, halt) && has_arrived(debugger, instructions_run)) {
+            halt->reason = REASON_ARRIVED;
+        }
+    }
+}
+
+static void go_to_time(Debugger *debugger, uint64_t budget) {
+    if (history_approach(&debugger->history, debugger->motion.count, budget)) {
+        Reason reason = reason_if_stuck(debugger);
+        bool is_short = history_now(&debugger->history) > debugger->motion.count;
+        debugger->halt.reason = reason != REASON_NONE ? reason
+                                : is_short            ? REASON_BEGINNING
+                                                      : REASON_ARRIVED;
+    }
+}
+
+static const Halt *conclude(Debugger *debugger) {
+    if (!is_moving(debugger)) {
+        snare_clear(debugger);
+        Trap *trap = find_trap(debugger, debugger->halt.breakpoint);
+        if (trap) {
+            trap->breakpoint.hits++;
+        }
+    }
+    return &debugger->halt;
+}
+
+const Halt *debugger_advance(Debugger *debugger, uint64_t budget) {
+    if (!is_moving(debugger)) {
+        return &debugger->halt;
+    }
+    debugger->halt.reason = REASON_NONE;
+    if (goes_by_search(debugger->motion.kind)) {
+        search_advance(debugger, budget);
+    } else if (debugger->motion.kind == MOTION_GOTO) {
+        go_to_time(debugger, budget);
+    } else {
+        go_forwards(debugger, budget);
+    }
+    return conclude(debugger);
+}
+
+const Halt *debugger_interrupt(Debugger *debugger) {
+    if (!is_moving(debugger)) {
+        return &debugger->halt;
+    }
+    if (goes_by_search(debugger->motion.kind)) {
+        search_interrupt(debugger);
+    }
+    debugger->halt = (Halt){.reason = REASON_INTERRUPTED};
+    return conclude(debugger);
+}
+
+// ---- Starting ----
+
+static const char *check_motion(const Debugger *debugger, Motion motion) {
+    const Machine *machine = debugger->machine;
+    if (motion.kind == MOTION_FINISH &&
+        !call_chain_at(&machine->processor.chain, call_depth(machine) - 1)) {
+        return "the program is not in a call that it could finish";
+    }
+    if (motion.kind == MOTION_WHO && motion.place.kind != PLACE_REGISTER &&
+        motion.place.kind != PLACE_MEMORY) {
+        return "'who' takes an ordinary register, or memory";
+    }
+    return NULL;
+}
+
+static void start_forwards(Debugger *debugger) {
+    const Motion *motion = &debugger->motion;
+    debugger->depth = call_depth(debugger->machine);
+    debugger->awaits_return = false;
+    line_tracker_start(debugger);
+    traps_arm(debugger);
+    if (motion->kind == MOTION_FINISH) {
+        await_return(debugger, debugger->depth - 1);
+    } else if (motion->kind == MOTION_UNTIL) {
+        snare_address(debugger, motion->address);
+    } else if (motion->kind == MOTION_RUN) {
+        breakpoint_is_hit(debugger, &debugger->halt);
+    }
+}
+
+const char *debugger_start(Debugger *debugger, Motion motion) {
+    debugger_interrupt(debugger);
+    const char *problem = check_motion(debugger, motion);
+    if (problem) {
+        return problem;
+    }
+    uint64_t now = history_now(&debugger->history);
+    debugger->halt = (Halt){0};
+    motion.count += motion.count == 0 && motion.kind != MOTION_GOTO;
+    if (motion.kind == MOTION_BACK_INSTRUCTION) {
+        if (now == history_beginning(&debugger->history)) {
+            debugger->halt.reason = REASON_BEGINNING;
+        }
+        motion = (Motion){MOTION_GOTO, .count = motion.count < now ? now - motion.count : 0};
+    }
+    debugger->motion = motion;
+    if (motion.kind != MOTION_WHO) {
+        earlier_reset(&debugger->earlier, debugger->machine);
+    }
+    if (goes_by_search(motion.kind)) {
+        search_start(debugger);
+    } else if (motion.kind != MOTION_GOTO) {
+        start_forwards(debugger);
+    }
+    conclude(debugger);
+    return NULL;
+}

@@ -1,0 +1,46 @@
+// A Host that remembers the world's answers, so that the past can be run again without the world.
+
+#ifndef HILO_DEBUG_RECORDING_H
+#define HILO_DEBUG_RECORDING_H
+
+#include "hilo/system.h"
+
+// How far the program has got in its dealings with the world.
+typedef struct {
+    uint64_t requests;
+    size_t answers, data;
+    uint64_t output; // Bytes printed on the console.
+} Bookmark;
+
+typedef struct {
+    uint64_t request; // Which one, counted from 0.
+    int64_t result;
+    int handle;
+    uint8_t service; // A HostService.
+    bool has_data;   // `result` bytes of it.
+} Answer;
+
+typedef struct {
+    char *path;
+    unsigned flags;
+    int handle;   // The world's; negative while it is closed.
+    int64_t size; // When it was opened; negative if that is not known.
+} RecordedFile;
+
+typedef struct {
+    Host world;
+    Bookmark now; // Set this to go to another time.
+    uint64_t requests_made, output_shown;
+    Array(Answer) answers;
+    Buffer data;
+    Array(RecordedFile) files; // The program's handles count these, since the world reuses its own.
+    Buffer typed_ahead;        // Input from a future that was given up,
+    size_t typed_taken;        // and how much of it has been used again.
+} Recording;
+
+Host recording_host(Recording *recording);
+// Forgets all that happened after now, and puts open files back as they were.
+void recording_drop_future(Recording *recording);
+void recording_free(Recording *recording); // Closes the files.
+
+#endif

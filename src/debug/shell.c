@@ -1,0 +1,245 @@
+// Carries out a typed line, and has the commands that move or change the program.
+
+#include "debug/shell.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+Shell *shell_new(Debugger *debugger, bool colour) {
+    Shell *shell = allocate(sizeof *shell);
+    *shell = (Shell){.debugger = debugger, .colour = colour, .examination = {.format = 'x'}};
+    return shell;
+}
+
+void shell_free(Shell *shell) {
+    remove_displays(shell, "");
+    array_free(&shell->displays);
+    buffer_free(&shell->new_file);
+    buffer_free(&shell->repeated);
+    arena_free(&shell->arena);
+    free(shell);
+}
+
+const char *shell_new_file(const Shell *shell) {
+    return shell->new_file.length ? shell->new_file.bytes : NULL;
+}
+
+void say_styled(Shell *shell, const char *style, const char *text) {
+    if (shell->colour) {
+        say(shell, "\033[%sm", style);
+    }
+    buffer_append_printable(shell->out, slice_of(text));
+    say(shell, "%s", shell->colour ? "\033[0m" : "");
+}
+
+char *trim(char *text) {
+    size_t length = strlen(text);
+    while (length && isspace((unsigned char)text[length - 1])) {
+        text[--length] = '\0';
+    }
+    return text + strspn(text, " \t");
+}
+
+// Counts may need more than 32 bits, so plain numbers are not left to the expressions.
+const char *read_count(Shell *shell, const char *text, uint64_t usual, uint64_t *count) {
+    char *end = NULL;
+    errno = 0;
+    *count = *text ? strtoull(text, &end, 10) : usual;
+    if (!end || (isdigit((unsigned char)*text) && !*end && !errno)) {
+        return NULL;
+    }
+    Value value = {0};
+    const char *problem = debugger_evaluate(shell->debugger, text, &value);
+    *count = value.bits;
+    return problem || (!type_is_float(value.type) && value_integer(value) >= 0)
+               ? problem
+               : arena_format(&shell->arena, "%s is not a count", text);
+}
+
+// ---- Moving ----
+
+const char *start_motion(Shell *shell, Motion motion) {
+    const char *problem = debugger_start(shell->debugger, motion);
+    if (!problem) {
+        shell->motion = motion;
+        shell->status = SHELL_RUNNING;
+        shell->is_fresh &= motion.kind == MOTION_WHO;
+    }
+    return problem;
+}
+
+static const char *move(Shell *shell, const ShellCommand *command, const char *operands) {
+    Motion motion = {.kind = command->motion};
+    const char *problem = read_count(shell, operands, 1, &motion.count);
+    return problem || motion.count == 0 ? problem : start_motion(shell, motion);
+}
+
+const char *go_to_time(Shell *shell, const char *operands) {
+    Motion motion = {.kind = MOTION_GOTO};
+    const char *problem = read_count(shell, operands, 0, &motion.count);
+    return problem ? problem : start_motion(shell, motion);
+}
+
+const char *go_until(Shell *shell, const char *operands) {
+    Motion motion = {.kind = MOTION_UNTIL};
+    const char *problem = debugger_find_location(shell->debugger, operands, &motion.address);
+    return problem ? problem : start_motion(shell, motion);
+}
+
+const char *ask_who(Shell *shell, const char *operands) {
+    Motion motion = {.kind = MOTION_WHO};
+    const char *problem = debugger_find_place(shell->debugger, operands, &motion.place);
+    return problem ? problem : start_motion(shell, motion);
+}
+
+static ShellStatus take_halt(Shell *shell, const Halt *halt) {
+    if (halt->reason == REASON_NONE || halt->reason == REASON_NEEDS_INPUT) {
+        return halt->reason == REASON_NONE ? SHELL_RUNNING : SHELL_NEEDS_INPUT;
+    }
+    shell->status = SHELL_READY;
+    bool is_opening = shell->is_opening;
+    shell->is_opening = false;
+    if (!is_opening || halt->reason == REASON_ENDED || halt->reason == REASON_INTERRUPTED) {
+        show_halt(shell, halt);
+    } else if (shell->runs_after_restart) {
+        start_motion(shell, (Motion){.kind = MOTION_RUN});
+    } else {
+        shell->is_fresh = true;
+        show_present(shell, "");
+    }
+    return shell->status;
+}
+
+ShellStatus shell_advance(Shell *shell, uint64_t budget, Buffer *out) {
+    shell->out = out;
+    return take_halt(shell, debugger_advance(shell->debugger, budget));
+}
+
+ShellStatus shell_interrupt(Shell *shell, Buffer *out) {
+    shell->out = out;
+    return take_halt(shell, debugger_interrupt(shell->debugger));
+}
+
+// The C library's startup code runs first, so that a compiled program opens at its own first line.
+ShellStatus shell_begin(Shell *shell, Buffer *out) {
+    const Object *image = shell_process(shell)->image;
+    const Symbol *start = image->is_linux ? object_find_symbol(image, slice_of("main")) : NULL;
+    shell->out = out;
+    shell->is_opening = true;
+    show_lost_breakpoints(shell);
+    if (start && start->value != shell_pc(shell)) {
+        start_motion(shell, (Motion){MOTION_UNTIL, .address = start->value});
+        return shell->status;
+    }
+    return take_halt(shell, &(Halt){.reason = REASON_ARRIVED});
+}
+
+// ---- Starting again ----
+
+const char *run_program(Shell *shell, const char *operands UNUSED) {
+    if (shell->is_fresh) { // Whatever the user has set so far is kept.
+        return start_motion(shell, (Motion){.kind = MOTION_RUN});
+    }
+    shell->runs_after_restart = true;
+    shell->status = SHELL_RESTART;
+    return NULL;
+}
+
+const char *restart_program(Shell *shell, const char *operands UNUSED) {
+    shell->status = SHELL_RESTART;
+    return NULL;
+}
+
+const char *reload_program(Shell *shell, const char *operands UNUSED) {
+    shell->status = SHELL_REBUILD;
+    return NULL;
+}
+
+const char *load_program(Shell *shell, const char *operands) {
+    size_t length = strlen(operands);
+    bool is_quoted = length > 2 && operands[0] == '"' && operands[length - 1] == '"';
+    buffer_append(&shell->new_file, operands + is_quoted, length - 2 * is_quoted);
+    buffer_text(&shell->new_file);
+    shell->status = SHELL_REBUILD;
+    return NULL;
+}
+
+const char *quit_shell(Shell *shell, const char *operands UNUSED) {
+    shell->status = SHELL_QUIT;
+    return NULL;
+}
+
+// ---- Changing ----
+
+const char *set_place(Shell *shell, const char *operands) {
+    operands += strncmp(operands, "var ", 4) == 0 ? 4 : 0; // As gdb has it.
+    const char *sign = strchr(operands, '=');
+    if (!sign) {
+        return "write it as: set PLACE = EXPR";
+    }
+    const char *place = arena_copy(&shell->arena, operands, sign - operands);
+    Debugger *debugger = shell->debugger;
+    Change change = {0};
+    const char *problem = debugger_find_place(debugger, place, &change.place);
+    problem = problem ? problem : debugger_evaluate(debugger, sign + 1, &change.after);
+    problem = problem ? problem : debugger_read(debugger, change.place, &change.before);
+    Timeline timeline = debugger_timeline(debugger);
+    problem = problem ? problem : debugger_set(debugger, change.place, change.after);
+    if (problem) {
+        return problem;
+    }
+    debugger_read(debugger, change.place, &change.after);
+    say_change(shell, change);
+    say(shell, "%s\n", timeline.now < timeline.furthest ? "; a new future starts here" : "");
+    if (change.place.kind == PLACE_PC) {
+        show_present(shell, "");
+    }
+    return NULL;
+}
+
+// ---- A line ----
+
+// A line is a command's name, perhaps a slash and its modifiers, and its operands.
+static const char *carry_out(Shell *shell, char *line) {
+    Slice word = {line, strcspn(line + 1, " \t/$*(") + 1};
+    const char *problem = NULL;
+    const ShellCommand *command = find_command(shell, word, &problem);
+    if (!command) {
+        return problem;
+    }
+    bool goes_on = command->action == examine_memory || command->action == list_source;
+    if (command->repeats) {
+        buffer_append_text(&shell->repeated, goes_on ? command->name : line);
+    }
+    char *operands = trim(line + word.length);
+    shell->modifiers = "";
+    if (*operands == '/' && strncmp(command->operands, "[/", 2) == 0) {
+        size_t length = strcspn(operands + 1, " \t$*(");
+        shell->modifiers = arena_copy(&shell->arena, operands + 1, length);
+        operands = trim(operands + 1 + length);
+    }
+    if (*operands ? !*command->operands : isupper((unsigned char)*command->operands)) {
+        return arena_format(&shell->arena, "write it as: %s%s%s", command->name,
+                            *operands ? "" : " ", command->operands);
+    }
+    return command->action ? command->action(shell, operands) : move(shell, command, operands);
+}
+
+ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out) {
+    arena_free(&shell->arena);
+    shell->out = out;
+    shell->status = SHELL_READY;
+    shell->runs_after_restart = false;
+    shell->new_file.length = 0;
+    char *text = trim(arena_copy_text(&shell->arena, line));
+    text = *text ? text : arena_copy_text(&shell->arena, buffer_text(&shell->repeated));
+    shell->repeated.length = 0;
+    const char *problem = *text && *text != '#' ? carry_out(shell, text) : NULL;
+    if (problem) {
+        say_styled(shell, "1;31", "error: ");
+        buffer_append_printable(out, slice_of(problem));
+        say(shell, "\n");
+    }
+    return shell->status;
+}

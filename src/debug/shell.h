@@ -1,0 +1,124 @@
+// What the typed commands share. They use the engine through its public header alone.
+
+#ifndef HILO_DEBUG_SHELL_H
+#define HILO_DEBUG_SHELL_H
+
+#include "debug/value_format.h"
+#include "debug/values.h"
+
+typedef struct {
+    unsigned number;
+    char format;
+    char *expression;
+} Display;
+
+// How `x` last looked at memory.
+typedef struct {
+    uint32_t count, next;
+    char format;
+    unsigned size;
+    bool has_next;
+} Examination;
+
+struct Shell {
+    Debugger *debugger;
+    bool colour;
+    ShellStatus status;
+    Motion motion;
+    bool runs_after_restart;
+    bool is_opening; // It is on its way to the program's own first line.
+    bool is_fresh;   // The program has not moved since it opened.
+    Buffer new_file;
+
+    Buffer repeated; // What an empty line means.
+    Position listed; // The next line for `list`, if it has a file.
+    Examination examination;
+    Array(Display) displays;
+    unsigned displays_made;
+
+    // For the command in hand:
+    Buffer *out;
+    const char *modifiers; // What followed its slash.
+    Arena arena;
+};
+
+// Returns NULL, or what went wrong. `operands` has no spaces around it.
+typedef const char *Action(Shell *shell, const char *operands);
+
+typedef enum {
+    WORDS_NONE,
+    WORDS_PLACES,
+    WORDS_LOCATIONS,
+    WORDS_TOPICS,
+    WORDS_INFO,
+    WORDS_FILES
+} Words;
+
+typedef struct {
+    const char *name;
+    const char *aliases; // Separated by spaces.
+    const char *operands;
+    const char *summary;
+    const char *details; // Or NULL.
+    Action *action;      // If NULL, it starts `motion`.
+    MotionKind motion;
+    Words words; // What completes its operands.
+    bool repeats;
+    const char *heading; // Of the group that it begins, in the help.
+} ShellCommand;
+
+// ---- shell_commands.c ----
+
+// Takes a name, an alias or a unique prefix. Otherwise returns NULL and says why.
+const ShellCommand *find_command(Shell *shell, Slice word, const char **problem);
+Action show_help;
+
+// ---- shell.c ----
+
+static inline Process *shell_process(const Shell *shell) {
+    return debugger_target(shell->debugger)->process;
+}
+
+static inline uint32_t shell_pc(const Shell *shell) {
+    return shell_process(shell)->machine->processor.pc;
+}
+
+#define UNUSED __attribute__((unused))
+#define say(shell, ...) buffer_format((shell)->out, __VA_ARGS__)
+void say_styled(Shell *shell, const char *style, const char *text);
+char *trim(char *text);
+// Reads a count, which is `usual` if left out.
+const char *read_count(Shell *shell, const char *text, uint64_t usual, uint64_t *count);
+const char *start_motion(Shell *shell, Motion motion);
+Action run_program, go_to_time, go_until, ask_who, set_place, restart_program, reload_program,
+    load_program, quit_shell;
+
+// ---- shell_stops.c ----
+
+void say_where(Shell *shell, uint32_t address); // "sum.s:9", or the address and its label.
+void say_change(Shell *shell, Change change);
+void show_source_line(Shell *shell, Position position, bool is_current);
+void show_instruction(Shell *shell, uint32_t address);
+// The line that is about to run, its instructions, and the displays.
+void show_present(Shell *shell, const char *cause);
+void show_halt(Shell *shell, const Halt *halt);
+
+// ---- shell_breakpoints.c ----
+
+void show_lost_breakpoints(Shell *shell);
+Action add_breakpoint, add_watchpoint, delete_breakpoints, enable_breakpoints, disable_breakpoints,
+    show_breakpoints;
+
+// ---- shell_values.c ----
+
+void show_displays(Shell *shell);
+Action print_value, examine_memory, add_display, remove_displays, show_registers;
+
+// ---- shell_views.c ----
+
+bool is_users_symbol(const Object *image, const Symbol *symbol);
+extern const char *const INFO_TOPICS[]; // Ends with NULL.
+Action show_backtrace, show_stack, list_source, show_disassembly, show_symbols, show_information,
+    show_pipeline, show_caches;
+
+#endif

@@ -1,0 +1,204 @@
+// What the user sees when the program stops:
+//
+//     changed $t0: 3 -> 4, $t1: 6 -> 10
+//     Breakpoint 1, sum.s:9 in main, after 22 instructions
+//         9 | store:  sw $t1, total
+//          => 0x00400034  3c011001  lui $at, 0x1001
+//             0x00400038  ac290000  sw $t1, 0($at)
+
+#include "debug/shell.h"
+
+void say_where(Shell *shell, uint32_t address) {
+    Position position = debugger_position(shell->debugger, address);
+    if (position.file) {
+        column_position(shell->out, position, 0);
+    } else {
+        format_address(shell->out, shell_process(shell)->image, address);
+    }
+}
+
+void say_change(Shell *shell, Change change) {
+    debugger_format_place(shell->out, shell->debugger, change.place);
+    say(shell, ": ");
+    debugger_format_value(shell->out, shell->debugger, change.before, 0);
+    say(shell, " -> ");
+    debugger_format_value(shell->out, shell->debugger, change.after, 0);
+}
+
+static void say_time(Shell *shell, uint64_t time) {
+    say(shell, "after %llu instruction%s", (unsigned long long)time, time == 1 ? "" : "s");
+}
+
+void show_source_line(Shell *shell, Position position, bool is_current) {
+    enum { WIDEST = 200 };
+    Slice text =
+        sources_line(debugger_target(shell->debugger)->sources, position.file, position.line);
+    say(shell, "%5u %c%s", position.line, is_current ? '>' : '|', text.length ? " " : "");
+    buffer_append_printable(shell->out,
+                            (Slice){text.start, text.length < WIDEST ? text.length : WIDEST});
+    say(shell, "\n");
+}
+
+static void show_line_at(Shell *shell, uint32_t address) {
+    Position position = debugger_position(shell->debugger, address);
+    Sources *sources = debugger_target(shell->debugger)->sources;
+    if (position.file && sources_line(sources, position.file, position.line).length) {
+        show_source_line(shell, position, false);
+    }
+}
+
+void show_instruction(Shell *shell, uint32_t address) {
+    const Process *process = shell_process(shell);
+    uint64_t word = 0;
+    say(shell, "     ");
+    say_styled(shell, "1;32", address == shell_pc(shell) ? "=>" : "  ");
+    if (!machine_read(process->machine, address, 4, &word)) {
+        say(shell, " 0x%08x  (there is no memory here)\n", address);
+        return;
+    }
+    say(shell, " 0x%08x  %08x  ", address, (uint32_t)word);
+    Instruction instruction = instruction_decode(word, address);
+    Buffer target = {0};
+    bool has_target = operation_has_delay_slot(instruction.operation) &&
+                      image_format_address(&target, process->image, instruction.immediate);
+    disassemble(shell->out, word, address, has_target ? buffer_text(&target) : NULL);
+    buffer_free(&target);
+    say(shell, "\n");
+}
+
+static void show_expansion(Shell *shell) {
+    enum { BEFORE = 3 * 4, IN_ALL = 8 * 4 };
+    uint32_t pc = shell_pc(shell);
+    Access extent = debugger_line_extent(shell->debugger, pc);
+    uint32_t start =
+        extent.size > IN_ALL && pc - extent.address > BEFORE ? pc - extent.address - BEFORE : 0;
+    for (uint32_t offset = start; offset < extent.size && offset < start + IN_ALL; offset += 4) {
+        show_instruction(shell, extent.address + offset);
+    }
+    if (start + IN_ALL < extent.size) {
+        say(shell, "        ...\n");
+    }
+}
+
+void show_present(Shell *shell, const char *cause) {
+    StackFrames frames = {0};
+    debugger_frames(shell->debugger, &frames);
+    say_styled(shell, "1", cause);
+    say_where(shell, shell_pc(shell));
+    if (frames.items[0].procedure) {
+        say(shell, " in ");
+        column_text(shell->out, frames.items[0].procedure->name, 0);
+    }
+    array_free(&frames);
+    say(shell, ", ");
+    say_time(shell, debugger_timeline(shell->debugger).now);
+    say(shell, "\n");
+    show_line_at(shell, shell_pc(shell));
+    show_expansion(shell);
+    show_displays(shell);
+    shell->listed.file = NULL;
+}
+
+// ---- What happened on the way ----
+
+static void show_changes(Shell *shell) {
+    enum { MOST_SHOWN = 12, WIDTH = 72 };
+    Changes changes = {0};
+    bool is_complete = debugger_changes(shell->debugger, &changes, MOST_SHOWN);
+    size_t line_start = shell->out->length;
+    for (size_t i = 0; i < changes.count; i++) {
+        if (i == 0) {
+            say_styled(shell, "36", "changed ");
+        } else if (shell->out->length - line_start > WIDTH) {
+            line_start = shell->out->length + 2;
+            say(shell, ",\n        ");
+        } else {
+            say(shell, ", ");
+        }
+        say_change(shell, changes.items[i]);
+    }
+    say(shell, "%s", changes.count == 0 ? "" : is_complete ? "\n" : ", and more\n");
+    array_free(&changes);
+}
+
+static void show_writer(Shell *shell, Place place, const Writer *writer) {
+    if (writer->kind == WRITER_NOBODY) {
+        say(shell, "Nothing has written ");
+        debugger_format_place(shell->out, shell->debugger, place);
+        say(shell, " since the program was loaded.\n");
+        return;
+    }
+    say_change(shell, (Change){place, writer->before, writer->after});
+    if (writer->kind == WRITER_USER) {
+        say(shell, ", set by you ");
+    } else {
+        say(shell, ", written by ");
+        say_where(shell, writer->address);
+        say(shell, " ");
+    }
+    say_time(shell, writer->time);
+    say(shell, "\n");
+    if (writer->kind == WRITER_INSTRUCTION) {
+        show_line_at(shell, writer->address);
+    }
+}
+
+static void show_watchpoint(Shell *shell, const Halt *halt) {
+    const Breakpoint *watchpoint = NULL;
+    for (size_t i = 0; (watchpoint = debugger_breakpoint(shell->debugger, i)); i++) {
+        if (watchpoint->number == halt->breakpoint) {
+            say_styled(shell, "1",
+                       arena_format(&shell->arena, "Watchpoint %u, ", halt->breakpoint));
+            show_writer(shell, watchpoint->place, &halt->writer);
+        }
+    }
+}
+
+static void show_ending(Shell *shell) {
+    const Process *process = shell_process(shell);
+    if (process->state.status == PROCESS_EXITED) {
+        say(shell, "The program exited with status %d, ", process->state.exit_status);
+        say_time(shell, debugger_timeline(shell->debugger).now);
+        say(shell, ". You can go back, or run it again.\n");
+        return;
+    }
+    show_present(shell, "Stopped at ");
+}
+
+static const char *cause_of(Shell *shell, const Halt *halt) {
+    switch (halt->reason) {
+    case REASON_BREAKPOINT:
+        return arena_format(&shell->arena, "Breakpoint %u, ", halt->breakpoint);
+    case REASON_BEGINNING:
+        return "At the beginning, ";
+    case REASON_INTERRUPTED:
+        return "Interrupted at ";
+    default:
+        return "";
+    }
+}
+
+void show_halt(Shell *shell, const Halt *halt) {
+    if (shell->motion.kind == MOTION_WHO && halt->reason == REASON_ARRIVED) {
+        show_writer(shell, shell->motion.place, &halt->writer);
+        return;
+    }
+    debugger_format_trouble(shell->out, shell->debugger, halt, shell->colour);
+    if (halt->reason == REASON_ENDED) {
+        show_ending(shell);
+        return;
+    }
+    show_changes(shell);
+    if (halt->problem) {
+        say(shell, "The condition of %u cannot be worked out: %s\n", halt->breakpoint,
+            halt->problem);
+    }
+    if (halt->reason == REASON_WATCHPOINT) {
+        show_watchpoint(shell, halt);
+    }
+    if (halt->reason == REASON_ARRIVED && shell->motion.kind == MOTION_FINISH) {
+        say(shell, "Returned with ");
+        print_value(shell, "$v0");
+    }
+    show_present(shell, cause_of(shell, halt));
+}

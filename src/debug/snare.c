@@ -1,0 +1,101 @@
+// Makes the machine stop where the debugger wants a closer look. Breakpoints and watched memory
+// cost nothing until they are reached; only watching a register needs an observer.
+
+#include "debug/debugger.h"
+
+static bool has_breakpoint_at(const Machine *machine, uint32_t address) {
+    for (size_t i = 0; i < machine->breakpoints.count; i++) {
+        if (machine->breakpoints.items[i] == address) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void snare_address(Debugger *debugger, uint32_t address) {
+    if (!has_breakpoint_at(debugger->machine, address)) {
+        machine_add_breakpoint(debugger->machine, address);
+    }
+}
+
+static void note_write(Snare *snare, Place written) {
+    for (size_t i = 0; i < snare->places.count; i++) {
+        if (place_overlaps(snare->places.items[i], written)) {
+            snare->was_written = true;
+            snare->debugger->machine->stop_requested = true;
+        }
+    }
+}
+
+bool snare_note_write(Snare *snare, uint32_t address, uint32_t size) {
+    note_write(snare, (Place){PLACE_MEMORY, address, .size = size});
+    Place page = {PLACE_MEMORY, address - address % PAGE_BYTES, .size = PAGE_BYTES};
+    for (size_t i = 0; i < snare->places.count; i++) {
+        if (place_overlaps(snare->places.items[i], page)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A conditional move whose condition fails writes nothing.
+static bool is_idle_move(const Step *step) {
+    Operation operation = step->decoded->instruction.operation;
+    return (operation == OP_MOVN && step->rt == 0) || (operation == OP_MOVZ && step->rt != 0);
+}
+
+static void after_step(Observer *observer, Machine *machine, const Step *step) {
+    Snare *snare = (Snare *)observer;
+    const Process *process = snare->debugger->target.process;
+    if (step->outcome != OUTCOME_EXCEPTION && !is_idle_move(step)) {
+        for (const uint8_t *number = step->decoded->registers.writes; *number; number++) {
+            note_write(snare, (Place){PLACE_REGISTER, .number = *number});
+        }
+    }
+    for (size_t i = 0; step->outcome == OUTCOME_SYSCALL && i < process->effects.count; i++) {
+        if (process->effects.items[i].kind == EFFECT_WRITES_REGISTER) {
+            note_write(snare, (Place){PLACE_REGISTER, .number = process->effects.items[i].place});
+        }
+    }
+    // The coprocessors' registers can change at any instruction.
+    machine->stop_requested |= snare->watches_control;
+}
+
+void snare_place(Debugger *debugger, Place place) {
+    Snare *snare = &debugger->snare;
+    array_push(&snare->places, place);
+    if (place.kind == PLACE_MEMORY) {
+        memory_guard_writes(&debugger->machine->memory);
+        return;
+    }
+    snare->watches_control |= place.kind != PLACE_REGISTER;
+    if (!snare->observer.after_step) {
+        snare->observer.after_step = after_step;
+        machine_add_observer(debugger->machine, &snare->observer);
+    }
+}
+
+void snare_clear(Debugger *debugger) {
+    Snare *snare = &debugger->snare;
+    Machine *machine = debugger->machine;
+    while (machine->breakpoints.count) {
+        machine_remove_breakpoint(machine, machine->breakpoints.items[0]);
+    }
+    machine_remove_observer(machine, &snare->observer);
+    snare->observer.after_step = NULL;
+    snare->places.count = 0;
+    snare->watches_control = false;
+}
+
+ProcessStatus snare_run(Debugger *debugger, uint64_t budget) {
+    Machine *machine = debugger->machine;
+    uint32_t pc = machine->processor.pc;
+    debugger->snare.was_written = false;
+    if (!has_breakpoint_at(machine, pc)) {
+        return history_run(&debugger->history, budget);
+    }
+    machine_remove_breakpoint(machine, pc);
+    ProcessStatus status = history_run(&debugger->history, 1);
+    machine_add_breakpoint(machine, pc);
+    return status;
+}

@@ -1,0 +1,191 @@
+// Values and places: converting, reading and writing them.
+
+#include "debug/values.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    uint8_t size;
+    bool is_signed;
+} TYPES[] = {
+    [TYPE_INT] = {"int", 4, true},     [TYPE_UNSIGNED] = {"unsigned", 4},
+    [TYPE_CHAR] = {"char", 1, true},   [TYPE_UNSIGNED_CHAR] = {"unsigned char", 1},
+    [TYPE_SHORT] = {"short", 2, true}, [TYPE_UNSIGNED_SHORT] = {"unsigned short", 2},
+    [TYPE_FLOAT] = {"float", 4},       [TYPE_DOUBLE] = {"double", 8},
+};
+
+static const struct {
+    const char *name;
+    Place place;
+} SPECIAL_PLACES[] = {
+    {"$pc", {.kind = PLACE_PC, .type = TYPE_UNSIGNED}},
+    {"$status", {PLACE_CONTROL, CP0_STATUS, .type = TYPE_UNSIGNED}},
+    {"$cause", {PLACE_CONTROL, CP0_CAUSE, .type = TYPE_UNSIGNED}},
+    {"$epc", {PLACE_CONTROL, CP0_EPC, .type = TYPE_UNSIGNED}},
+    {"$badvaddr", {PLACE_CONTROL, CP0_BAD_ADDRESS, .type = TYPE_UNSIGNED}},
+    {"$count", {PLACE_CONTROL, CP0_COUNT, .type = TYPE_UNSIGNED}},
+    {"$compare", {PLACE_CONTROL, CP0_COMPARE, .type = TYPE_UNSIGNED}},
+    {"$fcsr", {PLACE_FLOAT_CONTROL, FLOAT_CONTROL_STATUS, .type = TYPE_UNSIGNED}},
+};
+
+// ---- Values ----
+
+unsigned type_size(ValueType type) {
+    return TYPES[type].size;
+}
+
+const char *type_name(ValueType type) {
+    return TYPES[type].name;
+}
+
+static FloatFormat format_of(ValueType type) {
+    return type == TYPE_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
+}
+
+Value value_of_bits(ValueType type, uint64_t bits) {
+    unsigned width = 8 * type_size(type);
+    if (TYPES[type].is_signed) {
+        return (Value){type, (uint32_t)sign_extend(bits, width)};
+    }
+    return (Value){type, bits & UINT64_MAX >> (64 - width)};
+}
+
+Value value_of_real(ValueType type, double real) {
+    if (type_is_float(type)) {
+        return (Value){type, float_bits(format_of(type), real)};
+    }
+    return value_of_bits(type, fabs(real) < 0x1p63 ? (uint64_t)(int64_t)real : INT32_MAX);
+}
+
+int64_t value_integer(Value value) {
+    return TYPES[value.type].is_signed ? (int32_t)value.bits : (int64_t)value.bits;
+}
+
+double value_real(Value value) {
+    return type_is_float(value.type) ? float_value(format_of(value.type), value.bits)
+                                     : (double)value_integer(value);
+}
+
+Value value_convert(Value value, ValueType type) {
+    if (value.type == type) {
+        return value;
+    }
+    return type_is_float(value.type) || type_is_float(type) ? value_of_real(type, value_real(value))
+                                                            : value_of_bits(type, value.bits);
+}
+
+// ---- Places ----
+
+Place register_place(Register number) {
+    bool is_float = number >= REGISTER_F0 && number < REGISTER_F0 + 32;
+    return (Place){PLACE_REGISTER, number, .type = is_float ? TYPE_FLOAT : TYPE_INT};
+}
+
+bool place_named(Slice name, Place *place) {
+    for (size_t i = 0; i < COUNT_OF(SPECIAL_PLACES); i++) {
+        if (slice_is(name, SPECIAL_PLACES[i].name)) {
+            *place = SPECIAL_PLACES[i].place;
+            return true;
+        }
+    }
+    bool is_pair = name.length > 2 && memcmp(name.start + name.length - 2, ".d", 2) == 0;
+    Register number = register_parse((Slice){name.start, name.length - (is_pair ? 2 : 0)});
+    *place = register_place(number);
+    if (is_pair && (place->type != TYPE_FLOAT || number % 2 != 0)) {
+        return false;
+    }
+    place->type = is_pair ? TYPE_DOUBLE : place->type;
+    return number != REGISTER_NONE;
+}
+
+const char *place_name(Place place) {
+    for (size_t i = 0; i < COUNT_OF(SPECIAL_PLACES); i++) {
+        if (SPECIAL_PLACES[i].place.kind == place.kind &&
+            SPECIAL_PLACES[i].place.number == place.number) {
+            return SPECIAL_PLACES[i].name;
+        }
+    }
+    return register_name(place.number);
+}
+
+const char *special_place_name(size_t index) {
+    return index < COUNT_OF(SPECIAL_PLACES) ? SPECIAL_PLACES[index].name : NULL;
+}
+
+uint32_t place_size(Place place) {
+    return place.size ? place.size : type_size(place.type);
+}
+
+// In bytes of memory, or in registers.
+static uint32_t place_span(Place place) {
+    return place.kind == PLACE_MEMORY ? place_size(place) : 1 + (place.type == TYPE_DOUBLE);
+}
+
+bool place_overlaps(Place place, Place other) {
+    return place.kind == other.kind && (place.number - other.number < place_span(other) ||
+                                        other.number - place.number < place_span(place));
+}
+
+static bool read_digest(Machine *machine, Place place, uint64_t *digest) {
+    for (uint32_t i = 0; i < place.size; i++) {
+        uint8_t byte = 0;
+        if (!memory_read(&machine->memory, place.number + i, &byte, 1)) {
+            return false;
+        }
+        *digest = (*digest ^ byte) * 0x100000001b3U;
+    }
+    return true;
+}
+
+bool place_read(Machine *machine, Place place, Value *value) {
+    const Processor *processor = &machine->processor;
+    uint64_t bits = 0;
+    bool exists = true;
+    switch (place.kind) {
+    case PLACE_REGISTER:
+        bits = read_number(&processor->registers[place.number], type_size(place.type), false);
+        break;
+    case PLACE_MEMORY:
+        if (place.size) {
+            *value = (Value){place.type, 0};
+            return read_digest(machine, place, &value->bits);
+        }
+        exists = machine_read(machine, place.number, type_size(place.type), &bits);
+        break;
+    case PLACE_PC:
+        bits = processor->pc;
+        break;
+    case PLACE_CONTROL:
+        bits = machine_control_register(machine, place.number);
+        break;
+    case PLACE_FLOAT_CONTROL:
+        bits = machine_float_control(machine, place.number);
+        break;
+    }
+    *value = value_of_bits(place.type, bits);
+    return exists;
+}
+
+void place_write(Machine *machine, Place place, Value value) {
+    uint8_t bytes[8];
+    unsigned size = type_size(place.type);
+    switch (place.kind) {
+    case PLACE_REGISTER:
+        write_number(&machine->processor.registers[place.number], size, false, value.bits);
+        break;
+    case PLACE_MEMORY:
+        write_number(bytes, size, machine->big_endian, value.bits);
+        memory_poke(&machine->memory, place.number, bytes, size);
+        break;
+    case PLACE_PC:
+        machine_jump(machine, value.bits);
+        break;
+    case PLACE_CONTROL:
+        machine_set_control_register(machine, place.number, value.bits);
+        break;
+    case PLACE_FLOAT_CONTROL:
+        machine_set_float_control(machine, place.number, value.bits);
+        break;
+    }
+}
