@@ -128,7 +128,7 @@ static Mark loaded_mark(const Checker *checker, const Instruction *load, Access 
 static void follow_load(Checker *checker, const Step *step, Access bytes, bool is_in_place) {
     const Instruction *load = &step->decoded->instruction;
     const uint8_t *writes = step->decoded->registers.writes;
-    for (unsigned i = 0; writes[i]; i++) {
+    for (unsigned i = 0; writes[i] && writes[i] < REGISTER_W0; i++) {
         // One finding is enough for a load from the wrong place.
         Mark mark = is_in_place ? read_memory(checker, step, part_for(checker, bytes, i)) : 0;
         write_register(checker, writes[i], loaded_mark(checker, load, bytes, mark), load->address);
@@ -147,11 +147,11 @@ static Register stored_register(const Step *step) {
 static void follow_store(Checker *checker, const Step *step, Access bytes) {
     Operation operation = step->decoded->instruction.operation;
     Register first = stored_register(step);
-    if (bytes.size > 8) {
+    if (bytes.size > sizeof(double) || bytes.address >= DEVICE_BASE) {
         shadow_set(&checker->shadow, bytes);
+        return;
     }
-    for (unsigned i = 0; bytes.size <= 8 && bytes.address < DEVICE_BASE && 4 * i < bytes.size;
-         i++) {
+    for (unsigned i = 0; 4 * i < bytes.size; i++) {
         Mark mark = checker->state.marks[first + i] & ~(Mark)MARK_SUSPECT;
         unsigned lane = register_lane(operation, bytes);
         shadow_write(&checker->shadow, part_for(checker, bytes, i),
@@ -167,9 +167,11 @@ void follow_access(Checker *checker, const Step *step) {
     Register index =
         operation_has_operand(instruction->operation, OPERAND_INDEX) ? instruction->rt : 0;
     uint8_t addressing[] = {instruction->rs ? instruction->rs : index, index, 0};
-    bool reads_value = is_store && !is_only_saved(checker, step);
-    check_not_clobbered(checker, instruction->address,
-                        reads_value ? step->decoded->registers.reads : addressing);
+    if (is_store) {
+        check_store_not_clobbered(checker, step);
+    } else {
+        check_not_clobbered(checker, instruction->address, addressing);
+    }
 
     Reach reach = {.site = instruction->address,
                    .bytes = step_access(checker->machine, step),

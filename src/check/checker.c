@@ -20,8 +20,12 @@ static RegisterSet registers_at_start(const Checker *checker) {
     if (checker->machine->processor.chain.depth > 0 || register_value(checker, REGISTER_A1)) {
         set |= register_bit(REGISTER_A0) | register_bit(REGISTER_A1);
     }
-    set |= register_value(checker, REGISTER_A2) ? register_bit(REGISTER_A2) : 0;
-    set |= register_value(checker, REGISTER_T9) ? register_bit(REGISTER_T9) : 0;
+    // What is left in $v0 is scratch, unless a handler's long startup routine is still at work.
+    bool is_starting = is_built_in_code(checker, checker->machine->processor.pc);
+    for (Register number = is_starting ? REGISTER_AT : REGISTER_A0; number < REGISTER_F0;
+         number++) {
+        set |= register_value(checker, number) ? register_bit(number) : 0;
+    }
     return set | (checker->image->is_linux ? register_bit(REGISTER_V0) : 0);
 }
 
@@ -45,7 +49,7 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
 
     CheckState *state = &checker->state;
     RegisterSet given = registers_at_start(checker);
-    for (Register number = 0; number < REGISTER_COUNT; number++) {
+    for (Register number = 0; number < REGISTER_W0; number++) {
         state->marks[number] = given & register_bit(number) ? 0 : never_set_register(number);
     }
     state->stack_pointer = register_value(checker, REGISTER_SP);

@@ -168,7 +168,7 @@ Mark merge_origins(Mark first, Mark second);
 
 // `registers` ends with $zero, as a RegisterUse's lists do.
 void check_not_clobbered(Checker *checker, uint32_t address, const uint8_t *registers);
-bool is_only_saved(const Checker *checker, const Step *store);
+void check_store_not_clobbered(Checker *checker, const Step *store);
 
 // ---- accesses.c: loads, stores and the stack ----
 

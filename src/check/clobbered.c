@@ -3,10 +3,12 @@
 
 #include "check/checker.h"
 
+// The library and a language's runtime have conventions of their own for the calls that they make.
 static bool is_lost(const Checker *checker, Register number) {
     const Usage *usage = &checker->state.usage;
     return checker->state.marks[number] & MARK_SUSPECT &&
-           usage->lost & ~usage->written & register_bit(number);
+           usage->lost & ~usage->written & register_bit(number) &&
+           !is_built_in_code(checker, checker->state.losses[number].site);
 }
 
 // A pseudoinstruction goes on to use the $at that it sets. The user's own write ends its line.
@@ -109,10 +111,41 @@ void check_not_clobbered(Checker *checker, uint32_t address, const uint8_t *regi
     }
 }
 
+// ---- Stores ----
+
 // A procedure may put all four argument registers on the stack, however many it was given.
-bool is_only_saved(const Checker *checker, const Step *store) {
+static bool is_only_saved(const Checker *checker, const Step *store) {
     const Instruction *instruction = &store->decoded->instruction;
     return register_bit(instruction->rt) & ARGUMENT_REGISTERS && checker->calls.count > 0 &&
            array_last(&checker->calls)->caller.lost & register_bit(instruction->rt) &&
            store->rs >= checker->shadow.fresh.stack.start;
+}
+
+// Whether the call that overwrote a register was storing through it and moving it on.
+static bool is_output_cursor(const Checker *checker, Register number) {
+    enum { NEARBY = 4 * 4 };
+    uint32_t writer = checker->state.losses[number].writer;
+    Instruction step = code_at(checker, writer).instruction;
+    if ((step.operation != OP_ADDI && step.operation != OP_ADDIU) || step.rs != number) {
+        return false;
+    }
+    for (uint32_t address = writer - NEARBY; address != writer + NEARBY; address += 4) {
+        Decoded decoded = code_at(checker, address);
+        if (decoded.class == CLASS_STORE && decoded.instruction.rs == number &&
+            address - checker->state.losses[number].procedure < INT32_MAX) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// To go on writing where a procedure left off is to use the pointer that it meant to hand back.
+void check_store_not_clobbered(Checker *checker, const Step *store) {
+    const Instruction *instruction = &store->decoded->instruction;
+    if (is_lost(checker, instruction->rs) && is_output_cursor(checker, instruction->rs)) {
+        forgive(checker, instruction->rs);
+    }
+    uint8_t base[] = {instruction->rs, 0};
+    check_not_clobbered(checker, instruction->address,
+                        is_only_saved(checker, store) ? base : store->decoded->registers.reads);
 }

@@ -9,8 +9,10 @@ static const char *const KIND_NAMES[] = {
     [FINDING_RETURN_ADDRESS] = "return-address", [FINDING_BOUNDS] = "bounds",
     [FINDING_DIVIDE_BY_ZERO] = "divide-by-zero", [FINDING_OVERFLOW] = "overflow"};
 
+// Nothing calls an exception handler, so it answers for its own lines, wherever it came from.
 static bool has_users_line(const Checker *checker, uint32_t address) {
-    return !is_built_in_code(checker, address) && image_position(checker->image, address).line;
+    return (address >= STACK_END || !is_built_in_code(checker, address)) &&
+           image_position(checker->image, address).line;
 }
 
 // What goes wrong inside a library belongs to the line that called it.
