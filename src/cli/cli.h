@@ -66,6 +66,7 @@ void confinement_allow_beside(Confinement *confinement, const char *file);
 // Where `path` really leads, which need not exist yet. Returns NULL and sets errno if that cannot
 // be told. The caller frees it.
 char *resolve_path(const char *path);
+char *resolve_folders(const char *path); // The same, but a link at its very end is not followed.
 bool confinement_contains(const Confinement *confinement, const char *resolved_path);
 void confinement_free(Confinement *confinement);
 

@@ -30,6 +30,22 @@ void confinement_allow_beside(Confinement *confinement, const char *file) {
     }
 }
 
+char *resolve_folders(const char *path) {
+    Arena arena = {0};
+    Buffer joined = {0};
+    const char *name = basename(arena_copy_text(&arena, path));
+    char *folder = realpath(dirname(arena_copy_text(&arena, path)), NULL);
+    if (folder && strcmp(name, "..") != 0) {
+        buffer_format(&joined, "%s/%s", folder, name);
+        buffer_text(&joined);
+    } else if (folder) {
+        errno = EISDIR;
+    }
+    free(folder);
+    arena_free(&arena);
+    return joined.bytes;
+}
+
 char *resolve_path(const char *path) {
     char *resolved = realpath(path, NULL);
     struct stat status;
@@ -40,16 +56,7 @@ char *resolve_path(const char *path) {
         errno = ENOENT; // A link to nothing: creating the file would follow it anywhere.
         return NULL;
     }
-    Arena arena = {0};
-    Buffer joined = {0};
-    char *folder = realpath(dirname(arena_copy_text(&arena, path)), NULL);
-    if (folder) {
-        buffer_format(&joined, "%s/%s", folder, basename(arena_copy_text(&arena, path)));
-        buffer_text(&joined);
-    }
-    free(folder);
-    arena_free(&arena);
-    return joined.bytes;
+    return resolve_folders(path);
 }
 
 static bool is_within(const char *path, const char *folder) {

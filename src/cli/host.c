@@ -73,8 +73,10 @@ static int64_t write_bytes(RealHost *host, const HostRequest *request) {
 // ---- Files ----
 
 // Where `path` leads, if the program may go there. Otherwise NULL, with errno set.
-static char *reach(RealHost *host, const char *path) {
-    char *resolved = resolve_path(path);
+static char *reach(RealHost *host, HostService service, const char *path) {
+    // Removing or renaming a link must not touch what it points to.
+    bool is_of_name = service == HOST_REMOVE || service == HOST_RENAME;
+    char *resolved = is_of_name ? resolve_folders(path) : resolve_path(path);
     if (!resolved || confinement_contains(host->confinement, resolved)) {
         return resolved;
     }
@@ -126,8 +128,9 @@ static int64_t describe_file(const RealHost *host, const char *path, const HostR
 }
 
 static int64_t serve_path(RealHost *host, const HostRequest *request) {
-    char *path = reach(host, request->path);
-    char *new_path = path && request->new_path ? reach(host, request->new_path) : NULL;
+    char *path = reach(host, request->service, request->path);
+    char *new_path =
+        path && request->new_path ? reach(host, request->service, request->new_path) : NULL;
     int64_t result = -1;
     if (path && request->service == HOST_OPEN) {
         result = open_file(path, request->flags, request->number);

@@ -78,6 +78,15 @@ def test_limits_faults_and_confinement_apply(work: Workspace, body: str, status:
     assert message in result.stderr
 
 
+def test_removing_a_link_leaves_its_target(work: Workspace) -> None:
+    compile_c(work, 'int main(void) { return rename("a", "b") || unlink("b"); }', "-static")
+    work.write("target", "kept")
+    (work.folder / "a").symlink_to("target")
+    work.succeed("run", "main")
+    assert work.read("target") == b"kept"
+    assert not (work.folder / "a").is_symlink() and not (work.folder / "b").is_symlink()
+
+
 def test_a_dynamic_executable_says_to_link_statically(work: Workspace) -> None:
     compile_c(work, "int main(void) { return 0; }")
     result = work.hilo("run", "main")
