@@ -91,6 +91,9 @@ static void trap(Process *process) {
     }
     process->state.status = PROCESS_RUNNING;
     machine_trap(machine, exception);
+    if (exception.code == EXCEPTION_FETCH_BUS) {
+        machine->processor.cp0[CP0_EPC] &= ~3U; // So that skipping a word finds an instruction.
+    }
     if (process->dialect->handler_address) {
         machine_jump(machine, process->dialect->handler_address);
     }

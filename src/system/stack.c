@@ -80,7 +80,11 @@ void place_arguments(Process *process, const LoadOptions *options) {
     uint32_t *registers = process->machine->processor.registers;
     bool is_above = fits_above_stack(process, options);
     const char *name = options->name ? options->name : "";
-    registers[REGISTER_SP] = options->dialect ? dialect->stack_pointer : STACK_TOP;
+    uint32_t first_pointer = options->dialect ? dialect->stack_pointer : STACK_TOP;
+    if (first_pointer < process->stack_start) { // One of MARS's compact layouts.
+        memory_map(&process->machine->memory, first_pointer, 4, MAY_READ | MAY_WRITE);
+    }
+    registers[REGISTER_SP] = first_pointer < process->stack_start ? first_pointer : STACK_TOP;
 
     Words words = {0};
     uint32_t count = options->arguments.count + dialect->name_is_first_argument;
@@ -92,8 +96,15 @@ void place_arguments(Process *process, const LoadOptions *options) {
         array_push(&words, push_string(process, options->arguments.items[i]));
     }
     array_push(&words, 0);
-    array_push(&words, 0);
+    if (dialect->name_is_first_argument) {
+        array_push(&words, 0); // MARS's programs have no environment at all.
+    }
 
+    // A dialect's own $sp leaves room above it for the strings, and is where the words end.
+    uint32_t words_end = first_pointer + (is_above ? 0 : 4);
+    if (words_end < registers[REGISTER_SP]) {
+        registers[REGISTER_SP] = words_end;
+    }
     uint32_t vector = registers[REGISTER_SP];
     if (process->image->is_linux) {
         add_auxiliary_vector(process, &words);

@@ -164,7 +164,7 @@ static int run(Mars *mars) {
         machine_add_observer(session->machine, &counter.observer);
     }
     flush_text(mars);
-    session_run(session);
+    drop_in_run(session);
     machine_remove_observer(session->machine, &counter.observer);
 
     const Processor *processor = &session->machine->processor;

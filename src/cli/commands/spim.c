@@ -189,7 +189,7 @@ static int carry_out(Spim *spim, const Request *request) {
         return spim_save_segments(spim, !request->dumps) ? 0 : STATUS_FAILED;
     }
     spim_list_undefined(spim);
-    session_run(&spim->session);
+    drop_in_run(&spim->session);
     return spim_report_stop(spim);
 }
 

@@ -1,6 +1,33 @@
-// What the two drop-ins share: exit statuses, and the pieces of their listings.
+// What the two drop-ins share: running, exit statuses, and the pieces of their listings.
 
 #include "cli/drop_in/common.h"
+
+// MIPS leaves it open what a taken branch does in another's delay slot. SPIM and MARS both run the
+// second one's slot, and then go where the first one leads.
+typedef struct {
+    Observer observer;
+    uint32_t slot; // Of the latest step, if that was a taken branch. Else 0.
+} BranchWatcher;
+
+static void watch_branches(Observer *observer, Machine *machine, const Step *step) {
+    BranchWatcher *watcher = (BranchWatcher *)observer;
+    bool is_taken = step->outcome == OUTCOME_TAKEN || step->outcome == OUTCOME_INDIRECT;
+    machine->stop_requested |= is_taken && watcher->slot;
+    watcher->slot = is_taken ? step->decoded->instruction.address + 4 : 0;
+}
+
+void drop_in_run(Session *session) {
+    Processor *processor = &session->machine->processor;
+    BranchWatcher watcher = {.observer.after_step = watch_branches};
+    if (session->machine->delay_slots) {
+        machine_add_observer(session->machine, &watcher.observer);
+    }
+    while (session_run(session) == PROCESS_PAUSED && watcher.slot && !session->interruption) {
+        processor->next_pc = processor->pc;
+        processor->pc = watcher.slot;
+    }
+    machine_remove_observer(session->machine, &watcher.observer);
+}
 
 int drop_in_status(const Session *session, int on_error) {
     enum { STATUS_INTERRUPTED = 130 };

@@ -5,6 +5,8 @@
 
 #include "cli/session.h"
 
+// Like session_run, but with both simulators' treatment of a branch in a delay slot.
+void drop_in_run(Session *session);
 // The program's own status if it exited, and `on_error` if a fault or a limit stopped it.
 int drop_in_status(const Session *session, int on_error);
 // For an ending that the simulator being copied has no words for.
