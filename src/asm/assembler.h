@@ -36,8 +36,9 @@ typedef struct {
     DialectName dialect;
     bool leading_zero_is_octal;
     bool keeps_unknown_escapes; // "\q" has a backslash in it.
-    bool has_delay_slots;       // A nop fills each, except under `.set noreorder`.
-    bool has_named_sections;    // .rdata and .sdata are not just .data.
+    bool strings_span_lines;
+    bool has_delay_slots;    // A nop fills each, except under `.set noreorder`.
+    bool has_named_sections; // .rdata and .sdata are not just .data.
     bool expects_data_in_text;
     bool forgives_stray_directives; // Those that are unknown and seem to do nothing.
     // The rest are for the drop-ins.
@@ -48,8 +49,9 @@ typedef struct {
     bool wide_numbers_wrap;
     bool odd_doubles_assemble;
     bool stores_code_in_data, drops_code_in_data;
-    bool skips_unknown_directives;
-    bool runs_despite_errors; // The first error, other than a duplicate label, ends the file.
+    const char *known_directives; // If set, all others are skipped. Each has a blank after it.
+    bool warns_as_mars_does;      // In its words, and of nothing else.
+    bool runs_despite_errors;     // The first error, other than a duplicate label, ends the file.
     bool bare_allows_operand_forms;
     bool knows_addresses; // .data is at a multiple of 64 KiB, and a small .extern is near $gp.
 } Syntax;
@@ -99,7 +101,8 @@ typedef struct Input {
     const char *line_start;
     bool follows_semicolon; // The statement in hand is not the first on its line.
     uint32_t file, line;
-    const char *macro; // The name of the macro that this is an expansion of, or NULL.
+    uint32_t skipped_lines; // Inside a string of the statement in hand.
+    const char *macro;      // The name of the macro that this is an expansion of, or NULL.
     unsigned depth;
     struct Input *outer;
     struct Input *user; // Inside a macro: the input that holds the outermost use. Else NULL.
@@ -244,6 +247,8 @@ void note_evidence(Assembler *assembler, DialectName dialect);
 Position position_at(const Assembler *assembler, Slice place);
 bool error_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
 void warning_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
+// A warning that only MARS's drop-in gives. It is part of the output that scripts see.
+void mars_warning_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
 // Reports a limit that the file has passed, and ends assembly.
 bool limit_error(Assembler *assembler, const char *format, ...) PRINTF_LIKE(2);
 bool expected(Assembler *assembler, const char *what); // Blames the next token.

@@ -97,6 +97,11 @@ static bool store_integer(Assembler *assembler, const Directive *directive) {
         warning_at(assembler, place, "%lld does not fit in %u bits, so %lld is stored",
                    (long long)value.number, 8 * size, (long long)(value.number & (span - 1)));
     }
+    if (span && (value.number >= span / 2 || value.number < -span / 2)) {
+        mars_warning_at(assembler, place,
+                        "\"%s\" is out-of-range for a signed value and possibly truncated",
+                        shown(assembler, place));
+    }
     return emit_numbers(assembler, value.number, size, count);
 }
 

@@ -292,7 +292,7 @@ static bool unknown_directive(Assembler *assembler, const Token *word) {
     bool is_harmless = assembler->syntax->forgives_stray_directives &&
                        (meant ? meant->handler == bind_names : at_end(assembler));
     const char *name = shown(assembler, word->text);
-    if (is_harmless || assembler->syntax->skips_unknown_directives) {
+    if (is_harmless) {
         note_evidence(assembler, DIALECT_MARS);
         warning_at(assembler, word->place,
                    "there is no directive called %s, so this line is ignored", name);
@@ -303,9 +303,28 @@ static bool unknown_directive(Assembler *assembler, const Token *word) {
     return skip_statement(assembler);
 }
 
+static bool is_known(const Syntax *syntax, const Directive *directive) {
+    const char *name = directive ? strstr(syntax->known_directives, directive->help.name) : NULL;
+    return name && name[strlen(directive->help.name)] == ' ';
+}
+
+static bool skip_as_mars_does(Assembler *assembler, const Token *word, const Directive *directive) {
+    if (directive && directive->handler == set_mode) {
+        mars_warning_at(assembler, word->place, "MARS currently ignores the .set directive.");
+    } else {
+        mars_warning_at(assembler, word->place,
+                        "MARS does not recognize the %s directive.  Ignored.",
+                        shown(assembler, word->text));
+    }
+    return skip_statement(assembler);
+}
+
 bool assemble_directive(Assembler *assembler) {
     const Token *word = assembler->token++;
     const Directive *directive = directive_named(word->text);
+    if (assembler->syntax->known_directives && !is_known(assembler->syntax, directive)) {
+        return skip_as_mars_does(assembler, word, directive);
+    }
     unsigned flags = directive ? directive->flags : 0;
     if (!(flags & IS_CONDITIONAL) &&
         (!is_active(assembler) ||

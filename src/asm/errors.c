@@ -47,10 +47,21 @@ bool error_at(Assembler *assembler, Slice place, const char *format, ...) {
 }
 
 void warning_at(Assembler *assembler, Slice place, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report_at(assembler, SEVERITY_WARNING, place, format, arguments);
-    va_end(arguments);
+    if (!assembler->syntax->warns_as_mars_does) {
+        va_list arguments;
+        va_start(arguments, format);
+        report_at(assembler, SEVERITY_WARNING, place, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void mars_warning_at(Assembler *assembler, Slice place, const char *format, ...) {
+    if (assembler->syntax->warns_as_mars_does) {
+        va_list arguments;
+        va_start(arguments, format);
+        report_at(assembler, SEVERITY_WARNING, place, format, arguments);
+        va_end(arguments);
+    }
 }
 
 bool limit_error(Assembler *assembler, const char *format, ...) {

@@ -3,7 +3,7 @@
 //
 // What is malformed becomes an invalid token, for the parser to report if it gets that far.
 
-#include "asm/assembler.h"
+#include "asm/pseudo.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -146,6 +146,27 @@ static void close_at_line_end(Token *token) {
     token->quote_length[1] = text.length > 1 && text.start[text.length - 2] != '\\';
 }
 
+// SPIM lets a string run on over several lines. A quote that was only forgotten is told from that
+// by what follows the next one, which then opens another string and so does not end its line.
+static void close_on_later_line(Assembler *assembler, Token *token) {
+    Input *input = assembler->input;
+    const char *next = token->text.start + token->text.length;
+    while (next < input->end && *next != '"') {
+        next += *next == '\\' ? 2 : 1;
+    }
+    const char *after = next < input->end ? next + 1 + strspn(next + 1, " \t") : NULL;
+    if (!after || !(ends_line(*after) || (*after == '#' && after > next + 1))) {
+        return;
+    }
+    warning_at(assembler, token->text, "this string runs on past the end of its line");
+    token->kind = TOKEN_STRING;
+    token->quote_length[1] = 1;
+    token->text.length = next + 1 - token->text.start;
+    for (const char *at = token->text.start; at < next; at++) {
+        input->skipped_lines += *at == '\n';
+    }
+}
+
 size_t literal_length(const char *text) {
     char first = character_at(text).plain;
     Token token = {0};
@@ -232,21 +253,40 @@ static void lex_mark(const char *start, Character first, Token *token) {
     }
 }
 
+// SPIM needs no blank before a register, as in `li$v0`. Elsewhere a dollar sign is part of a name.
+static size_t length_before_register(const Assembler *assembler, Slice name) {
+    const char *end = name.start + name.length;
+    const char *dollar = memchr(name.start + 1, '$', name.length - 1);
+    if (!dollar || *end == ':') {
+        return name.length;
+    }
+    const char *next_dollar = memchr(dollar + 1, '$', end - dollar - 1);
+    Slice head = {name.start, dollar - name.start};
+    Slice tail = {dollar, (next_dollar ? next_dollar : end) - dollar};
+    bool head_stands_alone =
+        assembler->tokens.count == 0 || array_last(&assembler->tokens)->kind == ':'
+            ? mnemonic_named(assembler->mnemonics, head) != NULL
+            : register_parse(head) != REGISTER_NONE;
+    return head_stands_alone && register_parse(tail) != REGISTER_NONE ? head.length : name.length;
+}
+
 static void lex_token(Assembler *assembler, const char *start, Character first, Token *token) {
     token->text.start = start;
     bool is_plain = first.plain == *start;
     if (is_digit(*start) || (*start == '.' && is_digit(start[1]) && !isalpha((uint8_t)start[2]))) {
         lex_number(assembler, start, token);
     } else if (is_name_character(first.plain)) {
-        token->text.length = name_length(start);
+        token->text.length = length_before_register(assembler, (Slice){start, name_length(start)});
         token->number = *start == '$' ? register_parse(token->text) : REGISTER_NONE;
         token->kind = token->number == REGISTER_NONE ? TOKEN_NAME : TOKEN_REGISTER;
     } else if (first.plain == '"' || first.plain == '\'') {
         lex_literal(start, token);
         is_plain &= token->quote_length[1] == 0 || start[token->text.length - 1] == first.plain;
-        if (token->kind == TOKEN_INVALID && *start == '"' &&
-            assembler->syntax->line_end_closes_string) {
+        bool is_open = token->kind == TOKEN_INVALID && *start == '"';
+        if (is_open && assembler->syntax->line_end_closes_string) {
             close_at_line_end(token);
+        } else if (is_open && assembler->syntax->strings_span_lines && !token->place.start) {
+            close_on_later_line(assembler, token);
         }
     } else {
         lex_mark(start, first, token);
@@ -345,7 +385,8 @@ void lex_statement(Assembler *assembler) {
     input->follows_semicolon = input->line_start && input->next[-1] == ';';
     if (!input->follows_semicolon) {
         input->line_start = input->next;
-        input->line++;
+        input->line += 1 + input->skipped_lines;
+        input->skipped_lines = 0;
     }
     assembler->tokens.count = 0;
     const char *end = lex_text(assembler, input->next, (Token){0}, 0);

@@ -231,7 +231,8 @@ bool value_of_name(Assembler *assembler, const Token *name, Value *value) {
     uint32_t index = symbol_named(assembler, name->text);
     const Symbol *symbol = symbol_at(assembler, index);
     if (name->text.start[0] == '$' && !is_compiler_label(name->text) &&
-        symbol->binding == BINDING_LOCAL && !find_definition(assembler, index)) {
+        !assembler->syntax->runs_despite_errors && symbol->binding == BINDING_LOCAL &&
+        !find_definition(assembler, index)) {
         return unknown_register(assembler, name);
     }
     if (!is_defined(symbol)) {

@@ -3,7 +3,10 @@
 #include "asm/assembler.h"
 
 static const Syntax PLAIN[DIALECT_COUNT] = {
-    {.dialect = DIALECT_SPIM, .keeps_unknown_escapes = true, .forgives_stray_directives = true},
+    {.dialect = DIALECT_SPIM,
+     .keeps_unknown_escapes = true,
+     .strings_span_lines = true,
+     .forgives_stray_directives = true},
     {.dialect = DIALECT_MARS, .leading_zero_is_octal = true, .forgives_stray_directives = true},
     {.dialect = DIALECT_GNU,
      .leading_zero_is_octal = true,
@@ -15,6 +18,7 @@ static const Syntax PLAIN[DIALECT_COUNT] = {
 static const Syntax DROP_IN[] = {
     {.dialect = DIALECT_SPIM,
      .keeps_unknown_escapes = true,
+     .strings_span_lines = true,
      .escapes = ESCAPES_OF_SPIM,
      .minus_starts_item = true,
      .wide_numbers_wrap = true,
@@ -32,7 +36,9 @@ static const Syntax DROP_IN[] = {
      .plus_starts_item = true,
      .odd_doubles_assemble = true,
      .drops_code_in_data = true,
-     .skips_unknown_directives = true},
+     .known_directives = ".align .ascii .asciiz .byte .data .double .end_macro .eqv .extern .float "
+                         ".globl .half .include .kdata .ktext .macro .space .text .word ",
+     .warns_as_mars_does = true},
 };
 
 const Syntax *syntax_for(DialectName dialect, bool is_drop_in) {

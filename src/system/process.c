@@ -109,10 +109,19 @@ static bool is_wild_jump(const Process *process) {
              machine->processor.cp0[CP0_BAD_ADDRESS] + 4 - machine->processor.pc < 4));
 }
 
+// SPIM stops when its stack can grow no further. To skip the store would be to recurse for ever.
+static bool has_run_out_of_stack(const Process *process) {
+    enum { REACH = 16 << 20 };
+    Exception exception = process->machine->exception;
+    return process->dialect->bus_errors && exception.needed & (MAY_READ | MAY_WRITE) &&
+           !exception.alignment && process->stack_start - exception.address - 1 < REACH;
+}
+
 static void handle_exception(Process *process) {
     Machine *machine = process->machine;
     uint32_t word = machine_word(machine, machine->processor.pc);
-    bool is_fatal = is_wild_jump(process) || word == UNDEFINED_REFERENCE_WORD ||
+    bool is_fatal = is_wild_jump(process) || has_run_out_of_stack(process) ||
+                    word == UNDEFINED_REFERENCE_WORD ||
                     !instruction_has_even_pairs(operation_of(word), word);
     if (!is_fatal && process->dialect->announces_exceptions) {
         announce_exception(process);

@@ -90,7 +90,8 @@ void place_arguments(Process *process, const LoadOptions *options) {
     uint32_t count = options->arguments.count + dialect->name_is_first_argument;
     array_push(&words, count);
     if (dialect->name_is_first_argument) {
-        array_push(&words, is_above ? place_lone_name(process, name) : push_string(process, name));
+        array_push(&words, is_above && !options->dialect ? place_lone_name(process, name)
+                                                         : push_string(process, name));
     }
     for (size_t i = 0; i < options->arguments.count; i++) {
         array_push(&words, push_string(process, options->arguments.items[i]));

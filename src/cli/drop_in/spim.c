@@ -231,8 +231,12 @@ static void format_fatal_exception(Buffer *out, Spim *spim) {
     } else if (!machine->has_handler || machine->exception.needed == MAY_EXECUTE) {
         buffer_format(out, "Attempt to execute non-instruction at 0x%08x\n",
                       machine->has_handler ? pc : EXCEPTION_VECTOR);
+    } else if (pc < STACK_END) {
+        uint32_t size = STACK_END - spim->session.process.stack_start;
+        buffer_format(out, "Can't expand stack segment past %u bytes.\nUse -lstack # with # > %u\n",
+                      size, size);
     } else {
-        buffer_format(out, "The exception handler itself raised an exception at 0x%08x\n", pc);
+        format_hilo_explanation(out, &spim->session);
     }
 }
 
