@@ -15,9 +15,10 @@ typedef struct Machine Machine;
 typedef struct {
     Instruction instruction; // Its operation is OP_INVALID until then.
     RegisterUse registers;
-    uint8_t class; // An InstructionClass.
-    uint8_t bytes; // Loaded or stored.
-    int16_t hop;   // How many places away a branch's target is, if in the same page; or 0.
+    uint8_t class;   // An InstructionClass.
+    uint8_t bytes;   // Loaded or stored.
+    bool is_watched; // The CodeWatcher must hear if it changes.
+    int16_t hop;     // How many places away a branch's target is, if in the same page; or 0.
 } Decoded;
 
 // ---- Memory ----
@@ -48,11 +49,19 @@ typedef struct {
     void *context;
 } WriteGuard;
 
-// Is told when memory that holds decoded instructions changes.
+// Is told when an instruction that it has marked `is_watched` is overwritten or unmapped.
 typedef struct {
-    void (*changed)(void *context, uint32_t address, uint32_t size);
+    void (*changed)(void *context);
     void *context;
 } CodeWatcher;
+
+// 4 GiB of the host's addresses, in which each readable page lies at its own address. The host
+// allows there only what the program may do with no slow path.
+typedef struct {
+    uint8_t *base; // NULL while pages lie anywhere.
+    // Sets MAY_READ and MAY_WRITE. With neither, the bytes become zeros.
+    bool (*protect)(uint8_t *start, uint64_t size, unsigned permissions);
+} Backing;
 
 typedef struct {
     Page *pages; // PAGE_COUNT of them. The host provides only the parts that are touched.
@@ -60,6 +69,7 @@ typedef struct {
     Array(uint32_t) touched; // The numbers of the pages that have bytes.
     WriteGuard guard;
     CodeWatcher code_watcher;
+    Backing backing;
 } Memory;
 
 // Sets the Permissions of every page that the range touches, and keeps what is in them. New pages
@@ -79,6 +89,9 @@ void memory_poke(Memory *memory, uint32_t address, const void *bytes, uint32_t s
 bool memory_read_string(Memory *memory, uint32_t address, Buffer *text);
 // Shows the guard the next write to every page.
 void memory_guard_writes(Memory *memory);
+// Moves the pages into `backing`. They move out again, and the memory's `backing.base` is NULL, as
+// soon as it cannot serve: when a page of code is written to, say, or the host refuses.
+void memory_use_backing(Memory *memory, Backing backing);
 
 // ---- The processor ----
 
@@ -234,7 +247,8 @@ typedef struct {
 // Something that runs instructions exactly as machine_interpret does.
 typedef struct {
     Stop (*run)(void *context, Machine *machine, uint64_t budget);
-    void (*free)(void *context); // Called by machine_free.
+    void (*reset)(void *context); // Called by machine_reset,
+    void (*free)(void *context);  // and by machine_free.
     void *context;
 } Engine;
 
@@ -298,6 +312,15 @@ static inline bool machine_in_delay_slot(const Machine *machine) {
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value);
 bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t value);
 uint32_t machine_word(Machine *machine, uint32_t address); // 0 if it cannot be read.
+// Decodes an instruction ahead of its first run, if it could run.
+void machine_decode(Machine *machine, uint32_t address);
+
+// The instruction at `address`, or NULL if it has not been decoded.
+static inline Decoded *machine_decoded(const Machine *machine, uint32_t address) {
+    Decoded *code = machine->memory.pages[address >> PAGE_BITS].code;
+    Decoded *found = code && address % 4 == 0 ? code + address % PAGE_BYTES / 4 : NULL;
+    return found && found->instruction.operation != OP_INVALID ? found : NULL;
+}
 
 // A floating-point register, or an even one and its partner, as bits and as a number.
 ALWAYS_INLINE uint64_t float_register(const Machine *machine, FloatFormat format, unsigned number) {

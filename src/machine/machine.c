@@ -16,6 +16,9 @@ void machine_reset(Machine *machine) {
     memory_clear(&machine->memory);
     array_free(&machine->breakpoints);
     *machine = (Machine){.memory = machine->memory, .engine = machine->engine};
+    if (machine->engine.reset) {
+        machine->engine.reset(machine->engine.context);
+    }
 }
 
 void machine_free(Machine *machine) {
@@ -92,6 +95,14 @@ void machine_finish_syscall(Machine *machine) {
 void machine_trap(Machine *machine, Exception exception) {
     count_step(machine, OUTCOME_EXCEPTION);
     enter_handler(machine, exception);
+}
+
+void machine_decode(Machine *machine, uint32_t address) {
+    if (!machine_decoded(machine, address) && !has_breakpoint(machine, address)) {
+        Exception latest = machine->exception;
+        fetch_slowly(machine, address);
+        machine->exception = latest;
+    }
 }
 
 const Call *call_chain_at(const CallChain *chain, uint32_t depth) {

@@ -12,6 +12,7 @@ void memory_open(Memory *memory) {
 void memory_clear(Memory *memory) {
     memory->guard = (WriteGuard){0};
     memory_map(memory, 0, (uint64_t)PAGE_COUNT * PAGE_BYTES, 0);
+    memory->backing.base = NULL;
 }
 
 void memory_close(Memory *memory) {
@@ -94,11 +95,14 @@ void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
         return;
     }
     uint32_t offset = address % PAGE_BYTES;
+    bool is_watched = false;
     for (uint32_t word = offset / 4; word * 4 < offset + size; word++) {
+        is_watched |= code[word].is_watched;
+        code[word].is_watched = false;
         code[word].instruction.operation = OP_INVALID;
     }
-    if (memory->code_watcher.changed) {
-        memory->code_watcher.changed(memory->code_watcher.context, address, size);
+    if (is_watched) {
+        memory->code_watcher.changed(memory->code_watcher.context);
     }
 }
 
@@ -114,12 +118,12 @@ static void restrict_page(Memory *memory, uint32_t number, unsigned permissions)
     free(page->code);
     if (!permissions) {
         guard_lets_go(memory, number << PAGE_BITS, PAGE_BYTES);
-        free(page->bytes);
+        free(is_backed(memory, number) ? NULL : page->bytes);
     }
     *page = (Page){.bytes = permissions ? page->bytes : NULL};
 }
 
-static void drop_freed_pages(Memory *memory) {
+void memory_drop_freed_pages(Memory *memory) {
     size_t kept = 0;
     for (size_t i = 0; i < memory->touched.count; i++) {
         if (memory->pages[memory->touched.items[i]].bytes) {
@@ -149,9 +153,10 @@ void memory_map(Memory *memory, uint32_t address, uint64_t size, unsigned permis
         }
     }
     if (any_changed && !permissions) {
-        drop_freed_pages(memory);
+        memory_drop_freed_pages(memory);
     }
     replace_regions(&memory->regions, region);
+    backing_update(memory, region);
 }
 
 static Page *touch(Memory *memory, uint32_t address) {
@@ -168,11 +173,16 @@ static Page *touch(Memory *memory, uint32_t address) {
 
 // Returns where to write `size` bytes, which lie in one page.
 static uint8_t *touch_for_writing(Memory *memory, uint32_t address, uint32_t size) {
-    Page *page = touch(memory, address);
+    Page *page = &memory->pages[address >> PAGE_BITS];
     if (!page->write) {
+        bool is_plain = !page->code && memory_permissions(memory, address) & MAY_WRITE;
+        if (!is_plain && is_backed(memory, address >> PAGE_BITS)) {
+            backing_leave(memory);
+        }
+        touch(memory, address);
         bool unguarded = guard_lets_go(memory, address, size);
         memory_forget_code(memory, address, size);
-        if (unguarded && !page->code && memory_permissions(memory, address) & MAY_WRITE) {
+        if (unguarded && is_plain) {
             page->write = page->bytes;
         }
     }
@@ -194,6 +204,11 @@ Decoded *memory_code(Memory *memory, uint32_t address) {
             page->code[word] = (Decoded){.instruction.address = place};
         }
         page->write = NULL;
+        unsigned permissions = memory_permissions(memory, address);
+        if (permissions & MAY_WRITE) {
+            uint32_t number = address >> PAGE_BITS;
+            backing_update(memory, (Region){number, number + 1, permissions});
+        }
     }
     return page->code;
 }

@@ -1,9 +1,286 @@
-// No host can translate, so every machine interprets.
+// The engine: decides what to translate and when, and passes control between translated code and
+// the interpreter. docs/translator.md explains the whole.
 
 #include "hilo/translate.h"
+#include "translate/compiler.h"
+
+#if HOST_CAN_TRANSLATE
+
+#include <stdlib.h>
+
+// When to do what, in instructions run since the machine was reset.
+typedef struct {
+    uint64_t warm_up;      // Until then, only the interpreter runs.
+    uint64_t first_review; // Of the Plan.
+    uint64_t patience;     // Each translated instruction puts a review off this much longer.
+    size_t batch;          // How many misses are worth making code writable for.
+} Schedule;
+
+static const Schedule WHEN_HOT = {1 << 17, 1 << 21, 512, 256};
+static const Schedule EAGERLY = {0, 1 << 10, 0, 1};
+
+enum {
+    LONGEST_SPELL = 1 << 16, // Translated code stops this often, to show what it is busy with.
+    LONGEST_BETWEEN_REVIEWS = 1 << 27,
+    // A fault costs microseconds. After this many, the page table is the quicker way to memory.
+    MOST_FAULTS = 64,
+    FAULTS_FOR_LEAVING_BACKING = 24
+};
+
+typedef struct {
+    Compiler compiler;
+    const Schedule *schedule;
+    bool is_refused; // By the host.
+
+    Addresses misses;                 // Where the interpreter has run for want of a block.
+    uint32_t weights[REGISTER_COUNT]; // How much each has lately been seen in use.
+    uint64_t next_review;
+    bool has_latecomers; // Blocks that earlier ones reach only through the table of entries.
+} Translator;
+
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+// How many instructions lie between `address` and the start of the next block: at least 1.
+static unsigned rest_of_block(const Machine *machine, uint32_t address) {
+    unsigned length = 1;
+    for (; length < LONGEST_BLOCK; length++, address += 4) {
+        const Decoded *decoded = machine_decoded(machine, address);
+        if (!decoded || decoded->instruction.operation == OP_SYSCALL) {
+            break;
+        }
+        if (decoded->class == CLASS_BRANCH || decoded->class == CLASS_JUMP) {
+            return length + machine->delay_slots;
+        }
+    }
+    return length;
+}
+
+// ---- Planning ----
+
+// Each sample has the same weight, shared among the instructions of its block.
+static void sample_registers(Translator *translator, uint32_t address) {
+    const Machine *machine = translator->compiler.machine;
+    unsigned length = rest_of_block(machine, address);
+    for (unsigned i = 0; i < length; i++) {
+        const Decoded *decoded = machine_decoded(machine, address + 4 * i);
+        RegisterUse use = decoded ? decoded->registers : (RegisterUse){0};
+        for (const uint8_t *read = use.reads; *read; read++) {
+            translator->weights[*read] += LONGEST_BLOCK / length;
+        }
+        for (const uint8_t *written = use.writes; *written; written++) {
+            translator->weights[*written] += 2 * LONGEST_BLOCK / length;
+        }
+    }
+}
+
+static void translate_misses(Translator *translator) {
+    Compiler *compiler = &translator->compiler;
+    size_t earlier = compiler->blocks.count;
+    if (!compile_batch(compiler, &translator->misses)) {
+        forget_all_code(compiler);
+        translator->is_refused = true;
+    }
+    translator->has_latecomers |= earlier && compiler->blocks.count > earlier;
+    translator->misses.count = 0;
+}
+
+// Translates all the blocks again, as one batch.
+static void adopt_plan(Translator *translator, Plan plan) {
+    Compiler *compiler = &translator->compiler;
+    for (size_t i = 0; i < compiler->blocks.count; i++) {
+        array_push(&translator->misses, compiler->blocks.items[i]);
+    }
+    forget_all_code(compiler);
+    compiler->plan = plan;
+    translator->has_latecomers = false;
+    translate_misses(translator);
+}
+
+static bool backing_is_wanted(const Compiler *compiler) {
+    return compiler->space.fault_count < MOST_FAULTS &&
+           !compiler->machine->memory.guard.before_write;
+}
+
+// Reviews come at ever longer intervals, so their cost stays small beside the program's own.
+static void review(Translator *translator) {
+    Compiler *compiler = &translator->compiler;
+    Memory *memory = &compiler->machine->memory;
+    Plan plan = compiler->plan;
+    choose_pins(&plan, translator->weights);
+    memset(translator->weights, 0, sizeof translator->weights);
+    if (!memory->backing.base && backing_is_wanted(compiler) && space_catch_faults()) {
+        memory_use_backing(memory, compiler->space.backing);
+    }
+    plan.is_direct = memory->backing.base && backing_is_wanted(compiler);
+    if (translator->has_latecomers || memcmp(&plan, &compiler->plan, sizeof plan) != 0) {
+        adopt_plan(translator, plan);
+    }
+    uint64_t now = compiler->machine->processor.instructions;
+    translator->next_review = now + least(now, LONGEST_BETWEEN_REVIEWS);
+}
+
+// The interpreter, or the layer above, may have done something that the code does not allow for.
+static void keep_plan_true(Translator *translator) {
+    Compiler *compiler = &translator->compiler;
+    const Machine *machine = compiler->machine;
+    const FloatStatus *status = &machine->processor.float_status;
+    if (compiler->plan.is_direct &&
+        !(machine->memory.backing.base && backing_is_wanted(compiler))) {
+        compiler->space.fault_count += FAULTS_FOR_LEAVING_BACKING;
+        Plan plan = compiler->plan;
+        plan.is_direct = false;
+        adopt_plan(translator, plan);
+    }
+    if ((status->enables || status->flush_to_zero) && !compiler->plan.leaves_floats) {
+        Plan plan = compiler->plan;
+        plan.leaves_floats = true;
+        adopt_plan(translator, plan);
+    }
+    if (machine->processor.instructions >=
+        translator->next_review + compiler->instruction_count * translator->schedule->patience) {
+        review(translator);
+    }
+}
+
+// Code that has not been decoded is running for the first time, and may never run again.
+static void note_miss(Translator *translator, uint32_t address) {
+    Compiler *compiler = &translator->compiler;
+    if (!compiler->decodes_ahead && !machine_decoded(compiler->machine, address)) {
+        return;
+    }
+    array_push(&translator->misses, address);
+    if (translator->misses.count < translator->schedule->batch) {
+        return;
+    }
+    if (compiler->blocks.count == 0) {
+        for (size_t i = 0; i < translator->misses.count; i++) {
+            sample_registers(translator, translator->misses.items[i]);
+        }
+        choose_pins(&compiler->plan, translator->weights);
+        memset(translator->weights, 0, sizeof translator->weights);
+    }
+    translate_misses(translator);
+}
+
+// ---- Running ----
+
+static void run_code(Translator *translator, uint64_t budget) {
+    Compiler *compiler = &translator->compiler;
+    Machine *machine = compiler->machine;
+    Processor *processor = &machine->processor;
+    Frame *frame = compiler->space.frame;
+    frame->budget = budget;
+    frame->float_operation = OP_INVALID;
+    uint32_t host_floats = compiler->has_floats ? host_floats_begin(&processor->float_status) : 0;
+    processor->pc = space_run(&compiler->space, compiler->gateway.enter, machine);
+    processor->next_pc = processor->pc + 4;
+    processor->instructions += budget - frame->budget;
+    if (compiler->has_floats) {
+        host_floats_end(&processor->float_status, host_floats);
+    }
+    if (frame->float_operation != OP_INVALID) {
+        processor->float_status.cause = float_cause(machine, frame);
+    }
+    if (frame->budget < LONGEST_BLOCK) {
+        sample_registers(translator, processor->pc);
+    }
+}
+
+// Runs translated code from pc, if there is or should be any.
+static void try_code(Translator *translator, uint64_t budget) {
+    const Compiler *compiler = &translator->compiler;
+    const Processor *processor = &compiler->machine->processor;
+    // Translated returns take it that the depth of calls has not wrapped round.
+    if (processor->pc % 4 != 0 || processor->chain.depth > UINT32_MAX - LONGEST_SPELL) {
+        return;
+    }
+    keep_plan_true(translator);
+    if (!*entry_for(compiler, processor->pc)) {
+        note_miss(translator, processor->pc);
+    }
+    if (*entry_for(compiler, processor->pc)) {
+        run_code(translator, least(budget, LONGEST_SPELL));
+        if (!*entry_for(compiler, processor->pc) && !compiler->decodes_ahead) {
+            note_miss(translator, processor->pc);
+        }
+    }
+}
+
+// Translated code stops at something that it cannot do, so the interpreter always has a turn next.
+static Stop run_hot(Translator *translator, Machine *machine, uint64_t budget) {
+    const Processor *processor = &machine->processor;
+    uint64_t end = processor->instructions + budget;
+    Stop stop = STOP_BUDGET;
+    while (stop == STOP_BUDGET && processor->instructions != end && !translator->is_refused) {
+        unsigned turn = 1;
+        if (processor->next_pc == processor->pc + 4) {
+            try_code(translator, end - processor->instructions);
+            turn = rest_of_block(machine, processor->pc);
+        }
+        if (processor->instructions != end) {
+            stop = machine_interpret(machine, least(turn, end - processor->instructions));
+        }
+    }
+    return stop;
+}
+
+static Stop run(void *context, Machine *machine, uint64_t budget) {
+    Translator *translator = context;
+    Space *space = &translator->compiler.space;
+    uint64_t now = machine->processor.instructions;
+    if (translator->is_refused || machine->big_endian) {
+        return machine_interpret(machine, budget);
+    }
+    if (now < translator->schedule->warm_up) {
+        return machine_interpret(machine, least(budget, translator->schedule->warm_up - now));
+    }
+    translator->is_refused = !space->frame && !space_reserve(space);
+    return run_hot(translator, machine, budget);
+}
+
+// ---- Belonging to a machine ----
+
+static void code_changed(void *context) {
+    forget_all_code(&((Translator *)context)->compiler);
+}
+
+static void reset(void *context) {
+    Translator *translator = context;
+    forget_all_code(&translator->compiler);
+    translator->compiler.plan = (Plan){0};
+    translator->compiler.space.fault_count = 0;
+    translator->misses.count = 0;
+    translator->next_review = translator->schedule->first_review;
+    translator->has_latecomers = false;
+    memset(translator->weights, 0, sizeof translator->weights);
+}
+
+static void release(void *context) {
+    Translator *translator = context;
+    compiler_free(&translator->compiler);
+    array_free(&translator->misses);
+    free(translator);
+}
+
+bool translator_attach(Machine *machine, bool eagerly) {
+    Translator *translator = allocate(sizeof *translator);
+    translator->compiler.machine = machine;
+    translator->compiler.decodes_ahead = eagerly;
+    translator->schedule = eagerly ? &EAGERLY : &WHEN_HOT;
+    reset(translator);
+    machine->engine = (Engine){.run = run, .reset = reset, .free = release, .context = translator};
+    machine->memory.code_watcher = (CodeWatcher){code_changed, translator};
+    return true;
+}
+
+#else
 
 bool translator_attach(Machine *machine, bool eagerly) {
     (void)machine;
     (void)eagerly;
     return false;
 }
+
+#endif

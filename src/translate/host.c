@@ -1,0 +1,160 @@
+// The translator's dealings with x86-64 Linux: its addresses, its faults and its FPU's flags.
+//
+// The reservation is laid out as: entries, code, frame, guard, guest memory, guard.
+
+#include "translate/host.h"
+
+#if HOST_CAN_TRANSLATE
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <xmmintrin.h>
+
+// ---- Addresses ----
+
+#define GUEST_BYTES ((size_t)PAGE_COUNT * PAGE_BYTES)
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+#define RESERVED_BYTES (2 * GUEST_BYTES + CODE_CAPACITY + 2 * HUGE_PAGE_BYTES + GUARD_BYTES)
+
+static bool protect_guest(uint8_t *start, uint64_t size, unsigned permissions) {
+    int protection =
+        (permissions & MAY_READ ? PROT_READ : 0) | (permissions & MAY_WRITE ? PROT_WRITE : 0);
+    return mprotect(start, size, protection) == 0 &&
+           (permissions || madvise(start, size, MADV_DONTNEED) == 0);
+}
+
+bool space_reserve(Space *space) {
+    uint8_t *start =
+        mmap(NULL, RESERVED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) {
+        return false;
+    }
+    uint8_t *code = start + GUEST_BYTES;
+    uint8_t *guest = code + CODE_CAPACITY + HUGE_PAGE_BYTES + -(uintptr_t)start % HUGE_PAGE_BYTES;
+    Frame *frame = (Frame *)(guest - FRAME_DISTANCE);
+    if (mprotect(start, GUEST_BYTES, PROT_READ | PROT_WRITE) != 0 ||
+        mprotect(frame, PAGE_BYTES, PROT_READ | PROT_WRITE) != 0) {
+        munmap(start, RESERVED_BYTES);
+        return false;
+    }
+    madvise(start, GUEST_BYTES, MADV_NOHUGEPAGE); // The entries are sparse,
+    madvise(guest, GUEST_BYTES, MADV_HUGEPAGE);   // and a program's large arrays are not.
+    *frame = (Frame){.entries = (uint32_t *)start, .code = code};
+    *space = (Space){.frame = frame, .backing = {guest, protect_guest}};
+    return true;
+}
+
+void space_free(Space *space) {
+    if (space->frame) {
+        munmap(space->frame->entries, RESERVED_BYTES);
+    }
+    array_free(&space->fault_sites);
+}
+
+bool space_write_code(Space *space, uint32_t offset, const Buffer *bytes) {
+    uint8_t *first_page = space->frame->code + offset - offset % PAGE_BYTES;
+    size_t size = offset % PAGE_BYTES + bytes->length;
+    if (mprotect(first_page, size, PROT_READ | PROT_WRITE) != 0) {
+        return false;
+    }
+    memcpy(space->frame->code + offset, bytes->bytes, bytes->length);
+    return mprotect(first_page, size, PROT_READ | PROT_EXEC) == 0;
+}
+
+// ---- Faults ----
+
+// A signal's handler is given no context, so these two cannot belong to a machine.
+static _Thread_local Space *volatile running;
+static struct sigaction earlier_action;
+
+static uint32_t exit_for(const Space *space, uint32_t position) {
+    size_t low = 0;
+    for (size_t high = space->fault_sites.count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        if (space->fault_sites.items[middle].start <= position) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return space->fault_sites.items[low].exit;
+}
+
+static void handle_fault(int number, siginfo_t *information, void *context) {
+    greg_t *position = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    Space *space = running;
+    uintptr_t offset = space ? *position - (uintptr_t)space->frame->code : CODE_CAPACITY;
+    bool was_sent = information->si_code <= 0;
+    if (offset < CODE_CAPACITY && !was_sent && space->fault_sites.count) {
+        *position = (greg_t)(space->frame->code + exit_for(space, offset));
+        space->fault_count++;
+    } else if (earlier_action.sa_flags & SA_SIGINFO) {
+        earlier_action.sa_sigaction(number, information, context);
+    } else {
+        sigaction(number, &earlier_action, NULL);
+        raise(number);
+    }
+}
+
+// Of several threads, only the first finds another handler, so they need no lock.
+bool space_catch_faults(void) {
+    struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction found;
+    sigset_t faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGSEGV);
+    if (sigprocmask(SIG_UNBLOCK, &faults, NULL) != 0 || sigaction(SIGSEGV, &action, &found) != 0) {
+        return false;
+    }
+    if (found.sa_sigaction != handle_fault) {
+        earlier_action = found;
+    }
+    return true;
+}
+
+uint32_t space_run(Space *space, uint32_t offset, Machine *machine) {
+    typedef uint32_t Gateway(Machine *, uint8_t * guest_memory, uint32_t address);
+    Gateway *gateway = (Gateway *)(space->frame->code + offset);
+    running = space;
+    uint32_t address = gateway(machine, space->backing.base, machine->processor.pc);
+    running = NULL;
+    return address;
+}
+
+// ---- Floating point ----
+
+// "Invalid" is not among these: it comes with a NaN, and NaNs are left to the interpreter.
+static const struct {
+    unsigned host, guest;
+} FLAGS[] = {{_MM_EXCEPT_INEXACT, FLAG_INEXACT},
+             {_MM_EXCEPT_UNDERFLOW, FLAG_UNDERFLOW},
+             {_MM_EXCEPT_OVERFLOW, FLAG_OVERFLOW},
+             {_MM_EXCEPT_DIV_ZERO, FLAG_DIVIDE_BY_ZERO}};
+
+// Setting the host's control register is slow, and seldom needed.
+uint32_t host_floats_begin(const FloatStatus *status) {
+    static const unsigned ROUNDINGS[] = {_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_UP,
+                                         _MM_ROUND_DOWN};
+    unsigned harmless = _MM_EXCEPT_INVALID | _MM_EXCEPT_DENORM;
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
+        harmless |= status->flags & FLAGS[i].guest ? FLAGS[i].host : 0;
+    }
+    unsigned saved = _mm_getcsr();
+    unsigned wanted = _MM_MASK_MASK | ROUNDINGS[status->rounding];
+    if ((saved & ~harmless) != wanted) {
+        _mm_setcsr(wanted);
+    }
+    return saved;
+}
+
+void host_floats_end(FloatStatus *status, uint32_t saved) {
+    unsigned control = _mm_getcsr();
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
+        status->flags |= control & FLAGS[i].host ? FLAGS[i].guest : 0;
+    }
+    if ((control ^ saved) & ~_MM_EXCEPT_MASK) {
+        _mm_setcsr(saved);
+    }
+}
+
+#endif

@@ -1,0 +1,58 @@
+// All that the translator needs from the operating system and from the host's own processor.
+
+#ifndef HILO_TRANSLATE_HOST_H
+#define HILO_TRANSLATE_HOST_H
+
+#include "hilo/machine.h"
+
+#if defined(__x86_64__) && defined(__LP64__) && defined(__linux__) && !defined(HILO_NO_TRANSLATOR)
+#define HOST_CAN_TRANSLATE 1
+#else
+#define HOST_CAN_TRANSLATE 0
+#endif
+
+enum {
+    CODE_CAPACITY = 256 << 20,
+    GUARD_BYTES = 64 << 10, // Around guest memory: further than any load's offset can reach.
+    FRAME_DISTANCE = GUARD_BYTES + PAGE_BYTES // From the Frame up to guest memory.
+};
+
+// What C and translated code share, beside the Machine.
+typedef struct {
+    // For each guest word, the offset in `code` of the block that starts there, or 0.
+    uint32_t *entries;
+    uint8_t *code;
+    uint64_t budget;
+    uint64_t stack, stack_limit; // The host's, with no guest call open and with too many.
+    uint32_t float_operation;    // The latest Operation that sets the FPU's cause, or OP_INVALID,
+    uint64_t float_operands[3];  // and its fs, ft and fr.
+} Frame;
+
+// If the code from `start` on faults, it goes on at `exit`.
+typedef struct {
+    uint32_t start, exit;
+} FaultSite;
+
+// One reservation of addresses. The host provides memory only for the parts that are touched.
+typedef struct {
+    Frame *frame; // NULL until reserved.
+    Backing backing;
+    Array(FaultSite) fault_sites; // By position.
+    unsigned fault_count;
+} Space;
+
+bool space_reserve(Space *space);
+void space_free(Space *space);
+// Copies code in. It is never writable and executable at once.
+bool space_write_code(Space *space, uint32_t offset, const Buffer *bytes);
+// Call this before running code that has FaultSites.
+bool space_catch_faults(void);
+// Calls the gateway at `offset`, and returns the guest address at which it left off.
+uint32_t space_run(Space *space, uint32_t offset, Machine *machine);
+
+// Gives the host's FPU the guest's rounding, and no flag that the guest's lacks. Returns what to
+// pass to host_floats_end, which adds the flags raised meanwhile to the guest's.
+uint32_t host_floats_begin(const FloatStatus *status);
+void host_floats_end(FloatStatus *status, uint32_t saved);
+
+#endif

@@ -1,0 +1,212 @@
+// Loads and stores. Once memory is in the backing, each is one host instruction, which faults if
+// the guest's would take the slow path. Until then, or if that happens often, they look in the
+// page table as the interpreter does.
+
+#include "translate/compiler.h"
+
+#define FLOAT_REGISTER(number) register_home(REGISTER_F0 + (number))
+
+typedef enum { READING = offsetof(Page, read), WRITING = offsetof(Page, write) } Direction;
+
+// ---- Reaching guest memory ----
+
+// Puts base + offset in RCX.
+static void add_offset(Compiler *compiler, Place base, int32_t offset) {
+    x86_binary(CODE, X86_LOAD_ADDRESS, RCX, at(held_in_register(compiler, base, RCX), offset));
+}
+
+static Place look_in_page_table(Compiler *compiler, unsigned size, Direction direction) {
+    _Static_assert(sizeof(Page) == 1 << 5 || !HOST_CAN_TRANSLATE, "the shift is a Page's size");
+    x86_move(CODE, EAX, ECX);
+    x86_shift(CODE, SHIFT_RIGHT, EAX, constant(PAGE_BITS));
+    x86_shift(CODE, SHIFT_LEFT, EAX, constant(5));
+    x86_arithmetic(CODE, WIDE | ADD, EAX, IN_MACHINE(memory.pages));
+    x86_binary(CODE, WIDE | X86_LOAD, RAX, at(RAX, direction));
+    x86_binary(CODE, WIDE | X86_TEST, RAX, EAX);
+    leave_if(compiler, IF_EQUAL);
+    x86_arithmetic(CODE, AND, ECX, constant(PAGE_BYTES - 1));
+    if (size == 8) { // It may be aligned only as a word is.
+        x86_arithmetic(CODE, COMPARE, ECX, constant(PAGE_BYTES - size));
+        leave_if(compiler, IF_ABOVE);
+    }
+    x86_arithmetic(CODE, WIDE | ADD, ECX, EAX);
+    return at(RCX, 0);
+}
+
+// The host's place for an aligned guest address. The place may depend on RCX, but not on RAX.
+static Place reach(Compiler *compiler, Place base, int32_t offset, unsigned size,
+                   Direction direction) {
+    if (compiler->plan.is_direct) {
+        HostRegister index = held_in_register(compiler, base, RCX);
+        leave_on_fault(compiler);
+        return at_indexed(GUEST_MEMORY, index, offset);
+    }
+    add_offset(compiler, base, offset);
+    return look_in_page_table(compiler, size, direction);
+}
+
+static unsigned size_of(const Instruction *instruction) {
+    return INSTRUCTION_FORMS[instruction->operation].bytes;
+}
+
+// The low bits of its address that must be zero.
+static unsigned alignment_bits(const Compiler *compiler, const Instruction *instruction) {
+    unsigned size = size_of(instruction);
+    return (size == 8 && compiler->machine->habits.word_aligned_doubles ? 4 : size) - 1;
+}
+
+static Place reach_if_aligned(Compiler *compiler, const Instruction *instruction, Place base,
+                              int32_t offset, Direction direction) {
+    base = in_register(held_in_register(compiler, base, RCX));
+    x86_with_byte(CODE, X86_TEST_BYTE, base, alignment_bits(compiler, instruction));
+    leave_if(compiler, IF_NOT_EQUAL);
+    return reach(compiler, base, offset, size_of(instruction), direction);
+}
+
+// For offset(base).
+static Place reach_operand(Compiler *compiler, const Instruction *instruction,
+                           Direction direction) {
+    int32_t offset = (int32_t)instruction->immediate;
+    unsigned bits = alignment_bits(compiler, instruction);
+    uint8_t *zero_bits = &compiler->known.zero_bits[instruction->rs];
+    if (offset & bits) {
+        add_offset(compiler, RS, offset);
+        return reach_if_aligned(compiler, instruction, ECX, 0, direction);
+    }
+    if (bits & ~*zero_bits) {
+        *zero_bits |= bits;
+        return reach_if_aligned(compiler, instruction, RS, offset, direction);
+    }
+    return reach(compiler, RS, offset, size_of(instruction), direction);
+}
+
+// For index(base).
+static Place reach_indexed(Compiler *compiler, const Instruction *instruction,
+                           Direction direction) {
+    x86_move(CODE, ECX, RS);
+    x86_arithmetic(CODE, ADD, ECX, RT);
+    return reach_if_aligned(compiler, instruction, ECX, 0, direction);
+}
+
+// ---- Integers ----
+
+TRANSLATE(load) {
+    Place work = workplace_for(RT);
+    x86_binary(CODE, detail, work.base, reach_operand(compiler, instruction, READING));
+    move_value(compiler, RT, work);
+}
+
+TRANSLATE(store) {
+    Place place = reach_operand(compiler, instruction, WRITING);
+    x86_binary(CODE, detail, held_in_register(compiler, RT, RAX), place);
+}
+
+TRANSLATE(ll) {
+    translate_load(compiler, instruction, X86_LOAD);
+    x86_with_byte(CODE, X86_SET_BYTE, IN_MACHINE(processor.link_broken), false);
+}
+
+TRANSLATE(sc) {
+    x86_with_byte(CODE, X86_TEST_BYTE, IN_MACHINE(processor.link_broken), true);
+    leave_if(compiler, IF_NOT_EQUAL);
+    translate_store(compiler, instruction, X86_STORE);
+    if (!compiler->machine->habits.sc_keeps_register) {
+        move_value(compiler, RT, constant(1));
+    }
+}
+
+// ---- Unaligned words ----
+
+static Place reach_whole_word(Compiler *compiler, const Instruction *instruction,
+                              Direction direction) {
+    add_offset(compiler, RS, (int32_t)instruction->immediate);
+    x86_arithmetic(CODE, AND, ECX, constant(~3U));
+    return reach(compiler, ECX, 0, 4, direction);
+}
+
+// Puts in RCX how many of the word's bits the instruction leaves alone, give or take 32s.
+static void count_kept_bits(Compiler *compiler, const Instruction *instruction, bool is_left) {
+    add_offset(compiler, RS, (int32_t)instruction->immediate);
+    if (is_left) {
+        x86_unary(CODE, X86_NOT, ECX);
+    }
+    x86_shift(CODE, SHIFT_LEFT, ECX, constant(3));
+}
+
+// Both of these line the old value up with the new, and shift the bits to be kept out of their
+// difference. What remains is the bits to flip. The detail is whether it is the left part.
+TRANSLATE(load_part) {
+    x86_move(CODE, EAX, reach_whole_word(compiler, instruction, READING));
+    if (instruction->rt != REGISTER_ZERO) {
+        count_kept_bits(compiler, instruction, detail);
+        x86_shift(CODE, detail ? ROTATE_RIGHT : ROTATE_LEFT, RT, ECX);
+        x86_arithmetic(CODE, XOR, EAX, RT);
+        x86_shift(CODE, detail ? ROTATE_LEFT : ROTATE_RIGHT, RT, ECX);
+        x86_shift(CODE, detail ? SHIFT_LEFT : SHIFT_RIGHT, EAX, ECX);
+        x86_arithmetic(CODE, XOR, RT, EAX);
+    }
+}
+
+TRANSLATE(store_part) {
+    x86_move(CODE, EAX, reach_whole_word(compiler, instruction, WRITING));
+    count_kept_bits(compiler, instruction, detail);
+    x86_shift(CODE, detail ? ROTATE_LEFT : ROTATE_RIGHT, EAX, ECX);
+    x86_arithmetic(CODE, XOR, EAX, RT);
+    x86_shift(CODE, detail ? SHIFT_RIGHT : SHIFT_LEFT, EAX, ECX);
+    x86_on_register(CODE, X86_PUSH, RAX);
+    Place word = reach_whole_word(compiler, instruction, WRITING);
+    x86_on_register(CODE, X86_POP, RAX);
+    x86_arithmetic(CODE, XOR, word, EAX);
+}
+
+// ---- Floating point. The detail is SINGLE or DOUBLE ----
+
+static void copy_float(Compiler *compiler, unsigned precision, Place to, Place from) {
+    x86_binary(CODE, precision | SSE_LOAD, XMM0, from);
+    x86_binary(CODE, precision | SSE_STORE, XMM0, to);
+}
+
+TRANSLATE(load_float) {
+    copy_float(compiler, detail, FLOAT_REGISTER(instruction->rt),
+               reach_operand(compiler, instruction, READING));
+}
+
+TRANSLATE(store_float) {
+    copy_float(compiler, detail, reach_operand(compiler, instruction, WRITING),
+               FLOAT_REGISTER(instruction->rt));
+}
+
+TRANSLATE(load_indexed) {
+    copy_float(compiler, detail, FLOAT_REGISTER(instruction->sa),
+               reach_indexed(compiler, instruction, READING));
+}
+
+TRANSLATE(store_indexed) {
+    copy_float(compiler, detail, reach_indexed(compiler, instruction, WRITING),
+               FLOAT_REGISTER(instruction->rd));
+}
+
+const Rule ACCESS_RULES[OPERATION_COUNT] = {
+    [OP_LW] = {translate_load, X86_LOAD},
+    [OP_LH] = {translate_load, X86_SIGN_EXTEND_HALF},
+    [OP_LHU] = {translate_load, X86_ZERO_EXTEND_HALF},
+    [OP_LB] = {translate_load, X86_SIGN_EXTEND_BYTE},
+    [OP_LBU] = {translate_load, X86_ZERO_EXTEND_BYTE},
+    [OP_SW] = {translate_store, X86_STORE},
+    [OP_SH] = {translate_store, HALFWORD | X86_STORE},
+    [OP_SB] = {translate_store, X86_STORE_BYTE},
+    [OP_LL] = {translate_ll, 0},
+    [OP_SC] = {translate_sc, 0},
+    [OP_LWL] = {translate_load_part, true},
+    [OP_LWR] = {translate_load_part, false},
+    [OP_SWL] = {translate_store_part, true},
+    [OP_SWR] = {translate_store_part, false},
+    [OP_LWC1] = {translate_load_float, SINGLE},
+    [OP_LDC1] = {translate_load_float, DOUBLE},
+    [OP_SWC1] = {translate_store_float, SINGLE},
+    [OP_SDC1] = {translate_store_float, DOUBLE},
+    [OP_LWXC1] = {translate_load_indexed, SINGLE},
+    [OP_LDXC1] = {translate_load_indexed, DOUBLE},
+    [OP_SWXC1] = {translate_store_indexed, SINGLE},
+    [OP_SDXC1] = {translate_store_indexed, DOUBLE},
+};

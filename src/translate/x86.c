@@ -1,0 +1,147 @@
+// An x86-64 instruction is: a prefix, a REX byte for wide operands and high registers, the opcode,
+// a ModRM byte that names the operands, an index byte, a displacement and a constant. All but the
+// opcode are optional.
+
+#include "translate/x86.h"
+
+enum { REX = 0x40, MODE_BYTE_OFFSET = 0x40, MODE_WORD_OFFSET = 0x80, MODE_REGISTER = 0xc0 };
+
+static void put(Emitter *code, uint8_t byte) {
+    buffer_append_byte(&code->bytes, byte);
+}
+
+static void put_word(Emitter *code, uint32_t word) {
+    write_number(buffer_extend(&code->bytes, 4), 4, false, word);
+}
+
+static bool fits_byte(int32_t number) {
+    return number == (int8_t)number;
+}
+
+static void put_opcode(Emitter *code, unsigned opcode, HostRegister first, Place second) {
+    uint8_t prefix = opcode >> 16;
+    unsigned rex =
+        (opcode & WIDE ? 8 : 0) | first / 8 << 2 | second.index / 8 << 1 | second.base / 8;
+    if (prefix) {
+        put(code, prefix);
+    }
+    if (rex || opcode & BYTE) {
+        put(code, REX | rex);
+    }
+    if (opcode & 0xff00) {
+        put(code, opcode >> 8);
+    }
+    put(code, opcode);
+}
+
+void x86_binary(Emitter *code, unsigned opcode, HostRegister first, Place second) {
+    put_opcode(code, opcode, first, second);
+    unsigned base = second.base % 8;
+    // With no displacement, the number of RBP would mean something else, as RSP's always does.
+    unsigned mode = second.kind == IN_REGISTER          ? MODE_REGISTER
+                    : second.number == 0 && base != RBP ? 0
+                    : fits_byte(second.number)          ? MODE_BYTE_OFFSET
+                                                        : MODE_WORD_OFFSET;
+    bool has_index_byte = mode != MODE_REGISTER && (second.index != NO_INDEX || base == RSP);
+    put(code, mode | first % 8 << 3 | (has_index_byte ? RSP : base));
+    if (has_index_byte) {
+        put(code, second.index % 8 << 3 | base);
+    }
+    if (mode == MODE_BYTE_OFFSET) {
+        put(code, second.number);
+    } else if (mode == MODE_WORD_OFFSET) {
+        put_word(code, second.number);
+    }
+}
+
+void x86_unary(Emitter *code, unsigned opcode, Place place) {
+    x86_binary(code, opcode, opcode / DIGIT, place);
+}
+
+void x86_with_byte(Emitter *code, unsigned opcode, Place place, uint8_t byte) {
+    x86_unary(code, opcode, place);
+    put(code, byte);
+}
+
+void x86_on_register(Emitter *code, Opcode opcode, HostRegister number) {
+    put_opcode(code, opcode + number % 8, RAX, in_register(number));
+}
+
+void x86_plain(Emitter *code, Opcode opcode) {
+    put(code, opcode);
+}
+
+// ---- Instructions with several forms ----
+
+void x86_move(Emitter *code, Place to, Place from) {
+    enum { SET_REGISTER = 0xb8, SET_MEMORY = 0xc7 };
+    if (from.kind == CONSTANT) {
+        if (to.kind == IN_REGISTER) {
+            x86_on_register(code, (Opcode)SET_REGISTER, to.base);
+        } else {
+            x86_unary(code, SET_MEMORY, to);
+        }
+        put_word(code, from.number);
+    } else if (to.kind == IN_MEMORY) {
+        x86_binary(code, X86_STORE, from.base, to);
+    } else if (!same_place(to, from)) {
+        x86_binary(code, X86_LOAD, to.base, from);
+    }
+}
+
+void x86_arithmetic(Emitter *code, unsigned arithmetic, Place to, Place from) {
+    enum { TO_PLACE = 0x01, TO_REGISTER = 0x03, WITH_WORD = 0x81, WITH_BYTE = 0x83 };
+    unsigned width = arithmetic & WIDE;
+    unsigned digit = arithmetic % 8;
+    if (from.kind == IN_REGISTER) {
+        x86_binary(code, width | digit << 3 | TO_PLACE, from.base, to);
+    } else if (from.kind == IN_MEMORY) {
+        x86_binary(code, width | digit << 3 | TO_REGISTER, to.base, from);
+    } else if (fits_byte(from.number)) {
+        x86_with_byte(code, width | digit * DIGIT | WITH_BYTE, to, from.number);
+    } else {
+        x86_unary(code, width | digit * DIGIT | WITH_WORD, to);
+        put_word(code, from.number);
+    }
+}
+
+void x86_shift(Emitter *code, unsigned shift, Place place, Place distance) {
+    enum { BY_BYTE = 0xc1, BY_RCX = 0xd3 };
+    unsigned opcode = (shift & WIDE) | shift % 8 * DIGIT;
+    if (distance.kind != CONSTANT) {
+        x86_unary(code, opcode | BY_RCX, place);
+    } else if (distance.number != 0) {
+        x86_with_byte(code, opcode | BY_BYTE, place, distance.number);
+    }
+}
+
+// ---- Jumps, whose distances count from their own ends ----
+
+uint32_t x86_jump_later(Emitter *code, Condition condition) {
+    enum { CALL = 0xe8, JUMP = 0xe9, JUMP_IF = 0x0f80 };
+    unsigned opcode = condition == AS_A_CALL ? CALL
+                      : condition == ALWAYS  ? JUMP
+                                             : JUMP_IF + condition;
+    put_opcode(code, opcode, RAX, in_register(RAX));
+    put_word(code, 0);
+    return x86_here(code);
+}
+
+void x86_aim(Emitter *code, uint32_t site, uint32_t target) {
+    write_number(code->bytes.bytes + (site - code->origin - 4), 4, false, target - site);
+}
+
+void x86_jump(Emitter *code, Condition condition, uint32_t target) {
+    enum { SHORT_JUMP = 0xeb, SHORT_JUMP_IF = 0x70, SHORT_LENGTH = 2 };
+    int32_t distance = (int32_t)(target - x86_here(code) - SHORT_LENGTH);
+    if (condition != AS_A_CALL && fits_byte(distance)) {
+        put(code, condition == ALWAYS ? SHORT_JUMP : SHORT_JUMP_IF + condition);
+        put(code, distance);
+    } else {
+        x86_aim(code, x86_jump_later(code, condition), target);
+    }
+}
+
+void x86_align(Emitter *code, unsigned alignment) {
+    buffer_append_repeated(&code->bytes, X86_BREAKPOINT, -x86_here(code) % alignment);
+}

@@ -1,0 +1,349 @@
+// Runs seeded random programs on the interpreter and on the translator, and compares all that a
+// program can change whenever they stop. A number on the command line runs that many programs.
+
+#include "../support/random_float.h"
+#include "hilo/translate.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    TEXT = 0x00400f00, // So that it crosses into a second page.
+    TEXT_WORDS = 160,
+    DATA = 0x10010000,
+    DATA_BYTES = 3 * PAGE_BYTES,
+    DEVICE = DATA + DATA_BYTES,
+    READ_WRITE = MAY_READ | MAY_WRITE,
+    READ_EXECUTE = MAY_READ | MAY_EXECUTE,
+    // These hold addresses in the data, and in the text, until the program spoils them.
+    DATA_POINTERS = REGISTER_S0,
+    CODE_POINTER = REGISTER_T9
+};
+
+static uint64_t program_count = 1000;
+
+// What is unusual about one program. Most have little of it, and so stay long in translated code.
+typedef struct {
+    uint64_t seed;
+    bool is_wild;       // Any instruction may have any operands.
+    bool changes_text;  // It stores into itself.
+    bool changes_map;   // Its pages change their permissions between budgets.
+    bool uses_floats;   // And, if it is wild, has them trap.
+    uint32_t registers; // How many it works with.
+} Recipe;
+
+static bool one_in(Recipe *recipe, uint32_t chances) {
+    return random_below(&recipe->seed, chances) == 0;
+}
+
+static uint32_t below(Recipe *recipe, uint32_t limit) {
+    return random_below(&recipe->seed, limit);
+}
+
+// ---- Making a program ----
+
+static Operation random_operation(Recipe *recipe) {
+    static const Operation COMMON[] = {OP_LW,  OP_SW,  OP_ADDIU, OP_ADDU, OP_OR,     OP_SLL, OP_LUI,
+                                       OP_BNE, OP_BEQ, OP_JAL,   OP_JR,   OP_BGEZAL, OP_JALR};
+    for (;;) {
+        Operation operation = one_in(recipe, 4) ? COMMON[below(recipe, COUNT_OF(COMMON))]
+                                                : 1 + below(recipe, OPERATION_COUNT - 1);
+        const InstructionForm *form = &INSTRUCTION_FORMS[operation];
+        bool is_float = strchr(form->mnemonic, '.') != NULL;
+        bool stops = form->class == CLASS_SYSTEM || strstr(operation_group(operation), "traps");
+        if ((!is_float || recipe->uses_floats) && (!stops || one_in(recipe, 8))) {
+            return operation;
+        }
+    }
+}
+
+static int32_t random_operand(Recipe *recipe, Operation operation, Operand operand,
+                              uint32_t address) {
+    OperandRange range = operand_range(operand);
+    uint32_t target = TEXT + 4 * below(recipe, TEXT_WORDS);
+    bool is_tame = !recipe->is_wild || !one_in(recipe, 8);
+    bool is_store = INSTRUCTION_FORMS[operation].class == CLASS_STORE;
+    if (operand == OPERAND_BRANCH || operand == OPERAND_JUMP) {
+        target = one_in(recipe, 6) ? address + 8 : target;
+        return (int32_t)(operand == OPERAND_JUMP ? target : target - address - 4);
+    }
+    if (is_tame && INSTRUCTION_FORMS[operation].class == CLASS_JUMP) {
+        bool returns = operand == OPERAND_LINK || (operation == OP_JR && !one_in(recipe, 4));
+        return returns ? REGISTER_RA : CODE_POINTER;
+    }
+    if (is_tame && operand == OPERAND_BASE) {
+        bool hits_text = is_store && recipe->changes_text && one_in(recipe, 8);
+        return hits_text ? CODE_POINTER : DATA_POINTERS + (int32_t)below(recipe, 4);
+    }
+    if (is_tame && operand == OPERAND_OFFSET) {
+        unsigned step = INSTRUCTION_FORMS[operation].bytes * !one_in(recipe, 4);
+        return ((int32_t)below(recipe, 16) - 8) * (int32_t)(step ? step : 1);
+    }
+    uint32_t choices = (range.highest - range.lowest) / range.step + 1;
+    if (is_tame && OPERAND_FORMS[operand].notation == NOTATION_REGISTER) {
+        choices = recipe->registers;
+    } else if (choices > 32 && one_in(recipe, 2)) {
+        return (int32_t)below(recipe, 9);
+    }
+    return range.lowest + (int32_t)below(recipe, choices) * range.step;
+}
+
+static uint32_t random_instruction(Recipe *recipe, uint32_t address) {
+    Operation operation = random_operation(recipe);
+    int32_t values[MAX_OPERANDS] = {0};
+    for (unsigned i = 0; i < operand_count(operation); i++) {
+        Operand operand = INSTRUCTION_FORMS[operation].operands[i];
+        values[i] = random_operand(recipe, operation, operand, address);
+    }
+    if (operation == OP_EXT || operation == OP_INS) {
+        values[3] = 1 + (int32_t)below(recipe, 32 - values[2]);
+    }
+    return instruction_encode(operation, values);
+}
+
+static uint32_t random_value(Recipe *recipe) {
+    static const uint32_t EDGES[] = {0, 0, 1, 8, 31, 32, 0x7fffffff, 0x80000000, -1U, -8U};
+    return one_in(recipe, 2) ? EDGES[below(recipe, COUNT_OF(EDGES))]
+                             : (uint32_t)random_bits(&recipe->seed);
+}
+
+// Values soon wear down to zeros and NaNs, so they are renewed now and then.
+static void fill_registers(Recipe *recipe, Machine *machine) {
+    uint32_t *registers = machine->processor.registers;
+    for (unsigned i = 1; i < 32; i++) {
+        registers[i] = random_value(recipe);
+    }
+    for (unsigned i = 32; i-- > 0;) {
+        FloatFormat format = i % 2 == 0 && one_in(recipe, 2) ? FORMAT_DOUBLE : FORMAT_SINGLE;
+        set_float_register(machine, format, i, random_float(&recipe->seed, format));
+    }
+    registers[DATA_POINTERS] = DATA + 512;
+    registers[DATA_POINTERS + 1] = DATA + PAGE_BYTES - 4 * below(recipe, 2);
+    registers[DATA_POINTERS + 2] =
+        DATA + 2 * PAGE_BYTES + (one_in(recipe, 4) ? below(recipe, 8) : 0);
+    registers[DATA_POINTERS + 3] = !recipe->is_wild ? DATA + 520 : one_in(recipe, 4) ? 0 : DEVICE;
+    registers[CODE_POINTER] = TEXT + 4 * below(recipe, TEXT_WORDS);
+    registers[REGISTER_RA] = TEXT + 4 * below(recipe, TEXT_WORDS);
+    machine->processor.float_status =
+        (FloatStatus){.rounding = one_in(recipe, 2) ? below(recipe, 4) : 0,
+                      .enables = recipe->is_wild && one_in(recipe, 64) ? below(recipe, 32) : 0,
+                      .flush_to_zero = recipe->is_wild && one_in(recipe, 64)};
+}
+
+// The device shows the order and values of its accesses, and raises interrupts.
+static uint32_t read_device(void *context, uint32_t address, unsigned size) {
+    Processor *processor = &((Machine *)context)->processor;
+    return processor->thread_pointer += address + size;
+}
+
+static void write_device(void *context, uint32_t address, unsigned size, uint32_t value) {
+    Processor *processor = &((Machine *)context)->processor;
+    processor->thread_pointer = processor->thread_pointer * 3 + address + size + value;
+    processor->cp0[CP0_CAUSE] |= value & CAUSE_INTERRUPTS;
+}
+
+static void put_word(Machine *machine, uint32_t address, uint32_t word) {
+    uint8_t bytes[4];
+    write_number(bytes, 4, machine->big_endian, word);
+    memory_poke(&machine->memory, address, bytes, 4);
+}
+
+// It sets the timer again, clears Cause and goes back.
+static void load_handler(Recipe *recipe, Machine *machine) {
+    const uint32_t words[] = {
+        instruction_encode(OP_MFC0, (int32_t[MAX_OPERANDS]){REGISTER_K0, CP0_COUNT}),
+        instruction_encode(OP_ADDIU, (int32_t[MAX_OPERANDS]){REGISTER_K0, REGISTER_K0,
+                                                             20 + (int32_t)below(recipe, 500)}),
+        instruction_encode(OP_MTC0, (int32_t[MAX_OPERANDS]){REGISTER_K0, CP0_COMPARE}),
+        instruction_encode(OP_MTC0, (int32_t[MAX_OPERANDS]){REGISTER_ZERO, CP0_CAUSE}),
+        instruction_encode(OP_ERET, (int32_t[MAX_OPERANDS]){0})};
+    memory_map(&machine->memory, EXCEPTION_VECTOR, sizeof words, READ_EXECUTE);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        put_word(machine, EXCEPTION_VECTOR + 4 * i, words[i]);
+    }
+    machine->has_handler = true;
+    machine->processor.cp0[CP0_STATUS] = CAUSE_INTERRUPTS | STATUS_INTERRUPTS_ENABLED;
+    machine_set_control_register(machine, CP0_COMPARE, 100);
+}
+
+static void load_program(Recipe *recipe, Machine *machine) {
+    machine_reset(machine);
+    machine->big_endian = one_in(recipe, 32);
+    machine->delay_slots = !one_in(recipe, 3);
+    DialectName dialect = below(recipe, DIALECT_COUNT);
+    machine->habits = (one_in(recipe, 4) ? drop_in_settings : dialect_settings)(dialect)->habits;
+    machine->devices = (DeviceBus){read_device, write_device, machine};
+    memory_map(&machine->memory, TEXT, 4 * TEXT_WORDS,
+               READ_EXECUTE | recipe->changes_text * MAY_WRITE);
+    memory_map(&machine->memory, DATA, DATA_BYTES, READ_WRITE);
+    memory_map(&machine->memory, DEVICE, PAGE_BYTES, IS_DEVICE);
+    for (uint32_t address = TEXT; address < TEXT + 4 * TEXT_WORDS; address += 4) {
+        put_word(machine, address, random_instruction(recipe, address));
+    }
+    for (uint32_t offset = 0; offset < 128; offset += 4) {
+        put_word(machine, DATA + 448 + offset, random_value(recipe));
+    }
+    if (one_in(recipe, 4)) {
+        load_handler(recipe, machine);
+    }
+    fill_registers(recipe, machine);
+    machine->processor.chain.depth = one_in(recipe, 4) ? CALLS_KEPT - 2 : 0;
+    machine_jump(machine, TEXT);
+}
+
+// ---- Running it ----
+
+// Does what a system might between two runs, and chooses the next budget.
+static uint64_t meddle(Recipe *recipe, Machine *machine, Stop stop) {
+    static const unsigned PERMISSIONS[] = {0,          MAY_READ,   MAY_WRITE,
+                                           READ_WRITE, READ_WRITE, READ_WRITE};
+    uint32_t pc = machine->processor.pc;
+    if (pc - TEXT >= 4 * TEXT_WORDS ? stop == STOP_EXCEPTION : one_in(recipe, 6)) {
+        machine_jump(machine, TEXT + 4 * below(recipe, TEXT_WORDS));
+    } else if (stop == STOP_EXCEPTION && machine->has_handler && one_in(recipe, 8)) {
+        machine_trap(machine, machine->exception);
+    } else if (stop != STOP_BUDGET) {
+        machine_finish_syscall(machine);
+    }
+    if (one_in(recipe, 6)) {
+        fill_registers(recipe, machine);
+    }
+    if (recipe->changes_text && one_in(recipe, 32)) {
+        uint32_t address = TEXT + 4 * below(recipe, TEXT_WORDS);
+        put_word(machine, address, random_instruction(recipe, address));
+    }
+    if (recipe->changes_map && one_in(recipe, 16)) {
+        memory_map(&machine->memory, DATA + below(recipe, DATA_BYTES), 1,
+                   PERMISSIONS[below(recipe, COUNT_OF(PERMISSIONS))]);
+    }
+    if (recipe->changes_map && one_in(recipe, 64)) {
+        memory_map(&machine->memory, TEXT, 1, one_in(recipe, 3) ? READ_WRITE : READ_EXECUTE);
+    }
+    return 1 + below(recipe, one_in(recipe, 4) ? 8 : 300);
+}
+
+static bool pages_agree(const Machine *a, const Machine *b, uint32_t address) {
+    static const uint8_t ZEROS[PAGE_BYTES];
+    const uint8_t *first = a->memory.pages[address >> PAGE_BITS].bytes;
+    const uint8_t *second = b->memory.pages[address >> PAGE_BITS].bytes;
+    return memcmp(first ? first : ZEROS, second ? second : ZEROS, PAGE_BYTES) == 0;
+}
+
+static bool bytes_agree(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+// Returns what differs, or NULL. Both processors began as zeros, padding and all.
+static const char *difference(const Machine *a, const Machine *b) {
+    if (!bytes_agree(a->processor.registers, b->processor.registers,
+                     sizeof a->processor.registers)) {
+        return "registers";
+    }
+    if (!bytes_agree(&a->processor, &b->processor, sizeof a->processor)) {
+        return "processors";
+    }
+    if (!bytes_agree(&a->exception, &b->exception, sizeof a->exception)) {
+        return "exceptions";
+    }
+    bool agree = pages_agree(a, b, TEXT) && pages_agree(a, b, TEXT + PAGE_BYTES);
+    for (uint32_t offset = 0; offset < DATA_BYTES; offset += PAGE_BYTES) {
+        agree &= pages_agree(a, b, DATA + offset);
+    }
+    return agree ? NULL : "memories";
+}
+
+typedef struct {
+    uint64_t first_seed, programs;
+    bool eagerly;
+    unsigned stops; // For each program.
+
+    // The results.
+    bool could_translate;
+    uint64_t backed_programs; // That ended with their memory in the translator's backing.
+    const char *difference;
+    uint64_t seed;
+    uint32_t address; // Where the run that showed the difference began.
+} Trial;
+
+static void compare_program(Trial *trial, Machine *machines[2]) {
+    Recipe recipe = {.seed = trial->seed};
+    recipe.is_wild = one_in(&recipe, 3);
+    recipe.changes_text = one_in(&recipe, 5);
+    recipe.changes_map = one_in(&recipe, 5);
+    recipe.uses_floats = one_in(&recipe, 2);
+    recipe.registers = 3 + below(&recipe, DATA_POINTERS - 2);
+    Recipe recipes[2] = {recipe, recipe};
+    Stop stops[2] = {STOP_BUDGET, STOP_BUDGET};
+    load_program(&recipes[0], machines[0]);
+    load_program(&recipes[1], machines[1]);
+    // The translator goes by this count, so a short program can start just before it gets hot.
+    uint64_t start = trial->eagerly ? 0 : (1 << 22) - 1000;
+    machines[0]->processor.instructions = machines[1]->processor.instructions = start;
+    for (unsigned turn = 0; turn < trial->stops && !trial->difference; turn++) {
+        for (int i = 0; i < 2; i++) {
+            uint64_t budget = meddle(&recipes[i], machines[i], stops[i]);
+            trial->address = machines[i]->processor.pc;
+            stops[i] = machine_run(machines[i], budget);
+        }
+        trial->difference = stops[0] != stops[1] ? "stops" : difference(machines[0], machines[1]);
+    }
+    trial->backed_programs += machines[1]->memory.backing.base != NULL;
+}
+
+static void *run_trial(void *context) {
+    Trial *trial = context;
+    Machine *machines[2] = {machine_new(), machine_new()};
+    trial->could_translate = translator_attach(machines[1], trial->eagerly);
+    for (uint64_t i = 0; i < trial->programs && !trial->difference; i++) {
+        trial->seed = trial->first_seed + i;
+        compare_program(trial, machines);
+    }
+    machine_free(machines[0]);
+    machine_free(machines[1]);
+    return NULL;
+}
+
+static void assert_agreed(const Trial *trial) {
+    if (trial->difference) {
+        fail_msg("with seed %llu, the %s differ after running from 0x%08x",
+                 (unsigned long long)trial->seed, trial->difference, trial->address);
+    }
+    assert_true(!trial->could_translate || trial->backed_programs > trial->programs / 4);
+}
+
+TEST(eager_translation_agrees_with_the_interpreter) {
+    Trial trial = {.first_seed = 1, .programs = program_count, .eagerly = true, .stops = 200};
+    run_trial(&trial);
+    assert_agreed(&trial);
+}
+
+TEST(translating_hot_code_agrees_with_the_interpreter) {
+    Trial trial = {.first_seed = 1ULL << 32, .programs = program_count / 4, .stops = 600};
+    run_trial(&trial);
+    assert_agreed(&trial);
+}
+
+TEST(machines_on_several_threads_keep_their_faults_apart) {
+    Trial trials[4];
+    pthread_t threads[COUNT_OF(trials)];
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        trials[i] = (Trial){(i + 2) << 32, program_count / 16, .eagerly = true, .stops = 200};
+        assert_int_equal(pthread_create(&threads[i], NULL, run_trial, &trials[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        pthread_join(threads[i], NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        assert_agreed(&trials[i]);
+    }
+}
+
+int main(int count, char **arguments) {
+    program_count = count > 1 ? strtoull(arguments[1], NULL, 10) : program_count;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(eager_translation_agrees_with_the_interpreter),
+        cmocka_unit_test(translating_hot_code_agrees_with_the_interpreter),
+        cmocka_unit_test(machines_on_several_threads_keep_their_faults_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
