@@ -26,6 +26,10 @@ typedef struct {
 
 void checker_listen(Checker *checker, FindingListener listener); // Replaces the one before.
 
+// Observers never see an instruction that faults, and its cause is often an unset or clobbered
+// register. So call this once the process has ended; it does nothing unless that was by a fault.
+void checker_examine_fault(Checker *checker);
+
 // ---- Changes from outside the program ----
 
 // Call these after giving a register or some memory a value.

@@ -86,6 +86,10 @@ bool check_reach(Checker *checker, const Reach *reach) {
 
 // ---- Carrying marks ----
 
+static bool is_indexed(Operation operation) {
+    return INSTRUCTION_FORMS[operation].operands[1] == OPERAND_INDEX;
+}
+
 // lwl and swl move the upper end of their register.
 static unsigned register_lane(Operation operation, Access bytes) {
     return operation == OP_LWL || operation == OP_SWL ? 4 - bytes.size : 0;
@@ -99,11 +103,22 @@ static Access part_for(const Checker *checker, Access bytes, unsigned index) {
     return (Access){bytes.address + 4 * (checker->machine->big_endian ? 1 - index : index), 4};
 }
 
+// A library's string routines fetch all of the word in which a string ends, and work out where that
+// is afterwards. A compiler does the like with a structure's padding.
+static bool reads_ahead(Checker *checker, const Step *load, Access bytes) {
+    Mark word = shadow_read(&checker->shadow, (Access){bytes.address & ~3U, 4});
+    if ((word & MARK_UNSET) == MARK_UNSET) {
+        return false;
+    }
+    return checker->image->is_linux
+               ? bytes.size == 4 || !image_position(checker->image, step_address(load)).line
+               : bytes.size == 4 && is_built_in_code(checker, step_address(load));
+}
+
 static Mark read_memory(Checker *checker, const Step *step, Access bytes) {
     Mark mark = shadow_read(&checker->shadow, bytes);
     unsigned unset = mark & MARK_UNSET;
-    // String routines read whole words, and work out where the string ends with bit tricks.
-    if (!unset || (unset != MARK_UNSET && bytes.size == 4 && checker->image->is_linux)) {
+    if (!unset || reads_ahead(checker, step, bytes)) {
         return unset ? 0 : mark;
     }
     uint32_t site = step_address(step) / 4;
@@ -137,11 +152,10 @@ static void follow_load(Checker *checker, const Step *step, Access bytes, bool i
 
 static Register stored_register(const Step *step) {
     const Instruction *store = &step->decoded->instruction;
-    if (operation_has_operand(store->operation, OPERAND_RT)) {
+    if (INSTRUCTION_FORMS[store->operation].operands[0] == OPERAND_RT) {
         return store->rt;
     }
-    bool is_indexed = operation_has_operand(store->operation, OPERAND_INDEX);
-    return REGISTER_F0 + (is_indexed ? store->rd : store->rt);
+    return REGISTER_F0 + (is_indexed(store->operation) ? store->rd : store->rt);
 }
 
 static void follow_store(Checker *checker, const Step *step, Access bytes) {
@@ -160,12 +174,11 @@ static void follow_store(Checker *checker, const Step *step, Access bytes) {
     write_results(checker, step, 0); // Of sc.
 }
 
-void follow_access(Checker *checker, const Step *step) {
+bool check_access(Checker *checker, const Step *step) {
     const Instruction *instruction = &step->decoded->instruction;
     const Mark *marks = checker->state.marks;
     bool is_store = step->decoded->class == CLASS_STORE;
-    Register index =
-        operation_has_operand(instruction->operation, OPERAND_INDEX) ? instruction->rt : 0;
+    Register index = is_indexed(instruction->operation) ? instruction->rt : 0;
     uint8_t addressing[] = {instruction->rs ? instruction->rs : index, index, 0};
     if (is_store) {
         check_store_not_clobbered(checker, step);
@@ -177,16 +190,20 @@ void follow_access(Checker *checker, const Step *step) {
                    .bytes = step_access(checker->machine, step),
                    .base = instruction->rs,
                    .is_store = is_store};
-    bool is_in_place = false;
     if ((marks[instruction->rs] | marks[index]) & MARK_UNSET) {
         check_set(checker, instruction->address, addressing, "takes an address from");
-    } else {
-        reach.pointer = complete_pointer(checker, marks[instruction->rs], instruction->immediate);
-        is_in_place = check_reach(checker, &reach);
+        return false;
     }
-    if (is_store) {
-        follow_store(checker, step, reach.bytes);
+    reach.pointer = complete_pointer(checker, marks[instruction->rs], instruction->immediate);
+    return check_reach(checker, &reach);
+}
+
+void follow_access(Checker *checker, const Step *step) {
+    bool is_in_place = check_access(checker, step);
+    Access bytes = step_access(checker->machine, step);
+    if (step->decoded->class == CLASS_STORE) {
+        follow_store(checker, step, bytes);
     } else {
-        follow_load(checker, step, reach.bytes, is_in_place);
+        follow_load(checker, step, bytes, is_in_place);
     }
 }

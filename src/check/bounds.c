@@ -16,26 +16,13 @@ static Mark find_buffer(const Checker *checker, uint32_t address) {
     return make_mark(POINTS_TO_BUFFER, symbol - checker->image->symbols.items);
 }
 
-Mark pointer_to(Checker *checker, uint32_t address) {
+static Mark pointer_to(Checker *checker, uint32_t address) {
     unsigned slot = (address * 0x9e3779b1U >> 16) % KNOWN_ADDRESSES;
     if (checker->known_addresses[slot].address != address) {
         checker->known_addresses[slot].address = address;
         checker->known_addresses[slot].mark = find_buffer(checker, address);
     }
     return checker->known_addresses[slot].mark;
-}
-
-// A lui makes half of an address, except where it is all of SPIM's `la`, whose other half is 0.
-Mark pointer_from_upper(Checker *checker, const Instruction *lui) {
-    uint32_t upper = lui->immediate & 0xffff;
-    if (lui->rt != REGISTER_AT && checker->image->needs.dialect == DIALECT_SPIM) {
-        Mark whole = pointer_to(checker, upper << 16);
-        if (!whole || code_at(checker, lui->address + 4).instruction.operation != OP_ORI ||
-            code_at(checker, lui->address + 4).instruction.rs != lui->rt) {
-            return whole;
-        }
-    }
-    return make_mark(POINTS_NEAR, upper);
 }
 
 Mark complete_pointer(Checker *checker, Mark base, uint32_t lower_half) {

@@ -45,7 +45,9 @@ void enter_procedure(Checker *checker, uint32_t site, uint32_t procedure, uint32
     RegisterSet owned = usage->owned | usage->written;
     RegisterSet lost = usage->lost & ~usage->written;
     call->caller = (Usage){.owned = owned, .touched = usage->touched, .lost = lost};
-    *usage = (Usage){.owned = owned & ARGUMENT_REGISTERS, .lost = lost & ARGUMENT_REGISTERS};
+    // A compiler skips an argument register to align a double, and may copy what it finds there.
+    *usage = (Usage){.owned = owned & ARGUMENT_REGISTERS,
+                     .lost = checker->is_compiled ? 0 : lost & ARGUMENT_REGISTERS};
 }
 
 // ---- Returns ----
@@ -95,7 +97,7 @@ static void check_saved_registers(Checker *checker, const Activation *call) {
 
 static void check_stack_pointer(Checker *checker, Activation *call) {
     if (UNLIKELY(checker->state.stack_pointer != call->registers[REGISTER_SP])) {
-        if (!call->is_excused) {
+        if (!call->is_excused && !is_built_in_code(checker, checker->state.transfer.site)) {
             report_stack_pointer(checker, call);
         }
         if (call > checker->calls.items) {
@@ -134,7 +136,8 @@ static bool follows_handmade_call(const Checker *checker, uint32_t target) {
 
 // longjmp and coroutines load another $sp, and so leave the calls in progress behind.
 static bool has_switched_stacks(const Checker *checker) {
-    return code_at(checker, checker->state.writers[REGISTER_SP]).class == CLASS_LOAD;
+    return checker->state.stack_pointer != array_last(&checker->calls)->registers[REGISTER_SP] &&
+           code_at(checker, checker->state.writers[REGISTER_SP]).class == CLASS_LOAD;
 }
 
 // How many calls there are up to the innermost one that would return to `target`.
@@ -166,7 +169,8 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
         follows_handmade_call(checker, target)) {
         return;
     }
-    if (checker->state.has_forgotten_calls || call->is_excused) {
+    Decoded writer = code_at(checker, checker->state.writers[REGISTER_RA]);
+    if (call->is_excused || (checker->state.has_forgotten_calls && !is_link(&writer))) {
         return;
     }
     report_return_address(checker, call);
@@ -174,7 +178,6 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
     check_stack_pointer(checker, call);
     call->is_excused = true;
     // If its own call replaced $ra, the procedure is still running.
-    Decoded writer = code_at(checker, checker->state.writers[REGISTER_RA]);
     if (!is_link(&writer) && checker->calls.count > 1) {
         leave_procedure(checker);
     }

@@ -82,6 +82,16 @@ void checker_listen(Checker *checker, FindingListener listener) {
     checker->listener = listener;
 }
 
+void checker_examine_fault(Checker *checker) {
+    const Processor *processor = &checker->machine->processor;
+    if (checker->process->state.status == PROCESS_FAULTED && processor->pc % 4 == 0) {
+        Decoded decoded = code_at(checker, processor->pc);
+        check_failed_step(checker,
+                          &(Step){&decoded, processor->registers[decoded.instruction.rs],
+                                  processor->registers[decoded.instruction.rt], OUTCOME_EXCEPTION});
+    }
+}
+
 // ---- Changes from outside the program ----
 
 void checker_set_register(Checker *checker, Register number) {

@@ -146,6 +146,7 @@ ALWAYS_INLINE uint32_t step_address(const Step *step) {
 // ---- step.c ----
 
 void observe_step(Observer *observer, Machine *machine, const Step *step);
+void check_failed_step(Checker *checker, const Step *step);
 void observe_delay_slot(Observer *observer, Machine *machine, const Step *step);
 
 // ---- values.c: unset values ----
@@ -183,6 +184,7 @@ typedef struct {
     bool is_store;
 } Reach;
 
+bool check_access(Checker *checker, const Step *step); // False if it is out of place.
 void follow_access(Checker *checker, const Step *step);
 bool check_reach(Checker *checker, const Reach *reach);       // False if it is out of place.
 const char *reach_text(Checker *checker, const Reach *reach); // "this line stores 4 bytes"
@@ -191,8 +193,7 @@ void move_stack_pointer(Checker *checker, uint32_t writer);
 
 // ---- bounds.c: pointers to buffers and blocks ----
 
-Mark pointer_to(Checker *checker, uint32_t address);
-Mark pointer_from_upper(Checker *checker, const Instruction *lui);
+// What `base` points to, now that its lower half is known if that was still to come.
 Mark complete_pointer(Checker *checker, Mark base, uint32_t lower_half);
 Mark add_block(Checker *checker, uint32_t site, Access bytes); // Returns its pointer's mark.
 bool check_bounds(Checker *checker, const Reach *reach);
@@ -212,6 +213,7 @@ void report_return_address(Checker *checker, const Activation *call);
 void check_division(Checker *checker, const Step *step);
 void check_division_guard(Checker *checker, const Step *branch);
 void check_product(Checker *checker, const Step *step);
+RegisterList check_syscall_arguments(Checker *checker, uint32_t address); // Returns them.
 void follow_syscall(Checker *checker, uint32_t address);
 
 // ---- code.c: questions about the instructions round about ----

@@ -123,10 +123,9 @@ static bool is_only_saved(const Checker *checker, const Step *store) {
 
 // Whether the call that overwrote a register was storing through it and moving it on.
 static bool is_output_cursor(const Checker *checker, Register number) {
-    enum { NEARBY = 4 * 4 };
+    enum { NEARBY = 8 * 4 };
     uint32_t writer = checker->state.losses[number].writer;
-    Instruction step = code_at(checker, writer).instruction;
-    if ((step.operation != OP_ADDI && step.operation != OP_ADDIU) || step.rs != number) {
+    if (!lists_register(code_at(checker, writer).registers.reads, number)) {
         return false;
     }
     for (uint32_t address = writer - NEARBY; address != writer + NEARBY; address += 4) {

@@ -13,7 +13,8 @@ Decoded code_at(const Checker *checker, uint32_t address) {
     Instruction instruction = instruction_decode(word, address);
     return (Decoded){.instruction = instruction,
                      .registers = instruction_registers(instruction.operation, word),
-                     .class = INSTRUCTION_FORMS[instruction.operation].class};
+                     .class = INSTRUCTION_FORMS[instruction.operation].class,
+                     .bytes = INSTRUCTION_FORMS[instruction.operation].bytes};
 }
 
 bool lists_register(const uint8_t *registers, Register number) {

@@ -29,12 +29,24 @@ static bool ignores_operands(const Instruction *instruction) {
     }
 }
 
+// An instruction that raised an exception changed nothing, but what it read may be why.
+void check_failed_step(Checker *checker, const Step *step) {
+    const Decoded *decoded = step->decoded;
+    if (decoded->instruction.operation == OP_SYSCALL) {
+        check_syscall_arguments(checker, step_address(step));
+    } else if (decoded->class == CLASS_LOAD || decoded->class == CLASS_STORE) {
+        check_access(checker, step);
+    } else {
+        check_not_clobbered(checker, step_address(step), decoded->registers.reads);
+        check_set(checker, step_address(step), decoded->registers.reads, "fails on");
+    }
+}
+
 OUT_OF_LINE void follow_step(Checker *checker, const Step *step) {
     const Decoded *decoded = step->decoded;
     if (step->outcome == OUTCOME_EXCEPTION) {
-        return;
-    }
-    if (step->outcome == OUTCOME_SYSCALL) {
+        check_failed_step(checker, step);
+    } else if (step->outcome == OUTCOME_SYSCALL) {
         follow_syscall(checker, step_address(step));
     } else if (ignores_operands(&decoded->instruction)) {
         write_results(checker, step, 0);
@@ -97,6 +109,14 @@ ALWAYS_INLINE bool add_registers(Checker *checker, const Decoded *decoded) {
     Mark right = operand_mark(checker, decoded, decoded->instruction.rt);
     return !((left | right) & MARK_TROUBLE) && !(left && right) &&
            give(checker, decoded, decoded->instruction.rd, left | right);
+}
+
+// The second half of an la.
+ALWAYS_INLINE bool finish_address(Checker *checker, const Decoded *decoded) {
+    const Instruction *instruction = &decoded->instruction;
+    Mark mark = operand_mark(checker, decoded, instruction->rs);
+    return !(mark & MARK_TROUBLE) && give(checker, decoded, instruction->rt,
+                                          complete_pointer(checker, mark, instruction->immediate));
 }
 
 // One that reads and writes floating-point registers, Hi or Lo.
@@ -191,11 +211,12 @@ typedef void Rule(Checker *checker, const Step *step);
 
 RULE(on_compute, compute(checker, step->decoded))
 RULE(on_add_immediate, add_immediate(checker, step->decoded))
+RULE(on_or_immediate, finish_address(checker, step->decoded))
 RULE(on_add, add_registers(checker, step->decoded))
 RULE(on_subtract,
      !checker->state.marks[step->decoded->instruction.rt] && add_registers(checker, step->decoded))
 RULE(on_upper, give(checker, step->decoded, step->decoded->instruction.rt,
-                    pointer_from_upper(checker, &step->decoded->instruction)))
+                    make_mark(POINTS_NEAR, step->decoded->instruction.immediate & 0xffff)))
 RULE(on_float, compute_elsewhere(checker, step->decoded))
 RULE(on_multiply, !checker->options.overflow && has_good_operands(checker, step->decoded) &&
                       step->decoded->registers.writes[0] != REGISTER_SP &&
@@ -224,7 +245,7 @@ static void on_call(Checker *checker, const Step *step) {
 
 // clang-format off
 static Rule *const RULES[OPERATION_COUNT] = {
-    [OP_ADDI] = on_add_immediate, [OP_ADDIU] = on_add_immediate, [OP_ORI] = on_add_immediate,
+    [OP_ADDI] = on_add_immediate, [OP_ADDIU] = on_add_immediate, [OP_ORI] = on_or_immediate,
     [OP_ADD] = on_add, [OP_ADDU] = on_add, [OP_OR] = on_add,
     [OP_SUB] = on_subtract, [OP_SUBU] = on_subtract, [OP_LUI] = on_upper,
 

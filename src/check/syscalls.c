@@ -61,19 +61,22 @@ static void follow_effect(Checker *checker, Syscall *syscall, const Effect *effe
     }
 }
 
-void follow_syscall(Checker *checker, uint32_t address) {
-    const Effect *effects = checker->process->effects.items;
-    size_t count = checker->process->effects.count;
-    Syscall syscall = {.address = address};
-    for (size_t i = 0; i < count; i++) {
-        if (effects[i].kind == EFFECT_READS_REGISTER &&
-            !ignores_unset_bytes(checker, effects[i].place)) {
-            list_register(&syscall.arguments, effects[i].place);
+RegisterList check_syscall_arguments(Checker *checker, uint32_t address) {
+    RegisterList arguments = {0};
+    for (size_t i = 0; i < checker->process->effects.count; i++) {
+        const Effect *effect = &checker->process->effects.items[i];
+        if (effect->kind == EFFECT_READS_REGISTER && !ignores_unset_bytes(checker, effect->place)) {
+            list_register(&arguments, effect->place);
         }
     }
-    check_not_clobbered(checker, address, syscall.arguments.items);
-    check_set(checker, address, syscall.arguments.items, "gives a syscall");
-    for (size_t i = 0; i < count; i++) {
-        follow_effect(checker, &syscall, &effects[i]);
+    check_not_clobbered(checker, address, arguments.items);
+    check_set(checker, address, arguments.items, "has a syscall read");
+    return arguments;
+}
+
+void follow_syscall(Checker *checker, uint32_t address) {
+    Syscall syscall = {.address = address, .arguments = check_syscall_arguments(checker, address)};
+    for (size_t i = 0; i < checker->process->effects.count; i++) {
+        follow_effect(checker, &syscall, &checker->process->effects.items[i]);
     }
 }

@@ -133,6 +133,9 @@ ProcessStatus session_run(Session *session) {
            !pending_interruption() && !session->host.output_failed) {
         status = process_run(&session->process, BUDGET);
     }
+    if (session->checker) {
+        checker_examine_fault(session->checker);
+    }
     session->interruption =
         process_has_ended(&session->process) ? INTERRUPTION_NONE : pending_interruption();
     clear_interruption();
