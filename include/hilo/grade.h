@@ -1,0 +1,103 @@
+// The grader: reads a suite of tests, and marks submissions against it. docs/grading.md describes
+// the suite's keys. A Suite does not change once read, so any number of threads may share one.
+
+#ifndef HILO_GRADE_H
+#define HILO_GRADE_H
+
+#include "hilo/check.h"
+#include "hilo/timing.h"
+
+// ---- Suites ----
+
+typedef struct {
+    const char *name;
+    double points;
+    bool is_hidden;
+    const struct Plan *plan; // What it does, and what it expects.
+} Test;
+
+// Owns all that it points to.
+typedef struct {
+    const char *name;
+    const char *folder;  // The one it is in: empty, or with a slash at its end.
+    const char *program; // The first file that it names for all its tests, or NULL.
+    Names includes;      // The paths of the files that every submission may .include.
+    Array(Test) tests;
+    double points;
+
+    Array(struct Build *) builds;
+    Arena arena;
+} Suite;
+
+// Assembles the teacher's own files too, which come from `sources`. Returns NULL after reporting
+// every mistake.
+Suite *suite_read(Source *file, Sources *sources, Diagnostics *diagnostics);
+void suite_free(Suite *suite); // Takes NULL.
+
+// ---- Submissions ----
+
+typedef struct {
+    // Must be able to read this submission's files and no others: messages quote from it.
+    Sources *sources;
+    const char *folder; // Like a Suite's; the suite names files in it. NULL for a lone file.
+    Names files;        // The lone file, or those in the folder, for a suite that names none.
+} Submission;
+
+typedef struct {
+    bool passed;
+    bool ran;            // So the debugger has something to show.
+    const char *message; // Lines that say why it failed; empty if it passed.
+} Verdict;
+
+typedef enum { LINE_NO_CODE, LINE_MISSED, LINE_REACHED } LineState;
+
+typedef struct {
+    const char *name;
+    Array(uint8_t) lines; // A LineState for each, by its number.
+} FileCoverage;
+
+typedef Array(FileCoverage) Coverage;
+
+typedef struct {
+    Verdict *verdicts; // One for each test.
+    double points;
+    size_t failures;
+    Coverage coverage;
+    Arena arena;
+} Marks;
+
+// What one thread marks with.
+typedef struct {
+    Machine *machine;
+    double (*processor_time)(void); // In seconds, from any start.
+    bool shows_hidden, measures_coverage;
+} Grader;
+
+// The caller frees the marks, which do not point into the submission.
+Marks grade_submission(const Grader *grader, const Suite *suite, const Submission *submission);
+void marks_free(Marks *marks);
+// Says how many lines of each file were reached, and quotes the rest.
+void coverage_format(Buffer *out, const Coverage *coverage, Sources *sources);
+
+// ---- One test, for the debugger ----
+
+// A test that has been linked with a submission.
+typedef struct Trial Trial;
+
+// How to load one. It borrows from the trial and the suite.
+typedef struct {
+    LoadOptions load; // Its host is the test's private world.
+    bool checks;
+    CheckOptions check;
+    const TimingConfig *timing; // NULL if the test counts no cycles.
+} TrialSetup;
+
+// The caller frees the image, after the trial. Both are NULL after writing why it cannot run.
+Trial *trial_new(const Test *test, const Submission *submission, Object **image, Buffer *problem);
+TrialSetup trial_setup(Trial *trial);
+// Call it after each load. It makes the test's world new, sets its values and makes its call.
+// `checker` may be NULL. Returns false after writing why it cannot.
+bool trial_begin(Trial *trial, Process *process, Checker *checker, Buffer *problem);
+void trial_free(Trial *trial); // Takes NULL.
+
+#endif

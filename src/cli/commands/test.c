@@ -1,0 +1,187 @@
+// hilo test: runs a suite on one program, or marks a class.
+
+#include "cli/grading/grading.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+
+static int test_main(int argc, char **argv);
+
+const Command TEST_COMMAND = {"test", "SUITE [SUBMISSION...]", "Test one program, or grade a class",
+                              "hilo test arrays.yaml submissions/* --csv marks.csv", test_main};
+
+static const struct {
+    const char *option, *help;
+    const Format *format;
+} FILE_FORMATS[] = {
+    {"report", "Write the marks and feedback as JSON", &JSON_FORMAT},
+    {"csv", "Write the marks for a spreadsheet", &CSV_FORMAT},
+    {"junit", "Write the results as JUnit XML", &JUNIT_FORMAT},
+    {"gradescope", "Write Gradescope's results.json", &GRADESCOPE_FORMAT},
+};
+
+typedef struct {
+    MarkingOptions marking;
+    const char *paths[COUNT_OF(FILE_FORMATS)];
+    const char *debugged;
+    unsigned long shard, shard_count;
+} TestOptions;
+
+// ---- Options ----
+
+static void read_shard(const char *text, TestOptions *options) {
+    char *rest = NULL;
+    options->shard = strtoul(text, &rest, 10);
+    options->shard_count = *rest == '/' ? strtoul(rest + 1, &rest, 10) : 0;
+    if (*rest || options->shard - 1 >= options->shard_count || options->shard_count > UINT32_MAX) {
+        usage_error(&TEST_COMMAND, "--shard takes I/N, with I from 1 to N, not '%s'", text);
+    }
+}
+
+static void read_options(CommandLine *line, int argc, char **argv, TestOptions *options) {
+    MarkingOptions *marking = &options->marking;
+    const char *shard = "1/1";
+    cpu_set_t cores;
+    marking->threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
+        add_option(line, FILE_FORMATS[i].option, "FILE", FILE_FORMATS[i].help,
+                   .text = &options->paths[i]);
+    }
+    add_option(line, "verbose", NULL, "Show each submission's feedback, even in a class", 'v',
+               .given = &marking->is_verbose);
+    add_option(line, "coverage", NULL, "Show the lines that no test reached",
+               .given = &marking->measures_coverage);
+    add_option(line, "debug", "TEST", "Open that test, by name or number, in the debugger",
+               .text = &options->debugged);
+    add_option(line, "show-hidden", NULL, "Give the details of hidden tests too",
+               .given = &marking->shows_hidden);
+    add_option(line, "shard", "I/N", "Mark only the Ith of N equal parts of the class",
+               .text = &shard);
+    add_option(line, "jobs", "N", "Mark N submissions at once (one for each core)", 'j',
+               .number = &marking->threads);
+    add_option(line, "engine", "auto|interpreter|translator",
+               "What runs the instructions; the results are the same", .choice = &marking->engine);
+    command_line_parse(line, argc, argv);
+    for (size_t i = 0; i < line->program_arguments.count; i++) {
+        array_push(&line->operands, line->program_arguments.items[i]);
+    }
+    if (line->operands.count == 0) {
+        usage_error(&TEST_COMMAND, "no suite was named");
+    }
+    read_shard(shard, options);
+}
+
+// ---- Marking ----
+
+// Shards are stretches of the list, so that their files joined in order are those of one run.
+static void keep_shard(Work *work, const TestOptions *options) {
+    size_t first = work->jobs.count * (options->shard - 1) / options->shard_count;
+    size_t end = work->jobs.count * options->shard / options->shard_count;
+    memmove(work->jobs.items, work->jobs.items + first, (end - first) * sizeof(Job));
+    work->jobs.count = end - first;
+}
+
+// `--csv class/*.s`, with the file's name forgotten, must not cost a student's work.
+static bool open_outputs(const Work *work, TestOptions *options) {
+    MarkingOptions *marking = &options->marking;
+    marking->outputs[marking->output_count++] = (Output){&TERMINAL_FORMAT, NULL, stdout};
+    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
+        const char *path = options->paths[i];
+        if (path && (is_source_name(path) || is_suite_name(path))) {
+            complain("--%s would write over %s; name a file for the results first",
+                     FILE_FORMATS[i].option, path);
+            return false;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
+        const char *path = options->paths[i];
+        FILE *file = path ? open_output(path, &work->inputs) : NULL;
+        if (file) {
+            marking->outputs[marking->output_count++] =
+                (Output){FILE_FORMATS[i].format, path, file};
+        } else if (path) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_text(const Output *output, Buffer *text) {
+    fwrite(buffer_text(text), 1, text->length, output->file);
+    buffer_free(text);
+}
+
+static bool close_outputs(const MarkingOptions *marking) {
+    bool written = true;
+    for (size_t i = 0; i < marking->output_count; i++) {
+        const Output *output = &marking->outputs[i];
+        bool had_error = ferror(output->file);
+        if ((output->path ? fclose : fflush)(output->file) != 0 || had_error) {
+            complain("cannot write %s: %s", output->path ? output->path : "to standard output",
+                     strerror(errno));
+            written = false;
+        }
+    }
+    return written;
+}
+
+static int mark(Work *work, TestOptions *options) {
+    const MarkingOptions *marking = &options->marking;
+    keep_shard(work, options);
+    if (!open_outputs(work, options)) {
+        close_outputs(marking);
+        return STATUS_FAILED;
+    }
+    Buffer text = {0};
+    for (size_t i = 0; i < marking->output_count; i++) {
+        if (marking->outputs[i].format->open) {
+            marking->outputs[i].format->open(&text, work);
+            write_text(&marking->outputs[i], &text);
+        }
+    }
+    Totals totals = mark_jobs(work, marking);
+    for (size_t i = 0; i < marking->output_count; i++) {
+        if (marking->outputs[i].format->close) {
+            marking->outputs[i].format->close(&text, work, &totals);
+            write_text(&marking->outputs[i], &text);
+        }
+    }
+    return close_outputs(marking) && totals.failures == 0 ? 0 : STATUS_FAILED;
+}
+
+static int debug(const Work *work, const TestOptions *options) {
+    const Job *job = &work->jobs.items[0];
+    const Test *test = find_test(job->suite->suite, options->debugged);
+    if (work->jobs.count > 1) {
+        complain("--debug takes one suite and one submission");
+    } else if (!test) {
+        complain("%s has no test called '%s'", job->suite->path, options->debugged);
+    } else if (test->is_hidden && !options->marking.shows_hidden) {
+        complain("that test is hidden; --show-hidden opens it all the same");
+    } else {
+        return debug_test(job, test);
+    }
+    return STATUS_USAGE;
+}
+
+static int test_main(int argc, char **argv) {
+    CommandLine line = {.command = &TEST_COMMAND};
+    TestOptions options = {0};
+    read_options(&line, argc, argv, &options);
+    const Names *operands = &line.operands;
+    Work work = {0};
+    int status = STATUS_USAGE;
+    if (!read_suites(&work, operands->items[0])) {
+        complain("nothing was marked");
+    } else if (operands->count > 1 && work.suites.count > 1) {
+        complain("there are %zu suites below %s; name the one to mark with", work.suites.count,
+                 operands->items[0]);
+    } else {
+        add_jobs(&work, operands->items + 1, operands->count - 1);
+        status = options.debugged ? debug(&work, &options) : mark(&work, &options);
+    }
+    work_free(&work);
+    command_line_free(&line);
+    return status;
+}

@@ -1,0 +1,130 @@
+// Finds the suites and submissions that a command line names.
+
+#include "cli/grading/grading.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_suite_name(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && (strcmp(ending, ".yaml") == 0 || strcmp(ending, ".yml") == 0);
+}
+
+// Links to folders are not followed, so the search ends.
+void list_files(const char *folder, bool (*is_wanted)(const char *path), bool recurses,
+                Names *paths, Arena *arena) {
+    struct dirent **entries = NULL;
+    int count = scandir(*folder ? folder : ".", &entries, NULL, alphasort);
+    const char *slash = !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        const char *path = arena_format(arena, "%s%s%s", folder, slash, entries[i]->d_name);
+        struct stat status;
+        if (entries[i]->d_name[0] != '.' && lstat(path, &status) == 0) {
+            if (S_ISDIR(status.st_mode) && recurses) {
+                list_files(path, is_wanted, true, paths, arena);
+            } else if (!S_ISDIR(status.st_mode) && is_wanted(path)) {
+                array_push(paths, path);
+            }
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+// ---- Suites ----
+
+static bool read_suite(Work *work, const char *path) {
+    Confinement confinement = {0};
+    confinement_allow_beside(&confinement, path);
+    Sources sources = sources_on_disk(&confinement);
+    Diagnostics diagnostics = {0};
+    Source *file = open_input(&sources, path, &diagnostics);
+    SuiteFile suite = {path, .suite = file ? suite_read(file, &sources, &diagnostics) : NULL};
+    show_diagnostics(&diagnostics, &sources);
+    for (size_t i = 0; i < sources.files.count; i++) {
+        char *real = realpath(sources.files.items[i]->name, NULL);
+        array_push(&suite.secrets, arena_copy_text(&work->arena, real ? real : ""));
+        sources_add(&work->inputs, sources.files.items[i]->name, "", 0);
+        free(real);
+    }
+    array_push(&work->suites, suite);
+    sources_free(&sources);
+    confinement_free(&confinement);
+    return suite.suite != NULL;
+}
+
+bool read_suites(Work *work, const char *path) {
+    Names paths = {0};
+    if (is_folder(path)) {
+        list_files(path, is_suite_name, true, &paths, &work->arena);
+    } else {
+        array_push(&paths, path);
+    }
+    bool are_sound = paths.count > 0;
+    if (!are_sound) {
+        complain("there is no suite below %s; their names end in .yaml", path);
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        are_sound &= read_suite(work, paths.items[i]);
+    }
+    array_free(&paths);
+    return are_sound;
+}
+
+// ---- Submissions ----
+
+static const char *without_final_slashes(Arena *arena, const char *path) {
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/') {
+        length--;
+    }
+    return arena_copy(arena, path, length);
+}
+
+// The length of the folder that they are all in, which their names leave out.
+static size_t common_folder(const Work *work) {
+    const char *first = work->jobs.items[0].path;
+    size_t length = strlen(first);
+    for (size_t i = 0; i < work->jobs.count; i++) {
+        while (length > 0 && (first[length - 1] != '/' ||
+                              strncmp(first, work->jobs.items[i].path, length) != 0)) {
+            length--;
+        }
+    }
+    return length;
+}
+
+void add_jobs(Work *work, const char *const *submissions, size_t count) {
+    for (size_t i = 0; count == 0 && i < work->suites.count; i++) {
+        const SuiteFile *suite = &work->suites.items[i];
+        const char *program = suite->suite->program;
+        array_push(&work->jobs,
+                   (Job){suite, NULL, work->suites.count == 1 && program ? program : suite->path});
+    }
+    for (size_t i = 0; i < count; i++) {
+        array_push(&work->jobs, (Job){.suite = &work->suites.items[0],
+                                      .path = without_final_slashes(&work->arena, submissions[i])});
+    }
+    size_t skipped = count ? common_folder(work) : 0;
+    for (size_t i = 0; i < count; i++) {
+        work->jobs.items[i].name = work->jobs.items[i].path + skipped;
+    }
+    work->is_class = count > 1;
+}
+
+void work_free(Work *work) {
+    for (size_t i = 0; i < work->suites.count; i++) {
+        suite_free(work->suites.items[i].suite);
+        array_free(&work->suites.items[i].secrets);
+    }
+    array_free(&work->suites);
+    array_free(&work->jobs);
+    sources_free(&work->inputs);
+    arena_free(&work->arena);
+}

@@ -1,0 +1,113 @@
+// What the parts of `hilo test` share.
+
+#ifndef HILO_CLI_GRADING_H
+#define HILO_CLI_GRADING_H
+
+#include "cli/session.h"
+#include "hilo/grade.h"
+
+// ---- Finding the work (discovery.c) ----
+
+typedef struct {
+    const char *path;
+    Suite *suite;
+    Names secrets; // Where it and the teacher's files really are.
+} SuiteFile;
+
+// One submission, to be marked against one suite.
+typedef struct {
+    const SuiteFile *suite;
+    const char *path; // NULL for the program beside the suite.
+    const char *name; // In reports.
+} Job;
+
+typedef struct {
+    Array(SuiteFile) suites;
+    Array(Job) jobs;
+    bool is_class; // There are several submissions, though a shard may have fewer.
+    Sources inputs;
+    Arena arena;
+} Work;
+
+// `path` is a suite, or a folder of them. Returns false after showing every mistake.
+bool read_suites(Work *work, const char *path);
+void add_jobs(Work *work, const char *const *submissions, size_t count);
+void work_free(Work *work);
+// Appends the paths of the files in `folder` that `is_wanted`, in order. They belong to `arena`.
+void list_files(const char *folder, bool (*is_wanted)(const char *path), bool recurses,
+                Names *paths, Arena *arena);
+bool is_folder(const char *path);
+bool is_suite_name(const char *path);
+bool is_source_name(const char *path);
+
+// ---- Reading one submission (submission.c) ----
+
+// Must stay where it is while it is open.
+typedef struct {
+    Submission submission;
+    const Job *job;
+    char *root; // Where its folder really is.
+    const char *refusal;
+    Arena arena;
+} OpenSubmission;
+
+// Makes `sources` read this submission's files, and no others.
+void submission_open(OpenSubmission *open, const Job *job, Sources *sources);
+void submission_close(OpenSubmission *open);
+
+// ---- Results (results_*.c) ----
+
+typedef struct {
+    const Work *work;
+    const Job *job;
+    const Marks *marks;
+    Sources *sources;
+    bool is_first;
+    bool is_verbose, has_colour;
+} Result;
+
+typedef struct {
+    size_t tests, failures, perfect_jobs;
+    double points, possible;
+} Totals;
+
+// A format is written as the marks come, so that a class of any size takes the same memory.
+typedef struct {
+    void (*open)(Buffer *out, const Work *work); // May be NULL.
+    void (*add)(Buffer *out, const Result *result);
+    void (*close)(Buffer *out, const Work *work, const Totals *totals); // Likewise.
+} Format;
+
+extern const Format TERMINAL_FORMAT, JSON_FORMAT, GRADESCOPE_FORMAT, CSV_FORMAT, JUNIT_FORMAT;
+
+// Why the test failed, and the command that opens it in the debugger.
+void format_feedback(Buffer *out, const Result *result, size_t test);
+void format_points(Buffer *out, double points);
+const Test *find_test(const Suite *suite, const char *name); // Or by its number. May be NULL.
+
+// ---- Marking on every core (workers.c) ----
+
+enum { MAX_OUTPUTS = 5 };
+
+typedef struct {
+    const Format *format;
+    const char *path; // NULL for standard output.
+    FILE *file;
+} Output;
+
+typedef struct {
+    uint64_t threads;
+    EngineChoice engine;
+    bool shows_hidden, measures_coverage, is_verbose;
+    Output outputs[MAX_OUTPUTS];
+    size_t output_count;
+} MarkingOptions;
+
+// Writes each job's results in the order of the jobs.
+Totals mark_jobs(const Work *work, const MarkingOptions *options);
+
+// ---- debug_test.c ----
+
+int debug_test(const Job *job, const Test *test); // Returns the exit status.
+
+#endif

@@ -1,0 +1,89 @@
+// Results as JSON: hilo's own report, and the results.json that Gradescope reads.
+
+#include "cli/grading/grading.h"
+
+#include <stdlib.h>
+
+static json_t *json_points(double points) {
+    json_int_t whole = (json_int_t)points;
+    return (double)whole == points ? json_integer(whole) : json_real(points);
+}
+
+static void append_value(Buffer *out, json_t *value) {
+    char *text = json_dumps(value, JSON_REAL_PRECISION(10));
+    buffer_append_text(out, text);
+    free(text);
+    json_decref(value);
+}
+
+// ---- --report ----
+
+static void open_report(Buffer *out, const Work *work) {
+    (void)work;
+    buffer_append_text(out, "{\"submissions\": [");
+}
+
+static void add_to_report(Buffer *out, const Result *result) {
+    const Suite *suite = result->job->suite->suite;
+    json_t *tests = json_array();
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        Buffer feedback = {0};
+        format_feedback(&feedback, result, i);
+        json_array_append_new(tests, json_pack("{s:o, s:b, s:o}", "name",
+                                               json_text(suite->tests.items[i].name), "passed",
+                                               result->marks->verdicts[i].passed, "message",
+                                               json_text(buffer_text(&feedback))));
+        buffer_free(&feedback);
+    }
+    buffer_append_text(out, result->is_first ? "\n" : ",\n");
+    append_value(out, json_pack("{s:o, s:o, s:o, s:o}", "name", json_text(result->job->name),
+                                "points", json_points(result->marks->points), "possible",
+                                json_points(suite->points), "tests", tests));
+}
+
+static void close_report(Buffer *out, const Work *work, const Totals *totals) {
+    (void)work;
+    (void)totals;
+    buffer_append_text(out, "\n]}\n");
+}
+
+const Format JSON_FORMAT = {open_report, add_to_report, close_report};
+
+// ---- --gradescope ----
+
+// Gradescope marks one submission at a time. The tests of several go into one list, by name.
+static void open_gradescope(Buffer *out, const Work *work) {
+    (void)work;
+    buffer_append_text(out, "{\"test_output_format\": \"text\", \"test_name_format\": \"text\", "
+                            "\"tests\": [");
+}
+
+static void add_to_gradescope(Buffer *out, const Result *result) {
+    const Suite *suite = result->job->suite->suite;
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        const Test *test = &suite->tests.items[i];
+        const Verdict *verdict = &result->marks->verdicts[i];
+        Buffer name = {0};
+        if (result->work->jobs.count > 1) {
+            buffer_format(&name, "%s: ", result->job->name);
+        }
+        buffer_append_text(&name, test->name);
+        buffer_append_text(out, result->is_first && i == 0 ? "\n" : ",\n");
+        append_value(out, json_pack("{s:o, s:o, s:o, s:s, s:o, s:s}", "name",
+                                    json_text(buffer_text(&name)), "score",
+                                    json_points(verdict->passed ? test->points : 0), "max_score",
+                                    json_points(test->points), "status",
+                                    verdict->passed ? "passed" : "failed", "output",
+                                    json_text(verdict->message), "visibility", "visible"));
+        buffer_free(&name);
+    }
+}
+
+static void close_gradescope(Buffer *out, const Work *work, const Totals *totals) {
+    (void)work;
+    buffer_append_text(out, "\n], \"score\": ");
+    format_points(out, totals->points);
+    buffer_append_text(out, "}\n");
+}
+
+const Format GRADESCOPE_FORMAT = {open_gradescope, add_to_gradescope, close_gradescope};

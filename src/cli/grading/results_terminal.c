@@ -1,0 +1,177 @@
+// Results for people. One submission gets a line for each test; a class, or a folder of suites, a
+// line for each of those.
+
+#include "cli/grading/grading.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { MOST_NAMES_LISTED = 3 };
+
+void format_points(Buffer *out, double points) {
+    buffer_format(out, "%.10g", points);
+}
+
+// ---- Feedback ----
+
+// One word to a shell, whatever is in it.
+static void format_shell_word(Buffer *out, const char *word) {
+    bool is_plain = *word;
+    for (const char *next = word; *next; next++) {
+        is_plain &= isalnum((unsigned char)*next) || strchr("_-+./,:@", *next);
+    }
+    buffer_append_text(out, is_plain ? "" : "'");
+    for (; *word; word++) {
+        buffer_append_printable(out, *word == '\'' ? slice_of("'\\''") : (Slice){word, 1});
+    }
+    buffer_append_text(out, is_plain ? "" : "'");
+}
+
+static void format_path(Buffer *out, const char *path) {
+    buffer_append_text(out, *path == '-' ? " ./" : " ");
+    format_shell_word(out, path);
+}
+
+void format_feedback(Buffer *out, const Result *result, size_t test) {
+    const Suite *suite = result->job->suite->suite;
+    const Test *tests = suite->tests.items;
+    buffer_append_text(out, result->marks->verdicts[test].message);
+    if (result->marks->verdicts[test].passed || !result->marks->verdicts[test].ran) {
+        return;
+    }
+    buffer_append_text(out, "\nto debug it: hilo test");
+    format_path(out, result->job->suite->path);
+    if (result->job->path) {
+        format_path(out, result->job->path);
+    }
+    buffer_append_text(out, tests[test].is_hidden ? " --show-hidden --debug " : " --debug ");
+    if (find_test(suite, tests[test].name) == &tests[test] && !strchr(tests[test].name, '\n')) {
+        format_shell_word(out, tests[test].name);
+    } else {
+        buffer_format(out, "%zu", test + 1);
+    }
+}
+
+const Test *find_test(const Suite *suite, const char *name) {
+    char *rest = NULL;
+    size_t number = strtoul(name, &rest, 10);
+    if (isdigit((unsigned char)*name) && !*rest && number - 1 < suite->tests.count) {
+        return &suite->tests.items[number - 1];
+    }
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        if (strcmp(suite->tests.items[i].name, name) == 0) {
+            return &suite->tests.items[i];
+        }
+    }
+    return NULL;
+}
+
+// ---- Lines ----
+
+static void format_outcome(Buffer *out, const Result *result, bool passed) {
+    const char *word = passed ? "pass" : "FAIL";
+    if (result->has_colour) {
+        buffer_format(out, "\033[1;%dm%s\033[0m  ", passed ? 32 : 31, word);
+    } else {
+        buffer_format(out, "%s  ", word);
+    }
+}
+
+static void format_indented(Buffer *out, const char *text, int indent) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        buffer_append_repeated(out, ' ', indent);
+        buffer_append_printable(out, (Slice){text, length});
+        buffer_append_byte(out, '\n');
+        text += length + (text[length] == '\n');
+    }
+}
+
+// A submission that does not assemble fails every test for one reason, which is shown once.
+static void format_tests(Buffer *out, const Result *result, bool shows_passes, int indent) {
+    const Suite *suite = result->job->suite->suite;
+    const char *previous = "";
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        const Verdict *verdict = &result->marks->verdicts[i];
+        if (verdict->passed && !shows_passes) {
+            continue;
+        }
+        buffer_append_repeated(out, ' ', indent);
+        format_outcome(out, result, verdict->passed);
+        buffer_append_printable(out, slice_of(suite->tests.items[i].name));
+        bool is_repeat = !verdict->ran && !verdict->passed && !strcmp(verdict->message, previous);
+        buffer_append_text(out, is_repeat ? " (for the same reason)\n" : "\n");
+        previous = verdict->message;
+        if (!is_repeat) {
+            Buffer feedback = {0};
+            format_feedback(&feedback, result, i);
+            format_indented(out, buffer_text(&feedback), indent + (int)strlen("FAIL  "));
+            buffer_free(&feedback);
+        }
+    }
+}
+
+static void format_score(Buffer *out, const Result *result) {
+    const Suite *suite = result->job->suite->suite;
+    buffer_append_printable(out, slice_of(result->job->name));
+    buffer_append_text(out, ": ");
+    format_points(out, result->marks->points);
+    buffer_append_text(out, " of ");
+    format_points(out, suite->points);
+    buffer_append_text(out, suite->points == 1 ? " point" : " points");
+}
+
+static void format_failed_names(Buffer *out, const Result *result) {
+    const Suite *suite = result->job->suite->suite;
+    size_t listed = 0;
+    for (size_t i = 0; i < suite->tests.count && listed < MOST_NAMES_LISTED; i++) {
+        if (!result->marks->verdicts[i].passed) {
+            buffer_append_text(out, listed++ ? "; " : " (failed: ");
+            buffer_append_printable(out, slice_of(suite->tests.items[i].name));
+        }
+    }
+    if (result->marks->failures > listed) {
+        buffer_format(out, "; and %zu more", result->marks->failures - listed);
+    }
+    buffer_append_text(out, listed ? ")" : "");
+}
+
+static void add_to_terminal(Buffer *out, const Result *result) {
+    const Work *work = result->work;
+    if (!work->is_class && work->suites.count == 1) {
+        format_tests(out, result, true, 0);
+        buffer_append_byte(out, '\n');
+        coverage_format(out, &result->marks->coverage, result->sources);
+        format_score(out, result);
+        buffer_append_byte(out, '\n');
+        return;
+    }
+    bool shows_details = result->is_verbose || !work->is_class;
+    format_outcome(out, result, result->marks->failures == 0);
+    format_score(out, result);
+    if (!shows_details) {
+        format_failed_names(out, result);
+    }
+    buffer_append_byte(out, '\n');
+    if (shows_details) {
+        format_tests(out, result, result->is_verbose, 2);
+    }
+    coverage_format(out, &result->marks->coverage, result->sources);
+}
+
+static void close_terminal(Buffer *out, const Work *work, const Totals *totals) {
+    if (work->is_class) {
+        buffer_format(out, "\n%zu of %zu submissions passed every test", totals->perfect_jobs,
+                      work->jobs.count);
+        if (totals->possible > 0) {
+            buffer_format(out, "; the mean mark is %.0f%%",
+                          100 * totals->points / totals->possible);
+        }
+        buffer_append_byte(out, '\n');
+    } else if (work->suites.count > 1) {
+        buffer_format(out, "\n%zu suites: %zu tests passed, %zu failed\n", work->jobs.count,
+                      totals->tests - totals->failures, totals->failures);
+    }
+}
+
+const Format TERMINAL_FORMAT = {.add = add_to_terminal, .close = close_terminal};

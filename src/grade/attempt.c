@@ -1,0 +1,159 @@
+// Assembles a submission, once for all the tests that build it alike, and notes the instructions
+// that it uses, for the tests that forbid some.
+
+#include "grade/trial.h"
+
+static void note_usage(void *context, const WrittenInstruction *instruction) {
+    Attempt *attempt = context;
+    for (size_t i = 0; i < attempt->usages.count; i++) {
+        const Usage *usage = &attempt->usages.items[i];
+        if (usage->is_pseudo == instruction->is_pseudo &&
+            slice_is(instruction->mnemonic, usage->mnemonic)) {
+            return;
+        }
+    }
+    Usage usage = {
+        arena_copy(&attempt->arena, instruction->mnemonic.start, instruction->mnemonic.length),
+        instruction->is_pseudo, instruction->position};
+    usage.position.file = arena_copy_text(&attempt->arena, usage.position.file);
+    array_push(&attempt->usages, usage);
+}
+
+// Finds the instructions that were not written as such: in an expansion, a .word or an object.
+static void note_encoded_usages(Attempt *attempt, const Object *object) {
+    bool seen[OPERATION_COUNT] = {[OP_INVALID] = true};
+    for (size_t i = 0; i < object->sections.count; i++) {
+        const Section *section = &object->sections.items[i];
+        for (uint32_t offset = 0; section_is_code(section) && offset + 4 <= section->bytes.length;
+             offset += 4) {
+            uint32_t word = section_word(object, section, offset);
+            Operation operation = word ? operation_of(word) : OP_INVALID; // A nop is no shift.
+            if (!seen[operation]) {
+                seen[operation] = true;
+                Position position = section_position(object, section, offset);
+                position.file = position.file ? position.file : object->name;
+                WrittenInstruction instruction = {slice_of(INSTRUCTION_FORMS[operation].mnemonic),
+                                                  .position = position};
+                note_usage(attempt, &instruction);
+            }
+        }
+    }
+}
+
+static void open_file(Attempt *attempt, const char *path) {
+    const char *problem = NULL;
+    Source *file = sources_open(attempt->submission->sources, path, false, &problem);
+    if (file) {
+        array_push(&attempt->files, file);
+    } else {
+        report_error(&attempt->diagnostics, (Position){0}, "cannot read %s: %s", path, problem);
+    }
+}
+
+static void open_files(Attempt *attempt) {
+    const Submission *submission = attempt->submission;
+    const Words *names = &attempt->build->program;
+    bool are_named = submission->folder && names->count > 0;
+    for (size_t i = 0; are_named && i < names->count; i++) {
+        const char *folder = *names->items[i] == '/' ? "" : submission->folder;
+        open_file(attempt, arena_format(&attempt->arena, "%s%s", folder, names->items[i]));
+    }
+    for (size_t i = 0; !are_named && i < submission->files.count; i++) {
+        open_file(attempt, submission->files.items[i]);
+    }
+    if (!are_named && submission->files.count == 0) {
+        report_error(&attempt->diagnostics, (Position){0}, "there is no assembly file in %s",
+                     *submission->folder ? submission->folder : "this folder");
+    }
+}
+
+static bool is_executable(const SourceList *files) {
+    if (files->count != 1 || file_kind(files->items[0]) != FILE_ELF) {
+        return false;
+    }
+    Diagnostics ignored = {0};
+    Object *object = object_read(files->items[0], &ignored);
+    bool is_linked = object && object->kind == OBJECT_EXECUTABLE;
+    object_free(object);
+    diagnostics_free(&ignored);
+    return is_linked;
+}
+
+static bool needs_delay_slots(const ProgramParts *parts) {
+    const Objects *lists[] = {&parts->objects, &parts->members};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            if (lists[i]->items[j]->needs.delay_slots == DELAY_SLOTS_ON) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void attempt_assemble(Attempt *attempt, const Build *build, const Submission *submission) {
+    *attempt = (Attempt){.build = build, .submission = submission};
+    open_files(attempt);
+    attempt->is_executable = is_executable(&attempt->files);
+    if (attempt->diagnostics.error_count || attempt->is_executable) {
+        return;
+    }
+    BuildOptions options = {.assembly = build->options};
+    if (options.assembly.slots != SLOTS_AS_WRITTEN && needs_delay_slots(&build->files.plain)) {
+        options.assembly.slots = SLOTS_FILLED;
+    }
+    options.assembly.on_instruction = note_usage;
+    options.assembly.context = attempt;
+    program_assemble(&attempt->parts, &attempt->files, submission->sources, &options,
+                     &attempt->diagnostics);
+    attempt->has_delay_slots = needs_delay_slots(&attempt->parts);
+    for (size_t i = 0; i < attempt->parts.objects.count; i++) {
+        note_encoded_usages(attempt, attempt->parts.objects.items[i]);
+    }
+    for (size_t i = 0; i < attempt->parts.members.count; i++) {
+        note_encoded_usages(attempt, attempt->parts.members.items[i]);
+    }
+}
+
+static bool is_reported(const Diagnostics *breaches, Position position) {
+    for (size_t i = 0; i < breaches->list.count; i++) {
+        Position earlier = breaches->list.items[i].position;
+        if (earlier.line == position.line && strcmp(earlier.file, position.file) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool attempt_keeps_rules(const Attempt *attempt, const Plan *plan, Buffer *problem) {
+    Diagnostics breaches = {0};
+    for (size_t i = 0; plan->forbidden.count && i < attempt->usages.count; i++) {
+        const Usage *usage = &attempt->usages.items[i];
+        if (is_reported(&breaches, usage->position)) {
+            continue;
+        }
+        if (plan_forbids(plan, usage->mnemonic)) {
+            report_error(&breaches, usage->position,
+                         usage->position.column
+                             ? "%s is forbidden in this exercise"
+                             : "this line is assembled as %s, which is forbidden in this exercise",
+                         usage->mnemonic);
+        } else if (usage->is_pseudo && plan->forbids_pseudoinstructions) {
+            report_error(&breaches, usage->position,
+                         "this %s is a pseudoinstruction, and those are forbidden in this exercise",
+                         usage->mnemonic);
+        }
+    }
+    diagnostics_format(problem, &breaches, attempt->submission->sources, false);
+    bool keeps_them = breaches.error_count == 0;
+    diagnostics_free(&breaches);
+    return keeps_them;
+}
+
+void attempt_free(Attempt *attempt) {
+    program_parts_free(&attempt->parts);
+    array_free(&attempt->files);
+    array_free(&attempt->usages);
+    diagnostics_free(&attempt->diagnostics);
+    arena_free(&attempt->arena);
+}

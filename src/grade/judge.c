@@ -1,0 +1,262 @@
+// Compares what a program did with what its test expects, and says what differs.
+
+#include "grade/text.h"
+#include "grade/trial.h"
+
+#include <inttypes.h>
+
+enum { MOST_DIAGNOSTICS_SHOWN = 5, MOST_DATA_LINES = 6 };
+
+// ---- What the test did ----
+
+static void describe_data(Buffer *out, const char *text) {
+    enum { WIDEST = 100 };
+    size_t shown = 0;
+    bool is_data = false;
+    for (size_t length; *text && shown <= MOST_DATA_LINES; text += length + 1) {
+        length = strcspn(text, "\n");
+        Slice line = {text, length < WIDEST ? length : WIDEST};
+        if (slice_is(line, ".data") || slice_is(line, ".text")) {
+            is_data = slice_is(line, ".data");
+        } else if (is_data && length) {
+            buffer_append_text(out, "  ");
+            buffer_append_printable(out, shown++ < MOST_DATA_LINES ? line : slice_of("..."));
+            buffer_append_text(out, length > WIDEST ? "...\n" : "\n");
+        }
+    }
+}
+
+void describe_test(Buffer *out, const Plan *plan) {
+    buffer_format(out, "%s %s", plan->call ? "called" : "ran",
+                  plan->call ? plan->call : "the program");
+    const char *joint = " with ";
+    for (size_t i = 0; i < plan->set.count; i++, joint = ", ") {
+        buffer_format(out, "%s%s = %s", joint, plan->set.items[i].name, plan->set.items[i].written);
+    }
+    for (size_t i = 0; i < plan->arguments.count; i++, joint = ", ") {
+        buffer_format(out, "%s%s", i ? "" : joint, i ? " " : "the arguments ");
+        quote_text(out, slice_of(plan->arguments.items[i]));
+    }
+    if (plan->input.length) {
+        buffer_format(out, "%sthe input ", joint);
+        quote_text(out, plan->input);
+        joint = ", ";
+    }
+    for (size_t i = 0; i < plan->stubs.count; i++, joint = ", ") {
+        buffer_format(out, "%sa stub for %s", joint, plan->stubs.items[i]);
+    }
+    buffer_append_byte(out, '\n');
+    describe_data(out, plan->fixture_text ? plan->fixture_text : "");
+}
+
+// ---- Faults and findings ----
+
+static bool shows_symptom(const Diagnostic *diagnostic, const Symptom *symptom) {
+    const char *kind = diagnostic->kind ? diagnostic->kind : "build";
+    bool has_words = !symptom->words || strstr(diagnostic->message, symptom->words);
+    for (size_t i = 0; !has_words && i < diagnostic->notes.count; i++) {
+        has_words = strstr(diagnostic->notes.items[i].text, symptom->words) != NULL;
+    }
+    return has_words && (!symptom->kind || strcmp(symptom->kind, kind) == 0) &&
+           (!symptom->line || symptom->line == diagnostic->position.line);
+}
+
+static bool any_shows(const Diagnostics *diagnostics, const Symptom *symptom) {
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        if (shows_symptom(&diagnostics->list.items[i], symptom)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void report_missing(Buffer *out, const char *what, const Symptom *symptom) {
+    buffer_format(out, "expected a %s", what);
+    if (symptom->kind) {
+        buffer_format(out, " of the kind '%s'", symptom->kind);
+    }
+    if (symptom->line) {
+        buffer_format(out, " at line %" PRIu64, symptom->line);
+    }
+    if (symptom->words) {
+        buffer_append_text(out, " that says ");
+        quote_text(out, slice_of(symptom->words));
+    }
+    buffer_append_text(out, ", but there was no such thing\n");
+}
+
+// Shows the first few errors, leaving out those that are `expected`.
+static void show_errors(Buffer *out, const Diagnostics *diagnostics, Symptoms expected,
+                        Sources *sources) {
+    size_t count = 0;
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        const Diagnostic *diagnostic = &diagnostics->list.items[i];
+        bool is_news = diagnostic->severity == SEVERITY_ERROR || diagnostic->kind;
+        for (size_t j = 0; j < expected.count; j++) {
+            is_news &= !shows_symptom(diagnostic, &expected.items[j]);
+        }
+        if (is_news && count++ < MOST_DIAGNOSTICS_SHOWN) {
+            diagnostic_format(out, diagnostic, sources, false);
+        }
+    }
+    if (count > MOST_DIAGNOSTICS_SHOWN) {
+        buffer_format(out, "... and %zu more\n", count - MOST_DIAGNOSTICS_SHOWN);
+    }
+}
+
+void judge_failed_build(const Plan *plan, const Diagnostics *errors, Sources *sources,
+                        Buffer *problems) {
+    if (!plan->fault || !any_shows(errors, plan->fault)) {
+        show_errors(problems, errors, (Symptoms){0}, sources);
+    }
+}
+
+static void judge_findings(const Trial *trial, Buffer *problems) {
+    const Plan *plan = trial->plan;
+    for (size_t i = 0; i < plan->findings.count; i++) {
+        if (!any_shows(&trial->findings, &plan->findings.items[i])) {
+            report_missing(problems, "finding", &plan->findings.items[i]);
+        }
+    }
+    show_errors(problems, &trial->findings, plan->findings, trial->sources);
+}
+
+// ---- How it ended ----
+
+static void explain_ending(const Trial *trial, Diagnostics *ending) {
+    const Process *process = trial->process;
+    const Plan *plan = trial->plan;
+    if (trial->is_out_of_time) {
+        process_report(process, ending, "time", "the program %s past its time limit of %g seconds",
+                       (double)trial->sandbox.slept / 1e9 > plan->seconds ? "slept" : "ran",
+                       plan->seconds);
+    } else if (trial->has_run_on) {
+        process_report(process, ending, "output",
+                       "the program was stopped here, with far more output than the test expects");
+    } else if (process->state.status != PROCESS_EXITED) {
+        process_explain(process, ending);
+    } else if (plan->call && process->state.ending != ENDING_END_OF_TEXT &&
+               plan->status == NO_LIMIT) {
+        uint32_t syscall = process->machine->processor.pc - 4;
+        report_error(ending, image_position(trial->image, syscall),
+                     "the program exited here, but %s must return", plan->call);
+        report_note(ending, "a procedure ends with jr $ra");
+    } else if (plan->call && process->state.ending == ENDING_END_OF_TEXT &&
+               process->machine->processor.pc != trial->return_address) {
+        report_error(ending, (Position){0},
+                     "%s ran past the program's last instruction, and never returned", plan->call);
+        report_note(ending, "a procedure ends with jr $ra");
+    }
+}
+
+static int exit_status(const Trial *trial) {
+    return trial->is_out_of_time || trial->has_run_on ? STATUS_LIMIT
+                                                      : trial->process->state.exit_status;
+}
+
+// Returns whether it ended as the test expects, so that what it left behind means something.
+static bool judge_ending(const Trial *trial, Buffer *problems) {
+    const Plan *plan = trial->plan;
+    Diagnostics ending = {0};
+    explain_ending(trial, &ending);
+    bool is_stopped = trial->process->state.status != PROCESS_EXITED;
+    bool is_expected = plan->fault
+                           ? any_shows(&ending, plan->fault)
+                           : ending.error_count == 0 ||
+                                 (is_stopped && plan->status == (uint64_t)exit_status(trial));
+    if (!is_expected && plan->fault) {
+        report_missing(problems, "fault", plan->fault);
+    }
+    if (!is_expected) {
+        show_errors(problems, &ending, (Symptoms){0}, trial->sources);
+    }
+    diagnostics_free(&ending);
+    return is_expected;
+}
+
+static void judge_status(const Trial *trial, Buffer *problems) {
+    uint64_t expected = trial->plan->status;
+    bool has_findings = trial->findings.list.count && expected == STATUS_FAULT;
+    if (expected != NO_LIMIT && expected != (uint64_t)exit_status(trial) && !has_findings) {
+        buffer_format(problems, "expected the exit status %" PRIu64 ", but it was %d\n", expected,
+                      exit_status(trial));
+    }
+}
+
+// ---- What it left behind ----
+
+static void judge_text(const Trial *trial, const char *what, Slice expected, const Buffer *actual,
+                       Buffer *problems) {
+    if (expected.start && !texts_agree(expected, buffer_slice(actual), trial->plan->whitespace)) {
+        buffer_append_text(problems, what);
+        format_difference(problems, expected, buffer_slice(actual), trial->plan->whitespace);
+    }
+}
+
+static void judge_texts(const Trial *trial, Buffer *problems) {
+    const Plan *plan = trial->plan;
+    const Sandbox *sandbox = &trial->sandbox;
+    judge_text(trial, "the output", plan->output, &sandbox->output, problems);
+    if (plan->pattern && !pattern_is_in(plan->pattern, buffer_slice(&sandbox->output))) {
+        buffer_append_text(problems, "expected the output to match /");
+        buffer_append_printable(problems, slice_of(plan->pattern_text));
+        buffer_append_text(problems, "/, but it is ");
+        quote_text(problems, buffer_slice(&sandbox->output));
+        buffer_append_byte(problems, '\n');
+    }
+    judge_text(trial, "standard error", plan->errors, &sandbox->errors, problems);
+    for (size_t i = 0; i < plan->output_files.count; i++) {
+        const NamedText *expected = &plan->output_files.items[i];
+        const MemoryFile *file = sandbox_file(sandbox, expected->name);
+        if (file) {
+            judge_text(trial, expected->name, expected->text, &file->contents, problems);
+        } else {
+            buffer_format(problems, "expected a file called %s, but there is none\n",
+                          expected->name);
+        }
+    }
+}
+
+static void judge_display(const Trial *trial, Buffer *problems) {
+    const Plan *plan = trial->plan;
+    uint32_t columns = plan->bitmap.width / plan->bitmap.unit_width;
+    size_t wrong = 0;
+    for (size_t i = 0; i < plan->pixels.count; i++) {
+        Pixel pixel = plan->pixels.items[i];
+        uint32_t address = plan->bitmap.base + 4 * (pixel.row * columns + pixel.column);
+        uint32_t colour = machine_word(trial->process->machine, address) & 0xffffff;
+        if (colour != pixel.colour && wrong++ == 0) {
+            buffer_format(problems,
+                          "expected the display to be 0x%06x at column %u, row %u, but it is "
+                          "0x%06x\n",
+                          pixel.colour, pixel.column, pixel.row, colour);
+        }
+    }
+    if (wrong > 1) {
+        buffer_format(problems, "in all, %zu of the %zu units that the test looks at are wrong\n",
+                      wrong, plan->pixels.count);
+    }
+}
+
+static void judge_budget(const char *what, uint64_t budget, uint64_t used, Buffer *problems) {
+    if (used > budget) {
+        buffer_format(problems, "it took %" PRIu64 " %s, but its budget is %" PRIu64 "\n", used,
+                      what, budget);
+    }
+}
+
+void judge_trial(const Trial *trial, Buffer *problems) {
+    const Plan *plan = trial->plan;
+    if (judge_ending(trial, problems)) {
+        judge_status(trial, problems);
+        judge_texts(trial, problems);
+        judge_places(trial, problems);
+        judge_display(trial, problems);
+        judge_budget("instructions", plan->instruction_budget,
+                     trial->process->machine->processor.instructions, problems);
+        judge_budget("cycles", plan->cycle_budget, trial->cycles, problems);
+    } else if (trial->sandbox.output.length) {
+        judge_text(trial, "by then, the output", plan->output, &trial->sandbox.output, problems);
+    }
+    judge_findings(trial, problems);
+}

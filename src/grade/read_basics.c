@@ -1,0 +1,215 @@
+// Reads the plain values of a suite: words, numbers, text and lists of them.
+
+#include "grade/reader.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+const Node *setting(const Reader *reader, const char *key) {
+    const Node *own = node_find(reader->test, key);
+    return own ? own : node_find(reader->top, key);
+}
+
+bool mistake(Reader *reader, const Node *node, const char *format, ...) {
+    for (size_t i = 0; i < reader->diagnostics->list.count; i++) {
+        Position earlier = reader->diagnostics->list.items[i].position;
+        if (earlier.line == node->position.line && earlier.column == node->position.column) {
+            return false;
+        }
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(reader->diagnostics, SEVERITY_ERROR, NULL, node->position, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+// ---- Words from a fixed set ----
+
+static Slice next_word(const char **words) {
+    Slice word = {*words, strcspn(*words, " ")};
+    *words += word.length + (word.start[word.length] == ' ');
+    return word;
+}
+
+int find_word(const char *choices, Slice word) {
+    for (int i = 0; *choices; i++) {
+        if (slices_equal(next_word(&choices), word)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+int read_yaml_choice(Reader *reader, const Node *node, const char *what, const char *choices) {
+    enum { MOST_LISTED = 20 };
+    int found = node ? find_word(choices, node->text) : -1;
+    if (!node || found >= 0) {
+        return found;
+    }
+    Suggestion suggestion = {.misspelt = node->text};
+    Buffer advice = {0};
+    size_t count = 0;
+    for (; *choices; count++) {
+        Slice word = next_word(&choices);
+        const char *choice = arena_copy(reader->arena, word.start, word.length);
+        suggestion_offer(&suggestion, choice);
+        buffer_format(&advice, "%s%s", !count ? "use " : *choices ? ", " : " or ", choice);
+    }
+    if (suggestion.best) {
+        advice.length = 0;
+        buffer_format(&advice, "did you mean %s?", suggestion.best);
+    }
+    mistake(reader, node, "'%s' is not %s; %s", node->text.start, what,
+            suggestion.best || count <= MOST_LISTED ? buffer_text(&advice)
+                                                    : "docs/grading.md lists them");
+    buffer_free(&advice);
+    return -1;
+}
+
+bool read_yaml_keys(Reader *reader, const Node *node, const char *what, const char *keys) {
+    if (node && node->kind != NODE_MAP) {
+        return mistake(reader, node, "%s must be keys with values, as in {%.*s: ...}", what,
+                       (int)strcspn(keys, " "), keys);
+    }
+    for (size_t i = 0; node && i < node->count; i++) {
+        if (find_word(keys, node->keys[i]->text) < 0) {
+            read_yaml_choice(reader, node->keys[i],
+                             arena_format(reader->arena, "a key of %s", what), keys);
+        }
+    }
+    return node != NULL;
+}
+
+// ---- Numbers ----
+
+// Decimal even after a zero, or 0x, 0o or 0b. Underscores may group the digits.
+bool parse_yaml_integer(const char *text, int64_t *value) {
+    bool is_negative = *text == '-';
+    text += *text == '-' || *text == '+';
+    int letter = *text == '0' ? tolower((unsigned char)text[1]) : 0;
+    int base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
+    text += base == 10 ? 0 : 2;
+    int64_t magnitude = 0;
+    for (const char *next = text; *next; next++) {
+        int digit = tolower((unsigned char)*next);
+        digit = isdigit(digit) ? digit - '0' : isalpha(digit) ? digit - 'a' + 10 : base;
+        if ((*next != '_' || next == text) &&
+            (digit >= base || __builtin_mul_overflow(magnitude, base, &magnitude) ||
+             __builtin_add_overflow(magnitude, digit, &magnitude))) {
+            return false;
+        }
+    }
+    *value = is_negative ? -magnitude : magnitude;
+    return *text;
+}
+
+bool parse_yaml_real(const char *text, double *value) {
+    // YAML writes .inf and .nan.
+    const char *word = text + (*text == '-' || *text == '+');
+    word += word[0] == '.' && isalpha((unsigned char)word[1]);
+    char *end = NULL;
+    *value = strtod(word, &end) * (*text == '-' ? -1 : 1);
+    return end != word && !*end;
+}
+
+void read_yaml_count(Reader *reader, const Node *node, uint64_t largest, uint64_t *count) {
+    int64_t whole = -1;
+    double real = 0;
+    if (!node) {
+        return;
+    }
+    if (!parse_yaml_integer(node->text.start, &whole) && parse_yaml_real(node->text.start, &real) &&
+        real >= 0 && real < 1e18 && real == (double)(int64_t)real) {
+        whole = (int64_t)real; // As in 1e6.
+    }
+    if (whole < 0) {
+        mistake(reader, node, "this must be a whole number, and not a negative one");
+    } else if ((uint64_t)whole > largest) {
+        mistake(reader, node, "this can be at most %" PRIu64, largest);
+    } else {
+        *count = whole;
+    }
+}
+
+void read_yaml_size(Reader *reader, const Node *node, uint64_t *size) {
+    static const char UNITS[] = "K M G KB MB GB KiB MiB GiB k m g kB";
+    if (!node) {
+        return;
+    }
+    char *rest = NULL;
+    double number = strtod(node->text.start, &rest);
+    int unit = find_word(UNITS, slice_of(rest + strspn(rest, " ")));
+    if (unit >= 0 && number > 0 && number < 1e9) {
+        *size = (uint64_t)(number * (1024 << 10 * (unit % 3)));
+    } else if (*rest && *rest != '_') {
+        mistake(reader, node, "this must be a size, such as 4096, 64K or 16M");
+    } else {
+        read_yaml_count(reader, node, INT64_MAX, size);
+    }
+}
+
+void read_yaml_amount(Reader *reader, const Node *node, double *amount) {
+    if (node && !(parse_yaml_real(node->text.start, amount) && *amount >= 0 && *amount < 1e9)) {
+        mistake(reader, node, "this must be a number from 0 to a billion, such as 2 or 0.5");
+    }
+}
+
+// ---- Text ----
+
+void read_yaml_flag(Reader *reader, const Node *node, bool *flag) {
+    static const char FLAGS[] = "false true no yes off on False True No Yes FALSE TRUE";
+    int found = node ? find_word(FLAGS, node->text) : -1;
+    if (found >= 0) {
+        *flag = found % 2;
+    } else if (node) {
+        mistake(reader, node, "this must be true or false");
+    }
+}
+
+bool read_yaml_text(Reader *reader, const Node *node, Slice *text) {
+    if (!node) {
+        return false;
+    }
+    if (node->kind != NODE_SCALAR) {
+        return mistake(reader, node, "this must be text; put it in quotes");
+    }
+    *text = node->text;
+    return true;
+}
+
+const char *read_yaml_name(Reader *reader, const Node *node) {
+    Slice name = {0};
+    if (read_yaml_text(reader, node, &name) && name.length == 0) {
+        mistake(reader, node, "a name is missing here");
+    }
+    return name.length ? name.start : NULL;
+}
+
+Words read_yaml_words(Reader *reader, const Node *node) {
+    Words words = {0};
+    list_allocate(reader->arena, &words, item_count(node));
+    for (size_t i = 0; i < item_count(node); i++) {
+        Slice word = {0};
+        if (read_yaml_text(reader, item_at(node, i), &word)) {
+            words.items[words.count++] = word.start;
+        }
+    }
+    return words;
+}
+
+NamedTexts read_named_texts(Reader *reader, const Node *node) {
+    NamedTexts texts = {0};
+    if (node && node->kind != NODE_MAP) {
+        mistake(reader, node, "this must be names, each with its text, as in {name: \"text\"}");
+    } else if (node) {
+        list_allocate(reader->arena, &texts, node->count);
+        for (; texts.count < node->count; texts.count++) {
+            texts.items[texts.count] = (NamedText){node->keys[texts.count]->text.start, {"", 0}};
+            read_yaml_text(reader, node->items[texts.count], &texts.items[texts.count].text);
+        }
+    }
+    return texts;
+}

@@ -1,0 +1,255 @@
+// Reads how a test's program is built, and assembles all of it that is the teacher's. That is done
+// once, however many submissions there are, and its errors are mistakes in the suite.
+
+#include "grade/reader.h"
+
+void supplied_free(Supplied *supplied) {
+    program_parts_free(&supplied->plain);
+    program_parts_free(&supplied->delayed);
+}
+
+// ---- The teacher's files ----
+
+Source *read_file_name(Reader *reader, const Node *node) {
+    const char *name = read_yaml_name(reader, node);
+    if (!name) {
+        return NULL;
+    }
+    const char *path =
+        arena_format(reader->arena, "%s%s", *name == '/' ? "" : reader->suite->folder, name);
+    const char *problem = NULL;
+    Source *file = sources_open(reader->sources, path, false, &problem);
+    if (!file) {
+        mistake(reader, node, "cannot read %s: %s", path, problem);
+    }
+    return file;
+}
+
+static SourceList read_file_names(Reader *reader, const char *key) {
+    const Node *node = setting(reader, key);
+    SourceList files = {0};
+    for (size_t i = 0; i < item_count(node); i++) {
+        Source *file = read_file_name(reader, item_at(node, i));
+        if (file) {
+            array_push(&files, file);
+        }
+    }
+    return files;
+}
+
+static void assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions assembly,
+                           Diagnostics *diagnostics) {
+    BuildOptions options = {.assembly = assembly};
+    SourceList files = read_file_names(reader, "archive");
+    program_assemble(parts, &files, reader->sources, &options, diagnostics);
+    for (size_t i = 0; i < parts->objects.count; i++) {
+        array_push(&parts->members, parts->objects.items[i]);
+    }
+    parts->objects.count = 0;
+    array_free(&files);
+
+    files = read_file_names(reader, "files");
+    options.handlers = read_file_names(reader, "handler");
+    program_assemble(parts, &files, reader->sources, &options, diagnostics);
+    array_free(&files);
+    array_free(&options.handlers);
+}
+
+static AssemblyOptions with_delay_slots(AssemblyOptions options) {
+    options.slots = options.slots == SLOTS_AS_WRITTEN ? SLOTS_AS_WRITTEN : SLOTS_FILLED;
+    return options;
+}
+
+static Build *read_build(Reader *reader) {
+    Build *build = arena_allocate(reader->arena, sizeof *build);
+    array_push(&reader->suite->builds, build);
+    build->program = read_yaml_words(reader, setting(reader, "program"));
+    bool has_slots = false;
+    read_yaml_flag(reader, setting(reader, "delay_slots"), &has_slots);
+    build->options.slots = has_slots ? SLOTS_AS_WRITTEN : SLOTS_AS_THE_FILE_NEEDS;
+    read_yaml_flag(reader, setting(reader, "big_endian"), &build->options.big_endian);
+
+    Diagnostics errors = {0};
+    assemble_files(reader, &build->files.plain, build->options, &errors);
+    if (errors.error_count) {
+        diagnostics_append(reader->diagnostics, &errors);
+    } else {
+        assemble_files(reader, &build->files.delayed, with_delay_slots(build->options), &errors);
+    }
+    diagnostics_free(&errors);
+    read_yaml_flag(reader, setting(reader, "bare"),
+                   &build->options.bare); // For the submission alone.
+    return build;
+}
+
+static const Build *choose_build(Reader *reader) {
+    static const char KEYS[] = "program files archive shared handler delay_slots big_endian bare";
+    for (size_t i = 0; i < reader->test->count; i++) {
+        if (find_word(KEYS, reader->test->keys[i]->text) >= 0) {
+            return read_build(reader);
+        }
+    }
+    if (!reader->common_build) {
+        reader->common_build = read_build(reader);
+    }
+    return reader->common_build;
+}
+
+// ---- A test's data and stubs ----
+
+// They are assembled as one file, so that a stub can use the data.
+typedef struct {
+    Buffer text;
+    Array(uint32_t) origins; // The suite's line for each of its own.
+} Fixture;
+
+static void add_lines(Fixture *fixture, const Node *origin, const char *text) {
+    uint32_t line = origin->position.line + (origin->is_block && text == origin->text.start);
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        buffer_format(&fixture->text, "%.*s\n", (int)length, text);
+        array_push(&fixture->origins, line);
+        line += origin->is_block;
+        text += length + (text[length] == '\n');
+    }
+}
+
+static void add_data(Reader *reader, Fixture *fixture, const Node *data) {
+    if (data && data->kind == NODE_MAP) {
+        NamedTexts lines = read_named_texts(reader, data);
+        for (size_t i = 0; i < lines.count; i++) {
+            add_lines(fixture, data->keys[i],
+                      arena_format(reader->arena, ".data\n%s: %s", lines.items[i].name,
+                                   lines.items[i].text.start));
+        }
+        return;
+    }
+    for (size_t i = 0; i < item_count(data); i++) {
+        Slice text = {0};
+        if (read_yaml_text(reader, item_at(data, i), &text)) {
+            add_lines(fixture, data, ".data");
+            add_lines(fixture, item_at(data, i), text.start);
+        }
+    }
+}
+
+// A stub is its instructions, or just the number that it returns.
+static void add_stubs(Reader *reader, Fixture *fixture, Plan *plan) {
+    const Node *node = setting(reader, "stubs");
+    NamedTexts stubs = read_named_texts(reader, node);
+    list_allocate(reader->arena, &plan->stubs, stubs.count);
+    for (size_t i = 0; i < stubs.count; i++) {
+        const char *code = stubs.items[i].text.start;
+        int64_t result = 0;
+        if (parse_yaml_integer(code, &result)) {
+            code = arena_format(reader->arena, "li $v0, %d", (int32_t)result);
+        }
+        add_lines(fixture, node->keys[i],
+                  arena_format(reader->arena, ".text\n%s:", stubs.items[i].name));
+        add_lines(fixture, node->items[i], code);
+        add_lines(fixture, node->keys[i], ".text\njr $ra\nnop");
+        plan->stubs.items[plan->stubs.count++] = stubs.items[i].name;
+    }
+}
+
+static void blame_suite(Reader *reader, const Fixture *fixture, Diagnostics *errors) {
+    for (size_t i = 0; i < errors->list.count; i++) {
+        const Diagnostic *error = &errors->list.items[i];
+        uint32_t index = error->position.line - 1;
+        Node place = {
+            .position = {reader->test->position.file,
+                         fixture->origins.items[index < fixture->origins.count ? index : 0]}};
+        if (error->severity == SEVERITY_ERROR) {
+            mistake(reader, &place, "%s", error->message);
+        }
+    }
+}
+
+static void read_fixture(Reader *reader, Plan *plan) {
+    Fixture fixture = {0};
+    add_data(reader, &fixture, node_find(reader->top, "data"));
+    add_data(reader, &fixture, node_find(reader->test, "data"));
+    add_stubs(reader, &fixture, plan);
+    if (fixture.text.length) {
+        plan->fixture_text = arena_copy_text(reader->arena, buffer_text(&fixture.text));
+        Sources sources = {0};
+        Source *file = sources_add(&sources, FIXTURE_NAME, fixture.text.bytes, fixture.text.length);
+        SourceList files = {&file, 1, 1};
+        BuildOptions options = {.assembly = plan->build->options};
+        options.assembly.bare = false;
+        Diagnostics errors = {0};
+        if (program_assemble(&plan->fixture.plain, &files, &sources, &options, &errors)) {
+            options.assembly = with_delay_slots(options.assembly);
+            program_assemble(&plan->fixture.delayed, &files, &sources, &options, &errors);
+        }
+        blame_suite(reader, &fixture, &errors);
+        diagnostics_free(&errors);
+        sources_free(&sources);
+    }
+    buffer_free(&fixture.text);
+    array_free(&fixture.origins);
+}
+
+// ---- What a submission may use ----
+
+static void read_library(Reader *reader, Plan *plan) {
+    const Node *node = setting(reader, "library");
+    plan->library = read_yaml_words(reader, node);
+    Buffer routines = {0};
+    for (size_t i = 0; node && library_routine(i); i++) {
+        buffer_format(&routines, "%s ", library_routine(i));
+    }
+    for (size_t i = 0; i < item_count(node); i++) {
+        read_yaml_choice(reader, item_at(node, i), "in the built-in library",
+                         buffer_text(&routines));
+    }
+    buffer_free(&routines);
+}
+
+static void read_forbidden(Reader *reader, Plan *plan) {
+    const Node *node = setting(reader, "forbid");
+    plan->forbidden = read_yaml_words(reader, node);
+    plan->forbids_pseudoinstructions = plan_forbids(plan, "pseudoinstructions");
+    if (!node || node == reader->checked_forbidden) {
+        return;
+    }
+    reader->checked_forbidden = node;
+    Buffer known = {0};
+    Arena arena = {0};
+    for (DialectName dialect = 0; dialect < DIALECT_COUNT; dialect++) {
+        size_t count = 0;
+        const Pseudoinstruction *list = pseudoinstruction_list(dialect, &arena, &count);
+        for (size_t i = 0; i < count; i++) {
+            buffer_format(&known, "%s ", list[i].mnemonic);
+        }
+    }
+    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
+        buffer_format(&known, "%s ", INSTRUCTION_FORMS[operation].mnemonic);
+    }
+    buffer_append_text(&known, "pseudoinstructions");
+    for (size_t i = 0; i < item_count(node); i++) {
+        read_yaml_choice(reader, item_at(node, i), "an instruction", buffer_text(&known));
+    }
+    arena_free(&arena);
+    buffer_free(&known);
+}
+
+static void read_base(Reader *reader, const char *key, uint32_t *base) {
+    uint64_t address = *base;
+    read_yaml_count(reader, setting(reader, key), UINT32_MAX, &address);
+    if (address % 4 != 0) {
+        mistake(reader, setting(reader, key), "%s must be a multiple of 4", key);
+    }
+    *base = address;
+}
+
+void read_building(Reader *reader, Plan *plan) {
+    plan->build = choose_build(reader);
+    plan->link.layout = DEFAULT_LAYOUT;
+    read_base(reader, "text_base", &plan->link.layout.text);
+    read_base(reader, "data_base", &plan->link.layout.data);
+    plan->link.entry = plan->call ? plan->call : read_yaml_name(reader, setting(reader, "entry"));
+    read_fixture(reader, plan);
+    read_library(reader, plan);
+    read_forbidden(reader, plan);
+}

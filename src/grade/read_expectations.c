@@ -1,0 +1,178 @@
+// Reads what a test expects, apart from registers and memory: text, endings, budgets and pictures.
+
+#include "grade/reader.h"
+#include "grade/text.h"
+
+#define FINDING_KINDS                                                                              \
+    "uninitialized clobbered callee-saved stack return-address bounds divide-by-zero overflow"
+#define FAULT_KINDS                                                                                \
+    "address alignment break divide-by-zero floating-point input instruction jump overflow "       \
+    "read-only signal stack-overflow syscall trap steps memory output time build"
+
+static void read_pattern(Reader *reader, Plan *plan) {
+    const Node *node = node_find(reader->test, "stdout_matches");
+    Slice text = {0};
+    if (read_yaml_text(reader, node, &text)) {
+        regex_t *pattern = arena_allocate(reader->arena, sizeof *pattern);
+        const char *problem = pattern_compile(pattern, text.start, reader->arena);
+        if (problem) {
+            mistake(reader, node, "this is not a regular expression that hilo reads: %s", problem);
+        }
+        plan->pattern = problem ? NULL : pattern;
+        plan->pattern_text = text.start;
+    }
+}
+
+static void read_texts(Reader *reader, Plan *plan) {
+    int whitespace = read_yaml_choice(reader, setting(reader, "whitespace"),
+                                      "a way to compare text", "exact trailing collapse ignore");
+    plan->whitespace = whitespace < 0 ? SPACE_EXACT : whitespace;
+    read_yaml_text(reader, node_find(reader->test, "stdout"), &plan->output);
+    read_yaml_text(reader, node_find(reader->test, "stderr"), &plan->errors);
+    plan->output_files = read_named_texts(reader, node_find(reader->test, "output_files"));
+    read_pattern(reader, plan);
+}
+
+// The settings of the cycle-level model, named as `hilo sim` names its options.
+static void read_timing(Reader *reader, Plan *plan) {
+    const Node *node = setting(reader, "timing");
+    NamedTexts settings = read_named_texts(reader, node);
+    Buffer problem = {0};
+    plan->timing = DEFAULT_TIMING;
+    for (size_t i = 0; i < settings.count; i++, problem.length = 0) {
+        const char *value = settings.items[i].text.start;
+        int truth = find_word("false true", settings.items[i].text);
+        value = truth < 0 ? value : truth ? "on" : "off";
+        if (!timing_set(&plan->timing, settings.items[i].name, value, &problem)) {
+            mistake(reader, node->keys[i], "%s", buffer_text(&problem));
+        }
+    }
+    if (node && !timing_check(&plan->timing, &problem)) {
+        mistake(reader, node, "%s", buffer_text(&problem));
+    }
+    buffer_free(&problem);
+}
+
+static void read_budget(Reader *reader, Plan *plan) {
+    const Node *budget = setting(reader, "budget");
+    plan->instruction_budget = plan->cycle_budget = NO_LIMIT;
+    if (read_yaml_keys(reader, budget, "a budget", "instructions cycles")) {
+        read_yaml_count(reader, node_find(budget, "instructions"), INT64_MAX,
+                        &plan->instruction_budget);
+        read_yaml_count(reader, node_find(budget, "cycles"), INT64_MAX, &plan->cycle_budget);
+    }
+}
+
+// A kind, or {kind: ..., line: ..., message: ...}.
+static Symptom read_symptom(Reader *reader, const Node *node, const char *what, const char *kinds) {
+    Symptom symptom = {0};
+    const Node *kind = node;
+    if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, "kind line message")) {
+        kind = node_find(node, "kind");
+        read_yaml_count(reader, node_find(node, "line"), UINT32_MAX, &symptom.line);
+        symptom.words = read_yaml_name(reader, node_find(node, "message"));
+    }
+    if (read_yaml_choice(reader, kind, what, kinds) >= 0) {
+        symptom.kind = kind->text.start;
+    }
+    return symptom;
+}
+
+static void read_symptoms(Reader *reader, Plan *plan) {
+    const Node *fault = node_find(reader->test, "fault");
+    if (fault) {
+        Symptom *symptom = arena_allocate(reader->arena, sizeof *symptom);
+        *symptom = read_symptom(reader, fault, "a fault", FAULT_KINDS);
+        plan->fault = symptom;
+    }
+    const Node *check = setting(reader, "check");
+    plan->checks = plan->checks_overflow = check && slice_is(check->text, "overflow");
+    if (!plan->checks) {
+        read_yaml_flag(reader, check, &plan->checks);
+    }
+    const Node *findings = node_find(reader->test, "findings");
+    plan->checks |= findings != NULL;
+    list_allocate(reader->arena, &plan->findings, item_count(findings));
+    for (size_t i = 0; i < item_count(findings); i++) {
+        Symptom finding = read_symptom(reader, item_at(findings, i), "a finding", FINDING_KINDS);
+        plan->findings.items[plan->findings.count++] = finding;
+        plan->checks_overflow |= finding.kind && strcmp(finding.kind, "overflow") == 0;
+    }
+}
+
+// ---- The bitmap display ----
+
+static void add_pixel(Reader *reader, Plan *plan, const Node *node, Pixel pixel) {
+    uint32_t columns = plan->bitmap.width / plan->bitmap.unit_width;
+    uint32_t rows = plan->bitmap.height / plan->bitmap.unit_height;
+    if (pixel.column >= columns || pixel.row >= rows) {
+        mistake(reader, node, "this is outside the display, which is %u units wide and %u high",
+                columns, rows);
+    }
+    plan->pixels.items[plan->pixels.count++] = pixel;
+}
+
+static uint32_t read_small_number(Reader *reader, const Node *node) {
+    uint64_t number = 0;
+    read_yaml_count(reader, node, 0xffffff, &number);
+    return number;
+}
+
+static void read_pixels(Reader *reader, Plan *plan, const Node *pixels) {
+    for (size_t i = 0; i < item_count(pixels); i++) {
+        const Node *node = item_at(pixels, i);
+        if (node->kind != NODE_LIST || node->count != 3) {
+            mistake(reader, node, "each pixel is [column, row, colour], as in [[0, 2, 0xff0000]]");
+            continue;
+        }
+        add_pixel(reader, plan, node,
+                  (Pixel){read_small_number(reader, node->items[0]),
+                          read_small_number(reader, node->items[1]),
+                          read_small_number(reader, node->items[2])});
+    }
+}
+
+// Each character is a unit, from the top left. A space may be any colour.
+static void read_picture(Reader *reader, Plan *plan, const Node *node, Slice picture) {
+    const Node *colours = setting(reader, "colours");
+    Pixel pixel = {0};
+    for (size_t i = 0; i < picture.length; i++, pixel.column++) {
+        const char key[] = {picture.start[i], '\0'};
+        const Node *colour = colours ? node_find(colours, key) : NULL;
+        if (*key == '\n') {
+            pixel = (Pixel){.column = -1U, .row = pixel.row + 1};
+        } else if (colour) {
+            pixel.colour = read_small_number(reader, colour);
+            add_pixel(reader, plan, node, pixel);
+        } else if (*key != ' ') {
+            mistake(reader, node, "'%s' has no colour; add it, as in colours: {\"%s\": 0xff0000}",
+                    key, key);
+        }
+    }
+}
+
+static void read_display(Reader *reader, Plan *plan) {
+    const Node *bitmap = setting(reader, "bitmap");
+    const char *problem = bitmap ? bitmap_parse(bitmap->text.start, &plan->bitmap) : NULL;
+    if (problem) {
+        mistake(reader, bitmap, "%s", problem);
+    }
+    plan->bitmap = bitmap && !problem ? plan->bitmap : DEFAULT_BITMAP;
+    const Node *pixels = node_find(reader->test, "pixels");
+    const Node *node = node_find(reader->test, "picture");
+    Slice picture = {0};
+    read_yaml_text(reader, node, &picture);
+    list_allocate(reader->arena, &plan->pixels, item_count(pixels) + picture.length);
+    read_pixels(reader, plan, pixels);
+    read_picture(reader, plan, node, picture);
+}
+
+void read_expectations(Reader *reader, Plan *plan) {
+    plan->status = NO_LIMIT;
+    read_yaml_count(reader, node_find(reader->test, "status"), UINT8_MAX, &plan->status);
+    read_texts(reader, plan);
+    read_budget(reader, plan);
+    read_timing(reader, plan);
+    read_symptoms(reader, plan);
+    read_display(reader, plan);
+}

@@ -1,0 +1,195 @@
+// Loads a linked test into a machine, and runs it within its limits.
+
+#include "grade/trial.h"
+
+#include <stdlib.h>
+
+// Output and time are looked at between slices.
+enum { SLICE_STEPS = 1 << 14, OUTPUT_SLACK = 4096 };
+
+// ---- Loading ----
+
+TrialSetup trial_setup(Trial *trial) {
+    const Plan *plan = trial->plan;
+    // The name is the same for everyone, so that $sp is too.
+    LoadOptions load = {
+        .dialect = plan->dialect_is_automatic ? NULL : dialect_settings(plan->dialect),
+        .limits = plan->limits,
+        .name = plan->build->program.count ? plan->build->program.items[0] : "program",
+        .arguments = {plan->arguments.items, plan->arguments.count},
+        .writable_text = plan->writable_text,
+        .no_devices = plan->bitmap.base == DEVICE_BASE,
+        .host = sandbox_host(&trial->sandbox)};
+    return (TrialSetup){load, plan->checks, (CheckOptions){plan->checks_overflow},
+                        plan->cycle_budget == NO_LIMIT ? NULL : &plan->timing};
+}
+
+// Not by its name alone, which a submission could use too.
+static uint32_t find_return_point(const Object *image) {
+    for (size_t i = 0; i < image->symbols.count; i++) {
+        const Symbol *symbol = &image->symbols.items[i];
+        if (symbol->section >= 0 && image->sections.items[symbol->section].is_built_in &&
+            strcmp(symbol->name, RETURN_LABEL) == 0) {
+            return symbol->value;
+        }
+    }
+    return 0;
+}
+
+static bool enter_call(Trial *trial, Buffer *problem) {
+    const Plan *plan = trial->plan;
+    uint32_t *registers = trial->process->machine->processor.registers;
+    uint32_t procedure = find_test_label(trial->image, plan, plan->call)->value;
+    const Section *section = image_section_at(trial->image, procedure);
+    if (!section || !section_is_code(section)) {
+        buffer_format(problem, "the test calls %s, which is not a label under .text\n", plan->call);
+        return false;
+    }
+    machine_jump(trial->process->machine, procedure);
+    trial->return_address = registers[REGISTER_RA] = find_return_point(trial->image);
+    registers[REGISTER_A0] = registers[REGISTER_A1] = registers[REGISTER_A2] = 0; // main's.
+    if (trial->image->needs.dialect == DIALECT_GNU) {
+        set_test_register(trial, REGISTER_T9, procedure); // Compiled code finds its data by it.
+    }
+    return true;
+}
+
+bool trial_begin(Trial *trial, Process *process, Checker *checker, Buffer *problem) {
+    trial->process = process;
+    trial->checker = checker;
+    trial->has_run_on = trial->is_out_of_time = false;
+    sandbox_reset(&trial->sandbox, trial->plan);
+    if (process_has_ended(process)) {
+        return true; // It is too large to load, as its ending will say.
+    }
+    if ((trial->plan->call && !enter_call(trial, problem)) || !set_places(trial, problem)) {
+        return false;
+    }
+    if (trial->plan->call && checker) {
+        checker_begin_call(checker);
+    }
+    return true;
+}
+
+void trial_unload(Trial *trial) {
+    checker_free(trial->checker);
+    trial->checker = NULL;
+    if (trial->process->machine) {
+        process_free(trial->process);
+    }
+    *trial->process = (Process){0};
+}
+
+// ---- Running ----
+
+// A flood need not reach the limit on output to be known for wrong.
+static bool has_run_on(const Trial *trial) {
+    const Plan *plan = trial->plan;
+    return plan->output.start && plan->whitespace == SPACE_EXACT && !plan->fault &&
+           trial->sandbox.output.length > plan->output.length + OUTPUT_SLACK;
+}
+
+static void run_slices(Trial *trial, const Grader *grader, uint64_t steps) {
+    Process *process = trial->process;
+    double start = 0;
+    for (uint64_t slice = 0; !process_has_ended(process) && !trial->has_run_on &&
+                             !trial->is_out_of_time && slice * SLICE_STEPS < steps;
+         slice++) {
+        // Most tests end within their first slice, and never read the clock.
+        double now = slice % 4 == 1 ? grader->processor_time() : start;
+        start = slice == 1 ? now : start;
+        process_run(process, SLICE_STEPS);
+        trial->has_run_on = !process_has_ended(process) && has_run_on(trial);
+        trial->is_out_of_time =
+            now - start + (double)trial->sandbox.slept / 1e9 > trial->plan->seconds;
+    }
+}
+
+// Runs the test from its start, for about `steps` at most.
+static bool run_once(Trial *trial, const Grader *grader, TrialSetup setup, Coverage *coverage,
+                     uint64_t steps, Buffer *problem) {
+    Process *process = trial->process;
+    trial_unload(trial);
+    process_load(process, grader->machine, trial->image, &setup.load);
+    if (setup.checks) {
+        diagnostics_free(&trial->findings);
+    }
+    Checker *checker = setup.checks ? checker_new(process, setup.check, &trial->findings) : NULL;
+    if (!trial_begin(trial, process, checker, problem)) {
+        return false;
+    }
+    Timing *timing = setup.timing ? timing_new(setup.timing) : NULL;
+    if (timing) {
+        timing_attach(timing, grader->machine);
+    }
+    Footprints footprints = {0};
+    if (coverage) {
+        footprints_attach(&footprints, process);
+    }
+    run_slices(trial, grader, steps);
+    if (coverage) {
+        footprints_collect(&footprints, coverage);
+    }
+    trial->cycles = timing ? timing_figures(timing).cycles : 0;
+    checker_free(trial->checker);
+    trial->checker = NULL;
+    grader->machine->observers = NULL;
+    timing_free(timing);
+    return true;
+}
+
+static bool is_over(const Trial *trial) {
+    return process_has_ended(trial->process) || trial->has_run_on || trial->is_out_of_time;
+}
+
+// Observers are many times slower than the machine alone, and most of a class's time goes on its
+// endless loops. So a test that is not over at once is first run bare, to see if it ever will be.
+bool trial_run(Trial *trial, const Grader *grader, Coverage *coverage, Buffer *problem) {
+    TrialSetup setup = trial_setup(trial);
+    // Cycles move the clock, which a handler's timer reads, so a bare run could go another way.
+    bool may_look_ahead = (setup.checks || setup.timing) && !coverage && !trial->plan->fault &&
+                          !(setup.timing && image_section_at(trial->image, EXCEPTION_VECTOR));
+    if (!run_once(trial, grader, setup, coverage, may_look_ahead ? 1 : NO_LIMIT, problem)) {
+        return false;
+    }
+    if (!is_over(trial)) {
+        run_once(trial, grader, (TrialSetup){.load = setup.load}, NULL, NO_LIMIT, problem);
+        ProcessStatus status = trial->process->state.status;
+        if (status == PROCESS_EXITED || status == PROCESS_FAULTED ||
+            trial->plan->status == STATUS_LIMIT) {
+            run_once(trial, grader, setup, NULL, NO_LIMIT, problem);
+        }
+    }
+    return true;
+}
+
+// ---- For the debugger ----
+
+Trial *trial_new(const Test *test, const Submission *submission, Object **image, Buffer *problem) {
+    const Plan *plan = test->plan;
+    Attempt attempt;
+    attempt_assemble(&attempt, plan->build, submission);
+    *image =
+        attempt.diagnostics.error_count ? NULL : link_test(&attempt, plan, &attempt.diagnostics);
+    diagnostics_format(problem, &attempt.diagnostics, submission->sources, false);
+    attempt_free(&attempt);
+    if (!*image || !has_labels(*image, plan, problem)) {
+        object_free(*image);
+        *image = NULL;
+        return NULL;
+    }
+    if (plan->fixture_text) {
+        sources_add(submission->sources, FIXTURE_NAME, plan->fixture_text,
+                    strlen(plan->fixture_text));
+    }
+    Trial *trial = allocate(sizeof *trial);
+    *trial = (Trial){.plan = plan, .image = *image};
+    return trial;
+}
+
+void trial_free(Trial *trial) {
+    if (trial) {
+        sandbox_free(&trial->sandbox);
+        free(trial);
+    }
+}
