@@ -15,10 +15,10 @@ typedef struct Machine Machine;
 typedef struct {
     Instruction instruction; // Its operation is OP_INVALID until then.
     RegisterUse registers;
-    uint8_t class;   // An InstructionClass.
-    uint8_t bytes;   // Loaded or stored.
-    bool is_watched; // The CodeWatcher must hear if it changes.
-    int16_t hop;     // How many places away a branch's target is, if in the same page; or 0.
+    uint8_t class;      // An InstructionClass.
+    uint8_t bytes;      // Loaded or stored.
+    bool is_translated; // Set and cleared by the Engine.
+    int16_t hop;        // How many places away a branch's target is, if in the same page; or 0.
 } Decoded;
 
 // ---- Memory ----
@@ -49,9 +49,9 @@ typedef struct {
     void *context;
 } WriteGuard;
 
-// Is told when an instruction that it has marked `is_watched` is overwritten or unmapped.
+// Is told when memory that holds decoded instructions changes. The range lies in one page.
 typedef struct {
-    void (*changed)(void *context);
+    void (*changed)(void *context, uint32_t address, uint32_t size);
     void *context;
 } CodeWatcher;
 

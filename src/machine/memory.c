@@ -95,14 +95,11 @@ void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
         return;
     }
     uint32_t offset = address % PAGE_BYTES;
-    bool is_watched = false;
     for (uint32_t word = offset / 4; word * 4 < offset + size; word++) {
-        is_watched |= code[word].is_watched;
-        code[word].is_watched = false;
         code[word].instruction.operation = OP_INVALID;
     }
-    if (is_watched) {
-        memory->code_watcher.changed(memory->code_watcher.context);
+    if (memory->code_watcher.changed) {
+        memory->code_watcher.changed(memory->code_watcher.context, address, size);
     }
 }
 

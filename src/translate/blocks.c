@@ -165,7 +165,7 @@ static bool translate_block(Compiler *compiler, const Block *block, uint32_t *ad
     array_push(&compiler->blocks, *address);
     compiler->instruction_count += block->length;
     for (unsigned i = 0; i < block->length; i++) {
-        block->instructions[i]->is_watched = true;
+        block->instructions[i]->is_translated = true;
     }
     compiler->known = (Knowledge){.zero_bits[REGISTER_ZERO] = UINT8_MAX};
     compiler->resumption = (Resumption){*address, block->length};

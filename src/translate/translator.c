@@ -242,8 +242,17 @@ static Stop run(void *context, Machine *machine, uint64_t budget) {
 
 // ---- Belonging to a machine ----
 
-static void code_changed(void *context) {
-    forget_all_code(&((Translator *)context)->compiler);
+// Blocks are linked to one another, so if one must go they all do. The hot ones soon come back.
+static void code_changed(void *context, uint32_t address, uint32_t size) {
+    Compiler *compiler = &((Translator *)context)->compiler;
+    Decoded *code = compiler->machine->memory.pages[address >> PAGE_BITS].code;
+    uint32_t offset = address % PAGE_BYTES;
+    for (uint32_t word = offset / 4; compiler->blocks.count && word * 4 < offset + size; word++) {
+        if (code[word].is_translated) {
+            code[word].is_translated = false;
+            forget_all_code(compiler);
+        }
+    }
 }
 
 static void reset(void *context) {
