@@ -116,7 +116,7 @@ static void go_forwards(Debugger *debugger, uint64_t budget) {
     Halt *halt = &debugger->halt;
     while (budget && halt->reason == REASON_NONE) {
         uint64_t start = history_now(&debugger->history);
-        snare_run(debugger, stride(debugger, budget));
+        ProcessStatus status = snare_run(debugger, stride(debugger, budget));
         uint64_t instructions_run = history_now(&debugger->history) - start;
         spend(&budget, instructions_run);
         halt->reason = reason_if_stuck(debugger);
@@ -127,6 +127,9 @@ static void go_forwards(Debugger *debugger, uint64_t budget) {
             find_writer(debugger, &halt->writer);
         } else if (!breakpoint_is_hit(debugger, halt) && has_arrived(debugger, instructions_run)) {
             halt->reason = REASON_ARRIVED;
+        }
+        if (status == PROCESS_PAUSED) {
+            return; // A Host that cannot block may have asked for this.
         }
     }
 }

@@ -56,6 +56,9 @@ bool debugging_load(Debugging *debugging) {
     if (!session_load(session)) {
         return false;
     }
+    if (debugging->prepare) {
+        debugging->prepare(debugging->context);
+    }
     timing_free(debugging->timing);
     debugging->timing = debugging->timing_config ? timing_new(debugging->timing_config) : NULL;
     debugger_attach(debugging->debugger, (DebugTarget){.process = &session->process,

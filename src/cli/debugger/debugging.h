@@ -18,6 +18,11 @@ typedef struct {
     bool shares_input;
     int rival; // A descriptor that ends a wait for the program's input when it has bytes; or -1.
     Host world;
+    // Optional, for `hilo test --debug`: `build` stands in for session_build, and `prepare` changes
+    // the process after each load.
+    bool (*build)(void *context);
+    void (*prepare)(void *context);
+    void *context;
 } Debugging;
 
 // A few milliseconds: how late output may show, or Ctrl-C be seen.

@@ -39,7 +39,8 @@ static bool rebuild(Prompt *prompt) {
     }
     Sources spare = program->sources;
     program->sources = (Sources){0};
-    bool built = session_build(session);
+    const Debugging *debugging = prompt->debugging;
+    bool built = debugging->build ? debugging->build(debugging->context) : session_build(session);
     if (!built) {
         Sources failed = program->sources;
         program->sources = spare;
