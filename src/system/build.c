@@ -170,7 +170,8 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
         array_push(&inputs, (LinkInput){.object = startup, .is_built_in = true});
     }
     add_inputs(&inputs, &parts->handlers, (LinkInput){.is_built_in = true, .is_replaceable = true});
-    add_inputs(&inputs, &parts->objects, (LinkInput){0});
+    add_inputs(&inputs, &parts->objects,
+               (LinkInput){.is_replaceable = options->assembly.is_drop_in});
     array_push(&inputs,
                (LinkInput){.object = end_of_text, .is_built_in = true, .is_replaceable = true});
     add_inputs(&inputs, &parts->members, (LinkInput){.is_optional = true});
