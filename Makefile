@@ -20,7 +20,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/embedded -Wal
 # The host must round each floating-point operation by itself, as MIPS does.
 CODE_FLAGS := -ffp-contract=off -fno-math-errno $(if $(WERROR),-Werror)
 ifdef SANITIZE
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DHILO_SANITIZED
 CFLAGS := -O1 -g
 endif
 
