@@ -1,0 +1,265 @@
+// The checker's interface, and its idea of what is unset against what really depends on junk.
+
+#include "../support/unit.h"
+#include "hilo/check.h"
+
+typedef struct {
+    Sources sources;
+    Object *image;
+    Machine *machine;
+    Process process;
+    Diagnostics findings;
+    Checker *checker;
+} Bench;
+
+static int64_t refuse(void *context, const HostRequest *request) {
+    (void)context;
+    (void)request;
+    return -1;
+}
+
+static void bench_load(Bench *bench) {
+    LoadOptions options = {.limits = DEFAULT_LIMITS, .host = {refuse}};
+    process_load(&bench->process, bench->machine, bench->image, &options);
+    bench->checker = checker_new(&bench->process, (CheckOptions){0}, &bench->findings);
+}
+
+static void bench_unload(Bench *bench) {
+    checker_free(bench->checker);
+    process_free(&bench->process);
+    diagnostics_free(&bench->findings);
+}
+
+static void bench_open(Bench *bench, const char *text, bool big_endian) {
+    *bench = (Bench){.machine = machine_new()};
+    Source *file = sources_add(&bench->sources, "test.s", text, strlen(text));
+    BuildOptions options = {.assembly.big_endian = big_endian, .link.layout = DEFAULT_LAYOUT};
+    bench->image =
+        program_build(&(SourceList){&file, 1, 1}, &bench->sources, &options, &bench->findings);
+    assert_non_null(bench->image);
+    diagnostics_free(&bench->findings);
+    bench_load(bench);
+}
+
+static void bench_close(Bench *bench) {
+    bench_unload(bench);
+    machine_free(bench->machine);
+    object_free(bench->image);
+    sources_free(&bench->sources);
+}
+
+static void run_to_end(Bench *bench) {
+    assert_int_equal(process_run(&bench->process, 100000), PROCESS_EXITED);
+}
+
+// "3 uninitialized, 7 stack, "
+static void assert_findings(const Bench *bench, const char *expected) {
+    Buffer text = {0};
+    for (size_t i = 0; i < bench->findings.list.count; i++) {
+        const Diagnostic *finding = &bench->findings.list.items[i];
+        buffer_format(&text, "%u %s, ", finding->position.line, finding->kind);
+    }
+    assert_string_equal(buffer_text(&text), expected);
+    buffer_free(&text);
+}
+
+// ---- Unset values ----
+
+enum { USED_REGISTERS = 8, FRAME_BYTES = 16 };
+
+static void add_random_instruction(Buffer *text, uint64_t *seed) {
+    static const char *const THREE[] = {"addu", "subu", "and",  "or",   "xor", "nor",  "slt",
+                                        "sllv", "srav", "srlv", "movz", "mul", "movn", "rotrv"};
+    static const char *const IMMEDIATE[] = {"addiu", "andi", "ori", "xori", "sltiu"};
+    static const char *const SHIFTS[] = {"sll", "srl", "sra", "rotr"};
+    static const char *const TWO[] = {"seb", "seh", "wsbh", "clz", "move"};
+    static const struct {
+        const char *mnemonic;
+        unsigned size;
+    } ACCESSES[] = {{"lw", 4},  {"lh", 2}, {"lhu", 2}, {"lb", 1}, {"lbu", 1}, {"lwl", 1},
+                    {"lwr", 1}, {"sw", 4}, {"sh", 2},  {"sb", 1}, {"swl", 1}, {"swr", 1}};
+    unsigned rd = random_below(seed, USED_REGISTERS);
+    unsigned rs = random_below(seed, USED_REGISTERS);
+    unsigned rt = random_below(seed, USED_REGISTERS);
+    unsigned pick = random_below(seed, 1 << 16);
+    unsigned number = random_below(seed, 1 << 15) & (pick & 0x100 ? 0xff : 0xffff);
+    switch (random_below(seed, 8)) {
+    case 0:
+        buffer_format(text, "%s $t%u, $t%u, $t%u\n", THREE[pick % COUNT_OF(THREE)], rd, rs, rt);
+        break;
+    case 1:
+        buffer_format(text, "%s $t%u, $t%u, %u\n", IMMEDIATE[pick % COUNT_OF(IMMEDIATE)], rd, rs,
+                      number);
+        break;
+    case 2:
+        buffer_format(text, "%s $t%u, $t%u, %u\n", SHIFTS[pick % COUNT_OF(SHIFTS)], rd, rs,
+                      number % 32);
+        break;
+    case 3:
+        buffer_format(text, "%s $t%u, $t%u\n", TWO[pick % COUNT_OF(TWO)], rd, rs);
+        break;
+    case 4:
+        buffer_format(text, "li $t%u, %u\n", rd, number << pick % 17);
+        break;
+    default:
+        pick %= COUNT_OF(ACCESSES);
+        buffer_format(text, "%s $t%u, %u($sp)\n", ACCESSES[pick].mnemonic, rd,
+                      number % FRAME_BYTES & -ACCESSES[pick].size);
+    }
+}
+
+static void fill_with_junk(Bench *bench, uint64_t *seed) {
+    uint32_t *registers = bench->machine->processor.registers;
+    for (unsigned i = 0; i < USED_REGISTERS; i++) {
+        registers[REGISTER_T0 + i] = random_bits(seed);
+    }
+    for (unsigned i = 1; i <= FRAME_BYTES; i++) {
+        machine_write(bench->machine, registers[REGISTER_SP] - i, 1, random_bits(seed));
+    }
+}
+
+static bool has_finding_at(const Bench *bench, uint32_t line) {
+    for (size_t i = 0; i < bench->findings.list.count; i++) {
+        if (bench->findings.list.items[i].position.line == line) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(whatever_depends_on_junk_is_found) {
+    enum { PROGRAMS = 400, LENGTH = 40, FIRST_BRANCH = LENGTH + 2 };
+    uint64_t seed = 1;
+    unsigned varied = 0;
+    unsigned found = 0;
+    for (int program = 0; program < PROGRAMS; program++) {
+        Buffer text = {0};
+        buffer_format(&text, "main: addiu $sp, $sp, -%d\n", FRAME_BYTES);
+        for (int i = 0; i < LENGTH; i++) {
+            add_random_instruction(&text, &seed);
+        }
+        for (unsigned i = 0; i < USED_REGISTERS; i++) {
+            buffer_format(&text, "bgtz $t%u, next%u\nnext%u: ", i, i, i);
+        }
+        Bench bench;
+        bench_open(&bench, buffer_text(&text), program % 2);
+        fill_with_junk(&bench, &seed);
+        run_to_end(&bench);
+        uint32_t first[USED_REGISTERS];
+        memcpy(first, bench.machine->processor.registers + REGISTER_T0, sizeof first);
+
+        bench_unload(&bench);
+        bench_load(&bench);
+        fill_with_junk(&bench, &seed);
+        run_to_end(&bench);
+        for (unsigned i = 0; i < USED_REGISTERS; i++) {
+            bool varies = first[i] != bench.machine->processor.registers[REGISTER_T0 + i];
+            if (varies && !has_finding_at(&bench, FIRST_BRANCH + i)) {
+                fail_msg("$t%u depends on junk in:\n%s", i, buffer_text(&text));
+            }
+            varied += varies;
+            found += has_finding_at(&bench, FIRST_BRANCH + i);
+        }
+        bench_close(&bench);
+        buffer_free(&text);
+    }
+    // Two runs can agree by chance, but most of what is found really varies.
+    assert_true(varied > PROGRAMS && found < varied * 5 / 4);
+}
+
+// ---- Changes from outside ----
+
+TEST(what_is_given_from_outside_is_set) {
+    Bench bench;
+    bench_open(&bench,
+               "main: addiu $sp, $sp, -4\n lw $t1, 0($sp)\n bltz $t0, main\n bltz $t1, main",
+               false);
+    checker_set_register(bench.checker, REGISTER_T0);
+    checker_set_memory(bench.checker, bench.machine->processor.registers[REGISTER_SP] - 4, 4);
+    run_to_end(&bench);
+    assert_findings(&bench, "");
+    bench_close(&bench);
+}
+
+TEST(a_direct_call_is_checked_as_a_call) {
+    Bench bench;
+    bench_open(&bench, "main: nop\n one: bltz $a0, one\n bltz $a1, one\n li $s0, 1\n jr $ra",
+               false);
+    uint32_t *registers = bench.machine->processor.registers;
+    registers[REGISTER_A0] = 1;
+    registers[REGISTER_A1] = 0;
+    checker_set_register(bench.checker, REGISTER_A0);
+    machine_jump(bench.machine, object_find_symbol(bench.image, slice_of("one"))->value);
+    checker_begin_call(bench.checker);
+    run_to_end(&bench);
+    assert_findings(&bench, "3 uninitialized, 5 callee-saved, ");
+    bench_close(&bench);
+}
+
+// ---- Travelling in time ----
+
+static void stop_machine(void *machine, const Diagnostic *finding) {
+    (void)finding;
+    ((Machine *)machine)->stop_requested = true;
+}
+
+// Nothing that it decides depends on memory, so only the processor and the system need saving.
+static const char WANDERER[] = "main: li $a0, 8\n li $v0, 9\n syscall\n move $s0, $v0\n"
+                               "lw $t1, 0($s0)\n"
+                               "bltz $t1, main\n"
+                               "sw $zero, 0($s0)\n li $t0, 1\n jal spoil\n"
+                               "sw $t0, 8($s0)\n"
+                               "lw $t1, 0($s0)\n bltz $t1, main\n li $v0, 10\n syscall\n"
+                               "spoil: li $t0, 2\n li $s1, 3\n"
+                               "jr $ra\n";
+
+TEST(every_moment_can_be_returned_to) {
+    enum { MOMENTS = 16 };
+    static Processor processors[MOMENTS];
+    SystemState systems[MOMENTS] = {0};
+    CheckerSnapshot *snapshots[MOMENTS];
+    size_t counts[MOMENTS];
+    Bench bench;
+    bench_open(&bench, WANDERER, false);
+    for (int i = 0; i < MOMENTS; i++) {
+        processors[i] = bench.machine->processor;
+        system_state_copy(&systems[i], &bench.process.state);
+        snapshots[i] = checker_save(bench.checker);
+        counts[i] = bench.findings.list.count;
+        process_run(&bench.process, 1);
+    }
+    assert_true(checker_snapshot_size(snapshots[MOMENTS - 1]) < PAGE_BYTES);
+    for (int i = 0; i < 2 * MOMENTS; i++) {
+        int moment = i * 7 % MOMENTS;
+        bench.machine->processor = processors[moment];
+        system_state_copy(&bench.process.state, &systems[moment]);
+        checker_restore(bench.checker, snapshots[moment]);
+        assert_int_equal(bench.findings.list.count, counts[moment]);
+        run_to_end(&bench);
+        assert_findings(&bench, "6 uninitialized, 17 callee-saved, 10 clobbered, 10 bounds, ");
+    }
+    bench_close(&bench);
+    for (int i = 0; i < MOMENTS; i++) {
+        checker_snapshot_free(snapshots[i]);
+        system_state_free(&systems[i]);
+    }
+}
+
+TEST(a_listener_can_stop_at_a_finding) {
+    Bench bench;
+    bench_open(&bench, WANDERER, false);
+    checker_listen(bench.checker, (FindingListener){stop_machine, bench.machine});
+    assert_int_equal(process_run(&bench.process, 1000), PROCESS_PAUSED);
+    assert_findings(&bench, "6 uninitialized, ");
+    assert_int_equal(image_position(bench.image, bench.machine->processor.pc).line, 7);
+    bench_close(&bench);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(whatever_depends_on_junk_is_found),
+                                       cmocka_unit_test(what_is_given_from_outside_is_set),
+                                       cmocka_unit_test(a_direct_call_is_checked_as_a_call),
+                                       cmocka_unit_test(every_moment_can_be_returned_to),
+                                       cmocka_unit_test(a_listener_can_stop_at_a_finding)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
