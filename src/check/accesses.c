@@ -4,6 +4,16 @@
 
 // ---- The stack ----
 
+// A program may start its stack where it likes, as in `li $sp, 0x7ffffffc`.
+static __attribute__((noinline)) void raise_stack_top(Checker *checker, uint32_t writer) {
+    CheckState *state = &checker->state;
+    Decoded decoded = code_at(checker, writer);
+    if (state->stack_pointer >= state->stack_top && state->stack_pointer <= STACK_END &&
+        !lists_register(decoded.registers.reads, REGISTER_SP)) {
+        state->stack_top = STACK_END;
+    }
+}
+
 // What is popped is unset again, so that one procedure's leftovers do not pass for the next one's
 // values. A $sp that is loaded belongs to another stack, whose data is still in use.
 void move_stack_pointer(Checker *checker, uint32_t writer) {
@@ -11,7 +21,11 @@ void move_stack_pointer(Checker *checker, uint32_t writer) {
     uint32_t after = register_value(checker, REGISTER_SP);
     Range stack = checker->shadow.fresh.stack;
     checker->state.stack_pointer = after;
-    if (after <= before || before < stack.start || after > stack.end) {
+    if (UNLIKELY(after > stack.end)) {
+        raise_stack_top(checker, writer);
+        return;
+    }
+    if (after <= before || before < stack.start) {
         return;
     }
     ShadowPage *page = shadow_find(&checker->shadow, before);
@@ -59,15 +73,15 @@ static void report_above_stack(Checker *checker, const Reach *reach) {
                             "offsets below N, and pop no more than was pushed");
 }
 
-// A lone argv[0] and its two nulls lie just above the stack, and so may the kernel's text.
+// The program's arguments lie above its stack, and so may the kernel's text.
 static bool is_above_stack(const Checker *checker, const Reach *reach) {
-    enum { LONE_ARGUMENT_BYTES = 12 };
+    enum { LONE_ARGUMENT_BYTES = 12 }; // argv[0] and two nulls.
     uint32_t last = reach->bytes.address + reach->bytes.size - 1;
-    bool reads_arguments = !reach->is_store && reach->base != REGISTER_SP &&
-                           reach->base != REGISTER_FP &&
-                           last < checker->stack_top + LONE_ARGUMENT_BYTES;
-    return range_contains((Range){checker->stack_top, STACK_END + PAGE_BYTES}, last) &&
-           !reads_arguments && !image_section_at(checker->image, last);
+    bool means_arguments = (!reach->is_store || checker->has_arguments) &&
+                           reach->base != REGISTER_SP && reach->base != REGISTER_FP &&
+                           last < STACK_END + LONE_ARGUMENT_BYTES;
+    return range_contains((Range){checker->state.stack_top, STACK_END + PAGE_BYTES}, last) &&
+           !means_arguments && !image_section_at(checker->image, last);
 }
 
 bool check_reach(Checker *checker, const Reach *reach) {

@@ -4,12 +4,17 @@
 
 #include <stdlib.h>
 
-// SPIM's and MARS's own stacks end lower than hilo's, with nothing above them.
-static uint32_t find_stack_top(const Process *process) {
-    uint32_t own_top = process->dialect->stack_pointer;
-    bool is_lower = process->machine->processor.registers[REGISTER_SP] <= own_top &&
-                    machine_word(process->machine, STACK_END - 8) == 0;
-    return is_lower ? own_top + 4 : STACK_END;
+// A handler's startup routine may be longer than the loader runs.
+static bool is_starting(const Checker *checker) {
+    return is_built_in_code(checker, checker->machine->processor.pc);
+}
+
+// Above the first $sp lie argc and argv. C's main has room for its own arguments there too.
+static uint32_t find_stack_top(const Checker *checker) {
+    uint32_t count = checker->has_arguments ? register_value(checker, REGISTER_A0) : 0;
+    return checker->is_compiled || is_starting(checker)
+               ? STACK_END
+               : register_value(checker, REGISTER_SP) + 4 * (count + 1);
 }
 
 // What the loader and the startup routine hand to the program.
@@ -20,10 +25,9 @@ static RegisterSet registers_at_start(const Checker *checker) {
     if (checker->machine->processor.chain.depth > 0 || register_value(checker, REGISTER_A1)) {
         set |= register_bit(REGISTER_A0) | register_bit(REGISTER_A1);
     }
-    // What is left in $v0 is scratch, unless a handler's long startup routine is still at work.
-    bool is_starting = is_built_in_code(checker, checker->machine->processor.pc);
-    for (Register number = is_starting ? REGISTER_AT : REGISTER_A0; number < REGISTER_F0;
-         number++) {
+    // What a finished startup routine leaves in $v0 is scratch.
+    Register first = is_starting(checker) ? REGISTER_AT : REGISTER_A0;
+    for (Register number = first; number < REGISTER_F0; number++) {
         set |= register_value(checker, number) ? register_bit(number) : 0;
     }
     return set | (checker->image->is_linux ? register_bit(REGISTER_V0) : 0);
@@ -45,7 +49,9 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
     checker->options = options;
     checker->findings = findings;
     checker->is_compiled = process->dialect->follows_c_convention;
-    checker->stack_top = find_stack_top(process);
+    checker->has_arguments =
+        register_value(checker, REGISTER_A0) > process->dialect->name_is_first_argument;
+    checker->state.stack_top = find_stack_top(checker);
 
     CheckState *state = &checker->state;
     RegisterSet given = registers_at_start(checker);
@@ -60,9 +66,7 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
         (FreshMemory){.stack = {process->stack_start, state->stack_pointer},
                       .heap = {process->state.heap_end, process->state.heap_end}};
 
-    bool has_arguments =
-        register_value(checker, REGISTER_A0) > process->dialect->name_is_first_argument;
-    enter_first_procedure(checker, has_arguments ? given & ARGUMENT_REGISTERS : 0);
+    enter_first_procedure(checker, checker->has_arguments ? given & ARGUMENT_REGISTERS : 0);
     machine_add_observer(process->machine, &checker->observer);
     return checker;
 }
@@ -104,6 +108,7 @@ void checker_set_memory(Checker *checker, uint32_t address, uint32_t size) {
 }
 
 void checker_begin_call(Checker *checker) {
+    enum { ARGUMENT_ROOM = 16 }; // Which a caller leaves above $sp, for $a0 to $a3.
     CheckState *state = &checker->state;
     RegisterSet given = (state->usage.written | state->usage.owned) & ARGUMENT_REGISTERS;
     for (RegisterSet rest = ARGUMENT_REGISTERS & ~given; rest;) {
@@ -111,6 +116,9 @@ void checker_begin_call(Checker *checker) {
         state->marks[number] = never_set_register(number);
     }
     state->stack_pointer = register_value(checker, REGISTER_SP);
+    if (state->stack_top < state->stack_pointer + ARGUMENT_ROOM) {
+        state->stack_top = state->stack_pointer + ARGUMENT_ROOM;
+    }
     state->starts_in_main = false;
     enter_first_procedure(checker, given);
 }

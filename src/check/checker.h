@@ -72,7 +72,7 @@ typedef struct {
     Mark marks[REGISTER_COUNT];
     uint32_t writers[REGISTER_COUNT]; // The instruction that last wrote each, or 0.
     Usage usage;
-    uint32_t stack_pointer;
+    uint32_t stack_pointer, stack_top;
     uint32_t heap_limit; // The end of the last sbrk block, once there is one.
     Transfer transfer;
     bool has_forgotten_calls; // There are more than the shadow stack holds.
@@ -118,8 +118,8 @@ struct Checker {
     Machine *machine;
     const Object *image;
     CheckOptions options;
-    bool is_compiled; // The program follows C's conventions, and a compiler's habits are allowed.
-    uint32_t stack_top;
+    bool is_compiled;   // The program follows C's conventions, and a compiler's habits are allowed.
+    bool has_arguments; // Besides its name.
     struct {
         uint32_t address;
         Mark mark;

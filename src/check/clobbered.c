@@ -144,6 +144,13 @@ void check_store_not_clobbered(Checker *checker, const Step *store) {
     if (is_lost(checker, instruction->rs) && is_output_cursor(checker, instruction->rs)) {
         forgive(checker, instruction->rs);
     }
+    // `sw $at, label` needs $at for the address.
+    if (instruction->rs == REGISTER_AT && instruction->rt == REGISTER_AT &&
+        !checker->image->is_linux &&
+        on_same_line(checker, checker->state.writers[REGISTER_AT], instruction->address) &&
+        begin_finding(checker, FINDING_CLOBBERED, instruction->address)) {
+        report_clobbered(checker, &(RegisterList){{REGISTER_AT}, 1});
+    }
     uint8_t base[] = {instruction->rs, 0};
     check_not_clobbered(checker, instruction->address,
                         is_only_saved(checker, store) ? base : store->decoded->registers.reads);

@@ -138,7 +138,7 @@ ALWAYS_INLINE bool stays_inside(const Checker *checker, Mark pointer, Access byt
     const CheckState *state = &checker->state;
     uint32_t end = bytes.address + bytes.size;
     if (bytes.address >= checker->shadow.fresh.stack.start) {
-        return bytes.address >= state->stack_pointer && bytes.address < checker->stack_top;
+        return bytes.address >= state->stack_pointer && bytes.address < state->stack_top;
     }
     if (mark_kind(pointer) == POINTS_TO_BLOCK) {
         const Block *block = &checker->blocks.items[mark_detail(pointer)];
@@ -182,7 +182,8 @@ ALWAYS_INLINE bool load_part(Checker *checker, const Step *step) {
 }
 
 ALWAYS_INLINE bool store(Checker *checker, const Step *step, bool is_whole_word) {
-    Mark value = operand_mark(checker, step->decoded, step->decoded->instruction.rt);
+    Register number = step->decoded->instruction.rt;
+    Mark value = number == REGISTER_AT ? MARK_SUSPECT : checker->state.marks[number];
     Mark *word = reach_word(checker, step, true);
     if (!word || (is_whole_word ? value & MARK_SUSPECT : (value | *word) & MARK_TROUBLE)) {
         return false;

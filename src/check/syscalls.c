@@ -70,7 +70,7 @@ RegisterList check_syscall_arguments(Checker *checker, uint32_t address) {
         }
     }
     check_not_clobbered(checker, address, arguments.items);
-    check_set(checker, address, arguments.items, "has a syscall read");
+    check_set(checker, address, arguments.items, "makes a syscall with");
     return arguments;
 }
 

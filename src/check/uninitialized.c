@@ -136,11 +136,11 @@ void check_memory_set(Checker *checker, uint32_t address, Access bytes) {
     Origins origins = {0};
     add_origin(&origins, mark);
     bool was_copied = mark_kind(mark) != 0;
-    describe_finding(checker, "%s has a syscall read %s from %s, but the byte at offset %u %s%s",
-                     subject_text(checker), bytes_text(checker, bytes.size),
-                     name_text(checker, bytes.address), unset - bytes.address,
-                     was_copied ? "comes from " : "was never set",
-                     was_copied ? origins_text(checker, &origins) : "");
+    describe_finding(
+        checker, "%s makes a syscall that reads %s from %s, but the byte at offset %u %s%s",
+        subject_text(checker), bytes_text(checker, bytes.size), name_text(checker, bytes.address),
+        unset - bytes.address, was_copied ? "comes from " : "was never set",
+        was_copied ? origins_text(checker, &origins) : "");
     if (was_copied) {
         finish_with_advice(checker, &origins);
     } else {

@@ -273,6 +273,10 @@ PROGRAMS = {
                 rol $t2, $t0, 3
                 .set noat
                 addu $t1, $at, $t0          # clobbered: $at
+                li $at, 1
+                sw $at, 0($sp)
+                .set at
+                sw $at, 0x10010000          # clobbered: $at
         """,
     # ---- callee-saved ----
     "every changed register is named, and only the culprit": f"""
@@ -342,6 +346,11 @@ PROGRAMS = {
                 move $v0, $sp
                 addiu $sp, $sp, 4
                 jr $ra
+        """,
+    "a program that sets its own $sp": f"""
+        main:   li $sp, 0x7ffffffc
+                {PUSH}
+                {POP}
         """,
     "a stack in static memory": f"""
                 .data

@@ -1,9 +1,9 @@
-# With MARS's own $sp, the top of the stack is lower too. The arguments on it are set.
+# The stack's top is wherever $sp starts. The arguments above it are set, and may be changed.
 main:   lw    $t0, 0($a1)
-        lb    $t0, 0($t0)
-        beqz  $t0, main
-        li    $t0, 0x7ffff000
-        sw    $zero, 0($t0)
+        lb    $t1, 0($t0)
+        beqz  $t1, main
+        sb    $t1, 0($t0)
+        sw    $zero, 16($sp)
         li    $v0, 10
         syscall
 
@@ -15,4 +15,5 @@ main:   lw    $t0, 0($a1)
 #! args: run --check
 #! then: -- one two
 #! status: 125
-#! stderr: below \$sp
+#! stderr: above the top of the stack
+#! report: {"findings": [{"kind": "stack", "line": 6}]}
