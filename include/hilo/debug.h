@@ -13,7 +13,7 @@
 #ifndef HILO_DEBUG_H
 #define HILO_DEBUG_H
 
-#include "hilo/system.h"
+#include "hilo/check.h"
 #include "hilo/timing.h"
 
 typedef struct Debugger Debugger;
@@ -25,6 +25,9 @@ typedef struct {
     Process *process; // Just loaded, on a machine with no Engine. The debugger wraps its Host.
     Sources *sources;
     Timing *timing; // Optional, and new: the debugger attaches it, and takes it through time too.
+    // Optional, and new. Going forwards, each of its findings stops the program.
+    Checker *checker;
+    const Diagnostics *findings; // The checker's own list, which holds those made by now.
 } DebugTarget;
 
 enum { MOST_CHARTED = 64 }; // The timing model keeps the history to chart this many instructions.
@@ -149,6 +152,7 @@ typedef struct {
     unsigned breakpoint; // The number of the breakpoint or watchpoint.
     const char *problem; // Why its condition could not be worked out, or NULL.
     Writer writer;       // After MOTION_WHO, and at a watchpoint.
+    size_t new_findings; // How many the last instruction added, whatever the reason.
 } Halt;
 
 const char *debugger_start(Debugger *debugger, Motion motion);

@@ -60,7 +60,7 @@ static bool add_registers(Debugger *debugger, Changes *changes, size_t end) {
     const uint32_t *before = debugger->earlier.registers;
     const uint32_t *after = debugger->machine->processor.registers;
     bool is_complete = true;
-    for (Register number = 0; number < REGISTER_COUNT; number++) {
+    for (Register number = 0; number < REGISTER_W0; number++) {
         Place place = register_place(number);
         place.type = is_changed_pair(before, after, number) ? TYPE_DOUBLE : place.type;
         unsigned size = type_size(place.type);

@@ -17,6 +17,11 @@ static bool before_write(void *context, uint32_t address, uint32_t size) {
     return !snare_note_write(&debugger->snare, address, size);
 }
 
+static void stop_for_finding(void *context, const Diagnostic *finding) {
+    (void)finding;
+    ((Machine *)context)->stop_requested = true;
+}
+
 static bool has_lines(const Object *image) {
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
@@ -36,6 +41,9 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
     if (target.timing) {
         timing_keep_history(target.timing, MOST_CHARTED + 2 * CHART_MARGIN, UINT64_MAX);
         timing_attach(target.timing, debugger->machine);
+    }
+    if (target.checker) {
+        checker_listen(target.checker, (FindingListener){stop_for_finding, debugger->machine});
     }
     history_open(&debugger->history, target);
     earlier_reset(&debugger->earlier, debugger->machine);
@@ -86,6 +94,11 @@ const char *debugger_problem(Debugger *debugger, const char *format, ...) {
 
 void debugger_format_trouble(Buffer *out, Debugger *debugger, const Halt *halt, bool colour) {
     const Process *process = debugger->target.process;
+    for (size_t i = halt->new_findings; i > 0; i--) {
+        const Diagnostics *findings = debugger->target.findings;
+        diagnostic_format(out, &findings->list.items[findings->list.count - i],
+                          debugger->target.sources, colour);
+    }
     if (halt->reason == REASON_ENDED && process->state.status != PROCESS_EXITED) {
         Diagnostics diagnostics = {0};
         process_explain(process, &diagnostics);

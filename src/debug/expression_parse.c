@@ -156,7 +156,10 @@ static uint32_t parse_name(Parser *parser, Slice name) {
     parser->next += name.length;
     Place place;
     if (place_named(name, &place)) {
-        return add_term(parser, (Term){TERM_REGISTER, .place = place});
+        return place_is_vector(place)
+                   ? fail(parser, "%s holds several values, so it can only be printed by itself",
+                          place_name(place))
+                   : add_term(parser, (Term){TERM_REGISTER, .place = place});
     }
     if (name.start[0] == '$' && !object_find_symbol(parser->image, name)) {
         return fail(parser, "no register is called %.*s", (int)name.length, name.start);

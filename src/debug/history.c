@@ -55,6 +55,7 @@ static void remove_checkpoint(History *history, size_t index) {
     snapshot_free(&place[0]->memory, &history->pages);
     system_state_free(&place[0]->system);
     timing_free(place[0]->timing);
+    checker_snapshot_free(place[0]->checker);
     free(*place);
     memmove(place, place + 1, later * sizeof *place);
 }
@@ -81,8 +82,13 @@ static size_t least_useful(const History *history) {
 
 size_t history_size(const History *history) {
     const Timing *timing = history->target.timing;
-    return history->pages.bytes +
-           history->checkpoints.count * (sizeof(Checkpoint) + (timing ? timing_size(timing) : 0));
+    size_t size = history->pages.bytes;
+    for (size_t i = 0; i < history->checkpoints.count; i++) {
+        const CheckerSnapshot *checker = history->checkpoints.items[i]->checker;
+        size += sizeof(Checkpoint) + (timing ? timing_size(timing) : 0) +
+                (checker ? checker_snapshot_size(checker) : 0);
+    }
+    return size;
 }
 
 static void take_checkpoint(History *history) {
@@ -98,6 +104,7 @@ static void take_checkpoint(History *history) {
     system_state_copy(&checkpoint->system, &process->state);
     snapshot_take(&checkpoint->memory, &history->pages);
     checkpoint->timing = history->target.timing ? timing_copy(history->target.timing) : NULL;
+    checkpoint->checker = history->target.checker ? checker_save(history->target.checker) : NULL;
     checkpoint->bookmark = history->recording.now;
     checkpoint->edits_made = history->edits_made;
     history->code_in_use = footprint_harvest(&history->footprint, &machine->memory);
@@ -130,9 +137,21 @@ static const Edit *next_edit(const History *history) {
                                                       : NULL;
 }
 
+static void tell_checker(Checker *checker, Place place) {
+    if (place.kind == PLACE_MEMORY) {
+        checker_set_memory(checker, place.number, place_size(place));
+    } else if (place.kind == PLACE_REGISTER) {
+        checker_set_register(checker, place.number);
+        checker_set_register(checker, place.number + (place.type == TYPE_DOUBLE));
+    }
+}
+
 static void make_due_edits(History *history) {
     for (const Edit *edit; (edit = next_edit(history)) && edit->time == history_now(history);) {
         place_write(history->target.process->machine, edit->place, edit->after);
+        if (history->target.checker) {
+            tell_checker(history->target.checker, edit->place);
+        }
         history->edits_made++;
     }
 }
@@ -145,6 +164,9 @@ static void restore_checkpoint(History *history, const Checkpoint *checkpoint) {
     system_state_copy(&process->state, &checkpoint->system);
     if (checkpoint->timing) {
         timing_restore(history->target.timing, checkpoint->timing);
+    }
+    if (checkpoint->checker) {
+        checker_restore(history->target.checker, checkpoint->checker);
     }
     history->recording.now = checkpoint->bookmark;
     history->edits_made = checkpoint->edits_made;
@@ -185,7 +207,10 @@ void history_close(History *history) {
     array_free(&history->edits);
     page_store_close(&history->pages);
     recording_free(&history->recording);
-    memset(process->state.descriptors, 0, sizeof process->state.descriptors);
+    for (size_t i = 0; i < MAX_OPEN_FILES; i++) {
+        process->state.descriptors[i].is_open &=
+            process->state.descriptors[i].handle <= HANDLE_ERRORS;
+    }
     process->host = history->recording.world;
     process->machine->memory.code_watcher = (CodeWatcher){0};
 }

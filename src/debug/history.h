@@ -13,6 +13,7 @@ typedef struct {
     SystemState system;
     Snapshot memory;
     Timing *timing;
+    CheckerSnapshot *checker;
     Bookmark bookmark;
     size_t edits_made;
     Footprint footprint; // Of the run since the checkpoint before.

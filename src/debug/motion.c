@@ -112,21 +112,35 @@ static void find_writer(Debugger *debugger, Writer *writer) {
     history_run(&debugger->history, 1);
 }
 
+static size_t count_findings(const Debugger *debugger) {
+    return debugger->target.findings ? debugger->target.findings->list.count : 0;
+}
+
+static void judge_stop(Debugger *debugger, uint64_t instructions_run) {
+    Halt *halt = &debugger->halt;
+    halt->reason = reason_if_stuck(debugger);
+    if (halt->reason != REASON_NONE || instructions_run == 0) {
+        return;
+    }
+    if (watchpoint_is_hit(debugger, halt)) {
+        find_writer(debugger, &halt->writer);
+    } else if (!breakpoint_is_hit(debugger, halt) && has_arrived(debugger, instructions_run)) {
+        halt->reason = REASON_ARRIVED;
+    }
+}
+
 static void go_forwards(Debugger *debugger, uint64_t budget) {
     Halt *halt = &debugger->halt;
     while (budget && halt->reason == REASON_NONE) {
         uint64_t start = history_now(&debugger->history);
+        size_t findings = count_findings(debugger);
         ProcessStatus status = snare_run(debugger, stride(debugger, budget));
         uint64_t instructions_run = history_now(&debugger->history) - start;
         spend(&budget, instructions_run);
-        halt->reason = reason_if_stuck(debugger);
-        if (halt->reason != REASON_NONE || instructions_run == 0) {
-            return;
-        }
-        if (watchpoint_is_hit(debugger, halt)) {
-            find_writer(debugger, &halt->writer);
-        } else if (!breakpoint_is_hit(debugger, halt) && has_arrived(debugger, instructions_run)) {
-            halt->reason = REASON_ARRIVED;
+        judge_stop(debugger, instructions_run);
+        halt->new_findings = count_findings(debugger) - findings;
+        if (halt->new_findings && (is_moving(debugger) || halt->reason == REASON_ARRIVED)) {
+            halt->reason = REASON_FINDING;
         }
         if (status == PROCESS_PAUSED) {
             return; // A Host that cannot block may have asked for this.

@@ -100,7 +100,7 @@ static ShellStatus take_halt(Shell *shell, const Halt *halt) {
     shell->status = SHELL_READY;
     bool is_opening = shell->is_opening;
     shell->is_opening = false;
-    if (!is_opening || halt->reason == REASON_ENDED || halt->reason == REASON_INTERRUPTED) {
+    if (!is_opening || (halt->reason != REASON_ARRIVED && halt->reason != REASON_BREAKPOINT)) {
         show_halt(shell, halt);
     } else if (shell->runs_after_restart) {
         start_motion(shell, (Motion){.kind = MOTION_RUN});
@@ -190,7 +190,7 @@ const char *set_place(Shell *shell, const char *operands) {
         return problem;
     }
     debugger_read(debugger, change.place, &change.after);
-    say_change(shell, change);
+    format_change(shell->out, debugger, change);
     say(shell, "%s\n", timeline.now < timeline.furthest ? "; a new future starts here" : "");
     if (change.place.kind == PLACE_PC) {
         show_present(shell, "");

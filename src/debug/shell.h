@@ -96,7 +96,6 @@ Action run_program, go_to_time, go_until, ask_who, set_place, restart_program, r
 // ---- shell_stops.c ----
 
 void say_where(Shell *shell, uint32_t address); // "sum.s:9", or the address and its label.
-void say_change(Shell *shell, Change change);
 void show_source_line(Shell *shell, Position position, bool is_current);
 void show_instruction(Shell *shell, uint32_t address);
 // The line that is about to run, its instructions, and the displays.
@@ -117,7 +116,7 @@ Action print_value, examine_memory, add_display, remove_displays, show_registers
 // ---- shell_views.c ----
 
 bool is_users_symbol(const Object *image, const Symbol *symbol);
-extern const char *const INFO_TOPICS[]; // Ends with NULL.
+const char *information_topic(size_t index); // NULL past the last.
 Action show_backtrace, show_stack, list_source, show_disassembly, show_symbols, show_information,
     show_pipeline, show_caches;
 

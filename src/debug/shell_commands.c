@@ -38,7 +38,7 @@ static const ShellCommand COMMANDS[] = {
      .action = delete_breakpoints, .words = WORDS_LOCATIONS},
     {"disable", "", "[N...]", "Turn them off for now", .action = disable_breakpoints},
     {"enable", "", "[N...]", "Turn them on again", .action = enable_breakpoints},
-    {"info", "i", "TOPIC", "List the breakpoints, registers, displays or history",
+    {"info", "i", "TOPIC", "List the breakpoints, displays, findings or history",
      .action = show_information, .words = WORDS_INFO},
 
     {"print", "p", "[/F] EXPR", "Show a value",
@@ -256,8 +256,8 @@ bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena 
     if (wanted == WORDS_TOPICS) {
         offer_mnemonics(&completion);
     }
-    for (size_t i = 0; wanted == WORDS_INFO && INFO_TOPICS[i]; i++) {
-        offer(&completion, INFO_TOPICS[i]);
+    for (size_t i = 0; wanted == WORDS_INFO && information_topic(i); i++) {
+        offer(&completion, information_topic(i));
     }
     if (wanted == WORDS_PLACES || wanted == WORDS_LOCATIONS) {
         offer_names(&completion, shell_process(shell)->image, wanted == WORDS_LOCATIONS);

@@ -17,14 +17,6 @@ void say_where(Shell *shell, uint32_t address) {
     }
 }
 
-void say_change(Shell *shell, Change change) {
-    debugger_format_place(shell->out, shell->debugger, change.place);
-    say(shell, ": ");
-    debugger_format_value(shell->out, shell->debugger, change.before, 0);
-    say(shell, " -> ");
-    debugger_format_value(shell->out, shell->debugger, change.after, 0);
-}
-
 static void say_time(Shell *shell, uint64_t time) {
     say(shell, "after %llu instruction%s", (unsigned long long)time, time == 1 ? "" : "s");
 }
@@ -102,21 +94,23 @@ void show_present(Shell *shell, const char *cause) {
 // ---- What happened on the way ----
 
 static void show_changes(Shell *shell) {
-    enum { MOST_SHOWN = 12, WIDTH = 72 };
+    enum { MOST_SHOWN = 12, WIDTH = 78 };
     Changes changes = {0};
     bool is_complete = debugger_changes(shell->debugger, &changes, MOST_SHOWN);
-    size_t line_start = shell->out->length;
-    for (size_t i = 0; i < changes.count; i++) {
+    Buffer item = {0};
+    for (size_t i = 0, column = 0; i < changes.count; i++) {
+        item.length = 0;
+        format_change(&item, shell->debugger, changes.items[i]);
+        bool wraps = i > 0 && column + item.length > WIDTH;
         if (i == 0) {
             say_styled(shell, "36", "changed ");
-        } else if (shell->out->length - line_start > WIDTH) {
-            line_start = shell->out->length + 2;
-            say(shell, ",\n        ");
         } else {
-            say(shell, ", ");
+            say(shell, wraps ? ",\n        " : ", ");
         }
-        say_change(shell, changes.items[i]);
+        buffer_append(shell->out, item.bytes, item.length);
+        column = (wraps ? 0 : column) + item.length + strlen(", ");
     }
+    buffer_free(&item);
     say(shell, "%s", changes.count == 0 ? "" : is_complete ? "\n" : ", and more\n");
     array_free(&changes);
 }
@@ -128,7 +122,7 @@ static void show_writer(Shell *shell, Place place, const Writer *writer) {
         say(shell, " since the program was loaded.\n");
         return;
     }
-    say_change(shell, (Change){place, writer->before, writer->after});
+    format_change(shell->out, shell->debugger, (Change){place, writer->before, writer->after});
     if (writer->kind == WRITER_USER) {
         say(shell, ", set by you ");
     } else {
@@ -169,6 +163,8 @@ static const char *cause_of(Shell *shell, const Halt *halt) {
     switch (halt->reason) {
     case REASON_BREAKPOINT:
         return arena_format(&shell->arena, "Breakpoint %u, ", halt->breakpoint);
+    case REASON_FINDING:
+        return "Stopped just after it, at ";
     case REASON_BEGINNING:
         return "At the beginning, ";
     case REASON_INTERRUPTED:
@@ -183,12 +179,14 @@ void show_halt(Shell *shell, const Halt *halt) {
         show_writer(shell, shell->motion.place, &halt->writer);
         return;
     }
+    if (halt->reason != REASON_ENDED || shell_process(shell)->state.status != PROCESS_EXITED) {
+        show_changes(shell);
+    }
     debugger_format_trouble(shell->out, shell->debugger, halt, shell->colour);
     if (halt->reason == REASON_ENDED) {
         show_ending(shell);
         return;
     }
-    show_changes(shell);
     if (halt->problem) {
         say(shell, "The condition of %u cannot be worked out: %s\n", halt->breakpoint,
             halt->problem);

@@ -16,6 +16,11 @@ static const char *read_format(const Shell *shell, char *format) {
 }
 
 static const char *show_value(Shell *shell, const char *expression, char format) {
+    Place place;
+    bool is_register = place_named(slice_of(expression), &place);
+    if (is_register && place_is_vector(place)) {
+        return show_registers(shell, expression);
+    }
     Value value;
     const char *problem = debugger_evaluate(shell->debugger, expression, &value);
     if (problem) {
@@ -28,9 +33,7 @@ static const char *show_value(Shell *shell, const char *expression, char format)
     column_text(shell->out, expression, 0);
     say(shell, " = ");
     debugger_format_value(shell->out, shell->debugger, value, format);
-    Place place;
-    if ((!format || format == 'f') && place_named(slice_of(expression), &place) &&
-        place.type == TYPE_FLOAT) {
+    if ((!format || format == 'f') && is_register && place.type == TYPE_FLOAT) {
         format_register_pair(shell->out, shell->debugger, place);
     }
     say(shell, "\n");
@@ -67,8 +70,11 @@ const char *add_display(Shell *shell, const char *operands) {
         return NULL;
     }
     // The memory that it names need not be there yet.
-    problem = problem ? problem : debugger_find_place(shell->debugger, operands, &(Place){0});
-    if (problem && debugger_evaluate(shell->debugger, operands, &(Value){0})) {
+    if (!problem && !place_named(slice_of(operands), &(Place){0}) &&
+        debugger_find_place(shell->debugger, operands, &(Place){0})) {
+        problem = debugger_evaluate(shell->debugger, operands, &(Value){0});
+    }
+    if (problem) {
         return problem;
     }
     display.number = ++shell->displays_made;
@@ -239,14 +245,23 @@ static void show_integer_registers(Shell *shell) {
     show_register(shell, special_place(0));
 }
 
+static bool is_in_use(const Processor *processor, Place place) {
+    static const uint8_t ZEROS[sizeof processor->vectors[0]];
+    if (place_is_vector(place)) {
+        return memcmp(processor->vectors[place.number - REGISTER_W0], ZEROS, sizeof ZEROS) != 0;
+    }
+    return processor->registers[place.number] ||
+           (place.type == TYPE_FLOAT && processor->registers[place.number | 1]);
+}
+
 // Those that hold zero are left out unless they are asked for.
 static void show_other_registers(Shell *shell, bool with_zeros) {
-    const uint32_t *registers = shell_process(shell)->machine->processor.registers;
     for (Register number = REGISTER_F0; number < REGISTER_COUNT; number++) {
-        bool is_float = register_place(number).type == TYPE_FLOAT;
+        Place place = register_place(number);
         if (number != REGISTER_HI && number != REGISTER_LO &&
-            (with_zeros || registers[number] || (is_float && registers[number | 1]))) {
-            show_register(shell, register_place(number));
+            ((with_zeros && !place_is_vector(place)) ||
+             is_in_use(&shell_process(shell)->machine->processor, place))) {
+            show_register(shell, place);
         }
     }
     for (size_t i = 1; with_zeros && special_place_name(i); i++) {

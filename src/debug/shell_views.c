@@ -235,18 +235,36 @@ static const char *show_history(Shell *shell, const char *operands UNUSED) {
     return NULL;
 }
 
-const char *const INFO_TOPICS[] = {"breakpoints", "watchpoints", "registers", "displays",
-                                   "history",     "frame",       "symbols",   NULL};
+static const char *show_findings(Shell *shell, const char *operands UNUSED) {
+    const DebugTarget *target = debugger_target(shell->debugger);
+    if (!target->findings) {
+        return "nothing is being checked; start with --check";
+    }
+    diagnostics_format(shell->out, target->findings, target->sources, shell->colour);
+    say(shell, "%s", target->findings->list.count ? "" : "The checker has found nothing so far.\n");
+    return NULL;
+}
+
+static const struct {
+    const char *name;
+    Action *action;
+} TOPICS[] = {{"breakpoints", show_breakpoints}, {"watchpoints", show_breakpoints},
+              {"registers", show_registers},     {"displays", add_display},
+              {"history", show_history},         {"frame", show_stack},
+              {"findings", show_findings},       {"symbols", show_symbols}};
+
+const char *information_topic(size_t index) {
+    return index < COUNT_OF(TOPICS) ? TOPICS[index].name : NULL;
+}
 
 const char *show_information(Shell *shell, const char *operands) {
-    static Action *const ACTIONS[] = {show_breakpoints, show_breakpoints, show_registers,
-                                      add_display,      show_history,     show_stack,
-                                      show_symbols};
     size_t length = strcspn(operands, " \t");
-    for (size_t i = 0; INFO_TOPICS[i]; i++) {
-        if (strncmp(INFO_TOPICS[i], operands, length) == 0) {
-            return ACTIONS[i](shell, operands + length + strspn(operands + length, " \t"));
+    const char *known = "the topics are";
+    for (size_t i = 0; i < COUNT_OF(TOPICS); i++) {
+        if (strncmp(TOPICS[i].name, operands, length) == 0) {
+            return TOPICS[i].action(shell, operands + length + strspn(operands + length, " \t"));
         }
+        known = arena_format(&shell->arena, "%s%s %s", known, i ? "," : "", TOPICS[i].name);
     }
-    return "info knows breakpoints, watchpoints, registers, displays, history, frame and symbols";
+    return known;
 }

@@ -121,6 +121,14 @@ void debugger_format_place(Buffer *out, const Debugger *debugger, Place place) {
     buffer_append_text(out, symbol->value == place.number ? "" : ")");
 }
 
+void format_change(Buffer *out, Debugger *debugger, Change change) {
+    debugger_format_place(out, debugger, change.place);
+    buffer_append_text(out, ": ");
+    debugger_format_value(out, debugger, change.before, 0);
+    buffer_append_text(out, " -> ");
+    debugger_format_value(out, debugger, change.after, 0);
+}
+
 void format_register_pair(Buffer *out, Debugger *debugger, Place place) {
     if (place.number % 2 == 0 && debugger->machine->processor.registers[place.number + 1]) {
         Value value;
@@ -133,6 +141,14 @@ void format_register_pair(Buffer *out, Debugger *debugger, Place place) {
 }
 
 void format_register(Buffer *out, Debugger *debugger, Place place) {
+    if (place_is_vector(place)) {
+        const uint8_t *vector = debugger->machine->processor.vectors[place.number - REGISTER_W0];
+        buffer_format(out, "%-5s", place_name(place));
+        for (unsigned lane = 0; lane < 4; lane++) {
+            buffer_format(out, " 0x%08x", (uint32_t)vector_lane(vector, 4, lane));
+        }
+        return;
+    }
     Value value;
     place_read(debugger->machine, place, &value);
     buffer_format(out, "%-5s 0x%08x  ", place_name(place), (uint32_t)value.bits);

@@ -22,6 +22,11 @@ Place register_place(Register number);
 bool place_named(Slice name, Place *place);   // "$t0", "$f2.d", "$pc", "$cause" and so on.
 const char *place_name(Place place);          // Of any but memory.
 const char *special_place_name(size_t index); // Those that are not Registers; NULL past the last.
+// Its value is too wide for a Value, so only format_register can show it.
+static inline bool place_is_vector(Place place) {
+    return place.kind == PLACE_REGISTER && place.number >= REGISTER_W0;
+}
+
 uint32_t place_size(Place place);
 bool place_overlaps(Place place, Place other);
 // False if there is no such memory. What is longer than a value is read as a digest of its bytes.

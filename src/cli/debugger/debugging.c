@@ -47,6 +47,15 @@ void debugging_init(Debugging *debugging, Session *session, bool shares_input) {
     session->engine = ENGINE_INTERPRETER;
 }
 
+void debugging_attach(Debugging *debugging) {
+    Session *session = debugging->session;
+    timing_free(debugging->timing);
+    debugging->timing = debugging->timing_config ? timing_new(debugging->timing_config) : NULL;
+    debugger_attach(debugging->debugger,
+                    (DebugTarget){&session->process, &session->program.sources, debugging->timing,
+                                  session->checker, session->checker ? &session->findings : NULL});
+}
+
 bool debugging_load(Debugging *debugging) {
     Session *session = debugging->session;
     debugger_detach(debugging->debugger);
@@ -59,11 +68,7 @@ bool debugging_load(Debugging *debugging) {
     if (debugging->prepare) {
         debugging->prepare(debugging->context);
     }
-    timing_free(debugging->timing);
-    debugging->timing = debugging->timing_config ? timing_new(debugging->timing_config) : NULL;
-    debugger_attach(debugging->debugger, (DebugTarget){.process = &session->process,
-                                                       .sources = &session->program.sources,
-                                                       .timing = debugging->timing});
+    debugging_attach(debugging);
     return true;
 }
 

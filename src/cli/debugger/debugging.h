@@ -29,7 +29,8 @@ typedef struct {
 enum { DEBUG_BUDGET = 1 << 21 };
 
 void debugging_init(Debugging *debugging, Session *session, bool shares_input);
-bool debugging_load(Debugging *debugging); // Loads the built program afresh, and attaches.
+void debugging_attach(Debugging *debugging); // To the process as it stands.
+bool debugging_load(Debugging *debugging);   // Loads the built program afresh, and attaches.
 void debugging_free(Debugging *debugging);
 
 // ---- line_editor.c ----
@@ -43,5 +44,9 @@ char *line_editor_read(const char *prompt);
 
 int serve_prompt(Debugging *debugging);
 int serve_gdb(Debugging *debugging, unsigned port);
+
+// ---- spim_registers.c ----
+
+void format_spim_registers(Buffer *out, const Machine *machine, bool in_hex);
 
 #endif

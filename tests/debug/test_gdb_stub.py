@@ -1,0 +1,106 @@
+"""hilo debug --gdb, driven by the real gdb over the loopback interface."""
+import re
+import select
+import signal
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Optional
+
+import pytest
+
+from harness import HILO, Workspace
+
+SUM = """
+        .data
+total:  .word 0
+        .text
+main:   li $t0, 0
+loop:   addi $t0, $t0, 1
+        lw $t1, total
+        add $t1, $t1, $t0
+        sw $t1, total
+        slti $t2, $t0, 4
+branch: bnez $t2, loop
+after:  move $a0, $t1
+        li $v0, 17
+        syscall
+"""
+
+
+def read_line(stream: Optional[IO[str]]) -> str:
+    assert stream and select.select([stream], [], [], 60)[0]
+    return stream.readline()
+
+
+@contextmanager
+def connected(work: Workspace, source: str, commands: str,
+              *options: str) -> Iterator[tuple["subprocess.Popen[str]", "subprocess.Popen[str]"]]:
+    work.write("p.s", source)
+    work.succeed("ld", *options, "p.s", "-o", "p")
+    hilo = subprocess.Popen([HILO, "debug", "--gdb", "0", "p"], cwd=work.folder, text=True,
+                            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        address = read_line(hilo.stderr).split()[-1]
+        assert address.startswith("127.0.0.1:")
+        lines = [f"target remote {address}", *commands.split(";")]
+        gdb = subprocess.Popen(["gdb-multiarch", "-nx", "-batch", "p",
+                                *(word for line in lines for word in ("-ex", line))],
+                               cwd=work.folder, text=True, stdin=subprocess.DEVNULL,
+                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        try:
+            yield hilo, gdb
+            assert hilo.wait(60) == 0
+        finally:
+            gdb.kill()
+    finally:
+        hilo.kill()
+
+
+def drive(work: Workspace, source: str, commands: str, *options: str) -> str:
+    with connected(work, source, commands, *options) as (_, gdb):
+        return gdb.communicate(timeout=60)[0]
+
+
+def printed(shown: str) -> list[str]:
+    return re.findall(r"^\$\d+ = (.*)", shown, re.MULTILINE)
+
+
+@pytest.mark.parametrize("options", [(), ("--big-endian",)])
+def test_break_read_write_and_exit(work: Workspace, options: tuple[str, ...]) -> None:
+    shown = drive(work, SUM, "break *branch;continue;continue;print $t0;print (int)total;"
+                  "set var *(int *)&total = 50;set $t0 = 3;delete;continue", *options)
+    assert printed(shown) == ["2", "3"]
+    assert "branch: bnez $t2, loop" in shown and "exited with code 066" in shown
+
+
+def test_stepi_follows_a_branch_with_no_delay_slot(work: Workspace) -> None:
+    shown = drive(work, SUM, "tbreak *branch;continue;stepi;print $pc == &loop;"
+                  "reverse-stepi;print $pc == &branch;set $t2 = 0;stepi;print $pc == &after")
+    assert printed(shown) == ["1", "1", "1"]
+
+
+def test_watching_and_continuing_both_ways(work: Workspace) -> None:
+    shown = drive(work, SUM, "watch *(int *)&total;continue;continue;continue;print $t0;"
+                  "reverse-continue;reverse-continue;print $t0;print (int)total;delete;"
+                  "break *loop;reverse-continue;print $t0;delete;reverse-continue;step;step;"
+                  "print $t0;reverse-step;print $t0")
+    assert printed(shown) == ["3", "2", "1", "1", "1", "0"], shown
+    assert "No more reverse-execution history" in shown
+
+
+def test_a_fault_is_explained_and_can_be_left_backwards(work: Workspace) -> None:
+    shown = drive(work, "main: li $t0, 3\nlw $t1, 0($t0)\n",
+                  "continue;print $t0;reverse-stepi;print $t0")
+    assert "p.s:2: error: lw" in shown and "SIGBUS" in shown
+    assert printed(shown) == ["3", "0"]
+
+
+@pytest.mark.parametrize("waiting", ["spin: j spin", "li $v0, 5\nsyscall"])
+def test_control_c(work: Workspace, waiting: str) -> None:
+    source = f"main: li $a0, 10\nli $v0, 11\nsyscall\n{waiting}\n"
+    with connected(work, source, "continue;print $a0") as (hilo, gdb):
+        assert read_line(hilo.stdout) == "\n"
+        gdb.send_signal(signal.SIGINT)
+        shown = gdb.communicate(timeout=60)[0]
+    assert "SIGINT" in shown and printed(shown) == ["10"]
