@@ -156,7 +156,7 @@ typedef struct {
 } Halt;
 
 const char *debugger_start(Debugger *debugger, Motion motion);
-// Does about as much work as running `budget` instructions.
+// Does about as much work as running `budget` instructions, or less if the Host asks for a stop.
 const Halt *debugger_advance(Debugger *debugger, uint64_t budget);
 const Halt *debugger_interrupt(Debugger *debugger); // Ends the motion.
 

@@ -143,7 +143,7 @@ static void go_forwards(Debugger *debugger, uint64_t budget) {
             halt->reason = REASON_FINDING;
         }
         if (status == PROCESS_PAUSED) {
-            return; // A Host that cannot block may have asked for this.
+            return; // The Host may have asked for this, to let the front end have a turn.
         }
     }
 }

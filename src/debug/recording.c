@@ -1,8 +1,8 @@
 // Each request goes to the world once, and its answer is kept. When the program is run over the
 // same stretch again it makes the same requests in the same order, and is given the same answers.
 //
-// Two things do not fit that pattern. Console output is cut into requests wherever a run happened
-// to stop, so it is counted in bytes. And a game finds no key pressed millions of times, so that
+// Console output is cut into requests wherever a run happened to stop, so it is counted in bytes
+// instead. And a program may ask millions of times only to hear that nothing has happened, so that
 // answer is not kept: it is what any request with no Answer got.
 
 #include "debug/recording.h"
@@ -75,38 +75,52 @@ static int64_t pass_on(Recording *recording, HostRequest request) {
     return ask_world(recording, request);
 }
 
-static int64_t record(Recording *recording, const HostRequest *request) {
-    int64_t result = pass_on(recording, *request);
-    if (request->service == HOST_READ && request->handle == HANDLE_INPUT && result == -EAGAIN) {
-        return result; // The syscall starts again, so this never happened.
+// The clock is coarse, so that a loop that waits on it does not fill the record.
+static bool is_nothing_new(const Recording *recording, const HostRequest *request, int64_t result) {
+    enum { TICK_NANOSECONDS = 100000 };
+    switch (request->service) {
+    case HOST_TIME:
+        return (uint64_t)result - recording->now.time < TICK_NANOSECONDS;
+    case HOST_POLL:
+        return result <= 0;
+    case HOST_READ:
+    case HOST_SLEEP:
+        return result == 0;
+    default:
+        return false;
     }
-    if (request->service != HOST_POLL || result > 0) {
+}
+
+// Adds the answer to the record, from which it is then replayed like any other.
+static void record(Recording *recording, const HostRequest *request, int64_t result) {
+    if (!is_nothing_new(recording, request, result)) {
         bool has_data = request->into && result > 0;
-        array_push(&recording->answers, (Answer){recording->now.requests, result, request->handle,
+        array_push(&recording->answers, (Answer){recording->requests_made, result, request->handle,
                                                  request->service, has_data});
         if (has_data) {
             buffer_append(&recording->data, request->into, result);
         }
     }
-    recording->now = (Bookmark){++recording->requests_made, recording->answers.count,
-                                recording->data.length, recording->now.output};
-    return result;
+    recording->requests_made++;
 }
 
-// ---- Later times ----
+// ---- Every time ----
 
 static int64_t replay(Recording *recording, const HostRequest *request) {
     Bookmark *now = &recording->now;
     uint64_t number = now->requests++;
     if (now->answers == recording->answers.count ||
         recording->answers.items[now->answers].request != number) {
-        return -EAGAIN;
+        return request->service == HOST_TIME   ? now->time
+               : request->service == HOST_POLL ? -EAGAIN
+                                               : 0;
     }
     const Answer *answer = &recording->answers.items[now->answers++];
     if (answer->has_data) {
         memcpy(request->into, recording->data.bytes + now->data, answer->result);
         now->data += answer->result;
     }
+    now->time = request->service == HOST_TIME ? answer->result : now->time;
     return answer->result;
 }
 
@@ -115,8 +129,14 @@ static int64_t serve(void *context, const HostRequest *request) {
     if (request->service == HOST_WRITE && request->handle == HANDLE_OUTPUT) {
         return print_what_is_new(recording, *request);
     }
-    return recording->now.requests < recording->requests_made ? replay(recording, request)
-                                                              : record(recording, request);
+    if (recording->now.requests == recording->requests_made) {
+        int64_t result = pass_on(recording, *request);
+        if (request->service == HOST_READ && request->handle == HANDLE_INPUT && result == -EAGAIN) {
+            return result; // The syscall starts again, so this never happened.
+        }
+        record(recording, request, result);
+    }
+    return replay(recording, request);
 }
 
 Host recording_host(Recording *recording) {

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t requests;
     size_t answers, data;
     uint64_t output; // Bytes printed on the console.
+    int64_t time;    // As it was last told.
 } Bookmark;
 
 typedef struct {

@@ -90,7 +90,7 @@ static void look(Debugger *debugger) {
     bool is_past = now < search->origin;
     if (debugger->motion.kind == MOTION_WHO) {
         if (debugger->snare.was_written) {
-            search->found = (Halt){REASON_ARRIVED, .writer = {WRITER_INSTRUCTION, now - 1}};
+            search->found = (Halt){REASON_ARRIVED, .writer = {WRITER_INSTRUCTION, .time = now - 1}};
             search->found_at = now - 1;
         }
     } else if (debugger->motion.kind == MOTION_BACK) {

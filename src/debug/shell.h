@@ -64,6 +64,7 @@ typedef struct {
     MotionKind motion;
     Words words; // What completes its operands.
     bool repeats;
+    bool is_rare;        // A prefix that it shares means the other command.
     const char *heading; // Of the group that it begins, in the help.
 } ShellCommand;
 

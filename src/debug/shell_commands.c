@@ -12,7 +12,8 @@ static const ShellCommand COMMANDS[] = {
     {"step", "s", "[N]", "Run N source lines, going into calls", MOVES(MOTION_STEP)},
     {"stepi", "si", "[N]", "Run N instructions", MOVES(MOTION_STEP_INSTRUCTION)},
     {"next", "n", "[N]", "Run N source lines, going over calls", MOVES(MOTION_NEXT)},
-    {"nexti", "ni", "[N]", "Run N instructions, going over calls", MOVES(MOTION_NEXT_INSTRUCTION)},
+    {"nexti", "ni", "[N]", "Run N instructions, going over calls", MOVES(MOTION_NEXT_INSTRUCTION),
+     .is_rare = true},
     {"finish", "", "", "Run until this procedure returns", MOVES(MOTION_FINISH)},
     {"until", "u advance", "LOCATION", "Run until it gets there", .action = go_until,
      .words = WORDS_LOCATIONS, .repeats = true},
@@ -36,7 +37,8 @@ static const ShellCommand COMMANDS[] = {
      .action = add_watchpoint, .words = WORDS_PLACES},
     {"delete", "d", "[N...|LOCATION]", "Remove those breakpoints, or all",
      .action = delete_breakpoints, .words = WORDS_LOCATIONS},
-    {"disable", "", "[N...]", "Turn them off for now", .action = disable_breakpoints},
+    {"disable", "", "[N...]", "Turn them off for now", .action = disable_breakpoints,
+     .is_rare = true},
     {"enable", "", "[N...]", "Turn them on again", .action = enable_breakpoints},
     {"info", "i", "TOPIC", "List the breakpoints, displays, findings or history",
      .action = show_information, .words = WORDS_INFO},
@@ -62,7 +64,7 @@ static const ShellCommand COMMANDS[] = {
      .action = show_symbols, .words = WORDS_PLACES},
     {"display", "", "[/F] [EXPR]", "Show a value at every stop", .action = add_display,
      .words = WORDS_PLACES},
-    {"undisplay", "", "[N]", "Stop showing it, or any", .action = remove_displays},
+    {"undisplay", "", "[N]", "Stop showing it, or any", .action = remove_displays, .is_rare = true},
     {"pipeline", "", "[N]", "Chart the latest N instructions, cycle by cycle",
      "It needs a timing option, such as --model pipeline.", .action = show_pipeline},
     {"cache", "", "", "Show the caches and their latest accesses",
@@ -98,8 +100,9 @@ static bool next_alias(const char **aliases, Slice *alias) {
 typedef enum { MATCH_EXACT, MATCH_NAME, MATCH_ALIAS, MATCH_NONE } Match;
 
 static Match match(const ShellCommand *command, Slice word) {
+    Match by_name = command->is_rare ? MATCH_ALIAS : MATCH_NAME;
     Match best = slice_is(word, command->name)                ? MATCH_EXACT
-                 : starts_with(slice_of(command->name), word) ? MATCH_NAME
+                 : starts_with(slice_of(command->name), word) ? by_name
                                                               : MATCH_NONE;
     Slice alias;
     for (const char *aliases = command->aliases; next_alias(&aliases, &alias);) {

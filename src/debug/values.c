@@ -9,10 +9,10 @@ static const struct {
     uint8_t size;
     bool is_signed;
 } TYPES[] = {
-    [TYPE_INT] = {"int", 4, true},     [TYPE_UNSIGNED] = {"unsigned", 4},
-    [TYPE_CHAR] = {"char", 1, true},   [TYPE_UNSIGNED_CHAR] = {"unsigned char", 1},
-    [TYPE_SHORT] = {"short", 2, true}, [TYPE_UNSIGNED_SHORT] = {"unsigned short", 2},
-    [TYPE_FLOAT] = {"float", 4},       [TYPE_DOUBLE] = {"double", 8},
+    [TYPE_INT] = {"int", 4, true},      [TYPE_UNSIGNED] = {"unsigned", 4, false},
+    [TYPE_CHAR] = {"char", 1, true},    [TYPE_UNSIGNED_CHAR] = {"unsigned char", 1, false},
+    [TYPE_SHORT] = {"short", 2, true},  [TYPE_UNSIGNED_SHORT] = {"unsigned short", 2, false},
+    [TYPE_FLOAT] = {"float", 4, false}, [TYPE_DOUBLE] = {"double", 8, false},
 };
 
 static const struct {

@@ -72,6 +72,8 @@ static inline int64_t serve_world(void *context, const HostRequest *request) {
     case HOST_SEEK:
         world->position = request->number;
         return request->number;
+    case HOST_SLEEP:
+        return 0;
     case HOST_STATUS:
     case HOST_TRUNCATE:
         return -ENOSYS;

@@ -172,7 +172,7 @@ int main(void) {
 """)
     work.tool("mipsel-linux-gnu-gcc", "-g", "-static", "p.c", "-o", "p")
     shown = work.succeed("debug", "p", stdin="n\nn\ns\ns\nstack\nuntil 9\np *total\n"
-                              "step\nwho *total\nback\nc\n").stdout
+                         "step\nwho *total\nback\nc\n").stdout
     stops = re.findall(r"p.c:(\d+) in (\w+), after", shown)
     assert stops == [("6", "main"), ("7", "main"), ("8", "main"), ("3", "add"), ("4", "add"),
                      ("9", "main"), ("10", "main"), ("9", "main")]

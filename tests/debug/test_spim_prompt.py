@@ -1,4 +1,6 @@
 """SPIM's prompt, beside SPIM itself."""
+import os
+import pty
 import re
 import subprocess
 
@@ -29,18 +31,15 @@ def answers(output: str) -> list[str]:
 
 
 def ask_spim(work: Workspace, commands: list[str]) -> str:
-    """A line at a time, since SPIM loses what is waiting on its input when it loads a file."""
-    with subprocess.Popen(["timeout", "60", "spim"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          cwd=work.folder, bufsize=0) as spim:
-        assert spim.stdin and spim.stdout
-        output = b""
-        for count, command in enumerate(commands):
-            while output.count(b"(spim) ") <= count:
-                more = spim.stdout.read(4096)
-                assert more, output
-                output += more
-            spim.stdin.write(f"{command}\n".encode())
-        return (output + spim.communicate()[0]).decode()
+    """A terminal gives it a line at a time. From a pipe it loses the lines that follow `load`."""
+    keys, device = pty.openpty()
+    try:
+        os.write(keys, "".join(f"{command}\n" for command in commands).encode())
+        return subprocess.run(["spim"], stdin=device, capture_output=True, text=True,
+                              cwd=work.folder, timeout=10).stdout
+    finally:
+        os.close(keys)
+        os.close(device)
 
 
 def test_it_answers_as_spim_does(work: Workspace) -> None:

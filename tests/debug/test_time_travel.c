@@ -247,6 +247,16 @@ TEST(a_long_history_stays_small) {
     rig_close(&rig);
 }
 
+TEST(waiting_does_not_fill_the_record) {
+    Rig rig;
+    rig_open(&rig, "main: li $v0, 32\n li $a0, 1\n syscall\n j main\n", "");
+    size_t bytes = debugger_timeline(rig.debugger).bytes;
+    rig_move(&rig, (Motion){MOTION_GOTO, .count = 40000});
+    assert_int_equal(rig.world.requests, 10000);
+    assert_int_equal(debugger_timeline(rig.debugger).bytes, bytes);
+    rig_close(&rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_moment_is_as_it_first_was),
@@ -256,6 +266,7 @@ int main(void) {
         cmocka_unit_test(an_interrupted_search_for_a_writer_leaves_the_program_where_it_was),
         cmocka_unit_test(input_is_waited_for_and_offered_again),
         cmocka_unit_test(a_long_history_stays_small),
+        cmocka_unit_test(waiting_does_not_fill_the_record),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

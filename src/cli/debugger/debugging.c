@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <unistd.h>
 
 // Takes one line at most, through the same buffer as the commands, so that those after it are left.
@@ -16,6 +17,20 @@ static int64_t read_shared_line(const HostRequest *request) {
     bool was_interrupted = ferror(stdin) && errno == EINTR;
     clearerr(stdin);
     return count == 0 && was_interrupted ? -EAGAIN : (int64_t)count;
+}
+
+// The program will go on after a Ctrl-C, so that must not make it fail to read a file.
+static int64_t ask_undisturbed(Host world, const HostRequest *request) {
+    bool is_put_off =
+        request->service == HOST_READ && request->handle != HANDLE_INPUT && pending_interruption();
+    if (is_put_off) {
+        clear_interruption();
+    }
+    int64_t result = world.serve(world.context, request);
+    if (is_put_off) {
+        raise(SIGINT);
+    }
+    return result;
 }
 
 static int64_t serve(void *context, const HostRequest *request) {
@@ -34,7 +49,10 @@ static int64_t serve(void *context, const HostRequest *request) {
             return -EAGAIN;
         }
     }
-    return debugging->world.serve(debugging->world.context, request);
+    if (request->service == HOST_SLEEP) { // Or a budget of instructions could last for hours.
+        debugging->session->machine->stop_requested = true;
+    }
+    return ask_undisturbed(debugging->world, request);
 }
 
 void debugging_init(Debugging *debugging, Session *session, bool shares_input) {

@@ -64,8 +64,10 @@ static char *read_plainly(void) {
         free(line);
         return NULL;
     }
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+    size_t start = strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     line[strcspn(line, "\r\n")] = '\0';
-    return line;
+    return memmove(line, line + start, strlen(line + start) + 1);
 }
 
 char *line_editor_read(const char *prompt) {
