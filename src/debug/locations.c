@@ -32,9 +32,23 @@ Access debugger_line_extent(const Debugger *debugger, uint32_t address) {
 
 // ---- Following the program from line to line ----
 
+// In code that has no lines, the program is still in the line that called it.
+static LineTracker find_present_line(const Debugger *debugger) {
+    const Processor *processor = &debugger->machine->processor;
+    uint32_t address = processor->pc;
+    if (!debugger_position(debugger, address).file && machine_in_delay_slot(debugger->machine)) {
+        address = processor->next_pc; // The chain has lost a call by the slot of its return.
+    }
+    const Call *call = call_chain_at(&processor->chain, processor->chain.depth - 1);
+    for (; call && !debugger_position(debugger, address).file;
+         call = call_chain_at(&processor->chain, call->depth - 1)) {
+        address = call->site;
+    }
+    return (LineTracker){debugger_position(debugger, address), address};
+}
+
 void line_tracker_start(Debugger *debugger) {
-    uint32_t pc = debugger->machine->processor.pc;
-    debugger->tracker = (LineTracker){debugger_position(debugger, pc), pc};
+    debugger->tracker = find_present_line(debugger);
 }
 
 bool line_tracker_sees_start(Debugger *debugger) {
@@ -66,13 +80,7 @@ static bool file_matches(const char *file, Slice name) {
 // The file that a bare line number is in.
 static const char *present_file(const Debugger *debugger) {
     const Object *image = debugger->target.process->image;
-    StackFrames frames = {0};
-    debugger_frames(debugger, &frames);
-    const char *file = NULL;
-    for (size_t i = 0; !file && i < frames.count; i++) {
-        file = debugger_position(debugger, frames.items[i].frame.address).file;
-    }
-    array_free(&frames);
+    const char *file = find_present_line(debugger).line.file;
     const Symbol *start = object_find_symbol(image, slice_of("main"));
     return file ? file : debugger_position(debugger, start ? start->value : image->entry).file;
 }

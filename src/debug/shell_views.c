@@ -33,6 +33,10 @@ static void show_word(Shell *shell, const StackFrame *frame, uint32_t address) {
     say(shell, "    0x%08x | ", address);
     size_t start = shell->out->length;
     debugger_format_value(shell->out, shell->debugger, value, 0);
+    if (shell->out->length - start > WIDTH) { // Its label is too long for the box.
+        shell->out->length = start;
+        say(shell, "0x%08x", (uint32_t)value.bits);
+    }
     column_end(shell->out, start, WIDTH + 2);
     say(shell, "|");
     say_word_notes(shell, frame, address);

@@ -16,7 +16,8 @@ typedef struct {
 
 static void note_saved(StackFrame *frame, Register number, uint32_t address) {
     bool is_result = number <= REGISTER_V1; // A compiler's locals pass through these.
-    if (is_result || address < frame->bottom || address - ARGUMENT_SLOTS >= frame->top) {
+    if (is_result || number == REGISTER_SP || address < frame->bottom ||
+        address - ARGUMENT_SLOTS >= frame->top) {
         return;
     }
     for (size_t i = 0; i < frame->saved_count; i++) {
@@ -123,6 +124,9 @@ void debugger_frames(const Debugger *debugger, StackFrames *frames) {
                              is_function ? around->value : call.procedure);
         array_push(frames, frame);
         bottom = frame.top;
+        if (process->image->is_linux && is_function && strcmp(around->name, "main") == 0) {
+            break; // The rest is the C library's startup code.
+        }
     }
     array_free(&calls);
 }

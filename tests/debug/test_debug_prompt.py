@@ -176,6 +176,8 @@ int main(void) {
     stops = re.findall(r"p.c:(\d+) in (\w+), after", shown)
     assert stops == [("6", "main"), ("7", "main"), ("8", "main"), ("3", "add"), ("4", "add"),
                      ("9", "main"), ("10", "main"), ("9", "main")]
+    times = re.findall(r"p.c:9 in main, after (\d+)", shown)
+    assert times[0] == times[1], "back goes to the start of the line, over the library's code"
     assert "saved $ra" in shown and "*total = 6" in shown and shown.count("sum 6") == 1
     assert re.search(r"3 -> 6, written by .*p.c:4 ", shown)
 
