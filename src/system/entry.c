@@ -76,7 +76,8 @@ static const Section *first_text(const Objects *objects) {
 // Procedures above main have labels and end by leaving. Any other code there is meant to run first.
 static bool code_above_main_runs(const Objects *objects, Definition main) {
     const Section *section = &main.object->sections.items[main.symbol->section];
-    uint32_t end = main.symbol->value;
+    uint32_t stored = align_up(section->bytes.length, 4); // The rest is known to be zeros.
+    uint32_t end = main.symbol->value < stored ? main.symbol->value : stored;
     while (end >= 4 && section_word(main.object, section, end - 4) == 0) {
         end -= 4; // A nop, or padding.
     }
