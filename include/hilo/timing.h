@@ -158,6 +158,11 @@ void timing_format_summary(Buffer *out, const Timing *timing);
 // ends after instruction number `last`, which may be UINT64_MAX. Call it before the run.
 void timing_keep_history(Timing *timing, uint32_t count, uint64_t last);
 
+typedef struct {
+    uint64_t writer; // Its number.
+    Register value;
+} Dependence;
+
 // A value that reached an instruction without going through the register file.
 typedef struct {
     uint64_t writer; // Its number.
@@ -176,10 +181,10 @@ typedef struct {
     uint8_t misses[CACHE_COUNT];
     bool is_mispredicted, has_trapped;
 
-    uint8_t awaited;         // The Register of a data stall,
-    uint64_t awaited_writer; // and the number of the instruction that writes it.
-    uint32_t redirected_by;  // The address of the instruction behind a control stall,
-    uint32_t wrong_path;     // and where fetching went meanwhile.
+    // What a data stall waited for: a source, or an earlier write to one of its results.
+    Dependence late_source, late_result;
+    uint32_t redirected_by; // The address of the instruction behind a control stall,
+    uint32_t wrong_path;    // and where fetching went meanwhile.
     uint8_t forward_count;
     Forward forwards[MAX_READS];
 } TimedInstruction;

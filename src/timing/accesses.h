@@ -5,32 +5,22 @@
 
 #include "timing/model.h"
 
-ALWAYS_INLINE void time_fetch(Timing *timing, uint32_t address) {
+enum { WIDEST_SCALAR = 8 };
+
+// Returns false, having done nothing, unless the fetch is a hit that moves no block.
+ALWAYS_INLINE bool fetch_quickly(Timing *timing, uint32_t address) {
     if (LIKELY((address & timing->fetch_mask) == timing->fetched_block)) {
-        return;
+        return true;
     }
-    Hierarchy *hierarchy = &timing->hierarchy;
+    if (!cache_front_hit(&timing->hierarchy.caches[CACHE_INSTRUCTION], address)) {
+        return false;
+    }
     timing->fetched_block = address & timing->fetch_mask;
-    if (UNLIKELY(!cache_hit_quickly(&hierarchy->caches[CACHE_INSTRUCTION], address, false))) {
-        stall(timing, STALL_FETCH_MISS,
-              hierarchy_access(hierarchy, CACHE_INSTRUCTION, (Access){address, 4}, false));
-    }
+    return true;
 }
 
-// A scalar is one access, and a vector is one for each block that it touches.
-static inline uint64_t access_data_slowly(Hierarchy *hierarchy, Access access, bool is_write) {
-    enum { WIDEST_SCALAR = 8 };
-    uint32_t block = hierarchy->caches[CACHE_DATA].config.block;
-    bool is_vector = access.size > WIDEST_SCALAR;
-    uint64_t cycles = 0;
-    while (access.size) {
-        uint32_t room = block - access.address % block;
-        Access part = {access.address, is_vector && room < access.size ? room : access.size};
-        cycles += hierarchy_access(hierarchy, CACHE_DATA, part, is_write);
-        access = (Access){access.address + part.size, access.size - part.size};
-    }
-    return cycles;
-}
+void time_fetch(Timing *timing, uint32_t address);
+void access_data_slowly(Timing *timing, Access access, bool is_write);
 
 ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, const Step *step,
                                     bool is_write) {
@@ -39,8 +29,13 @@ ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, cons
         return;
     }
     Access access = step_access(machine, step);
-    if (UNLIKELY(access.size > 8 || !cache_hit_quickly(cache, access.address, is_write))) {
-        stall(timing, STALL_DATA_MISS, access_data_slowly(&timing->hierarchy, access, is_write));
+    CacheLine *line = cache_front_hit(cache, access.address);
+    if (LIKELY(line && access.size <= WIDEST_SCALAR &&
+               !(is_write && cache->config.writes_through))) {
+        line->is_dirty |= is_write;
+        cache->figures.accesses++;
+    } else {
+        access_data_slowly(timing, access, is_write);
     }
 }
 

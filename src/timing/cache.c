@@ -25,6 +25,10 @@ void cache_open(Cache *cache, const TimingConfig *config, CacheName name) {
     }
 }
 
+static CacheLine *set_of(const Cache *cache, uint32_t block) {
+    return &cache->lines[wrap_index(block, cache->sets) * cache->config.ways];
+}
+
 static CacheLine *find_in_set(CacheLine *set, uint32_t ways, uint32_t block) {
     for (uint32_t i = 0; i < ways; i++) {
         if (set[i].block == block) {
@@ -36,7 +40,7 @@ static CacheLine *find_in_set(CacheLine *set, uint32_t ways, uint32_t block) {
 
 CacheLine *cache_find(const Cache *cache, uint32_t address) {
     uint32_t block = address >> cache->block_bits;
-    return find_in_set(cache_set_of(cache, block), cache->config.ways, block);
+    return find_in_set(set_of(cache, block), cache->config.ways, block);
 }
 
 static CacheLine *move_to_front(CacheLine *set, CacheLine *line) {
@@ -62,7 +66,7 @@ static CacheLine *choose_victim(Cache *cache, CacheLine *set) {
 const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write) {
     uint32_t block = address >> cache->block_bits;
     bool allocates = !is_write || !cache->config.writes_around;
-    CacheLine *set = cache_set_of(cache, block);
+    CacheLine *set = set_of(cache, block);
     CacheLine *line = find_in_set(set, cache->config.ways, block);
     CacheAccess *access = &cache->latest;
     *access = (CacheAccess){.address = address,

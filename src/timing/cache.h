@@ -41,21 +41,13 @@ void cache_open(Cache *cache, const TimingConfig *config, CacheName name);
 const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write);
 CacheLine *cache_find(const Cache *cache, uint32_t address); // Or NULL. This is not an access.
 
-ALWAYS_INLINE CacheLine *cache_set_of(const Cache *cache, uint32_t block) {
-    return cache->lines + (size_t)wrap_index(block, cache->sets) * cache->config.ways;
-}
-
-// Most accesses are to the block at the front of its set, and move nothing. Returns false, having
-// done nothing, for any other.
-ALWAYS_INLINE bool cache_hit_quickly(Cache *cache, uint32_t address, bool is_write) {
+// Most accesses are to the block at the front of its set, and move nothing. Returns its line, or
+// NULL if the access needs cache_access. Where the number of sets is no power of two the mask may
+// pick the wrong set, but the block is then not found.
+ALWAYS_INLINE CacheLine *cache_front_hit(const Cache *cache, uint32_t address) {
     uint32_t block = address >> cache->block_bits;
-    CacheLine *front = cache_set_of(cache, block);
-    if (front->block != block || cache->is_watched || (is_write && cache->config.writes_through)) {
-        return false;
-    }
-    front->is_dirty |= is_write;
-    cache->figures.accesses++;
-    return true;
+    CacheLine *front = &cache->lines[(block & (cache->sets - 1)) * cache->config.ways];
+    return LIKELY(front->block == block && !cache->is_watched) ? front : NULL;
 }
 
 // ---- All the levels (hierarchy.c) ----

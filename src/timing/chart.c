@@ -49,8 +49,9 @@ static void explain_stall(Chart *chart, const TimedInstruction *timed, StallCaus
                                           [STALL_WRITE_ORDER] = "must write first"};
     const char *cycles = cycles_in_words(&chart->arena, timed->stalls[cause]);
     if (STALL_FORMS[cause].kind == STALLS_DATA) {
-        add_note(chart, "waits %s for %s, which #%" PRIu64 " %s", cycles,
-                 register_name(timed->awaited), timed->awaited_writer, AWAITED[cause]);
+        Dependence late = cause == STALL_WRITE_ORDER ? timed->late_result : timed->late_source;
+        add_note(chart, "waits %s for %s, which #%" PRIu64 " %s", cycles, register_name(late.value),
+                 late.writer, AWAITED[cause]);
     } else if (cause == STALL_BUSY_UNIT) {
         add_note(chart, "waits %s for the divider, which is busy", cycles);
     } else if (STALL_FORMS[cause].kind == STALLS_MEMORY) {
@@ -61,12 +62,7 @@ static void explain_stall(Chart *chart, const TimedInstruction *timed, StallCaus
 
 static void explain_row(Chart *chart, const TimedInstruction *timed) {
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
-        // If both kinds of data hazard held it, the record names the register of the later.
-        bool is_overtaken = cause < STALL_WRITE_ORDER && timed->stalls[STALL_WRITE_ORDER];
-        if (timed->stalls[cause] && is_overtaken) {
-            add_note(chart, "waits %s for an operand",
-                     cycles_in_words(&chart->arena, timed->stalls[cause]));
-        } else if (timed->stalls[cause]) {
+        if (timed->stalls[cause]) {
             explain_stall(chart, timed, cause);
         }
     }
@@ -243,13 +239,13 @@ ChartCell chart_cell(const Chart *chart, size_t row, size_t column) {
         cell.stage++;
     }
     if (when.is_frozen) {
-        cell.kind = CELL_FROZEN;
+        cell.kind = cell.stage == STAGE_WB ? CELL_EMPTY : CELL_FROZEN;
         return cell;
     }
-    if (cell.stage < STAGE_EX && when.tick > timed->starts[cell.stage]) {
+    cell.is_forwarded_to = timed->forward_count && when.tick == forward_tick(timed);
+    if (cell.stage < STAGE_EX && when.tick > timed->starts[cell.stage] && !cell.is_forwarded_to) {
         cell.kind = CELL_STALLED;
     }
-    cell.is_forwarded_to = timed->forward_count && when.tick == forward_tick(timed);
     return cell;
 }
 

@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-enum { PAGE_COLUMNS = 16, TEXT_WIDTH = 27 };
+// A page runs wide rather than hold only a few rows.
+enum { PAGE_COLUMNS = 16, WIDE_PAGE_COLUMNS = 28, FEW_ROWS = 8, TEXT_WIDTH = 27 };
 
 typedef struct {
     size_t first_row, end_row, first_column, end_column;
@@ -17,9 +18,10 @@ static ChartPage page_from(const Chart *chart, size_t first_row) {
     ChartPage page = {first_row, first_row, rows[first_row].first_column, 0, 1};
     for (; page.end_row < chart->rows.count; page.end_row++) {
         const ChartRow *row = &rows[page.end_row];
+        size_t width = page.end_row - first_row < FEW_ROWS ? WIDE_PAGE_COLUMNS : PAGE_COLUMNS;
         // Flushed rows stay with the instruction before them.
         if (page.end_row > first_row && row->timed.number &&
-            row->end_column > later(page.end_column, page.first_column + PAGE_COLUMNS)) {
+            row->end_column > later(page.end_column, page.first_column + width)) {
             break;
         }
         page.end_column = later(page.end_column, row->end_column);

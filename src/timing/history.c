@@ -87,6 +87,21 @@ static void note_forwards(TimedInstruction *timed, const Timing *timing, const D
     }
 }
 
+// Of these registers, the one that is last to be ready, or to be written back.
+static Dependence find_latest(const History *history, const uint8_t *registers,
+                              bool by_write_back) {
+    Dependence found = {0};
+    for (uint64_t latest = 0; *registers; registers++) {
+        Writer writer = history->writers[*registers];
+        uint64_t time = by_write_back ? writer.write_back : writer.ready;
+        if (time > latest) {
+            latest = time;
+            found = (Dependence){writer.number, *registers};
+        }
+    }
+    return found;
+}
+
 static void record(Timing *timing, TimedInstruction *timed, const Totals *before, Machine *machine,
                    const Step *step) {
     History *history = &timing->history;
@@ -98,13 +113,13 @@ static void record(Timing *timing, TimedInstruction *timed, const Totals *before
     } else {
         place_in_sequence(timed, timing, before, decoded.class);
     }
-    if (timed_stalls(timed, STALLS_DATA)) {
-        timed->awaited = timing->pipeline.awaited;
-        timed->awaited_writer = history->writers[timed->awaited].number;
-    }
-    RegisterList results = results_of(machine, &decoded);
-    for (const uint8_t *result = results.registers; *result; result++) {
-        history->writers[*result] = (Writer){timed->number, timed->starts[STAGE_WB]};
+    RegisterList spare;
+    const uint8_t *results = results_of(machine, &decoded, &spare);
+    timed->late_source = find_latest(history, decoded.registers.reads, false);
+    timed->late_result = find_latest(history, results, true);
+    for (; *results; results++) {
+        history->writers[*results] =
+            (Writer){timed->number, timed->starts[STAGE_WB], timing->pipeline.scoreboard[*results]};
     }
     history->records[timed->number % history->capacity] = *timed;
 }

@@ -15,25 +15,31 @@ typedef struct {
     uint32_t source, wrong_path;
 } Redirect;
 
+enum { LATE_CAUSES = 4 };
+_Static_assert((int)STALL_UNIT_RESULT < LATE_CAUSES, "the scoreboard holds the cause of a stall");
+
 typedef struct {
     uint64_t leave; // The latest instruction's last cycle in ID.
+    // From this cycle on, nothing so far can hold up an instruction that needs its sources in EX
+    // and spends one cycle there. Without forwarding that is never sure.
+    uint64_t calm_from;
     // An instruction's number, odd or even, chooses its redirect: with delay slots, the next two
     // instructions may each have one. An old one lies in the past, and so does nothing.
     Redirect redirects[2];
 
-    // The scoreboard: when a reader that needs the register in EX may leave ID, and why.
-    uint64_t ready[REGISTER_COUNT];
-    uint8_t writer_class[REGISTER_COUNT];
-    uint32_t result_delay[CLASS_COUNT];
-    uint32_t early_need[CLASS_COUNT]; // 1 if a forwarded value is needed in ID.
-    uint8_t awaited;                  // The Register of the latest data stall.
+    // For each register, the cycle in which a reader that needs it in EX may leave ID, times
+    // LATE_CAUSES, plus the StallCause of waiting for it. So one comparison finds both.
+    uint64_t scoreboard[REGISTER_COUNT];
+    uint64_t result_delay[CLASS_COUNT]; // From its writer's `leave`, in the same form.
+    uint64_t early_need[CLASS_COUNT];   // 1 if a forwarded value is needed in ID.
 
-    // The last cycle in EX of a multi-cycle unit's work: for a register, for a unit, and for all.
-    uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT], all_done;
+    // The last cycle in EX of the multi-cycle units: for each register, each divider, and in all.
+    uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT], last_computed;
 } Pipeline;
 
 typedef struct {
     uint64_t number, write_back;
+    uint64_t ready; // Its entry on the scoreboard.
 } Writer;
 
 typedef struct {
@@ -50,11 +56,14 @@ typedef struct {
     Array(ProfileRow) rows;
 } Sites;
 
+#define OUT_OF_LINE __attribute__((noinline))
+
 typedef void StepTimer(Observer *observer, Machine *machine, const Step *step);
 
 struct Timing {
     Observer observer;
-    Machine *clocked; // The machine whose clock this model drives, or NULL.
+    uint64_t *clock; // The machine's extra_cycles, or else idle_clock.
+    uint64_t idle_clock;
 
     uint64_t instructions;
     uint32_t fetch_mask, fetched_block; // Fetching again from the same block changes nothing.
@@ -71,9 +80,7 @@ struct Timing {
 
 ALWAYS_INLINE void stall(Timing *timing, StallCause cause, uint64_t cycles) {
     timing->stalls[cause] += cycles;
-    if (timing->clocked) {
-        timing->clocked->processor.extra_cycles += cycles;
-    }
+    *timing->clock += cycles;
 }
 
 // A trapping instruction reads its registers, and does nothing else.
@@ -89,13 +96,14 @@ typedef struct {
 } RegisterList;
 
 // In SPIM's and MARS's dialects, mul writes two registers that its row does not list.
-static inline RegisterList results_of(const Machine *machine, const Decoded *decoded) {
-    RegisterList results = {{REGISTER_HI, REGISTER_LO, decoded->registers.writes[0]}};
+ALWAYS_INLINE const uint8_t *results_of(const Machine *machine, const Decoded *decoded,
+                                        RegisterList *spare) {
     if (decoded->instruction.operation != OP_MUL || decoded->class != CLASS_MULTIPLY ||
         !machine->habits.mul_writes_hi_lo) {
-        memcpy(results.registers, decoded->registers.writes, sizeof results.registers);
+        return decoded->registers.writes;
     }
-    return results;
+    *spare = (RegisterList){{REGISTER_HI, REGISTER_LO, decoded->registers.writes[0]}};
+    return spare->registers;
 }
 
 // pipeline.c and unpipelined.c

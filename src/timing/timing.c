@@ -25,6 +25,7 @@ const StallForm STALL_FORMS[STALL_CAUSE_COUNT] = {
 Timing *timing_new(const TimingConfig *config) {
     Timing *timing = allocate(sizeof *timing);
     timing->config = *config;
+    timing->clock = &timing->idle_clock;
     timing->observer.after_step = plain_timer(timing);
     pipeline_open(&timing->pipeline, config);
     predictor_open(&timing->predictor, config);
@@ -42,7 +43,7 @@ const TimingConfig *timing_config(const Timing *timing) {
 }
 
 void timing_attach(Timing *timing, Machine *machine) {
-    timing->clocked = machine->is_timed ? NULL : machine;
+    timing->clock = machine->is_timed ? &timing->idle_clock : &machine->processor.extra_cycles;
     machine->is_timed = true;
     machine_add_observer(machine, &timing->observer);
 }
@@ -97,16 +98,17 @@ void timing_free(Timing *timing) {
 
 void timing_restore(Timing *timing, const Timing *copy) {
     Observer *next = timing->observer.next;
-    Machine *clocked = timing->clocked;
+    uint64_t *clock = timing->clock;
     visit_tables(timing, free_table);
     *timing = *copy;
     visit_tables(timing, copy_table);
     timing->observer.next = next;
-    timing->clocked = clocked;
+    timing->clock = clock;
 }
 
 Timing *timing_copy(const Timing *timing) {
     Timing *copy = allocate(sizeof *copy);
+    copy->clock = &copy->idle_clock;
     timing_restore(copy, timing);
     return copy;
 }

@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static int sim_main(int argc, char **argv);
 
@@ -195,8 +194,7 @@ static int sim_main(int argc, char **argv) {
     int status = session_finish(session, simulation.report);
     // The figures must not begin in the middle of the program's last line.
     bool ends_line = session->host.line_is_open && !session->ending.list.count;
-    fprintf(stderr, "%s%s", ends_line && isatty(STDOUT_FILENO) ? "\n" : "",
-            buffer_text(&simulation.shown));
+    fprintf(stderr, "%s%s", ends_line ? "\n" : "", buffer_text(&simulation.shown));
     buffer_free(&simulation.shown);
     session_free(session);
     sweep_free(&simulation.sweep);
