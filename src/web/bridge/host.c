@@ -1,0 +1,67 @@
+// The world that a program in the page sees: its console, its files and the browser's clock.
+
+#include "web/bridge/workbench.h"
+
+enum { NANOSECONDS_PER_MILLISECOND = 1000000 };
+
+// In milliseconds since 1970.
+__attribute__((import_module("page"), import_name("now"))) double page_now(void);
+
+static int64_t serve(void *context, const HostRequest *request) {
+    Workbench *workbench = context;
+    switch (request->service) {
+    case HOST_TIME:
+        return (int64_t)(page_now() * NANOSECONDS_PER_MILLISECOND);
+    case HOST_SEED:
+        return (workbench->first_seed + ++workbench->seeds_given) * 0x9e3779b97f4a7c15U >> 16;
+    case HOST_SLEEP:
+        // The worker does the waiting, so that it can still hear the page.
+        workbench->sleep += (double)request->number / NANOSECONDS_PER_MILLISECOND;
+        workbench->machine->stop_requested = true;
+        return 0;
+    default:
+        return request->path || request->handle > HANDLE_ERRORS
+                   ? disk_serve(&workbench->project->disk, request)
+                   : console_serve(&workbench->console, request,
+                                   workbench->machine->processor.instructions);
+    }
+}
+
+Host page_host(Workbench *workbench) {
+    return (Host){serve, workbench};
+}
+
+// ---- The console ----
+
+EXPORT("type") void page_type_text(Workbench *workbench, const char *text) {
+    buffer_append_text(&workbench->console.typed, text);
+}
+
+EXPORT("endInput") void page_end_input(Workbench *workbench) {
+    workbench->console.has_ended = true;
+}
+
+EXPORT("transcript")
+const char *page_transcript(Workbench *workbench, double start, double end) {
+    console_describe(&workbench->console, start, end, begin_answer(workbench, '['));
+    return end_answer(workbench);
+}
+
+// ---- Files ----
+
+EXPORT("writtenFiles") const char *page_written_files(Workbench *workbench, bool with_bytes) {
+    Buffer *json = begin_answer(workbench, '[');
+    const Disk *disk = &workbench->project->disk;
+    for (size_t i = 0; i < disk->files.count; i++) {
+        const File *file = disk->files.items[i];
+        if (file->name && file->was_written) {
+            json_open(json, NULL, '{');
+            json_text(json, "name", file->name);
+            json_number(json, "size", file->contents.length);
+            json_bytes(json, "bytes",
+                       (Slice){file->contents.bytes, with_bytes ? file->contents.length : 0});
+            json_close(json, '}');
+        }
+    }
+    return end_answer(workbench);
+}

@@ -1,0 +1,4 @@
+/** @returns {import("./page/programs").Example[]} */
+export function collectExamples() {
+    return [];
+}

@@ -1,0 +1,68 @@
+// Carries out a motion in slices of a few milliseconds, so that the page is heard between them.
+
+import type { Bridge } from "./bridge";
+
+const SLICE_MILLISECONDS = 6;
+const BUDGET = 100_000;
+
+export class Pacer {
+    /** In instructions a second. */
+    speed = Infinity;
+
+    private isPaced = false;
+    private onStop: ((hasArrived: boolean) => void) | undefined;
+    /** Tells a wake-up that is no longer wanted. */
+    private turn = 0;
+    // A timer, even of no length, would wait four milliseconds.
+    private readonly channel = new MessageChannel();
+
+    constructor(private readonly bridge: Bridge) {
+        this.channel.port1.onmessage = ({ data }) => {
+            if (data === this.turn) {
+                this.slice();
+            }
+        };
+    }
+
+    /** Goes on with the engine's motion. Only one that `isPaced` heeds the speed, and sleeps. */
+    begin(isPaced = this.isPaced, onStop?: (hasArrived: boolean) => void): void {
+        this.abandon();
+        this.isPaced = isPaced;
+        this.onStop = onStop;
+        this.slice();
+    }
+
+    abandon(): void {
+        this.turn++;
+        this.finish(false);
+    }
+
+    private finish(hasArrived: boolean): void {
+        this.onStop?.(hasArrived);
+        this.onStop = undefined;
+    }
+
+    private slice(): void {
+        const start = performance.now();
+        const speed = this.isPaced ? this.speed : Infinity;
+        const budget = Math.min(BUDGET, Math.ceil(speed / 100));
+        let due = start;
+        while (due <= performance.now() && performance.now() < start + SLICE_MILLISECONDS) {
+            const sleep = this.bridge.call("advance", budget);
+            if (sleep < 0) {
+                this.finish(true);
+                return;
+            }
+            due = this.isPaced && sleep ? performance.now() + sleep : due + (1000 * budget) / speed;
+        }
+        const { turn } = this;
+        const wake = () => {
+            this.channel.port2.postMessage(turn);
+        };
+        if (due > performance.now()) {
+            setTimeout(wake, due - performance.now());
+        } else {
+            wake();
+        }
+    }
+}
