@@ -22,7 +22,7 @@ APART int total(int count, ...) {
     return sum;
 }
 APART void fill(struct flags *f, int x) { f->low = x; f->one = 1; f->middle = 5; }
-APART struct padded make(int x) { struct padded p; p.letter = x; p.number = x; p.last = 1; return p; }
+APART struct padded make(int x) { struct padded p; p.letter = p.number = x; p.last = 1; return p; }
 APART double scale(double x, int n) { return n ? x * scale(x + 1, n - 1) + x : 1; }
 APART int sized(int n) {
     int values[n];
@@ -39,7 +39,8 @@ int work(int x) {
     t.number = x;
     struct padded p = make(x);
     for (int i = 0; i < 6; i++) sum += choose(i) + twice(sum) % 7;
-    if (f.low != x || !f.one || f.middle != 5 || p.letter != x || !p.last || t.number != x) return 1;
+    if (f.low != x || !f.one || f.middle != 5 || p.letter != x || !p.last || t.number != x)
+        return 1;
     return total(2, sum, 1) != sum + 1 || total(5, 1, 2, 3, 4, 5) != 15 || scale(1, 3) < 0;
 }
 """
@@ -60,7 +61,8 @@ int main(void) {
         copy = realloc(strdup(text), 100);
         qsort(copy, strlen(copy), 1, compare);
         memcpy(bare, text, 1);
-        printf("%s %.1s %d %d %g\n", copy, bare, !strchr(text, 'q'), strcmp(text, copy), 1.5 * length);
+        printf("%s %.1s %d %d %g\n", copy, bare,
+               !strchr(text, 'q'), strcmp(text, copy), 1.5 * length);
         free(copy);
     }
     if (!setjmp(escape)) leave(3);

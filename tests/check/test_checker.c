@@ -19,7 +19,7 @@ static int64_t refuse(void *context, const HostRequest *request) {
 }
 
 static void bench_load(Bench *bench) {
-    LoadOptions options = {.limits = DEFAULT_LIMITS, .host = {refuse}};
+    LoadOptions options = {.limits = DEFAULT_LIMITS, .host.serve = refuse};
     process_load(&bench->process, bench->machine, bench->image, &options);
     bench->checker = checker_new(&bench->process, (CheckOptions){0}, &bench->findings);
 }
@@ -213,35 +213,39 @@ static const char WANDERER[] = "main: li $a0, 8\n li $v0, 9\n syscall\n move $s0
                                "spoil: li $t0, 2\n li $s1, 3\n"
                                "jr $ra\n";
 
+typedef struct {
+    Processor processor;
+    SystemState system;
+    CheckerSnapshot *snapshot;
+    size_t finding_count;
+} Moment;
+
 TEST(every_moment_can_be_returned_to) {
     enum { MOMENTS = 16 };
-    static Processor processors[MOMENTS];
-    SystemState systems[MOMENTS] = {0};
-    CheckerSnapshot *snapshots[MOMENTS];
-    size_t counts[MOMENTS];
+    static Moment moments[MOMENTS];
     Bench bench;
     bench_open(&bench, WANDERER, false);
     for (int i = 0; i < MOMENTS; i++) {
-        processors[i] = bench.machine->processor;
-        system_state_copy(&systems[i], &bench.process.state);
-        snapshots[i] = checker_save(bench.checker);
-        counts[i] = bench.findings.list.count;
+        moments[i].processor = bench.machine->processor;
+        system_state_copy(&moments[i].system, &bench.process.state);
+        moments[i].snapshot = checker_save(bench.checker);
+        moments[i].finding_count = bench.findings.list.count;
         process_run(&bench.process, 1);
     }
-    assert_true(checker_snapshot_size(snapshots[MOMENTS - 1]) < PAGE_BYTES);
+    assert_true(checker_snapshot_size(moments[MOMENTS - 1].snapshot) < PAGE_BYTES);
     for (int i = 0; i < 2 * MOMENTS; i++) {
         int moment = i * 7 % MOMENTS;
-        bench.machine->processor = processors[moment];
-        system_state_copy(&bench.process.state, &systems[moment]);
-        checker_restore(bench.checker, snapshots[moment]);
-        assert_int_equal(bench.findings.list.count, counts[moment]);
+        bench.machine->processor = moments[moment].processor;
+        system_state_copy(&bench.process.state, &moments[moment].system);
+        checker_restore(bench.checker, moments[moment].snapshot);
+        assert_int_equal(bench.findings.list.count, moments[moment].finding_count);
         run_to_end(&bench);
         assert_findings(&bench, "6 uninitialized, 17 callee-saved, 10 clobbered, 10 bounds, ");
     }
     bench_close(&bench);
     for (int i = 0; i < MOMENTS; i++) {
-        checker_snapshot_free(snapshots[i]);
-        system_state_free(&systems[i]);
+        checker_snapshot_free(moments[i].snapshot);
+        system_state_free(&moments[i].system);
     }
 }
 

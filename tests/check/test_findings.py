@@ -1,4 +1,4 @@
-"""Each kind of finding in the forms that students write it, and the right programs that resemble it.
+"""Each kind of finding as students write it, and the right programs that resemble it.
 
 A line that ends in `# KIND: WORD...` must have that finding, with those words in its message. No
 other line may have any.
