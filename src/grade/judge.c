@@ -247,6 +247,7 @@ static void judge_budget(const char *what, uint64_t budget, uint64_t used, Buffe
 
 void judge_trial(const Trial *trial, Buffer *problems) {
     const Plan *plan = trial->plan;
+    judge_findings(trial, problems); // First, since they often explain the rest.
     if (judge_ending(trial, problems)) {
         judge_status(trial, problems);
         judge_texts(trial, problems);
@@ -258,5 +259,7 @@ void judge_trial(const Trial *trial, Buffer *problems) {
     } else if (trial->sandbox.output.length) {
         judge_text(trial, "by then, the output", plan->output, &trial->sandbox.output, problems);
     }
-    judge_findings(trial, problems);
+    if (problems->length && !plan->link.entry &&  !object_find_symbol(trial->image, slice_of("main")) && !object_find_symbol(trial->image, slice_of("__start"))) {
+        buffer_append_text(problems, "note: there is no main, so it started at the first instruction\n");
+    }
 }
