@@ -259,7 +259,10 @@ void judge_trial(const Trial *trial, Buffer *problems) {
     } else if (trial->sandbox.output.length) {
         judge_text(trial, "by then, the output", plan->output, &trial->sandbox.output, problems);
     }
-    if (problems->length && !plan->link.entry &&  !object_find_symbol(trial->image, slice_of("main")) && !object_find_symbol(trial->image, slice_of("__start"))) {
-        buffer_append_text(problems, "note: there is no main, so it started at the first instruction\n");
+    if (problems->length && !plan->link.entry &&
+        !object_find_symbol(trial->image, slice_of("main")) &&
+        !object_find_symbol(trial->image, slice_of("__start"))) {
+        buffer_append_text(problems,
+                           "note: there is no main, so it started at the first instruction\n");
     }
 }

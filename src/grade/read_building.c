@@ -83,7 +83,7 @@ static Build *read_build(Reader *reader) {
 }
 
 static const Build *choose_build(Reader *reader) {
-    static const char KEYS[] = "program files archive shared handler delay_slots big_endian bare";
+    static const char KEYS[] = "program files archive handler delay_slots big_endian bare";
     for (size_t i = 0; i < reader->test->count; i++) {
         if (find_word(KEYS, reader->test->keys[i]->text) >= 0) {
             return read_build(reader);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define SHARED_KEYS                                                                                \
-    "program files archive shared handler delay_slots big_endian bare text_base data_base entry "  \
+    "program files archive handler delay_slots big_endian bare text_base data_base entry "         \
     "writable_text library forbid data stubs dialect limits budget timing check whitespace "       \
     "tolerance "                                                                                   \
     "bitmap colours input_files points hidden"
@@ -16,7 +16,7 @@ static const char TEST_KEYS[] =
     "output_files fault findings pixels picture " SHARED_KEYS;
 
 // An endless loop costs a few milliseconds, and few exercises come near any of these.
-static const Limits TEST_LIMITS = {.steps = 1000000, .memory = 64 << 20, .output = 1 << 20};
+static const Limits TEST_LIMITS = {.steps = 1000000, .memory = 64 << 20, .output = 64 << 10};
 enum { TEST_SECONDS = 10 };
 
 static void read_limits(Reader *reader, const Node *limits, Plan *plan) {
@@ -42,6 +42,16 @@ static Words read_arguments(Reader *reader, const Node *node) {
     return words;
 }
 
+// The default limit on output is on top of this.
+static size_t expected_length(const Node *test) {
+    static const char *const KEYS[] = {"stdout", "stderr", "output_files"};
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        length += node_find(test, KEYS[i]) ? node_find(test, KEYS[i])->weight : 0;
+    }
+    return length;
+}
+
 static void read_running(Reader *reader, Plan *plan) {
     int dialect =
         read_yaml_choice(reader, setting(reader, "dialect"), "a dialect", "spim mars gnu auto");
@@ -49,6 +59,7 @@ static void read_running(Reader *reader, Plan *plan) {
     plan->dialect = dialect < 0 || dialect == DIALECT_COUNT ? DIALECT_SPIM : dialect;
     read_yaml_flag(reader, setting(reader, "writable_text"), &plan->writable_text);
     plan->limits = TEST_LIMITS;
+    plan->limits.output += expected_length(reader->test);
     plan->seconds = TEST_SECONDS;
     read_limits(reader, node_find(reader->top, "limits"), plan);
     read_limits(reader, node_find(reader->test, "limits"), plan);

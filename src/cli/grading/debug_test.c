@@ -68,7 +68,9 @@ int debug_test(const Job *job, const Test *test) {
         Debugging debugging;
         debugging_init(&debugging, session, false);
         debugging.timing_config = setup.timing;
-        (void)prepare;
+        debugging.build = build;
+        debugging.prepare = prepare;
+        debugging.context = &debugged;
         status = serve_prompt(&debugging);
         debugging_free(&debugging);
         session->load.arguments = (Names){0}; // They are the suite's.
