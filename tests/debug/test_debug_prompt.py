@@ -4,6 +4,8 @@ import pty
 import re
 import select
 import subprocess
+import termios
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,6 +42,12 @@ class Terminal:
         shown, self.unread = self.unread[:found.end()], self.unread[found.end():]
         return shown
 
+    def await_line_mode(self) -> None:
+        """Until readline has given the terminal back, keys are neither echoed nor made lines."""
+        while not termios.tcgetattr(self.keys)[3] & termios.ICANON:
+            assert self.process.poll() is None
+            time.sleep(0.01)
+
     def press(self, keys: str) -> None:
         os.write(self.keys, keys.encode())
 
@@ -74,6 +82,7 @@ def test_completion_and_history(terminal: Terminal) -> None:
 def test_input_interruption_and_repeating(terminal: Terminal) -> None:
     terminal.press("continue\r")
     terminal.expect(r"continue\r\n")
+    terminal.await_line_mode()
     terminal.press("-407\r")
     terminal.expect(r"-407\r\n-407")
     terminal.press("\x03")

@@ -36,8 +36,10 @@ def read_line(stream: Optional[IO[str]]) -> str:
 @contextmanager
 def connected(work: Workspace, source: str, commands: str,
               *options: str) -> Iterator[tuple["subprocess.Popen[str]", "subprocess.Popen[str]"]]:
-    work.write("p.s", source)
-    work.succeed("ld", *options, "p.s", "-o", "p")
+    if source.startswith("int"):
+        work.tool("mipsel-linux-gnu-gcc", "-g", "-static", work.write("p.c", source), "-o", "p")
+    else:
+        work.succeed("ld", *options, work.write("p.s", source).name, "-o", "p")
     hilo = subprocess.Popen([HILO, "debug", "--gdb", "0", "p"], cwd=work.folder, text=True,
                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     try:
@@ -87,6 +89,15 @@ def test_watching_and_continuing_both_ways(work: Workspace) -> None:
                   "print $t0;reverse-step;print $t0")
     assert printed(shown) == ["3", "2", "1", "1", "1", "0"], shown
     assert "No more reverse-execution history" in shown
+
+
+def test_c_with_its_local_variables(work: Workspace) -> None:
+    source = ("int twice(int n) {\n  return 2 * n;\n}\nint main(void) {\n  int x = 3;\n"
+              "  x = twice(x);\n  x = twice(x);\n  return x;\n}\n")
+    shown = drive(work, source, "break main;continue;next;next;print x;step;print n;finish;next;"
+                  "print x;reverse-next;print x;continue")
+    assert printed(shown) == ["6", "6", "12", "6"], shown
+    assert "exited with code 014" in shown
 
 
 def test_a_fault_is_explained_and_can_be_left_backwards(work: Workspace) -> None:
