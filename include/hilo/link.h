@@ -25,6 +25,14 @@ typedef struct {
     bool is_replaceable;
 } LinkInput;
 
+// A note for the error that a name gets if it turns out to be undefined.
+typedef struct {
+    const char *name, *text;
+    bool spares_calls; // Only its other uses are to blame.
+} LinkHint;
+
+typedef Array(LinkHint) LinkHints;
+
 typedef struct {
     Layout layout;
     // The symbol to start at, global or not. If NULL: the first instruction that is not built in.
@@ -33,6 +41,7 @@ typedef struct {
     // instruction that uses it becomes UNDEFINED_REFERENCE_WORD. The names belong to the image.
     Names *undefined;
     Buffer *map; // If set, gets an account of the layout.
+    LinkHints hints;
 } LinkOptions;
 
 // A `break` with a code of its own.
@@ -42,5 +51,7 @@ typedef struct {
 // reporting every error. The caller frees the image, which does not point into the inputs.
 Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *options,
                      Diagnostics *diagnostics);
+// Appends the inputs that the link would take: all but the members that nothing needs.
+void link_select(const LinkInput *inputs, size_t count, const LinkOptions *options, Objects *taken);
 
 #endif

@@ -133,6 +133,7 @@ typedef Array(Object *) Objects;
 
 Object *object_new(const char *name, ObjectKind kind);
 void object_free(Object *object); // Takes NULL.
+void objects_free(Objects *objects);
 // These copy the name, and return the new index. A file that is already listed keeps its index.
 uint32_t object_add_section(Object *object, Slice name, SectionKind kind);
 uint32_t object_add_symbol(Object *object, Slice name); // Local and undefined.
@@ -147,6 +148,10 @@ static inline bool symbol_is_local_definition(const Symbol *symbol) {
            symbol->section != SYMBOL_COMMON;
 }
 
+static inline bool symbol_is_exported(const Symbol *symbol) {
+    return symbol->section != SYMBOL_UNDEFINED && !symbol_is_local_definition(symbol);
+}
+
 const char *section_kind_name(SectionKind kind); // ".text" and so on.
 uint32_t section_word(const Object *object, const Section *section, uint32_t offset);
 Position section_position(const Object *object, const Section *section, uint32_t offset);
@@ -154,6 +159,8 @@ Position symbol_position(const Object *object, const Symbol *symbol);
 // The defined symbol of that name, a global one before a local one; or NULL. Not for inner loops.
 const Symbol *object_find_symbol(const Object *object, Slice name);
 
+// Whether it is that of a jal, or of its position-independent form.
+bool relocation_is_call(const Object *object, const Section *section, const Relocation *relocation);
 // Writes the symbol and addend of a relocation, as in "values+4".
 void relocation_format_target(Buffer *out, const Object *object, const Relocation *relocation);
 

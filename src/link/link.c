@@ -212,3 +212,19 @@ Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *o
     object_free(linker.image);
     return NULL;
 }
+
+void link_select(const LinkInput *inputs, size_t count, const LinkOptions *options,
+                 Objects *taken) {
+    Diagnostics unwanted = {0}; // The link itself will report them.
+    Linker linker = {.options = options, .diagnostics = &unwanted};
+    linker_start(&linker, inputs, count);
+    take_modules(&linker);
+    for (size_t i = 0; i < count; i++) {
+        if (linker.inputs[i].is_taken) {
+            array_push(taken, (Object *)inputs[i].object);
+        }
+    }
+    linker_free(&linker);
+    object_free(linker.image);
+    diagnostics_free(&unwanted);
+}

@@ -27,10 +27,6 @@ static Strength strength_of(const Definition *definition) {
     return definition->symbol->binding == BINDING_WEAK ? STRENGTH_WEAK : STRENGTH_GLOBAL;
 }
 
-static bool is_exported(const Symbol *symbol) {
-    return symbol->section != SYMBOL_UNDEFINED && !symbol_is_local_definition(symbol);
-}
-
 static Definition definition_in(const Module *module, const Symbol *symbol) {
     const Piece *piece = symbol->section >= 0 ? &module->pieces[symbol->section] : NULL;
     return (Definition){module, symbol, piece, symbol->value};
@@ -94,7 +90,7 @@ static void take(Linker *linker, Module *module) {
         }
     }
     for (size_t i = 0; i < object->symbols.count; i++) {
-        if (is_exported(&object->symbols.items[i])) {
+        if (symbol_is_exported(&object->symbols.items[i])) {
             define_global(linker, definition_in(module, &object->symbols.items[i]));
         }
     }
@@ -107,7 +103,7 @@ static Map index_members(const Linker *linker) {
     for (size_t i = linker->input_count; i-- > 0;) {
         const LinkInput *input = &linker->inputs[i].input;
         for (size_t j = 0; input->is_optional && j < input->object->symbols.count; j++) {
-            if (is_exported(&input->object->symbols.items[j])) {
+            if (symbol_is_exported(&input->object->symbols.items[j])) {
                 map_set(&members, slice_of(input->object->symbols.items[j].name), i);
             }
         }

@@ -26,7 +26,17 @@ static Missing *missing_entry(MissingNames *missing, const Module *user, const c
     return &missing->list.items[index];
 }
 
-static void collect_uses(MissingNames *missing, const Piece *piece) {
+static const LinkHint *find_hint(const Linker *linker, const char *name) {
+    const LinkHints *hints = &linker->options->hints;
+    for (size_t i = 0; i < hints->count; i++) {
+        if (strcmp(hints->items[i].name, name) == 0) {
+            return &hints->items[i];
+        }
+    }
+    return NULL;
+}
+
+static void collect_uses(const Linker *linker, MissingNames *missing, const Piece *piece) {
     const Module *module = piece->module;
     for (size_t i = 0; i < piece->section->relocations.count; i++) {
         const Relocation *relocation = &piece->section->relocations.items[i];
@@ -34,6 +44,11 @@ static void collect_uses(MissingNames *missing, const Piece *piece) {
             continue;
         }
         const char *name = module->input.object->symbols.items[relocation->symbol].name;
+        const LinkHint *hint = find_hint(linker, name);
+        if (hint && hint->spares_calls &&
+            relocation_is_call(module->input.object, piece->section, relocation)) {
+            continue;
+        }
         Missing *entry = missing_entry(missing, module, name);
         Position use = piece_position(piece, relocation->offset);
         // One line, such as a `la`, may use a name twice.
@@ -111,6 +126,10 @@ static void report_missing(Linker *linker, const Missing *missing) {
     }
     list_further_uses(linker, missing);
     explain_missing_name(linker, missing->first_user, missing->name);
+    const LinkHint *hint = find_hint(linker, missing->name);
+    if (hint) {
+        report_note(linker->diagnostics, "%s", hint->text);
+    }
 }
 
 // SPIM lists a name that is only declared, as well as one that is used.
@@ -132,7 +151,7 @@ void report_undefined(Linker *linker) {
             continue;
         }
         for (size_t j = 0; j < module->input.object->sections.count; j++) {
-            collect_uses(&missing, &module->pieces[j]);
+            collect_uses(linker, &missing, &module->pieces[j]);
         }
     }
     for (size_t i = 0; i < missing.list.count; i++) {

@@ -29,6 +29,13 @@ void object_free(Object *object) {
     free(object);
 }
 
+void objects_free(Objects *objects) {
+    for (size_t i = 0; i < objects->count; i++) {
+        object_free(objects->items[i]);
+    }
+    array_free(objects);
+}
+
 uint32_t object_add_section(Object *object, Slice name, SectionKind kind) {
     const char *copy = arena_copy(&object->arena, name.start, name.length);
     return array_push(&object->sections, (Section){.name = copy, .kind = kind, .alignment = 4});

@@ -40,6 +40,14 @@ uint32_t section_stored_size(const Section *section) {
     return end > section->bytes.length ? end : section->bytes.length;
 }
 
+bool relocation_is_call(const Object *object, const Section *section,
+                        const Relocation *relocation) {
+    enum { JAL_OPCODE = 3 };
+    return relocation->type == RELOCATION_CALL ||
+           (relocation->type == RELOCATION_JUMP &&
+            section_word(object, section, relocation->offset) >> 26 == JAL_OPCODE);
+}
+
 void relocation_format_target(Buffer *out, const Object *object, const Relocation *relocation) {
     // A branch's addend allows for counting from the next instruction, which the source did not.
     int64_t addend = (int64_t)relocation->addend + (relocation->type == RELOCATION_BRANCH ? 4 : 0);

@@ -3,6 +3,7 @@
 
 #include "system/built_in.h"
 #include "system/entry.h"
+#include "system/library.h"
 
 // ---- Assembling ----
 
@@ -95,17 +96,10 @@ bool program_assemble(ProgramParts *parts, const SourceList *files, Sources *sou
     return !builder.failed;
 }
 
-static void free_objects(Objects *objects) {
-    for (size_t i = 0; i < objects->count; i++) {
-        object_free(objects->items[i]);
-    }
-    array_free(objects);
-}
-
 void program_parts_free(ProgramParts *parts) {
-    free_objects(&parts->handlers);
-    free_objects(&parts->objects);
-    free_objects(&parts->members);
+    objects_free(&parts->handlers);
+    objects_free(&parts->objects);
+    objects_free(&parts->members);
 }
 
 // ---- Linking ----
@@ -152,6 +146,21 @@ static Object *apply_options(Object *image, const AssemblyOptions *options,
     return image;
 }
 
+// The built-in library comes last, so it gives only what nothing else has.
+static Object *link_with_library(LinkInputs *inputs, LinkOptions link, const BuildOptions *options,
+                                 Diagnostics *diagnostics) {
+    Objects program = {0};
+    Supply supply = {0};
+    link_select(inputs->items, inputs->count, &link, &program);
+    supply_library(&supply, &program, options);
+    add_inputs(inputs, &supply.members, (LinkInput){.is_built_in = true, .is_optional = true});
+    link.hints = supply.hints;
+    Object *image = link_objects(inputs->items, inputs->count, &link, diagnostics);
+    supply_free(&supply);
+    array_free(&program);
+    return image;
+}
+
 Object *program_link(const ProgramParts *parts, const BuildOptions *options,
                      Diagnostics *diagnostics) {
     Entry entry = choose_entry(parts, options);
@@ -178,7 +187,7 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
 
     LinkOptions link = options->link;
     link.entry = entry.symbol;
-    Object *image = link_objects(inputs.items, inputs.count, &link, diagnostics);
+    Object *image = link_with_library(&inputs, link, options, diagnostics);
     if (image && !entry.symbol && image->needs.dialect == DIALECT_SPIM) {
         image->needs.dialect = DIALECT_MARS; // Only MARS starts at the first instruction.
     }
@@ -188,8 +197,8 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
     return apply_options(image, &options->assembly, diagnostics);
 }
 
-Object *program_build(const SourceList *files, Sources *sources, const BuildOptions *options,
-                      Diagnostics *diagnostics) {
+static Object *make_image(const SourceList *files, Sources *sources, const BuildOptions *options,
+                          Diagnostics *diagnostics) {
     if (files->count == 1 && file_kind(files->items[0]) == FILE_ELF) {
         Object *object = object_read(files->items[0], diagnostics);
         if (!object || object->kind == OBJECT_EXECUTABLE) {
@@ -202,5 +211,14 @@ Object *program_build(const SourceList *files, Sources *sources, const BuildOpti
                         ? program_link(&parts, options, diagnostics)
                         : NULL;
     program_parts_free(&parts);
+    return image;
+}
+
+Object *program_build(const SourceList *files, Sources *sources, const BuildOptions *options,
+                      Diagnostics *diagnostics) {
+    Object *image = make_image(files, sources, options, diagnostics);
+    if (image) {
+        add_library_sources(image, sources);
+    }
     return image;
 }

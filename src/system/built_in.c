@@ -15,19 +15,20 @@ static const char C_STARTUP[] = {
 static const char *const STARTUPS[DIALECT_COUNT] = {
     [DIALECT_SPIM] = SPIM_STARTUP, [DIALECT_MARS] = MARS_STARTUP, [DIALECT_GNU] = C_STARTUP};
 
-Object *make_startup(DialectName dialect, bool big_endian) {
+Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian) {
     Sources sources = {0};
     Diagnostics diagnostics = {0};
-    const char *text = STARTUPS[dialect];
-    Source *source = sources_add(&sources, "<startup>", text, strlen(text));
-    AssemblyOptions options = {.has_dialect = true,
-                               .dialect = DIALECT_SPIM,
-                               .slots = SLOTS_EITHER,
-                               .big_endian = big_endian};
-    Object *startup = assemble(source, &sources, &options, &diagnostics);
+    Source *source = sources_add(&sources, name, text, strlen(text));
+    AssemblyOptions options = {
+        .has_dialect = true, .dialect = DIALECT_SPIM, .slots = slots, .big_endian = big_endian};
+    Object *object = assemble(source, &sources, &options, &diagnostics);
     diagnostics_free(&diagnostics);
     sources_free(&sources);
-    return startup;
+    return object;
+}
+
+Object *make_startup(DialectName dialect, bool big_endian) {
+    return assemble_built_in("<startup>", STARTUPS[dialect], SLOTS_EITHER, big_endian);
 }
 
 Object *make_end_of_text(bool big_endian) {

@@ -13,10 +13,14 @@
 enum { STARTUP_BYTES = 9 * 4 };
 
 // The caller frees these.
+Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian);
 Object *make_startup(DialectName dialect, bool big_endian);
 Object *make_end_of_text(bool big_endian);
 
-// The syscalls that only the built-in library may make. NULL for any other.
+// The syscalls that only the built-in library may make.
+enum { SYSCALL_UNREAD = 3000, SYSCALL_PARSE_REAL, SYSCALL_FAIL };
+
+// NULL for any other number, and for the user's own code.
 Service *find_library_service(const Process *process, uint32_t number);
 
 #endif

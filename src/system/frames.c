@@ -1,6 +1,6 @@
 // Turns the machine's chain of calls into the lines that end a report.
 
-#include "hilo/system.h"
+#include "system/library.h"
 
 static bool is_built_in(const Object *image, uint32_t address) {
     const Section *section = image_section_at(image, address);
@@ -94,14 +94,35 @@ void process_report_calls(const Process *process, uint32_t address, Diagnostics 
     arena_free(&arena);
 }
 
+static bool is_in_library(Position position) {
+    return position.file && strncmp(position.file, LIBRARY_FOLDER, strlen(LIBRARY_FOLDER)) == 0;
+}
+
+// What goes wrong in the built-in library is the fault of the line that called it. Returns that
+// line, or `position` itself.
+static Position blame_caller(const Process *process, uint32_t address, Position position) {
+    Frames frames = {0};
+    process_frames(process, address, &frames);
+    Position caller = position;
+    for (size_t i = 1; i < frames.count && is_in_library(caller); i++) {
+        caller = image_position(process->image, frames.items[i].address);
+    }
+    array_free(&frames);
+    return caller.file ? caller : position;
+}
+
 void process_report(const Process *process, Diagnostics *diagnostics, const char *kind,
                     const char *format, ...) {
     uint32_t address = process->machine->processor.pc;
     Position position = image_position(process->image, address);
+    Position blamed = is_in_library(position) ? blame_caller(process, address, position) : position;
     va_list arguments;
     va_start(arguments, format);
-    report_v(diagnostics, SEVERITY_ERROR, kind, position, format, arguments);
+    report_v(diagnostics, SEVERITY_ERROR, kind, blamed, format, arguments);
     va_end(arguments);
+    if (blamed.file != position.file) {
+        report_note_at(diagnostics, position, "this happened inside the built-in library");
+    }
     if (!position.file) {
         report_note(diagnostics, "the program is at 0x%08x", address);
     }

@@ -1,9 +1,169 @@
-// The table of the built-in library.
+// The table of the built-in library: each member's source, and the names that it defines. The names
+// are here so that finding a member takes no assembling.
 
-#include "hilo/system.h"
+#include "system/library.h"
+
+static const char PRINTF[] = {
+#include "system/library/printf.s.bytes"
+    0};
+static const char ARGUMENTS[] = {
+#include "system/library/arguments.s.bytes"
+    0};
+static const char DECIMAL[] = {
+#include "system/library/decimal.s.bytes"
+    0};
+static const char SCANF[] = {
+#include "system/library/scanf.s.bytes"
+    0};
+static const char PUTS[] = {
+#include "system/library/puts.s.bytes"
+    0};
+static const char FGETC[] = {
+#include "system/library/fgetc.s.bytes"
+    0};
+static const char FPUTC[] = {
+#include "system/library/fputc.s.bytes"
+    0};
+static const char FOPEN[] = {
+#include "system/library/fopen.s.bytes"
+    0};
+static const char STREAMS[] = {
+#include "system/library/streams.s.bytes"
+    0};
+static const char MALLOC[] = {
+#include "system/library/malloc.s.bytes"
+    0};
+static const char CALLOC[] = {
+#include "system/library/calloc.s.bytes"
+    0};
+static const char EXIT[] = {
+#include "system/library/exit.s.bytes"
+    0};
+static const char ABORT[] = {
+#include "system/library/abort.s.bytes"
+    0};
+static const char ASSERT[] = {
+#include "system/library/assert.s.bytes"
+    0};
+static const char STRTOL[] = {
+#include "system/library/strtol.s.bytes"
+    0};
+static const char ABS[] = {
+#include "system/library/abs.s.bytes"
+    0};
+static const char RAND[] = {
+#include "system/library/rand.s.bytes"
+    0};
+static const char MEMCPY[] = {
+#include "system/library/memcpy.s.bytes"
+    0};
+static const char MEMSET[] = {
+#include "system/library/memset.s.bytes"
+    0};
+static const char STRLEN[] = {
+#include "system/library/strlen.s.bytes"
+    0};
+static const char STRCMP[] = {
+#include "system/library/strcmp.s.bytes"
+    0};
+static const char STRCPY[] = {
+#include "system/library/strcpy.s.bytes"
+    0};
+static const char STRCHR[] = {
+#include "system/library/strchr.s.bytes"
+    0};
+static const char CTYPE[] = {
+#include "system/library/ctype.s.bytes"
+    0};
+static const char CTYPE_TABLES[] = {
+#include "system/library/ctype_tables.s.bytes"
+    0};
+static const char SQRT[] = {
+#include "system/library/sqrt.s.bytes"
+    0};
+static const char LONG_LONG[] = {
+#include "system/library/long_long.s.bytes"
+    0};
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+const LibraryMember LIBRARY_MEMBERS[] = {
+    {LIBRARY_FOLDER "printf.s", PRINTF,
+     NAMES("printf", "fprintf", "sprintf", "snprintf", "vprintf", "vfprintf", "vsprintf",
+           "vsnprintf", "__printf_chk", "__fprintf_chk", "__sprintf_chk", "__snprintf_chk",
+           "__vfprintf_chk", "__vsnprintf_chk"),
+     NULL},
+    {LIBRARY_FOLDER "arguments.s", ARGUMENTS, NULL, NAMES("next_word", "next_pair")},
+    {LIBRARY_FOLDER "decimal.s", DECIMAL, NULL, NAMES("decimal_expand", "decimal_round")},
+    {LIBRARY_FOLDER "scanf.s", SCANF,
+     NAMES("scanf", "fscanf", "sscanf", "__isoc99_scanf", "__isoc99_fscanf", "__isoc99_sscanf",
+           "__isoc23_scanf", "__isoc23_fscanf", "__isoc23_sscanf"),
+     NULL},
+    {LIBRARY_FOLDER "puts.s", PUTS, NAMES("puts", "putchar"), NULL},
+    {LIBRARY_FOLDER "fgetc.s", FGETC,
+     NAMES("getchar", "fgetc", "getc", "ungetc", "fgets", "__fgets_chk", "fread", "feof"), NULL},
+    {LIBRARY_FOLDER "fputc.s", FPUTC, NAMES("fputc", "putc", "fputs", "fwrite", "fflush"), NULL},
+    {LIBRARY_FOLDER "fopen.s", FOPEN, NAMES("fopen", "fclose"), NULL},
+    {LIBRARY_FOLDER "streams.s", STREAMS, NAMES("stdin", "stdout", "stderr"), NAMES("streams")},
+    {LIBRARY_FOLDER "malloc.s", MALLOC, NAMES("malloc", "free"), NAMES("block_capacity")},
+    {LIBRARY_FOLDER "calloc.s", CALLOC, NAMES("calloc", "realloc", "strdup"), NULL},
+    {LIBRARY_FOLDER "exit.s", EXIT, NAMES("exit", "_exit"), NULL},
+    {LIBRARY_FOLDER "abort.s", ABORT, NAMES("__stack_chk_guard", "abort", "__stack_chk_fail"),
+     NULL},
+    {LIBRARY_FOLDER "assert.s", ASSERT, NAMES("__assert_fail"), NULL},
+    {LIBRARY_FOLDER "strtol.s", STRTOL, NAMES("atoi", "atol", "strtol", "__isoc23_strtol"),
+     NAMES("digit_value")},
+    {LIBRARY_FOLDER "abs.s", ABS, NAMES("abs", "labs"), NULL},
+    {LIBRARY_FOLDER "rand.s", RAND, NAMES("rand", "srand"), NULL},
+    {LIBRARY_FOLDER "memcpy.s", MEMCPY, NAMES("memcpy", "memmove", "__memcpy_chk", "__memmove_chk"),
+     NULL},
+    {LIBRARY_FOLDER "memset.s", MEMSET, NAMES("memset", "__memset_chk"), NULL},
+    {LIBRARY_FOLDER "strlen.s", STRLEN, NAMES("strlen", "strnlen"), NULL},
+    {LIBRARY_FOLDER "strcmp.s", STRCMP, NAMES("strcmp", "strncmp", "memcmp"), NULL},
+    {LIBRARY_FOLDER "strcpy.s", STRCPY,
+     NAMES("strcpy", "strcat", "strncat", "stpcpy", "strncpy", "__strcpy_chk", "__strcat_chk",
+           "__strncat_chk", "__stpcpy_chk", "__strncpy_chk"),
+     NULL},
+    {LIBRARY_FOLDER "strchr.s", STRCHR, NAMES("strchr", "strrchr", "memchr", "strstr"), NULL},
+    {LIBRARY_FOLDER "ctype.s", CTYPE,
+     NAMES("isspace", "isdigit", "isalpha", "islower", "isupper", "isalnum", "toupper", "tolower"),
+     NULL},
+    {LIBRARY_FOLDER "ctype_tables.s", CTYPE_TABLES,
+     NAMES("__ctype_b_loc", "__ctype_toupper_loc", "__ctype_tolower_loc"), NULL},
+    {LIBRARY_FOLDER "sqrt.s", SQRT, NAMES("sqrt", "sqrtf", "fabs"), NULL},
+    {LIBRARY_FOLDER "long_long.s", LONG_LONG,
+     NAMES("__divdi3", "__moddi3", "__udivdi3", "__umoddi3", "__ashldi3", "__lshrdi3", "__ashrdi3",
+           "__floatdidf", "__floatundidf", "__floatdisf", "__floatundisf", "__fixdfdi",
+           "__fixunsdfdi", "__fixsfdi", "__fixunssfdi"),
+     NULL},
+};
+
+const size_t LIBRARY_MEMBER_COUNT = COUNT_OF(LIBRARY_MEMBERS);
+
+static bool is_among(const char *const *names, const char *name) {
+    while (names && *names && (**names != *name || strcmp(*names, name) != 0)) {
+        names++;
+    }
+    return names && *names;
+}
+
+const LibraryMember *find_library_member(const char *name, bool internal_too) {
+    for (size_t i = 0; i < LIBRARY_MEMBER_COUNT; i++) {
+        const LibraryMember *member = &LIBRARY_MEMBERS[i];
+        if (is_among(member->names, name) || (internal_too && is_among(member->internal, name))) {
+            return member;
+        }
+    }
+    return NULL;
+}
 
 const char *library_routine(size_t index) {
-    static const char *const ROUTINES[] = {"printf", "puts", "putchar", "getchar", "scanf",
-                                           "malloc", "free", "exit",    "atoi",    "abs"};
-    return index < COUNT_OF(ROUTINES) ? ROUTINES[index] : NULL;
+    for (size_t i = 0; i < LIBRARY_MEMBER_COUNT; i++) {
+        for (const char *const *name = LIBRARY_MEMBERS[i].names; name && *name; name++) {
+            if (!is_compiler_support(*name) && index-- == 0) {
+                return *name;
+            }
+        }
+    }
+    return NULL;
 }

@@ -3,8 +3,6 @@
 
 #include "system/built_in.h"
 
-enum { UNREAD = 3000, PARSE_REAL, FAIL };
-
 // Puts the byte in $a0 back, where every read syscall will find it.
 static void unread(Process *process) {
     SystemState *state = &process->state;
@@ -37,9 +35,9 @@ static void fail(Process *process) {
 
 Service *find_library_service(const Process *process, uint32_t number) {
     static Service *const SERVICES[] = {unread, parse_real, fail};
-    if (number < UNREAD || number > FAIL) {
+    if (number < SYSCALL_UNREAD || number > SYSCALL_FAIL) {
         return NULL;
     }
     const Section *section = image_section_at(process->image, process->machine->processor.pc);
-    return section && section->is_built_in ? SERVICES[number - UNREAD] : NULL;
+    return section && section->is_built_in ? SERVICES[number - SYSCALL_UNREAD] : NULL;
 }

@@ -1,0 +1,224 @@
+// The built-in library: decides which of the names that a program lacks it may have, and assembles
+// the members that define them. The routines themselves are in library/.
+//
+// A library that supplied any name would turn a forgotten label into a program that runs, so it
+// stays out of the way wherever the name looks like a mistake.
+
+#include "system/library.h"
+#include "system/built_in.h"
+
+#include <strings.h>
+
+// ---- What may be supplied ----
+
+bool is_compiler_support(const char *name) {
+    return name[0] == '_' || strncmp(name, "std", strlen("std")) == 0;
+}
+
+// glibc's headers turn scanf into __isoc99_scanf, and printf into __printf_chk.
+static Slice name_as_written(const char *name) {
+    Slice whole = slice_of(name);
+    size_t prefix = strlen("__isoc99_");
+    if (strncmp(name, "__isoc", strlen("__isoc")) == 0) {
+        return (Slice){name + prefix, whole.length - prefix};
+    }
+    const char *suffix = strstr(name, "_chk");
+    return suffix && slice_is(slice_of(suffix), "_chk") ? (Slice){name + 2, suffix - name - 2}
+                                                        : whole;
+}
+
+static bool is_allowed(const Want *want, const BuildOptions *options) {
+    Slice written = name_as_written(want->name);
+    bool allowed =
+        !options->limits_library || (!want->is_used_by_hand && is_compiler_support(written.start));
+    for (size_t i = 0; !allowed && i < options->library.count; i++) {
+        allowed = slice_is(written, options->library.items[i]);
+    }
+    return allowed;
+}
+
+// Whether the program has a label that was probably meant: one that lacks its .globl, or differs
+// only in case. Between two compiled files, both are just different names.
+static bool has_likely_label(const Objects *program, const Want *want) {
+    for (size_t i = 0; i < program->count; i++) {
+        const Object *object = program->items[i];
+        for (size_t j = 0; j < object->symbols.count; j++) {
+            const Symbol *symbol = &object->symbols.items[j];
+            bool is_label = symbol->section >= 0 || symbol->section == SYMBOL_COMMON;
+            if (is_label && strcasecmp(symbol->name, want->name) == 0 &&
+                (want->is_used_by_hand ||
+                 (strcmp(symbol->name, want->name) == 0 && !is_compiled(object)))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void hint_not_allowed(Supply *supply, const Want *want, const Names *allowed) {
+    Buffer text = {0};
+    buffer_format(&text, "the built-in library has %s, but this test suite allows %s", want->name,
+                  allowed->count ? "only " : "none of its routines");
+    for (size_t i = 0; i < allowed->count; i++) {
+        buffer_format(&text, i ? ", %s" : "%s", allowed->items[i]);
+    }
+    array_push(&supply->hints,
+               (LinkHint){want->name, arena_copy_text(&supply->arena, buffer_text(&text)), false});
+    buffer_free(&text);
+}
+
+static void hint_near_miss(Supply *supply, const Want *want) {
+    Suggestion suggestion = {.misspelt = slice_of(want->name)};
+    for (size_t i = 0; library_routine(i); i++) {
+        suggestion_offer(&suggestion, library_routine(i));
+    }
+    if (suggestion.best) {
+        const char *text =
+            arena_format(&supply->arena, "the built-in library has %s", suggestion.best);
+        array_push(&supply->hints, (LinkHint){want->name, text, false});
+    }
+}
+
+static bool may_supply(Supply *supply, const Want *want, const Objects *program,
+                       const BuildOptions *options) {
+    if (!want->is_required || has_likely_label(program, want)) {
+        return false;
+    }
+    if (!is_allowed(want, options)) {
+        if (want->is_called || !want->is_used_by_hand) {
+            hint_not_allowed(supply, want, &options->library);
+        }
+        return false;
+    }
+    if (want->is_misused_by_hand) {
+        const char *text = arena_format(
+            &supply->arena, "define it here; or for the built-in library's %s, write 'jal %s'",
+            want->name, want->name);
+        array_push(&supply->hints, (LinkHint){want->name, text, true});
+    }
+    return !want->is_misused_by_hand;
+}
+
+// ---- Assembling members ----
+
+// Members are written as if there were no delay slots. With a nop in each, they run either way.
+Object *assemble_member(const LibraryMember *member, bool big_endian) {
+    Buffer text = {0};
+    // These go on the first line, which is a comment, so that no line changes its number.
+    buffer_format(&text, "HIGH_WORD = %d; LOW_WORD = %d; UNREAD = %d; PARSE_REAL = %d; FAIL = %d ",
+                  big_endian ? 0 : 4, big_endian ? 4 : 0, SYSCALL_UNREAD, SYSCALL_PARSE_REAL,
+                  SYSCALL_FAIL);
+    buffer_append_text(&text, member->text);
+    Object *object = assemble_built_in(member->file, buffer_text(&text), SLOTS_FILLED, big_endian);
+    object->needs.delay_slots = DELAY_SLOTS_EITHER;
+    buffer_free(&text);
+    return object;
+}
+
+static bool is_supplied(const Map *supplied, const char *name) {
+    uint32_t unused = 0;
+    return map_find(supplied, slice_of(name), &unused);
+}
+
+static bool is_alias_of_supplied(const Object *member, const Symbol *symbol, const Map *supplied) {
+    for (size_t i = 0; symbol_is_exported(symbol) && i < member->symbols.count; i++) {
+        const Symbol *other = &member->symbols.items[i];
+        if (other != symbol && other->section == symbol->section && other->value == symbol->value &&
+            symbol_is_exported(other) && is_supplied(supplied, other->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Only the names that the program asked for keep their spelling. So a user's own strlen is not the
+// one that printf calls, and the debugger never takes a member's label for one of the user's.
+static void hide_names(Object *member, const Map *supplied) {
+    for (size_t i = 0; i < member->symbols.count; i++) {
+        Symbol *symbol = &member->symbols.items[i];
+        bool is_local = symbol_is_local_definition(symbol);
+        if (is_local || (!is_supplied(supplied, symbol->name) &&
+                         is_alias_of_supplied(member, symbol, supplied))) {
+            symbol->type = SYMBOL_INTERNAL;
+        }
+        if (is_local || !is_supplied(supplied, symbol->name)) {
+            symbol->name = arena_format(&member->arena, LIBRARY_PREFIX "%s", symbol->name);
+        }
+    }
+    for (size_t i = 0; i < member->sections.count; i++) {
+        const Section *section = &member->sections.items[i];
+        for (size_t j = 0; j < section->relocations.count; j++) {
+            Symbol *target = &member->symbols.items[section->relocations.items[j].symbol];
+            if (symbol_is_local_definition(target) &&
+                relocation_is_call(member, section, &section->relocations.items[j])) {
+                target->type = SYMBOL_LABEL; // A procedure is worth a name in a backtrace.
+            }
+        }
+    }
+}
+
+static void take_member(Supply *supply, const char *name, bool big_endian) {
+    const LibraryMember *member = find_library_member(name, true);
+    for (size_t i = 0; i < supply->members.count; i++) {
+        if (strcmp(supply->members.items[i]->name, member->file) == 0) {
+            return;
+        }
+    }
+    array_push(&supply->members, assemble_member(member, big_endian));
+}
+
+static void take_what_members_need(Supply *supply, const Map *supplied) {
+    // The list grows as it is read.
+    for (size_t i = 0; i < supply->members.count; i++) {
+        Object *member = supply->members.items[i];
+        for (size_t j = 0; j < member->symbols.count; j++) {
+            if (member->symbols.items[j].section == SYMBOL_UNDEFINED) {
+                take_member(supply, member->symbols.items[j].name, member->needs.big_endian);
+            }
+        }
+        hide_names(member, supplied);
+    }
+}
+
+void supply_library(Supply *supply, const Objects *program, const BuildOptions *options) {
+    enum { MOST_GUESSES = 25 };
+    if (options->assembly.is_drop_in) {
+        return;
+    }
+    Wants wants = find_wants(program);
+    Map supplied = {0};
+    for (size_t i = 0; i < wants.count; i++) {
+        const Want *want = &wants.items[i];
+        if (!find_library_member(want->name, false)) {
+            if (want->is_called && !options->limits_library && i < MOST_GUESSES) {
+                hint_near_miss(supply, want);
+            }
+        } else if (may_supply(supply, want, program, options)) {
+            map_set(&supplied, slice_of(want->name), 0);
+            take_member(supply, want->name, program->items[0]->needs.big_endian);
+        }
+    }
+    take_what_members_need(supply, &supplied);
+    map_free(&supplied);
+    array_free(&wants);
+}
+
+void supply_free(Supply *supply) {
+    objects_free(&supply->members);
+    array_free(&supply->hints);
+    arena_free(&supply->arena);
+}
+
+void add_library_sources(const Object *image, Sources *sources) {
+    for (size_t i = 0; i < image->files.count; i++) {
+        const char *file = image->files.items[i];
+        uint32_t known = 0;
+        for (size_t j = 0; file[0] == LIBRARY_FOLDER[0] && j < LIBRARY_MEMBER_COUNT; j++) {
+            const LibraryMember *member = &LIBRARY_MEMBERS[j];
+            if (strcmp(file, member->file) == 0 &&
+                !map_find(&sources->by_name, slice_of(file), &known)) {
+                sources_add(sources, file, member->text, strlen(member->text));
+            }
+        }
+    }
+}
