@@ -304,7 +304,7 @@ typedef struct {
     // The rest are for the drop-ins.
     bool leaves_links_zero; // The loader does not set $fp or $ra.
     bool read_character_takes_line;
-    bool latin1_console;       // Each byte printed is a character, written as UTF-8.
+    bool latin1_console;       // Each byte printed or read is a character, UTF-8 outside.
     bool host_open_flags;      // Flags 1 and 9 mean what they do on the host.
     bool only_mars_open_flags; // Flags other than 0, 1 and 9 fail.
     bool failed_load_gives_zero;

@@ -47,6 +47,7 @@ typedef struct {
     bool line_end_closes_string;
     bool minus_starts_item, plus_starts_item; // `.word 5-3` is two words.
     bool wide_numbers_wrap;
+    bool undefined_size_is_zero;
     bool odd_doubles_assemble;
     bool stores_code_in_data, drops_code_in_data;
     const char *known_directives; // If set, all others are skipped. Each has a blank after it.

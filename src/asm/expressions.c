@@ -266,6 +266,10 @@ bool parse_number(Assembler *assembler, int64_t *number) {
         return false;
     }
     *number = value.number;
+    if (assembler->syntax->undefined_size_is_zero && value.has_symbol &&
+        !find_definition(assembler, value.symbol)) {
+        return true;
+    }
     return value_is_number(value) || not_a_number(assembler, place_since(assembler, first), value);
 }
 
@@ -313,6 +317,6 @@ bool parse_real(Assembler *assembler, bool is_single, double *real) {
     if (!parse_list_item(assembler, &value)) {
         return false;
     }
-    *real = (double)value.number;
+    *real = value.number == 0 && first->kind == '-' ? -0.0 : (double)value.number;
     return value_is_number(value) || not_a_number(assembler, place_since(assembler, first), value);
 }

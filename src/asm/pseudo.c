@@ -3,6 +3,7 @@
 
 #include "asm/pseudo.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 // ---- What the table's words mean ----
@@ -132,9 +133,9 @@ static Piece parse_piece(const char **next, const Step *pattern) {
         }
         ++*next;
     }
-    piece.is_negated = **next == '-';
+    bool is_number = isdigit((uint8_t)(*next)[**next == '-']);
+    piece.is_negated = **next == '-' && !is_number;
     *next += piece.is_negated;
-    bool is_number = **next >= '0' && **next <= '9';
     piece.name = is_number ? (Slice){*next, 0} : take_name(next);
     piece.term = term_named(pattern, piece.name);
     piece.part = slice_is(piece.name, ".") ? PART_DISTANCE : piece.part;

@@ -58,8 +58,9 @@ bool enter_standard_section(Assembler *assembler, const Directive *directive) {
     // MARS ignores whatever follows, unless it is a number.
     const Token *next = assembler->token;
     uint32_t index = 0;
-    bool is_stray = next->kind == ':' || (next->kind == TOKEN_NAME &&
-                                          !map_find(&assembler->symbol_names, next->text, &index));
+    bool is_constant = map_find(&assembler->symbol_names, next->text, &index) &&
+                       symbol_at(assembler, index)->section == SYMBOL_ABSOLUTE;
+    bool is_stray = next->kind == ':' || (next->kind == TOKEN_NAME && !is_constant);
     if (!at_end(assembler) && !is_stray) {
         return enter_section_at_address(assembler, name, kind);
     }

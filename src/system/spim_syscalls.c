@@ -76,6 +76,23 @@ bool parse_float_input(const char *text, FloatFormat format, uint64_t *bits) {
     return end != text && is_blank(end + has_suffix);
 }
 
+// MARS reads UTF-8, and keeps the low byte of each character. Any other byte stands for itself.
+static void narrow_characters(Buffer *text) {
+    size_t kept = 0;
+    bool follows_wide_byte = false;
+    for (size_t i = 0; i < text->length; i++) {
+        uint8_t byte = text->bytes[i];
+        bool is_continuation = follows_wide_byte && (byte & 0xc0) == 0x80;
+        follows_wide_byte = byte >= 0x80;
+        if (is_continuation) {
+            text->bytes[kept - 1] = (char)((uint8_t)text->bytes[kept - 1] << 6 | (byte & 0x3f));
+        } else {
+            text->bytes[kept++] = (char)byte;
+        }
+    }
+    text->length = kept;
+}
+
 const char *read_line(Process *process, bool *ended) {
     Slice line = {0};
     if (!console_peek(process, true, &line)) {
@@ -87,6 +104,9 @@ const char *read_line(Process *process, bool *ended) {
     line.length -= line.length && line.start[line.length - 1] == '\r';
     process->scratch.length = 0;
     buffer_append(&process->scratch, line.start, line.length);
+    if (process->dialect->latin1_console) {
+        narrow_characters(&process->scratch);
+    }
     return buffer_text(&process->scratch);
 }
 

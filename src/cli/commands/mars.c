@@ -75,6 +75,21 @@ static void choose_files(Mars *mars) {
     map_free(&seen);
 }
 
+// A lenient link takes a branch that cannot reach its label, as MARS does. It takes undefined names
+// too, so if there are any, a strict one reports them.
+static bool build_leniently(Program *program, Diagnostics *diagnostics) {
+    Names undefined = {0};
+    program->options.link.undefined = &undefined;
+    bool is_built = build_program(program, diagnostics);
+    program->options.link.undefined = NULL;
+    if (undefined.count > 0) {
+        diagnostics_free(diagnostics);
+        is_built = build_program(program, diagnostics);
+    }
+    array_free(&undefined);
+    return is_built;
+}
+
 static bool build(Mars *mars) {
     const MarsSettings *settings = &mars->settings;
     Program *program = &mars->session.program;
@@ -90,7 +105,7 @@ static bool build(Mars *mars) {
                        .starts_at_first_instruction = true};
     choose_files(mars);
     Diagnostics diagnostics = {0};
-    bool is_built = build_program(program, &diagnostics) &&
+    bool is_built = build_leniently(program, &diagnostics) &&
                     !(settings->warnings_are_errors && diagnostics.warning_count);
     mars_report_diagnostics(mars, &diagnostics);
     diagnostics_free(&diagnostics);
