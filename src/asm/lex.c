@@ -257,17 +257,14 @@ static void lex_mark(const char *start, Character first, Token *token) {
 static size_t length_before_register(const Assembler *assembler, Slice name) {
     const char *end = name.start + name.length;
     const char *dollar = memchr(name.start + 1, '$', name.length - 1);
-    if (!dollar || *end == ':') {
+    bool is_first = assembler->tokens.count == 0 || array_last(&assembler->tokens)->kind == ':';
+    if (!dollar || !is_first || *end == ':') {
         return name.length;
     }
-    const char *next_dollar = memchr(dollar + 1, '$', end - dollar - 1);
     Slice head = {name.start, dollar - name.start};
-    Slice tail = {dollar, (next_dollar ? next_dollar : end) - dollar};
-    bool head_stands_alone =
-        assembler->tokens.count == 0 || array_last(&assembler->tokens)->kind == ':'
-            ? mnemonic_named(assembler->mnemonics, head) != NULL
-            : register_parse(head) != REGISTER_NONE;
-    return head_stands_alone && register_parse(tail) != REGISTER_NONE ? head.length : name.length;
+    bool is_two_words = mnemonic_named(assembler->mnemonics, head) &&
+                        register_parse((Slice){dollar, end - dollar}) != REGISTER_NONE;
+    return is_two_words ? head.length : name.length;
 }
 
 static void lex_token(Assembler *assembler, const char *start, Character first, Token *token) {

@@ -78,7 +78,7 @@ static void write_register(Process *process, uint32_t offset, uint32_t value) {
 }
 
 // MARS's command line has no devices, and programs use their registers as memory there. Only one
-// that keeps waiting for a device, and so would hang, gets them.
+// that keeps polling or asks for interrupts, and so would hang, gets them.
 static bool is_awake(const Process *process) {
     return process->state.devices.idle_polls >= process->dialect->polls_to_wake;
 }
@@ -96,8 +96,13 @@ static uint32_t read_device(void *context, uint32_t address, unsigned size) {
 
 static void write_device(void *context, uint32_t address, unsigned size, uint32_t value) {
     Process *process = context;
-    if (address - DEVICE_BASE < END && is_awake(process)) {
-        write_register(process, (address - DEVICE_BASE) & ~3U, value);
+    uint32_t offset = address - DEVICE_BASE;
+    bool is_control = offset == KEYBOARD_CONTROL || offset == DISPLAY_CONTROL;
+    if (is_control && value & INTERRUPTS && process->machine->has_handler && !is_awake(process)) {
+        process->state.devices.idle_polls = process->dialect->polls_to_wake;
+    }
+    if (offset < END && is_awake(process)) {
+        write_register(process, offset & ~3U, value);
         return;
     }
     uint8_t bytes[4];

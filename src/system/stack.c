@@ -81,10 +81,11 @@ void place_arguments(Process *process, const LoadOptions *options) {
     bool is_above = fits_above_stack(process, options);
     const char *name = options->name ? options->name : "";
     uint32_t first_pointer = options->dialect ? dialect->stack_pointer : STACK_TOP;
-    if (first_pointer < process->stack_start) { // One of MARS's compact layouts.
+    registers[REGISTER_SP] = STACK_TOP + (first_pointer < STACK_TOP); // MARS's strings end there.
+    if (first_pointer < process->stack_start) {                       // One of its compact layouts.
         memory_map(&process->machine->memory, first_pointer, 4, MAY_READ | MAY_WRITE);
+        registers[REGISTER_SP] = first_pointer + 1;
     }
-    registers[REGISTER_SP] = first_pointer < process->stack_start ? first_pointer : STACK_TOP;
 
     Words words = {0};
     uint32_t count = options->arguments.count + dialect->name_is_first_argument;

@@ -75,19 +75,38 @@ static void choose_files(Mars *mars) {
     map_free(&seen);
 }
 
-// A lenient link takes a branch that cannot reach its label, as MARS does. It takes undefined names
-// too, so if there are any, a strict one reports them.
-static bool build_leniently(Program *program, Diagnostics *diagnostics) {
+// A lenient link takes a branch that cannot reach its label, as MARS does without a word. It takes
+// undefined names too, so if there are any, or it fails, a strict one says what is wrong.
+static Object *link_leniently(const ProgramParts *parts, const BuildOptions *options,
+                              Diagnostics *diagnostics) {
     Names undefined = {0};
-    program->options.link.undefined = &undefined;
-    bool is_built = build_program(program, diagnostics);
-    program->options.link.undefined = NULL;
-    if (undefined.count > 0) {
-        diagnostics_free(diagnostics);
-        is_built = build_program(program, diagnostics);
+    Diagnostics unspoken = {0};
+    BuildOptions lenient = *options;
+    lenient.link.undefined = &undefined;
+    Object *image = program_link(parts, &lenient, &unspoken);
+    if (!image || undefined.count > 0) {
+        object_free(image);
+        image = program_link(parts, options, diagnostics);
     }
+    diagnostics_free(&unspoken);
     array_free(&undefined);
-    return is_built;
+    return image;
+}
+
+static bool assemble_and_link(Program *program, Diagnostics *diagnostics) {
+    SourceList files = {0};
+    ProgramParts parts = {0};
+    program->sources = sources_on_disk(&program->assembly.confinement);
+    for (size_t i = 0; i < program->files.count; i++) {
+        array_push(&files, open_input(&program->sources, program->files.items[i], diagnostics));
+    }
+    if (diagnostics->error_count == 0 &&
+        program_assemble(&parts, &files, &program->sources, &program->options, diagnostics)) {
+        program->image = link_leniently(&parts, &program->options, diagnostics);
+    }
+    program_parts_free(&parts);
+    array_free(&files);
+    return program->image != NULL;
 }
 
 static bool build(Mars *mars) {
@@ -105,7 +124,7 @@ static bool build(Mars *mars) {
                        .starts_at_first_instruction = true};
     choose_files(mars);
     Diagnostics diagnostics = {0};
-    bool is_built = build_leniently(program, &diagnostics) &&
+    bool is_built = assemble_and_link(program, &diagnostics) &&
                     !(settings->warnings_are_errors && diagnostics.warning_count);
     mars_report_diagnostics(mars, &diagnostics);
     diagnostics_free(&diagnostics);

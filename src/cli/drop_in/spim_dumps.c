@@ -166,7 +166,8 @@ bool spim_save_segments(Spim *spim, bool with_kernel) {
     Machine *machine = spim->session.machine;
     Buffer data = {0};
     Buffer text = {0};
-    buffer_append_text(&data, with_kernel ? "\tDATA\n" : "");
+    buffer_append_text(&data, "\tDATA\n");
+    buffer_append_text(&text, with_kernel ? "" : "\n\tUSER TEXT SEGMENT\n");
     format_data(&data, machine, DEFAULT_LAYOUT.small_data, spim->session.process.state.heap_start);
     format_text(&text, spim, SECTION_TEXT);
     if (with_kernel) {
