@@ -58,6 +58,12 @@ static void open_files(Attempt *attempt) {
         const char *folder = *names->items[i] == '/' ? "" : submission->folder;
         open_file(attempt, arena_format(&attempt->arena, "%s%s", folder, names->items[i]));
     }
+    if (attempt->diagnostics.error_count && attempt->files.count == 0 && submission->files.count) {
+        report_note(&attempt->diagnostics, "the folder has %s, but the suite asks for %s",
+                    basename(submission->files.items[0]), names->items[0]);
+        report_note(&attempt->diagnostics, "if it holds many submissions, name each: %s*",
+                    submission->folder);
+    }
     for (size_t i = 0; !are_named && i < submission->files.count; i++) {
         open_file(attempt, submission->files.items[i]);
     }

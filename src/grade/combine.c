@@ -230,7 +230,7 @@ static bool is_too_large(const Attempt *attempt, const Plan *plan, Diagnostics *
     for (size_t i = 0; i < attempt->parts.objects.count; i++) {
         const Object *object = attempt->parts.objects.items[i];
         for (size_t j = 0; j < object->sections.count; j++) {
-            size += object->sections.items[j].size;
+            size += object->sections.items[j].bytes.length;
         }
     }
     if (size > plan->limits.memory) {

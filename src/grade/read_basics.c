@@ -200,6 +200,20 @@ Words read_yaml_words(Reader *reader, const Node *node) {
     return words;
 }
 
+void read_yaml_lines(Reader *reader, const Node *node, Slice *text) {
+    if (!node || node->kind != NODE_LIST) {
+        read_yaml_text(reader, node, text);
+        return;
+    }
+    Words lines = read_yaml_words(reader, node);
+    Buffer joined = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        buffer_format(&joined, "%s\n", lines.items[i]);
+    }
+    *text = (Slice){arena_copy(reader->arena, joined.bytes, joined.length), joined.length};
+    buffer_free(&joined);
+}
+
 NamedTexts read_named_texts(Reader *reader, const Node *node) {
     NamedTexts texts = {0};
     if (node && node->kind != NODE_MAP) {

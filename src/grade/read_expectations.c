@@ -27,8 +27,8 @@ static void read_texts(Reader *reader, Plan *plan) {
     int whitespace = read_yaml_choice(reader, setting(reader, "whitespace"),
                                       "a way to compare text", "exact trailing collapse ignore");
     plan->whitespace = whitespace < 0 ? SPACE_EXACT : whitespace;
-    read_yaml_text(reader, node_find(reader->test, "stdout"), &plan->output);
-    read_yaml_text(reader, node_find(reader->test, "stderr"), &plan->errors);
+    read_yaml_lines(reader, node_find(reader->test, "stdout"), &plan->output);
+    read_yaml_lines(reader, node_find(reader->test, "stderr"), &plan->errors);
     plan->output_files = read_named_texts(reader, node_find(reader->test, "output_files"));
     read_pattern(reader, plan);
 }

@@ -38,6 +38,8 @@ void read_yaml_count(Reader *reader, const Node *node, uint64_t largest, uint64_
 void read_yaml_size(Reader *reader, const Node *node, uint64_t *size);
 void read_yaml_amount(Reader *reader, const Node *node, double *amount);
 Words read_yaml_words(Reader *reader, const Node *node);
+void read_yaml_lines(Reader *reader, const Node *node,
+                     Slice *text); // Text, or a list of its lines.
 NamedTexts read_named_texts(Reader *reader, const Node *node);
 
 // One value may stand where a list of them is wanted.

@@ -64,7 +64,7 @@ static void read_running(Reader *reader, Plan *plan) {
     read_limits(reader, node_find(reader->top, "limits"), plan);
     read_limits(reader, node_find(reader->test, "limits"), plan);
     plan->input = slice_of("");
-    read_yaml_text(reader, node_find(reader->test, "stdin"), &plan->input);
+    read_yaml_lines(reader, node_find(reader->test, "stdin"), &plan->input);
     plan->input_files = read_named_texts(reader, setting(reader, "input_files"));
     plan->call = read_yaml_name(reader, node_find(reader->test, "call"));
     if (!plan->call) {

@@ -244,3 +244,20 @@ def test_layout_and_entry(work: Workspace) -> None:
     source = ".data\nx: .word 1\n.text\nmain: break\nstart: la $t0, x\nla $t1, main\n"
     assert not message(work, source, "entry: start, data_base: 0x2000, text_base: 0, "
                        "expect: {$t0: 0x2000, $t1: 0}")
+
+
+def test_text_may_be_a_list_of_lines(work: Workspace) -> None:
+    assert not message(work, ECHO, 'stdin: [1, a b, "~"], stdout: [1, a b]')
+
+
+def test_a_tests_data_is_aligned_whatever_the_submission_declares(work: Workspace) -> None:
+    source = ".data\n.byte 1\n.text\nf: sw $a0, 0($a0)\njr $ra\n"
+    assert not message(work, source, "call: f, data: 'x: .space 8', args: x, expect: {x: x}")
+
+
+def test_only_listed_routines_are_linked(work: Workspace) -> None:
+    source = '.data\ns: .asciiz "abc"\n.text\nmain: la $a0, s\naddiu $sp, $sp, -16\njal printf\n' \
+             "li $v0, 10\nsyscall\n"
+    listed, other, none = messages(work, source, "stdout: abc, library: [printf]",
+                                   "library: [strlen]", "stdout: abc", top="check: true")
+    assert not listed and "printf" in other and "printf" in none

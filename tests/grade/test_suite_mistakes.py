@@ -21,7 +21,7 @@ TEST = "tests:\n  - name: one\n    "
     (TEST + "points: -1", 3, "from 0"),
     (TEST + "check: maybe", 3, "true or false"),
     (TEST + "dialect: marz", 3, "did you mean mars?"),
-    (TEST + "stdout: [1]", 3, "must be text"),
+    (TEST + "stdout: {a: 1}", 3, "must be text"),
     (TEST + "stdout_matches: (", 3, "regular expression"),
     (TEST + "status: 256", 3, "at most 255"),
     (TEST + "set: {$t10: 1}", 3, "no register is called $t10"),

@@ -2,7 +2,6 @@
 
 #include "cli/grading/grading.h"
 
-#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -82,72 +81,23 @@ static void keep_shard(Work *work, const TestOptions *options) {
     work->jobs.count = end - first;
 }
 
-// `--csv class/*.s`, with the file's name forgotten, must not cost a student's work.
-static bool open_outputs(const Work *work, TestOptions *options) {
-    MarkingOptions *marking = &options->marking;
-    marking->outputs[marking->output_count++] = (Output){&TERMINAL_FORMAT, NULL, stdout};
-    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
-        const char *path = options->paths[i];
-        if (path && (is_source_name(path) || is_suite_name(path))) {
-            complain("--%s would write over %s; name a file for the results first",
-                     FILE_FORMATS[i].option, path);
-            return false;
-        }
-    }
-    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
-        const char *path = options->paths[i];
-        FILE *file = path ? open_output(path, &work->inputs) : NULL;
-        if (file) {
-            marking->outputs[marking->output_count++] =
-                (Output){FILE_FORMATS[i].format, path, file};
-        } else if (path) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void write_text(const Output *output, Buffer *text) {
-    fwrite(buffer_text(text), 1, text->length, output->file);
-    buffer_free(text);
-}
-
-static bool close_outputs(const MarkingOptions *marking) {
-    bool written = true;
-    for (size_t i = 0; i < marking->output_count; i++) {
-        const Output *output = &marking->outputs[i];
-        bool had_error = ferror(output->file);
-        if ((output->path ? fclose : fflush)(output->file) != 0 || had_error) {
-            complain("cannot write %s: %s", output->path ? output->path : "to standard output",
-                     strerror(errno));
-            written = false;
-        }
-    }
-    return written;
-}
-
 static int mark(Work *work, TestOptions *options) {
-    const MarkingOptions *marking = &options->marking;
+    MarkingOptions *marking = &options->marking;
+    Outputs *outputs = &marking->outputs;
     keep_shard(work, options);
-    if (!open_outputs(work, options)) {
-        close_outputs(marking);
-        return STATUS_FAILED;
+    bool is_open = add_output(outputs, &TERMINAL_FORMAT, NULL);
+    for (size_t i = 0; is_open && i < COUNT_OF(FILE_FORMATS); i++) {
+        is_open =
+            !options->paths[i] || add_output(outputs, FILE_FORMATS[i].format, options->paths[i]);
     }
-    Buffer text = {0};
-    for (size_t i = 0; i < marking->output_count; i++) {
-        if (marking->outputs[i].format->open) {
-            marking->outputs[i].format->open(&text, work);
-            write_text(&marking->outputs[i], &text);
-        }
+    bool has_passed = false;
+    if (is_open) {
+        begin_outputs(outputs, work);
+        Totals totals = mark_jobs(work, marking);
+        has_passed = finish_outputs(outputs, work, &totals) && totals.failures == 0;
     }
-    Totals totals = mark_jobs(work, marking);
-    for (size_t i = 0; i < marking->output_count; i++) {
-        if (marking->outputs[i].format->close) {
-            marking->outputs[i].format->close(&text, work, &totals);
-            write_text(&marking->outputs[i], &text);
-        }
-    }
-    return close_outputs(marking) && totals.failures == 0 ? 0 : STATUS_FAILED;
+    close_outputs(outputs);
+    return has_passed ? 0 : STATUS_FAILED;
 }
 
 static int debug(const Work *work, const TestOptions *options) {

@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     Array(SuiteFile) suites;
     Array(Job) jobs;
-    bool is_class; // There are several submissions, though a shard may have fewer.
-    Sources inputs;
+    bool is_class;  // There are several submissions, though a shard may have fewer.
+    Sources inputs; // Their names alone, so that no result is written over one.
     Arena arena;
 } Work;
 
@@ -85,7 +85,7 @@ void format_feedback(Buffer *out, const Result *result, size_t test);
 void format_points(Buffer *out, double points);
 const Test *find_test(const Suite *suite, const char *name); // Or by its number. May be NULL.
 
-// ---- Marking on every core (workers.c) ----
+// ---- Where results go (outputs.c) ----
 
 enum { MAX_OUTPUTS = 5 };
 
@@ -96,11 +96,24 @@ typedef struct {
 } Output;
 
 typedef struct {
+    Output items[MAX_OUTPUTS];
+    size_t count;
+} Outputs;
+
+// The two that can fail say why.
+bool add_output(Outputs *outputs, const Format *format, const char *path);
+void begin_outputs(const Outputs *outputs, const Work *work);
+void write_output(const Output *output, Buffer *text); // Frees the text.
+bool finish_outputs(const Outputs *outputs, const Work *work, const Totals *totals);
+void close_outputs(const Outputs *outputs);
+
+// ---- Marking on every core (workers.c) ----
+
+typedef struct {
     uint64_t threads;
     EngineChoice engine;
     bool shows_hidden, measures_coverage, is_verbose;
-    Output outputs[MAX_OUTPUTS];
-    size_t output_count;
+    Outputs outputs;
 } MarkingOptions;
 
 // Writes each job's results in the order of the jobs.

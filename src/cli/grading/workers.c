@@ -46,8 +46,8 @@ static Finished mark_job(const Pool *pool, const Grader *grader, size_t index) {
     Finished finished = {.is_ready = true, .failures = marks.failures, .points = marks.points};
     Result result = {pool->work,      job, &marks, &sources, index == 0, pool->options->is_verbose,
                      pool->has_colour};
-    for (size_t i = 0; i < pool->options->output_count; i++) {
-        pool->options->outputs[i].format->add(&finished.texts[i], &result);
+    for (size_t i = 0; i < pool->options->outputs.count; i++) {
+        pool->options->outputs.items[i].format->add(&finished.texts[i], &result);
     }
     marks_free(&marks);
     sources_free(&sources);
@@ -78,10 +78,8 @@ static void write_finished(Pool *pool) {
     erase_progress(pool);
     for (Finished *next; (next = &pool->window[pool->written % WINDOW])->is_ready;
          pool->written++) {
-        for (size_t i = 0; i < pool->options->output_count; i++) {
-            fwrite(buffer_text(&next->texts[i]), 1, next->texts[i].length,
-                   pool->options->outputs[i].file);
-            buffer_free(&next->texts[i]);
+        for (size_t i = 0; i < pool->options->outputs.count; i++) {
+            write_output(&pool->options->outputs.items[i], &next->texts[i]);
         }
         const Suite *suite = pool->work->jobs.items[pool->written].suite->suite;
         pool->totals.tests += suite->tests.count;
