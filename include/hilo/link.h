@@ -23,6 +23,9 @@ typedef struct {
     // Sections with addresses of their own in later inputs may overwrite this one's, as a program's
     // `.ktext 0x80000180` replaces the default handler.
     bool is_replaceable;
+    // An executable that shared libraries are being added to. Nothing is laid out after its
+    // sections.
+    bool is_placed;
 } LinkInput;
 
 // A note for the error that a name gets if it turns out to be undefined.
@@ -51,6 +54,9 @@ typedef struct {
 // reporting every error. The caller frees the image, which does not point into the inputs.
 Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *options,
                      Diagnostics *diagnostics);
+// Joins the inputs into a shared library, which keeps their relocations and undefined names.
+Object *link_shared(const LinkInput *inputs, size_t count, Diagnostics *diagnostics);
+
 // Appends the inputs that the link would take: all but the members that nothing needs.
 void link_select(const LinkInput *inputs, size_t count, const LinkOptions *options, Objects *taken);
 

@@ -117,6 +117,9 @@ typedef struct {
     Names files;
     // Why it cannot be linked, or NULL. An archive may hold such members if none is needed.
     const char *obstacle;
+    // A shared library is a relocatable object that is placed by the loader, not the linker.
+    bool is_shared;
+    Names libraries; // The shared libraries that it needs, by the names of their files.
 
     // Executables only.
     uint32_t entry;

@@ -11,7 +11,14 @@
 
 typedef Array(Source *) SourceList;
 
+typedef enum {
+    PRODUCT_LOADED_PROGRAM, // Ready to run, with any shared libraries placed in it.
+    PRODUCT_EXECUTABLE,     // For a file: it has only the names of its shared libraries.
+    PRODUCT_SHARED_LIBRARY
+} BuildProduct;
+
 typedef struct {
+    BuildProduct product;
     AssemblyOptions assembly;
     LinkOptions link; // Start from DEFAULT_LAYOUT. With an entry, there is no startup routine.
     bool starts_at_first_instruction; // Whatever labels there are, as on MARS.
@@ -24,8 +31,11 @@ typedef struct {
 
 // The names that the built-in library offers, one for each index. NULL past the last.
 const char *library_routine(size_t index);
+// Adds the text of the library's members that an image holds, so that their lines can be quoted.
+// program_build does this itself.
+void add_library_sources(const Object *image, Sources *sources);
 
-// Makes an image from sources, objects and archives, or reads one from an executable. Returns NULL
+// Makes an image from sources, objects and libraries, or reads one from an executable. Returns NULL
 // after reporting every error. The caller frees the image.
 Object *program_build(const SourceList *files, Sources *sources, const BuildOptions *options,
                       Diagnostics *diagnostics);
@@ -33,7 +43,8 @@ Object *program_build(const SourceList *files, Sources *sources, const BuildOpti
 // The two halves of that, for a caller that links the same objects more than once.
 typedef struct {
     Objects handlers, objects;
-    Objects members; // Of archives.
+    Objects members;   // Of archives.
+    Objects libraries; // Shared ones.
 } ProgramParts;
 
 bool program_assemble(ProgramParts *parts, const SourceList *files, Sources *sources,

@@ -27,6 +27,9 @@ static void place(const Linker *linker, Piece *piece, Counter *counter) {
     const Section *section = piece->section;
     uint32_t alignment = section->alignment ? section->alignment : 1;
     piece->address = section->has_address ? section->address : align_up(counter->next, alignment);
+    if (piece->module->input.is_placed) {
+        return;
+    }
     // The user may have moved the counter back, but is not to blame for where hilo's code goes.
     if (piece->module->input.is_built_in && !section->has_address &&
         piece->address < counter->highest && is_in_the_way(linker, piece)) {

@@ -100,9 +100,11 @@ static void merge_needs(Linker *linker) {
             report_error(linker->diagnostics, (Position){.file = object->name},
                          "this file was assembled without delay slots, but %s needs them",
                          delayed->name);
+            bool is_linked = object->is_shared || linker->modules.items[i]->input.is_placed;
             report_note(linker->diagnostics,
-                        "name its source instead, or assemble it again with --dialect gnu, which "
-                        "puts a nop after each branch");
+                        "%s again with --dialect gnu, which puts a nop after each branch",
+                        is_linked ? "build it from its source"
+                                  : "name its source instead, or assemble it");
         }
     }
 }
@@ -144,10 +146,12 @@ static void choose_entry(Linker *linker) {
     }
 }
 
-static const struct {
+typedef struct {
     void (*run)(Linker *linker);
     bool needs_no_errors; // It relies on what the passes before it have checked.
-} PASSES[] = {
+} Pass;
+
+static const Pass EXECUTABLE_PASSES[] = {
     {.run = admit_inputs},
     {.run = take_modules, .needs_no_errors = true},
     {.run = report_obstacles},
@@ -163,6 +167,17 @@ static const struct {
     {.run = collect_symbols},
     {.run = relocate},
     {.run = write_map, .needs_no_errors = true},
+    {0},
+};
+
+static const Pass SHARED_LIBRARY_PASSES[] = {
+    {.run = admit_inputs},
+    {.run = take_modules, .needs_no_errors = true},
+    {.run = report_obstacles},
+    {.run = merge_byte_orders},
+    {.run = merge_needs},
+    {.run = combine_modules, .needs_no_errors = true},
+    {0},
 };
 
 static void linker_start(Linker *linker, const LinkInput *inputs, size_t count) {
@@ -191,16 +206,16 @@ static void linker_free(Linker *linker) {
     arena_free(&linker->arena);
 }
 
-Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *options,
-                     Diagnostics *diagnostics) {
+static Object *run_passes(const Pass *passes, const LinkInput *inputs, size_t count,
+                          const LinkOptions *options, Diagnostics *diagnostics) {
     size_t earlier_errors = diagnostics->error_count;
     Linker linker = {.options = options, .diagnostics = diagnostics};
     linker_start(&linker, inputs, count);
-    for (size_t i = 0; i < COUNT_OF(PASSES); i++) {
-        if (PASSES[i].needs_no_errors && diagnostics->error_count > earlier_errors) {
+    for (const Pass *pass = passes; pass->run; pass++) {
+        if (pass->needs_no_errors && diagnostics->error_count > earlier_errors) {
             break;
         }
-        PASSES[i].run(&linker);
+        pass->run(&linker);
     }
     linker_free(&linker);
     if (diagnostics->error_count == earlier_errors) {
@@ -211,6 +226,15 @@ Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *o
     }
     object_free(linker.image);
     return NULL;
+}
+
+Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *options,
+                     Diagnostics *diagnostics) {
+    return run_passes(EXECUTABLE_PASSES, inputs, count, options, diagnostics);
+}
+
+Object *link_shared(const LinkInput *inputs, size_t count, Diagnostics *diagnostics) {
+    return run_passes(SHARED_LIBRARY_PASSES, inputs, count, &(LinkOptions){0}, diagnostics);
 }
 
 void link_select(const LinkInput *inputs, size_t count, const LinkOptions *options,

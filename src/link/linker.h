@@ -36,6 +36,7 @@ struct Module {
     Piece *pieces;           // One for each section.
     Reference *references;   // One for each symbol.
     uint32_t *image_files;   // One for each file.
+    uint32_t first_section;  // Where its sections start in a shared library.
 };
 
 // A name that every input can see.
@@ -107,6 +108,7 @@ void settle_overlaps(Linker *linker);  // overlap.c
 void merge_sections(Linker *linker);   // merge.c
 void collect_symbols(Linker *linker);  // merge.c
 void relocate(Linker *linker);         // relocate.c
+void combine_modules(Linker *linker);  // combine.c, in place of the layout and all after it
 void write_map(Linker *linker);        // map.c
 
 // ---- What they ask of each other ----
@@ -114,6 +116,8 @@ void write_map(Linker *linker);        // map.c
 // Made by the linker for position-independent code: the distance from an instruction to $gp.
 extern const Symbol GP_DISPLACEMENT;
 
+Global *find_global(const Linker *linker, const char *name);
+void merge_file_names(Linker *linker); // Fills each module's image_files.
 // A global name, or else a local label of the user's.
 Definition find_label(const Linker *linker, const char *name);
 // The line of a place, or the file alone if it has no lines.

@@ -7,7 +7,7 @@
 // ones share a budget, after which a new section is begun instead.
 enum { SHORT_FILL = 64, FILL_BUDGET = 256 * 1024 };
 
-static void merge_file_names(Linker *linker) {
+void merge_file_names(Linker *linker) {
     Object *image = linker->image;
     Map known = {0};
     for (size_t i = 0; i < linker->modules.count; i++) {
@@ -26,7 +26,8 @@ static void merge_file_names(Linker *linker) {
 }
 
 static bool is_built_in_code(const Piece *piece) {
-    return piece->module->input.is_built_in && section_is_code(piece->section);
+    return (piece->module->input.is_built_in || piece->section->is_built_in) &&
+           section_is_code(piece->section);
 }
 
 static uint32_t stored_end(const Fragment *fragment) {

@@ -15,11 +15,20 @@ static const Symbol *const PROVIDED[] = {
     &(const Symbol){.name = "__gnu_local_gp", .section = SYMBOL_ABSOLUTE},
 };
 
-typedef enum { STRENGTH_BUILT_IN, STRENGTH_WEAK, STRENGTH_COMMON, STRENGTH_GLOBAL } Strength;
+typedef enum {
+    STRENGTH_BUILT_IN,
+    STRENGTH_SHARED,
+    STRENGTH_WEAK,
+    STRENGTH_COMMON,
+    STRENGTH_GLOBAL
+} Strength;
 
 static Strength strength_of(const Definition *definition) {
     if (definition->module->input.is_built_in) {
         return STRENGTH_BUILT_IN;
+    }
+    if (definition->module->input.object->is_shared) {
+        return STRENGTH_SHARED;
     }
     if (definition->symbol->section == SYMBOL_COMMON) {
         return STRENGTH_COMMON;
@@ -32,7 +41,7 @@ static Definition definition_in(const Module *module, const Symbol *symbol) {
     return (Definition){module, symbol, piece, symbol->value};
 }
 
-static Global *find_global(const Linker *linker, const char *name) {
+Global *find_global(const Linker *linker, const char *name) {
     uint32_t index = 0;
     bool is_known = map_find(&linker->global_names, slice_of(name), &index);
     return is_known ? &linker->globals.items[index] : NULL;
@@ -218,7 +227,9 @@ Definition find_label(const Linker *linker, const char *name) {
 }
 
 static Definition resolve(const Linker *linker, const Module *module, const Symbol *symbol) {
-    if (symbol_is_local_definition(symbol)) {
+    // A shared library keeps to its own labels, whatever the program that loads it calls its own.
+    if (symbol_is_local_definition(symbol) ||
+        (module->input.object->is_shared && symbol->section >= 0)) {
         return definition_in(module, symbol);
     }
     const Global *global = find_global(linker, symbol->name);

@@ -67,7 +67,7 @@ static bool check_architecture(ElfReader *reader) {
     return true;
 }
 
-static bool refuse_dynamic(ElfReader *reader) {
+bool refuse_dynamic(ElfReader *reader) {
     return refuse_file(reader, "this file is dynamically linked and needs Linux's ld.so, which "
                                "hilo does not have; link it with -static");
 }
@@ -100,10 +100,8 @@ static bool read_header(ElfReader *reader) {
         return refuse_damage(reader, "its header");
     }
     reader->header = header;
-    if (header->e_type == ET_DYN) {
-        return check_architecture(reader) && refuse_dynamic(reader);
-    }
-    if (header->e_type != ET_REL && header->e_type != ET_EXEC) {
+    reader->object->is_shared = header->e_type == ET_DYN; // Its note says whether it is hilo's.
+    if (!reader->object->is_shared && header->e_type != ET_REL && header->e_type != ET_EXEC) {
         return refuse_file(reader, "this ELF file is neither an object nor an executable");
     }
     reader->object->kind = header->e_type == ET_EXEC ? OBJECT_EXECUTABLE : OBJECT_RELOCATABLE;

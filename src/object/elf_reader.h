@@ -35,6 +35,7 @@ typedef struct {
 // Each reports an error and returns false.
 bool refuse_file(ElfReader *reader, const char *format, ...) PRINTF_LIKE(2);
 bool refuse_damage(ElfReader *reader, const char *part);
+bool refuse_dynamic(ElfReader *reader);
 
 // A copy of a table, in the host's byte order, that lasts as long as the reader. The section's
 // place in the file has been checked.

@@ -296,7 +296,10 @@ static void write_tables_and_header(ElfWriter *writer) {
     put_number(writer, 1, object->needs.big_endian ? ELFDATA2MSB : ELFDATA2LSB);
     put_number(writer, 1, EV_CURRENT);
     pad_file(writer, EI_NIDENT);
-    put_number(writer, 2, object->kind == OBJECT_EXECUTABLE ? ET_EXEC : ET_REL);
+    put_number(writer, 2,
+               object->kind == OBJECT_EXECUTABLE ? ET_EXEC
+               : object->is_shared               ? ET_DYN
+                                                 : ET_REL);
     put_number(writer, 2, EM_MIPS);
     put_word(writer, EV_CURRENT);
     put_word(writer, object->entry);

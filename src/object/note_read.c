@@ -27,6 +27,23 @@ static bool take_count(ElfReader *reader, uint64_t words, uint32_t *count) {
     return has_words(reader, 1) && has_words(reader, (*count = take_word(reader)) * words);
 }
 
+static bool take_names(ElfReader *reader, Names *names) {
+    Object *object = reader->object;
+    uint32_t count = 0;
+    if (!take_count(reader, 1, &count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t length = 0;
+        if (!take_count(reader, 0, &length) || !has_words(reader, align_up(length, 4) / 4)) {
+            return false;
+        }
+        const char *name = take_bytes(reader, align_up(length, 4));
+        array_push(names, arena_copy(&object->arena, name, length));
+    }
+    return true;
+}
+
 static bool open_note(ElfReader *reader, const FileSection *section) {
     size_t owner_size = align_up(sizeof NOTE_OWNER, 4);
     reader->note = (Slice){section_contents(reader, section), section->header.sh_size};
@@ -45,6 +62,9 @@ static bool open_note(ElfReader *reader, const FileSection *section) {
 
 static bool treat_as_foreign(ElfReader *reader) {
     Object *object = reader->object;
+    if (object->is_shared) {
+        return refuse_dynamic(reader);
+    }
     object->needs.dialect = DIALECT_GNU;
     object->needs.delay_slots = DELAY_SLOTS_ON;
     object->is_linux = object->kind == OBJECT_EXECUTABLE;
@@ -71,7 +91,7 @@ bool read_note_needs(ElfReader *reader) {
     if (!has_words(reader, NEEDS_WORDS)) {
         return refuse_damage(reader, NOTE_SECTION);
     }
-    if (take_word(reader) != object->kind) {
+    if (take_word(reader) != note_kind(object)) {
         return treat_as_foreign(reader); // Another linker copied it from one of hilo's objects.
     }
     uint32_t dialect = take_word(reader);
@@ -82,24 +102,8 @@ bool read_note_needs(ElfReader *reader) {
     object->needs.dialect = dialect;
     object->needs.delay_slots = delay_slots;
     object->global_pointer = take_word(reader);
-    return true;
-}
-
-static bool take_files(ElfReader *reader) {
-    Object *object = reader->object;
-    uint32_t count = 0;
-    if (!take_count(reader, 1, &count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t length = 0;
-        if (!take_count(reader, 0, &length) || !has_words(reader, align_up(length, 4) / 4)) {
-            return false;
-        }
-        const char *name = take_bytes(reader, align_up(length, 4));
-        array_push(&object->files, arena_copy(&object->arena, name, length));
-    }
-    return true;
+    return version <= NOTE_FIRST_VERSION || take_names(reader, &object->libraries) ||
+           refuse_damage(reader, NOTE_SECTION);
 }
 
 static bool take_place(ElfReader *reader, uint32_t *file, uint32_t *line) {
@@ -175,6 +179,7 @@ static bool take_symbols(ElfReader *reader) {
 
 bool read_note_details(ElfReader *reader) {
     return !reader->note.start ||
-           (take_files(reader) && take_sections(reader) && take_symbols(reader)) ||
+           (take_names(reader, &reader->object->files) && take_sections(reader) &&
+            take_symbols(reader)) ||
            refuse_damage(reader, NOTE_SECTION);
 }

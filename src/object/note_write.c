@@ -7,6 +7,14 @@ static void put_padded(ElfWriter *writer, const char *text, size_t length) {
     pad_file(writer, 4);
 }
 
+static void put_names(ElfWriter *writer, const Names *names) {
+    put_word(writer, names->count);
+    for (size_t i = 0; i < names->count; i++) {
+        put_word(writer, strlen(names->items[i]));
+        put_padded(writer, names->items[i], strlen(names->items[i]));
+    }
+}
+
 static void put_section(ElfWriter *writer, uint32_t index) {
     const Section *section = &writer->object->sections.items[index];
     put_word(writer, section->kind);
@@ -27,16 +35,16 @@ static void put_section(ElfWriter *writer, uint32_t index) {
 
 static void put_description(ElfWriter *writer) {
     const Object *object = writer->object;
-    put_word(writer, NOTE_VERSION);
-    put_word(writer, object->kind);
+    bool is_dynamic = object->is_shared || object->libraries.count;
+    put_word(writer, is_dynamic ? NOTE_VERSION : NOTE_FIRST_VERSION);
+    put_word(writer, note_kind(object));
     put_word(writer, object->needs.dialect);
     put_word(writer, object->needs.delay_slots);
     put_word(writer, object->global_pointer);
-    put_word(writer, object->files.count);
-    for (size_t i = 0; i < object->files.count; i++) {
-        put_word(writer, strlen(object->files.items[i]));
-        put_padded(writer, object->files.items[i], strlen(object->files.items[i]));
+    if (is_dynamic) {
+        put_names(writer, &object->libraries);
     }
+    put_names(writer, &object->files);
     put_word(writer, object->sections.count);
     for (size_t i = 0; i < object->sections.count; i++) {
         put_section(writer, i);

@@ -24,6 +24,7 @@ void object_free(Object *object) {
     array_free(&object->sections);
     array_free(&object->symbols);
     array_free(&object->files);
+    array_free(&object->libraries);
     array_free(&object->segments);
     arena_free(&object->arena);
     free(object);

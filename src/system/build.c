@@ -40,7 +40,7 @@ static void add_object(Builder *builder, Source *file, Objects *list) {
     if (is_source) {
         array_push(&builder->assembled, (Assembled){file, list, list->count});
     }
-    array_push(list, object);
+    array_push(object->is_shared ? &builder->parts->libraries : list, object);
 }
 
 static bool any_needs_slots(const Objects *objects) {
@@ -89,7 +89,9 @@ bool program_assemble(ProgramParts *parts, const SourceList *files, Sources *sou
             add_object(&builder, files->items[i], &parts->objects);
         }
     }
-    if (any_needs_slots(&parts->objects) || any_needs_slots(&parts->members)) {
+    builder.failed |= !open_shared_libraries(NULL, &parts->libraries, sources, diagnostics);
+    if (any_needs_slots(&parts->objects) || any_needs_slots(&parts->members) ||
+        any_needs_slots(&parts->libraries)) {
         fill_delay_slots(&builder);
     }
     array_free(&builder.assembled);
@@ -100,18 +102,10 @@ void program_parts_free(ProgramParts *parts) {
     objects_free(&parts->handlers);
     objects_free(&parts->objects);
     objects_free(&parts->members);
+    objects_free(&parts->libraries);
 }
 
 // ---- Linking ----
-
-typedef Array(LinkInput) LinkInputs;
-
-static void add_inputs(LinkInputs *inputs, const Objects *objects, LinkInput like) {
-    for (size_t i = 0; i < objects->count; i++) {
-        like.object = objects->items[i];
-        array_push(inputs, like);
-    }
-}
 
 static bool has_code(const Objects *objects) {
     for (size_t i = 0; i < objects->count; i++) {
@@ -146,28 +140,44 @@ static Object *apply_options(Object *image, const AssemblyOptions *options,
     return image;
 }
 
-// The built-in library comes last, so it gives only what nothing else has.
-static Object *link_with_library(LinkInputs *inputs, LinkOptions link, const BuildOptions *options,
-                                 Diagnostics *diagnostics) {
+static Object *record_libraries(Object *product, const Objects *libraries) {
+    for (size_t i = 0; product && i < libraries->count; i++) {
+        const Object *library = libraries->items[i];
+        array_push(&product->libraries,
+                   arena_copy_text(&product->arena, shared_library_name(library->name)));
+        if (library->needs.dialect > product->needs.dialect) {
+            product->needs.dialect = library->needs.dialect;
+        }
+    }
+    return product;
+}
+
+static Object *link_with_stubs(LinkInputs *inputs, LinkOptions link, const Objects *libraries,
+                               const BuildOptions *options, Diagnostics *diagnostics) {
     Objects program = {0};
-    Supply supply = {0};
+    Supply stubs = {0};
+    Object *image = NULL;
     link_select(inputs->items, inputs->count, &link, &program);
-    supply_library(&supply, &program, options);
-    add_inputs(inputs, &supply.members, (LinkInput){.is_built_in = true, .is_optional = true});
-    link.hints = supply.hints;
-    Object *image = link_objects(inputs->items, inputs->count, &link, diagnostics);
-    supply_free(&supply);
+    if (supply_stubs(&stubs, &program, libraries, link.map, diagnostics)) {
+        add_link_inputs(inputs, &stubs.members, (LinkInput){.is_built_in = true});
+        link.hints = stubs.hints;
+        image = record_libraries(link_with_library(inputs, link, options, diagnostics), libraries);
+    }
+    supply_free(&stubs);
     array_free(&program);
     return image;
 }
 
-Object *program_link(const ProgramParts *parts, const BuildOptions *options,
-                     Diagnostics *diagnostics) {
+static Object *link_executable(const ProgramParts *parts, const BuildOptions *options,
+                               Diagnostics *diagnostics) {
     Entry entry = choose_entry(parts, options);
     const Object *first = parts->objects.count ? parts->objects.items[0] : NULL;
     if (!entry.symbol && !has_code(&parts->objects) && !options->assembly.is_drop_in) {
         report_error(diagnostics, (Position){.file = first ? first->name : NULL},
                      "the program has no instructions to run");
+        if (parts->libraries.count) {
+            report_note(diagnostics, "a shared library needs a program to call it; name that too");
+        }
         return NULL;
     }
     bool big_endian = first ? first->needs.big_endian : options->assembly.big_endian;
@@ -178,16 +188,19 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
     if (startup) {
         array_push(&inputs, (LinkInput){.object = startup, .is_built_in = true});
     }
-    add_inputs(&inputs, &parts->handlers, (LinkInput){.is_built_in = true, .is_replaceable = true});
-    add_inputs(&inputs, &parts->objects,
-               (LinkInput){.is_replaceable = options->assembly.is_drop_in});
+    add_link_inputs(&inputs, &parts->handlers,
+                    (LinkInput){.is_built_in = true, .is_replaceable = true});
+    add_link_inputs(&inputs, &parts->objects,
+                    (LinkInput){.is_replaceable = options->assembly.is_drop_in});
     array_push(&inputs,
                (LinkInput){.object = end_of_text, .is_built_in = true, .is_replaceable = true});
-    add_inputs(&inputs, &parts->members, (LinkInput){.is_optional = true});
+    add_link_inputs(&inputs, &parts->members, (LinkInput){.is_optional = true});
 
     LinkOptions link = options->link;
     link.entry = entry.symbol;
-    Object *image = link_with_library(&inputs, link, options, diagnostics);
+    Object *image = parts->libraries.count
+                        ? link_with_stubs(&inputs, link, &parts->libraries, options, diagnostics)
+                        : link_with_library(&inputs, link, options, diagnostics);
     if (image && !entry.symbol && image->needs.dialect == DIALECT_SPIM) {
         image->needs.dialect = DIALECT_MARS; // Only MARS starts at the first instruction.
     }
@@ -197,12 +210,60 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
     return apply_options(image, &options->assembly, diagnostics);
 }
 
+// Every member of an archive goes in, since there is no telling which a program will need.
+static Object *link_shared_library(const ProgramParts *parts, const BuildOptions *options,
+                                   Diagnostics *diagnostics) {
+    LinkInputs inputs = {0};
+    add_link_inputs(&inputs, &parts->objects, (LinkInput){0});
+    add_link_inputs(&inputs, &parts->members, (LinkInput){0});
+    Object *library = link_shared(inputs.items, inputs.count, diagnostics);
+    array_free(&inputs);
+    return apply_options(record_libraries(library, &parts->libraries), &options->assembly,
+                         diagnostics);
+}
+
+// Takes the executable. One that is meant for a file is loaded too, so that `hilo ld` reports
+// whatever would stop it from running.
+static Object *finish_executable(Object *executable, const Objects *libraries,
+                                 const BuildOptions *options, Diagnostics *diagnostics) {
+    if (!executable || libraries->count == 0) {
+        return executable;
+    }
+    Object *loaded = load_shared_libraries(executable, libraries, options, diagnostics);
+    bool keeps_executable = loaded && options->product == PRODUCT_EXECUTABLE;
+    object_free(keeps_executable ? loaded : executable);
+    return keeps_executable ? executable : loaded;
+}
+
+Object *program_link(const ProgramParts *parts, const BuildOptions *options,
+                     Diagnostics *diagnostics) {
+    if (options->product == PRODUCT_SHARED_LIBRARY) {
+        return link_shared_library(parts, options, diagnostics);
+    }
+    return finish_executable(link_executable(parts, options, diagnostics), &parts->libraries,
+                             options, diagnostics);
+}
+
+// Takes an executable that was read from a file.
+static Object *open_executable(Object *executable, Sources *sources, const BuildOptions *options,
+                               Diagnostics *diagnostics) {
+    Objects libraries = {0};
+    if (executable && !open_shared_libraries(executable, &libraries, sources, diagnostics)) {
+        object_free(executable);
+        executable = NULL;
+    }
+    Object *image = finish_executable(executable, &libraries, options, diagnostics);
+    objects_free(&libraries);
+    return apply_options(image, &options->assembly, diagnostics);
+}
+
 static Object *make_image(const SourceList *files, Sources *sources, const BuildOptions *options,
                           Diagnostics *diagnostics) {
-    if (files->count == 1 && file_kind(files->items[0]) == FILE_ELF) {
+    if (files->count == 1 && file_kind(files->items[0]) == FILE_ELF &&
+        options->product != PRODUCT_SHARED_LIBRARY) {
         Object *object = object_read(files->items[0], diagnostics);
         if (!object || object->kind == OBJECT_EXECUTABLE) {
-            return apply_options(object, &options->assembly, diagnostics);
+            return open_executable(object, sources, options, diagnostics);
         }
         object_free(object);
     }

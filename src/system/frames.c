@@ -7,6 +7,15 @@ static bool is_built_in(const Object *image, uint32_t address) {
     return section && section->is_built_in;
 }
 
+// A call of an imported procedure goes to its stub, which then jumps into the library.
+static uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address) {
+    const Symbol *stub = is_built_in(image, called) ? image_symbol_at(image, called) : NULL;
+    Slice name = stub ? imported_name(image, stub) : slice_of("");
+    const Symbol *procedure =
+        name.length && !is_built_in(image, address) ? object_find_symbol(image, name) : NULL;
+    return procedure ? procedure->value : called;
+}
+
 void process_frames(const Process *process, uint32_t address, Frames *frames) {
     const CallChain *chain = &process->machine->processor.chain;
     size_t first = frames->count;
@@ -20,7 +29,8 @@ void process_frames(const Process *process, uint32_t address, Frames *frames) {
             depth = resume;
             continue;
         }
-        array_push(frames, (Frame){call->procedure, address, call->stack_pointer, skipped});
+        uint32_t procedure = procedure_behind(process->image, call->procedure, address);
+        array_push(frames, (Frame){procedure, address, call->stack_pointer, skipped});
         address = call->site;
         skipped = 0;
     }
@@ -54,12 +64,39 @@ static bool is_same_call(const Frame *a, const Frame *b) {
     return a->procedure == b->procedure && a->address == b->address;
 }
 
+static bool is_in_library(Position position) {
+    return position.file && find_library_file(position.file);
+}
+
+// What goes wrong in the built-in library is the fault of the line that called it. So the latest
+// diagnostic moves to that line, and the library's own becomes its first note.
+static void blame_caller(const Object *image, const Frames *frames, Diagnostics *diagnostics) {
+    if (diagnostics->dropping || diagnostics->list.count == 0) {
+        return;
+    }
+    Diagnostic *latest = array_last(&diagnostics->list);
+    Position caller = latest->position;
+    for (size_t i = 1; i < frames->count && is_in_library(caller); i++) {
+        caller = image_position(image, frames->items[i].address);
+    }
+    if (!is_in_library(latest->position) || !caller.file || is_in_library(caller)) {
+        return;
+    }
+    report_note_at(diagnostics, latest->position, "this happened inside the built-in library");
+    Note note = *array_last(&latest->notes);
+    memmove(latest->notes.items + 1, latest->notes.items, (latest->notes.count - 1) * sizeof note);
+    latest->notes.items[0] = note;
+    latest->position = caller;
+    latest->position.file = arena_copy_text(&diagnostics->arena, caller.file);
+}
+
 void process_report_calls(const Process *process, uint32_t address, Diagnostics *diagnostics) {
     enum { INNER_SHOWN = 8, OUTER_SHOWN = 4 };
     Frames frames = {0};
     Names lines = {0};
     Arena arena = {0};
     process_frames(process, address, &frames);
+    blame_caller(process->image, &frames, diagnostics);
     for (size_t i = 1; i < frames.count; i++) {
         Buffer line = {0};
         buffer_append_text(&line, "in ");
@@ -94,35 +131,14 @@ void process_report_calls(const Process *process, uint32_t address, Diagnostics 
     arena_free(&arena);
 }
 
-static bool is_in_library(Position position) {
-    return position.file && strncmp(position.file, LIBRARY_FOLDER, strlen(LIBRARY_FOLDER)) == 0;
-}
-
-// What goes wrong in the built-in library is the fault of the line that called it. Returns that
-// line, or `position` itself.
-static Position blame_caller(const Process *process, uint32_t address, Position position) {
-    Frames frames = {0};
-    process_frames(process, address, &frames);
-    Position caller = position;
-    for (size_t i = 1; i < frames.count && is_in_library(caller); i++) {
-        caller = image_position(process->image, frames.items[i].address);
-    }
-    array_free(&frames);
-    return caller.file ? caller : position;
-}
-
 void process_report(const Process *process, Diagnostics *diagnostics, const char *kind,
                     const char *format, ...) {
     uint32_t address = process->machine->processor.pc;
     Position position = image_position(process->image, address);
-    Position blamed = is_in_library(position) ? blame_caller(process, address, position) : position;
     va_list arguments;
     va_start(arguments, format);
-    report_v(diagnostics, SEVERITY_ERROR, kind, blamed, format, arguments);
+    report_v(diagnostics, SEVERITY_ERROR, kind, position, format, arguments);
     va_end(arguments);
-    if (blamed.file != position.file) {
-        report_note_at(diagnostics, position, "this happened inside the built-in library");
-    }
     if (!position.file) {
         report_note(diagnostics, "the program is at 0x%08x", address);
     }

@@ -180,8 +180,7 @@ static void take_what_members_need(Supply *supply, const Map *supplied) {
     }
 }
 
-void supply_library(Supply *supply, const Objects *program, const BuildOptions *options) {
-    enum { MOST_GUESSES = 25 };
+static void supply_library(Supply *supply, const Objects *program, const BuildOptions *options) {
     if (options->assembly.is_drop_in) {
         return;
     }
@@ -209,16 +208,39 @@ void supply_free(Supply *supply) {
     arena_free(&supply->arena);
 }
 
+// ---- Linking ----
+
+void add_link_inputs(LinkInputs *inputs, const Objects *objects, LinkInput like) {
+    for (size_t i = 0; i < objects->count; i++) {
+        like.object = objects->items[i];
+        array_push(inputs, like);
+    }
+}
+
+// The built-in library comes last, so it gives only what nothing else has.
+Object *link_with_library(LinkInputs *inputs, LinkOptions link, const BuildOptions *options,
+                          Diagnostics *diagnostics) {
+    Objects program = {0};
+    Supply supply = {0};
+    for (size_t i = 0; i < link.hints.count; i++) {
+        array_push(&supply.hints, link.hints.items[i]);
+    }
+    link_select(inputs->items, inputs->count, &link, &program);
+    supply_library(&supply, &program, options);
+    add_link_inputs(inputs, &supply.members, (LinkInput){.is_built_in = true, .is_optional = true});
+    link.hints = supply.hints;
+    Object *image = link_objects(inputs->items, inputs->count, &link, diagnostics);
+    supply_free(&supply);
+    array_free(&program);
+    return image;
+}
+
 void add_library_sources(const Object *image, Sources *sources) {
     for (size_t i = 0; i < image->files.count; i++) {
-        const char *file = image->files.items[i];
+        const LibraryMember *member = find_library_file(image->files.items[i]);
         uint32_t known = 0;
-        for (size_t j = 0; file[0] == LIBRARY_FOLDER[0] && j < LIBRARY_MEMBER_COUNT; j++) {
-            const LibraryMember *member = &LIBRARY_MEMBERS[j];
-            if (strcmp(file, member->file) == 0 &&
-                !map_find(&sources->by_name, slice_of(file), &known)) {
-                sources_add(sources, file, member->text, strlen(member->text));
-            }
+        if (member && !map_find(&sources->by_name, slice_of(member->file), &known)) {
+            sources_add(sources, member->file, member->text, strlen(member->text));
         }
     }
 }

@@ -33,15 +33,11 @@ typedef struct {
     const char *const *names, *const *internal;
 } LibraryMember;
 
-extern const LibraryMember LIBRARY_MEMBERS[];
-extern const size_t LIBRARY_MEMBER_COUNT;
-
+const LibraryMember *find_library_file(const char *file);
 const LibraryMember *find_library_member(const char *name, bool internal_too);
 // A name that a compiler uses on its own, which no programmer writes.
 bool is_compiler_support(const char *name);
 Object *assemble_member(const LibraryMember *member, bool big_endian);
-// Adds the text of the members that an image holds, so that their lines can be quoted.
-void add_library_sources(const Object *image, Sources *sources);
 
 // The members that a program needs, and why any name that it wants was withheld.
 typedef struct {
@@ -50,7 +46,51 @@ typedef struct {
     Arena arena;
 } Supply;
 
-void supply_library(Supply *supply, const Objects *program, const BuildOptions *options);
+enum { MOST_GUESSES = 25 }; // At what a missing name was meant to be.
+
 void supply_free(Supply *supply);
+
+typedef Array(LinkInput) LinkInputs;
+
+void add_link_inputs(LinkInputs *inputs, const Objects *objects, LinkInput like);
+// Links the inputs, and whatever they need of the built-in library.
+Object *link_with_library(LinkInputs *inputs, LinkOptions link, const BuildOptions *options,
+                          Diagnostics *diagnostics);
+
+// ---- Linking against shared libraries (dynamic_link.c) ----
+
+#define STUB_SUFFIX ".stub"
+enum { MOST_SHARED_LIBRARIES = 256 };
+
+typedef struct {
+    const Object *library;
+    const Symbol *symbol;
+    bool is_procedure;
+} Export;
+
+typedef struct {
+    Array(Export) list; // Of two with one name, the first.
+    Map by_name;
+} Exports;
+
+void index_exports(Exports *exports, const Objects *libraries);
+const Export *find_export(const Exports *exports, Slice name);
+void exports_free(Exports *exports);
+
+const char *shared_library_name(const char *path); // What is recorded: the path less its folder.
+// The procedure that `symbol` is the stub of. It is empty if the symbol is not a stub's.
+Slice imported_name(const Object *image, const Symbol *symbol);
+// Makes a stub for each procedure that the program imports, and the resolver. `map` may be NULL.
+bool supply_stubs(Supply *supply, const Objects *program, const Objects *libraries, Buffer *map,
+                  Diagnostics *diagnostics);
+
+// ---- Loading them (dynamic_load.c) ----
+
+// Adds the libraries that `executable`, which may be NULL, needs, and those that any library needs.
+bool open_shared_libraries(const Object *executable, Objects *libraries, Sources *sources,
+                           Diagnostics *diagnostics);
+// A new image that has the libraries in it, or NULL after reporting why there cannot be one.
+Object *load_shared_libraries(const Object *executable, const Objects *libraries,
+                              const BuildOptions *options, Diagnostics *diagnostics);
 
 #endif

@@ -84,10 +84,16 @@ static const char SQRT[] = {
 static const char LONG_LONG[] = {
 #include "system/library/long_long.s.bytes"
     0};
+static const char STUB[] = {
+#include "system/library/stub.s.bytes"
+    0};
+static const char RESOLVER[] = {
+#include "system/library/resolver.s.bytes"
+    0};
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-const LibraryMember LIBRARY_MEMBERS[] = {
+static const LibraryMember MEMBERS[] = {
     {LIBRARY_FOLDER "printf.s", PRINTF,
      NAMES("printf", "fprintf", "sprintf", "snprintf", "vprintf", "vfprintf", "vsprintf",
            "vsnprintf", "__printf_chk", "__fprintf_chk", "__sprintf_chk", "__snprintf_chk",
@@ -105,7 +111,8 @@ const LibraryMember LIBRARY_MEMBERS[] = {
     {LIBRARY_FOLDER "fputc.s", FPUTC, NAMES("fputc", "putc", "fputs", "fwrite", "fflush"), NULL},
     {LIBRARY_FOLDER "fopen.s", FOPEN, NAMES("fopen", "fclose"), NULL},
     {LIBRARY_FOLDER "streams.s", STREAMS, NAMES("stdin", "stdout", "stderr"), NAMES("streams")},
-    {LIBRARY_FOLDER "malloc.s", MALLOC, NAMES("malloc", "free"), NAMES("block_capacity")},
+    {LIBRARY_FOLDER "malloc.s", MALLOC, NAMES("malloc", "free"),
+     NAMES("block_capacity", "free_lists")},
     {LIBRARY_FOLDER "calloc.s", CALLOC, NAMES("calloc", "realloc", "strdup"), NULL},
     {LIBRARY_FOLDER "exit.s", EXIT, NAMES("exit", "_exit"), NULL},
     {LIBRARY_FOLDER "abort.s", ABORT, NAMES("__stack_chk_guard", "abort", "__stack_chk_fail"),
@@ -114,7 +121,7 @@ const LibraryMember LIBRARY_MEMBERS[] = {
     {LIBRARY_FOLDER "strtol.s", STRTOL, NAMES("atoi", "atol", "strtol", "__isoc23_strtol"),
      NAMES("digit_value")},
     {LIBRARY_FOLDER "abs.s", ABS, NAMES("abs", "labs"), NULL},
-    {LIBRARY_FOLDER "rand.s", RAND, NAMES("rand", "srand"), NULL},
+    {LIBRARY_FOLDER "rand.s", RAND, NAMES("rand", "srand"), NAMES("random_state")},
     {LIBRARY_FOLDER "memcpy.s", MEMCPY, NAMES("memcpy", "memmove", "__memcpy_chk", "__memmove_chk"),
      NULL},
     {LIBRARY_FOLDER "memset.s", MEMSET, NAMES("memset", "__memset_chk"), NULL},
@@ -136,9 +143,18 @@ const LibraryMember LIBRARY_MEMBERS[] = {
            "__floatdidf", "__floatundidf", "__floatdisf", "__floatundisf", "__fixdfdi",
            "__fixunsdfdi", "__fixsfdi", "__fixunssfdi"),
      NULL},
+    {LIBRARY_FOLDER "stub.s", STUB, NULL, NULL},
+    {LIBRARY_FOLDER "resolver.s", RESOLVER, NULL, NULL},
 };
 
-const size_t LIBRARY_MEMBER_COUNT = COUNT_OF(LIBRARY_MEMBERS);
+const LibraryMember *find_library_file(const char *file) {
+    for (size_t i = 0; i < COUNT_OF(MEMBERS); i++) {
+        if (strcmp(MEMBERS[i].file, file) == 0) {
+            return &MEMBERS[i];
+        }
+    }
+    return NULL;
+}
 
 static bool is_among(const char *const *names, const char *name) {
     while (names && *names && (**names != *name || strcmp(*names, name) != 0)) {
@@ -148,8 +164,8 @@ static bool is_among(const char *const *names, const char *name) {
 }
 
 const LibraryMember *find_library_member(const char *name, bool internal_too) {
-    for (size_t i = 0; i < LIBRARY_MEMBER_COUNT; i++) {
-        const LibraryMember *member = &LIBRARY_MEMBERS[i];
+    for (size_t i = 0; i < COUNT_OF(MEMBERS); i++) {
+        const LibraryMember *member = &MEMBERS[i];
         if (is_among(member->names, name) || (internal_too && is_among(member->internal, name))) {
             return member;
         }
@@ -158,8 +174,8 @@ const LibraryMember *find_library_member(const char *name, bool internal_too) {
 }
 
 const char *library_routine(size_t index) {
-    for (size_t i = 0; i < LIBRARY_MEMBER_COUNT; i++) {
-        for (const char *const *name = LIBRARY_MEMBERS[i].names; name && *name; name++) {
+    for (size_t i = 0; i < COUNT_OF(MEMBERS); i++) {
+        for (const char *const *name = MEMBERS[i].names; name && *name; name++) {
             if (!is_compiler_support(*name) && index-- == 0) {
                 return *name;
             }

@@ -281,10 +281,10 @@ TEST(a_newer_note_is_refused) {
     Buffer file = written(object);
     char *owner = memmem(file.bytes, file.length, "hilo\0\0\0\0", 8);
     assert_non_null(owner);
-    owner[8] = 2;
+    owner[8] = 3;
     Buffer message = {0};
     assert_null(read_bytes(file.bytes, file.length, &message));
-    assert_contains(buffer_text(&message), "a newer hilo wrote this file (its format is version 2");
+    assert_contains(buffer_text(&message), "a newer hilo wrote this file (its format is version 3");
     buffer_free(&message);
     buffer_free(&file);
     object_free(object);

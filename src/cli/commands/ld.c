@@ -1,24 +1,34 @@
-// hilo ld: link to an ELF executable.
+// hilo ld: link to an ELF executable or a shared library.
 
 #include "cli/session.h"
 
 static int ld_main(int argc, char **argv);
 
-const Command LD_COMMAND = {"ld", "FILE...", "Link objects, archives and sources to an executable",
-                            "hilo ld main.o sort.o -o sort --map", ld_main};
+const Command LD_COMMAND = {
+    "ld", "FILE...", "Link sources, objects and libraries to an executable",
+    "hilo ld main.o sort.o -o sort --map\n  hilo ld --shared sort.s -o libsort.so", ld_main};
 
 static int ld_main(int argc, char **argv) {
     Program program = {0};
     const char *output = "a.out";
     const char *map_path = NULL;
     bool wants_map = false;
+    bool is_shared = false;
     CommandLine line = {.command = &LD_COMMAND};
     add_option(&line, "output", "FILE", "Where to write it (a.out)", 'o', .text = &output);
     add_option(&line, "map", "FILE", "Explain the layout", .given = &wants_map, .text = &map_path,
                .value_is_optional = true);
+    add_option(&line, "shared", NULL, "Make a shared library", .given = &is_shared);
     add_program_options(&line, &program);
     command_line_parse(&line, argc, argv);
     finish_program_options(&line, &program);
+    const LinkOptions *link = &program.options.link;
+    if (is_shared && (wants_map || link->entry || program.handlers.count ||
+                      memcmp(&link->layout, &DEFAULT_LAYOUT, sizeof(Layout)) != 0)) {
+        usage_error(&LD_COMMAND, "a shared library has no addresses until it is loaded, so --map, "
+                                 "--entry, --handler and the bases do not go with --shared");
+    }
+    program.options.product = is_shared ? PRODUCT_SHARED_LIBRARY : PRODUCT_EXECUTABLE;
     command_line_free(&line);
 
     Buffer map = {0};

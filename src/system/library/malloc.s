@@ -12,7 +12,9 @@
 not_in_use:
         .asciiz "this pointer did not come from malloc, or it has been freed already"
         .align 2
-lists:  .space 4 * 8 * 27
+        .globl free_lists           # so that a shared library's copy of this file uses them too
+free_lists:
+        .space 4 * 8 * 27
 
         .text
         .globl malloc, free, block_capacity
@@ -94,6 +96,6 @@ size_class:
         sll   $t1, $t1, 3
         addu  $t0, $t0, $t1
         sll   $t0, $t0, 2
-        la    $v1, lists
+        la    $v1, free_lists
         addu  $v1, $v1, $t0
         jr    $ra

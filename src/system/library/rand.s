@@ -1,13 +1,15 @@
 # Random numbers, from a 64-bit linear congruential generator. They are the same on every run.
 
         .data
-state:  .word 1, 0                  # the low word, then the high one
+        .globl random_state
+random_state:
+        .word 1, 0                  # the low word, then the high one
 
         .text
         .globl rand, srand
 
 # int rand(void): from 0 to 2^31 - 1.
-rand:   la    $t9, state
+rand:   la    $t9, random_state
         lw    $t0, 0($t9)
         lw    $t1, 4($t9)
         li    $t2, 0x4c957f2d       # the multiplier, which is Knuth's
@@ -27,6 +29,6 @@ rand:   la    $t9, state
         jr    $ra
 
 # void srand(unsigned seed)
-srand:  sw    $a0, state
-        sw    $zero, state + 4
+srand:  sw    $a0, random_state
+        sw    $zero, random_state + 4
         jr    $ra
