@@ -115,33 +115,25 @@ Object *assemble_member(const LibraryMember *member, bool big_endian) {
     return object;
 }
 
-static bool is_supplied(const Map *supplied, const char *name) {
-    uint32_t unused = 0;
-    return map_find(supplied, slice_of(name), &unused);
-}
+// Why a name of the library's is linked.
+typedef enum { USE_NONE, USE_BY_MEMBER, USE_BY_PROGRAM } Use;
 
-static bool is_alias_of_supplied(const Object *member, const Symbol *symbol, const Map *supplied) {
-    for (size_t i = 0; symbol_is_exported(symbol) && i < member->symbols.count; i++) {
-        const Symbol *other = &member->symbols.items[i];
-        if (other != symbol && other->section == symbol->section && other->value == symbol->value &&
-            symbol_is_exported(other) && is_supplied(supplied, other->name)) {
-            return true;
-        }
-    }
-    return false;
+static Use use_of(const Map *uses, const char *name) {
+    uint32_t use = USE_NONE;
+    return map_find(uses, slice_of(name), &use) ? use : USE_NONE;
 }
 
 // Only the names that the program asked for keep their spelling. So a user's own strlen is not the
 // one that printf calls, and the debugger never takes a member's label for one of the user's.
-static void hide_names(Object *member, const Map *supplied) {
+static void hide_names(Object *member, const Map *uses) {
     for (size_t i = 0; i < member->symbols.count; i++) {
         Symbol *symbol = &member->symbols.items[i];
         bool is_local = symbol_is_local_definition(symbol);
-        if (is_local || (!is_supplied(supplied, symbol->name) &&
-                         is_alias_of_supplied(member, symbol, supplied))) {
+        Use use = is_local ? USE_NONE : use_of(uses, symbol->name);
+        if (is_local || (use == USE_NONE && find_library_member(symbol->name, false))) {
             symbol->type = SYMBOL_INTERNAL;
         }
-        if (is_local || !is_supplied(supplied, symbol->name)) {
+        if (use != USE_BY_PROGRAM) {
             symbol->name = arena_format(&member->arena, LIBRARY_PREFIX "%s", symbol->name);
         }
     }
@@ -167,16 +159,17 @@ static void take_member(Supply *supply, const char *name, bool big_endian) {
     array_push(&supply->members, assemble_member(member, big_endian));
 }
 
-static void take_what_members_need(Supply *supply, const Map *supplied) {
+static void take_what_members_need(Supply *supply, Map *uses) {
     // The list grows as it is read.
     for (size_t i = 0; i < supply->members.count; i++) {
-        Object *member = supply->members.items[i];
+        const Object *member = supply->members.items[i];
         for (size_t j = 0; j < member->symbols.count; j++) {
-            if (member->symbols.items[j].section == SYMBOL_UNDEFINED) {
-                take_member(supply, member->symbols.items[j].name, member->needs.big_endian);
+            const Symbol *symbol = &member->symbols.items[j];
+            if (symbol->section == SYMBOL_UNDEFINED && use_of(uses, symbol->name) == USE_NONE) {
+                map_set(uses, slice_of(symbol->name), USE_BY_MEMBER);
+                take_member(supply, symbol->name, member->needs.big_endian);
             }
         }
-        hide_names(member, supplied);
     }
 }
 
@@ -185,7 +178,7 @@ static void supply_library(Supply *supply, const Objects *program, const BuildOp
         return;
     }
     Wants wants = find_wants(program);
-    Map supplied = {0};
+    Map uses = {0};
     for (size_t i = 0; i < wants.count; i++) {
         const Want *want = &wants.items[i];
         if (!find_library_member(want->name, false)) {
@@ -193,12 +186,15 @@ static void supply_library(Supply *supply, const Objects *program, const BuildOp
                 hint_near_miss(supply, want);
             }
         } else if (may_supply(supply, want, program, options)) {
-            map_set(&supplied, slice_of(want->name), 0);
+            map_set(&uses, slice_of(want->name), USE_BY_PROGRAM);
             take_member(supply, want->name, program->items[0]->needs.big_endian);
         }
     }
-    take_what_members_need(supply, &supplied);
-    map_free(&supplied);
+    take_what_members_need(supply, &uses);
+    for (size_t i = 0; i < supply->members.count; i++) {
+        hide_names(supply->members.items[i], &uses);
+    }
+    map_free(&uses);
     array_free(&wants);
 }
 

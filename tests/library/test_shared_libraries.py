@@ -69,7 +69,7 @@ def test_only_the_first_call_reaches_the_resolver(work: Workspace) -> None:
         "print/d *scale.slot == scale.bind\nbreak dynamic.resolver\nbreak scale\ncontinue\n"
         "continue\nprint/d *scale.slot == scale\nbacktrace\n")).stdout
     assert "*scale.slot == scale.bind = 1" in session and "*scale.slot == scale = 1" in session
-    assert "resolver.s" in session and "addiu $sp, $sp, -32" in session
+    assert "<dynamic.resolver> in scale.stub" in session and "scale at library.s:10" in session
 
 
 def test_the_library_is_found_beside_the_executable(work: Workspace) -> None:
