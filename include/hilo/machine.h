@@ -220,11 +220,17 @@ typedef struct {
 // The bytes that a load or store reached.
 Access step_access(const Machine *machine, const Step *step);
 
+typedef struct Observer Observer;
+typedef void StepHandler(Observer *observer, Machine *machine, const Step *step);
+
 // The pipeline, the checker and the trace are observers. Each embeds this as its first member.
-typedef struct Observer {
-    void (*after_step)(struct Observer *observer, Machine *machine, const Step *step);
-    struct Observer *next;
-} Observer;
+struct Observer {
+    StepHandler *after_step;
+    Observer *next;
+    // Optional: a quicker after_step for each InstructionClass, which the interpreter may call
+    // instead for a step that did not trap.
+    StepHandler *const *after_class;
+};
 
 // ---- Running ----
 
@@ -271,6 +277,7 @@ struct Machine {
     Array(uint32_t) breakpoints;
 
     // The interpreter's own.
+    StepHandler *step_handlers[CLASS_COUNT]; // Each tells all the observers.
     uint32_t jump_target;
     uint64_t loaded;      // By the slow path.
     Decoded strays[2][2]; // Stand-ins for addresses whose page has not been decoded.

@@ -49,10 +49,4 @@ bool has_breakpoint(const Machine *machine, uint32_t address);
 Stop interpret_bare(Machine *machine, uint64_t budget);
 Stop interpret_observed(Machine *machine, uint64_t budget);
 
-ALWAYS_INLINE void tell_observers(Machine *machine, const Step *step) {
-    for (Observer *observer = machine->observers; observer; observer = observer->next) {
-        observer->after_step(observer, machine, step);
-    }
-}
-
 #endif

@@ -32,9 +32,28 @@ void machine_free(Machine *machine) {
 
 // ---- Running ----
 
+static void tell_observers(Observer *first, Machine *machine, const Step *step) {
+    for (Observer *observer = first; observer; observer = observer->next) {
+        observer->after_step(observer, machine, step);
+    }
+}
+
+// The interpreter makes one call for each step: straight to the observer, if there is only one.
+static void choose_step_handlers(Machine *machine) {
+    const Observer *first = machine->observers;
+    for (unsigned i = 0; i < CLASS_COUNT; i++) {
+        machine->step_handlers[i] = !first || first->next ? tell_observers
+                                    : first->after_class  ? first->after_class[i]
+                                                          : first->after_step;
+    }
+}
+
 Stop machine_interpret(Machine *machine, uint64_t budget) {
-    return machine->observers ? interpret_observed(machine, budget)
-                              : interpret_bare(machine, budget);
+    if (!machine->observers) {
+        return interpret_bare(machine, budget);
+    }
+    choose_step_handlers(machine);
+    return interpret_observed(machine, budget);
 }
 
 static Stop run_engine(Machine *machine, uint64_t budget) {
@@ -82,7 +101,7 @@ static void count_step(Machine *machine, Outcome outcome) {
             decoded = code[processor->pc % PAGE_BYTES / 4];
         }
         const Instruction *instruction = &decoded.instruction;
-        tell_observers(machine, &(Step){&decoded, RS, RT, outcome});
+        tell_observers(machine->observers, machine, &(Step){&decoded, RS, RT, outcome});
     }
 }
 
@@ -124,6 +143,7 @@ static Observer **link_to(Machine *machine, const Observer *observer) {
 void machine_add_observer(Machine *machine, Observer *observer) {
     observer->next = NULL;
     *link_to(machine, NULL) = observer;
+    choose_step_handlers(machine);
 }
 
 void machine_remove_observer(Machine *machine, Observer *observer) {
@@ -131,6 +151,7 @@ void machine_remove_observer(Machine *machine, Observer *observer) {
     if (*link) {
         *link = observer->next;
     }
+    choose_step_handlers(machine);
 }
 
 bool has_breakpoint(const Machine *machine, uint32_t address) {

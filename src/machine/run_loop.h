@@ -85,7 +85,10 @@ typedef Outcome Behaviour(Machine *machine, const Instruction *instruction);
 ALWAYS_INLINE bool run_one(Machine *machine, Cursor *cursor, InstructionClass class,
                            Behaviour *behaviour) {
     const Instruction *instruction = &cursor->current->instruction;
-    Step step = {.decoded = cursor->current, .rs = RS, .rt = RT};
+    Step step;
+    step.decoded = cursor->current;
+    step.rs = RS;
+    step.rt = RT;
     if (class == CLASS_SYSTEM) {
         publish_count(machine, cursor); // It may read the clock.
     }
@@ -98,8 +101,8 @@ ALWAYS_INLINE bool run_one(Machine *machine, Cursor *cursor, InstructionClass cl
     cursor->remaining--;
     if (OBSERVED) {
         step.outcome = outcome;
-        publish_count(machine, cursor);
-        tell_observers(machine, &step);
+        machine->processor.instructions++;
+        machine->step_handlers[class](machine->observers, machine, &step);
     }
     if (UNLIKELY(outcome == OUTCOME_YIELD || outcome == OUTCOME_RESUME ||
                  (OBSERVED && machine->stop_requested))) {
