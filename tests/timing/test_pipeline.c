@@ -119,8 +119,9 @@ static void write_program(Buffer *text, uint64_t *seed) {
     for (unsigned procedure = 0; procedure < PROCEDURES; procedure++) {
         buffer_format(text, "p%u: sw $ra, %u($s0)\n", procedure, 500 + 4 * procedure);
         add_plain(text, seed, random_below(seed, 3), kinds);
-        buffer_format(text, procedure && random_below(seed, 2) ? "jal p%u\nnop\n" : "",
-                      procedure - 1);
+        if (procedure && random_below(seed, 2)) {
+            buffer_format(text, "jal p%u\nnop\n", procedure - 1);
+        }
         buffer_format(text, "lw $ra, %u($s0)\n", 500 + 4 * procedure);
         add_plain(text, seed, random_below(seed, 3), kinds);
         buffer_append_text(text, "jr $ra\n");
