@@ -7,20 +7,29 @@
 
 enum { WIDEST_SCALAR = 8 };
 
-// Returns false, having done nothing, unless the fetch is a hit that moves no block.
+// Returns false, having done nothing, unless the fetch is a hit that moves no block. It is always
+// false at the exception vector, which has rules of its own.
 ALWAYS_INLINE bool fetch_quickly(Timing *timing, uint32_t address) {
     if (LIKELY((address & timing->fetch_mask) == timing->fetched_block)) {
         return true;
     }
-    if (!cache_front_hit(&timing->hierarchy.caches[CACHE_INSTRUCTION], address)) {
+    const Cache *cache = &timing->hierarchy.caches[CACHE_INSTRUCTION];
+    uint32_t block = address & timing->fetch_mask;
+    if (block == timing->vector_block || (cache->lines && !cache_front_hit(cache, address))) {
         return false;
     }
-    timing->fetched_block = address & timing->fetch_mask;
+    timing->fetched_block = block;
     return true;
 }
 
-void time_fetch(Timing *timing, uint32_t address);
+void time_fetch_slowly(Timing *timing, uint32_t address);
 void access_data_slowly(Timing *timing, Access access, bool is_write);
+
+ALWAYS_INLINE void time_fetch(Timing *timing, uint32_t address) {
+    if (!fetch_quickly(timing, address)) {
+        time_fetch_slowly(timing, address);
+    }
+}
 
 ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, const Step *step,
                                     bool is_write) {

@@ -66,21 +66,21 @@ static CacheLine *choose_victim(Cache *cache, CacheLine *set) {
 const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write) {
     uint32_t block = address >> cache->block_bits;
     bool allocates = !is_write || !cache->config.writes_around;
+    CacheAccess *access = &cache->latest;
+    if (UNLIKELY(cache->shadow.blocks.count)) {
+        access->kind = shadow_access(&cache->shadow, block, allocates);
+        cache->figures.miss_kinds[access->kind] += !cache_find(cache, address);
+    }
     CacheLine *set = set_of(cache, block);
     CacheLine *line = find_in_set(set, cache->config.ways, block);
-    CacheAccess *access = &cache->latest;
-    *access = (CacheAccess){.address = address,
-                            .set = wrap_index(block, cache->sets),
-                            .is_write = is_write,
-                            .is_hit = line != NULL,
-                            .is_fetched = !line && allocates,
-                            .evicted.block = NO_BLOCK};
+    access->address = address;
+    access->set = wrap_index(block, cache->sets);
+    access->is_write = is_write;
+    access->is_hit = line != NULL;
+    access->is_fetched = !line && allocates;
+    access->evicted = (CacheLine){.block = NO_BLOCK};
     cache->figures.accesses++;
     cache->figures.misses += !line;
-    if (cache->shadow.blocks.count) {
-        access->kind = shadow_access(&cache->shadow, block, allocates);
-        cache->figures.miss_kinds[access->kind] += !line;
-    }
 
     if (access->is_fetched) {
         line = move_to_front(set, choose_victim(cache, set));

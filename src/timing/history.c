@@ -127,7 +127,7 @@ static void record(Timing *timing, TimedInstruction *timed, const Totals *before
 static void time_in_detail(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     Totals before = take_totals(timing);
-    timing->fetched_block = timing->fetch_mask ? NO_BLOCK : 0; // The icache must see each fetch.
+    timing->fetched_block = NO_BLOCK; // The icache must see each fetch.
     plain_timer(timing)(observer, machine, step);
 
     TimedInstruction timed = {.number = timing->instructions,
@@ -146,7 +146,7 @@ static void time_in_detail(Observer *observer, Machine *machine, const Step *ste
     if (timed.number <= timing->history.last) {
         record(timing, &timed, &before, machine, step);
     } else if (!timing->sites.is_kept) {
-        observer->after_step = plain_timer(timing);
+        time_plainly_from_now(timing);
     }
 }
 
@@ -159,11 +159,13 @@ void timing_keep_history(Timing *timing, uint32_t count, uint64_t last) {
         timing->hierarchy.caches[name].is_watched = true;
     }
     timing->observer.after_step = time_in_detail;
+    timing->observer.after_class = NULL;
 }
 
 void timing_keep_profile(Timing *timing) {
     timing->sites.is_kept = true;
     timing->observer.after_step = time_in_detail;
+    timing->observer.after_class = NULL;
 }
 
 const TimedInstruction *timing_recall(const Timing *timing, uint64_t number) {

@@ -33,8 +33,8 @@ typedef struct {
     uint64_t result_delay[CLASS_COUNT]; // From its writer's `leave`, in the same form.
     uint64_t early_need[CLASS_COUNT];   // 1 if a forwarded value is needed in ID.
 
-    // The last cycle in EX of the multi-cycle units: for each register, each divider, and in all.
-    uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT], last_computed;
+    // The last cycle in EX of the multi-cycle units: for each register, and each divider.
+    uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT];
 } Pipeline;
 
 typedef struct {
@@ -58,8 +58,6 @@ typedef struct {
 
 #define OUT_OF_LINE __attribute__((noinline))
 
-typedef void StepTimer(Observer *observer, Machine *machine, const Step *step);
-
 struct Timing {
     Observer observer;
     uint64_t *clock; // The machine's extra_cycles, or else idle_clock.
@@ -67,6 +65,7 @@ struct Timing {
 
     uint64_t instructions;
     uint32_t fetch_mask, fetched_block; // Fetching again from the same block changes nothing.
+    uint32_t vector_block;              // The exception vector's.
     Pipeline pipeline;
     Predictor predictor;
     Hierarchy hierarchy;
@@ -108,12 +107,18 @@ ALWAYS_INLINE const uint8_t *results_of(const Machine *machine, const Decoded *d
 
 // pipeline.c and unpipelined.c
 void pipeline_open(Pipeline *pipeline, const TimingConfig *config);
-StepTimer time_pipelined, time_unpipelined;
+StepHandler time_pipelined, time_unpipelined;
+extern StepHandler *const PIPELINE_TIMERS[CLASS_COUNT];
 // The cycles that an instruction of this class spends in a stage, when there is no pipeline.
 uint32_t unpipelined_cycles(const TimingConfig *config, InstructionClass class, Stage stage);
 
-static inline StepTimer *plain_timer(const Timing *timing) {
+static inline StepHandler *plain_timer(const Timing *timing) {
     return timing->config.model == MODEL_PIPELINE ? time_pipelined : time_unpipelined;
+}
+
+static inline void time_plainly_from_now(Timing *timing) {
+    timing->observer.after_step = plain_timer(timing);
+    timing->observer.after_class = timing->config.model == MODEL_PIPELINE ? PIPELINE_TIMERS : NULL;
 }
 
 // profile.c

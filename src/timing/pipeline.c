@@ -5,10 +5,19 @@
 // `leave`, its last. A wrong fetch delays the first. A register that is not ready, or a unit that
 // is not free, delays the second.
 //
-// This runs for every instruction. So each class has its own function, into which the common cases
-// are inlined, and whatever is rare is a call at the very end, which needs no registers saved.
+// This runs for every instruction, so it is compiled once for each class, with the common cases
+// inlined and the rare ones left as calls.
 
 #include "timing/accesses.h"
+
+typedef enum { INTEGER_UNIT, PIPELINED_UNIT, DIVIDER } Unit;
+
+ALWAYS_INLINE Unit unit_for(InstructionClass class) {
+    if (class == CLASS_DIVIDE || class == CLASS_FLOAT_DIVIDE) {
+        return DIVIDER;
+    }
+    return class >= CLASS_MULTIPLY && class <= CLASS_FLOAT_MULTIPLY ? PIPELINED_UNIT : INTEGER_UNIT;
+}
 
 void pipeline_open(Pipeline *pipeline, const TimingConfig *config) {
     enum { MEM_AND_WB = 2 };
@@ -16,10 +25,9 @@ void pipeline_open(Pipeline *pipeline, const TimingConfig *config) {
     for (InstructionClass class = 0; class < CLASS_COUNT; class ++) {
         uint32_t delay =
             config->latencies[class] + (config->forwarding ? class == CLASS_LOAD : MEM_AND_WB);
-        StallCause cause = class == CLASS_LOAD ? STALL_LOAD_USE
-                           : class >= CLASS_MULTIPLY && class <= CLASS_FLOAT_DIVIDE
-                               ? STALL_UNIT_RESULT
-                               : STALL_RESULT;
+        StallCause cause = class == CLASS_LOAD               ? STALL_LOAD_USE
+                           : unit_for(class) != INTEGER_UNIT ? STALL_UNIT_RESULT
+                                                             : STALL_RESULT;
         pipeline->result_delay[class] = delay * LATE_CAUSES + cause;
     }
     // Without forwarding every register is read in ID, and result_delay allows for that.
@@ -69,30 +77,41 @@ static OUT_OF_LINE void guess_target(Timing *timing, const Machine *machine, con
 ALWAYS_INLINE void resolve_jump(Timing *timing, const Machine *machine, const Step *step) {
     uint32_t address = step->decoded->instruction.address;
     unsigned distance = 1 + machine->delay_slots;
-    if (predictor_guesses_targets(&timing->predictor)) {
+    if (UNLIKELY(timing->predictor.guesses_targets)) {
         guess_target(timing, machine, step);
     } else {
         redirect(timing, distance, STAGE_ID, STALL_JUMP, address, address + 4 * distance);
     }
 }
 
-ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const Step *step) {
+static OUT_OF_LINE void redirect_branch(Timing *timing, const Machine *machine, const Step *step,
+                                        bool is_mispredicted) {
     const Instruction *branch = &step->decoded->instruction;
     bool taken = step->outcome == OUTCOME_TAKEN;
     bool annuls = step->outcome == OUTCOME_SKIP_SLOT;
-    timing->branches.executed++;
-    timing->branches.taken += taken;
-    if (UNLIKELY(predict_direction(&timing->predictor, branch, taken) != taken)) {
-        unsigned distance = 1 + (machine->delay_slots && !annuls);
+    unsigned distance = 1 + (machine->delay_slots && !annuls);
+    uint32_t next = branch->address + 4 * distance;
+    if (is_mispredicted) {
         timing->branches.mispredicted++;
         redirect(timing, distance, timing->config.branch_stage, STALL_MISPREDICTION,
-                 branch->address,
-                 taken || annuls ? branch->address + 4 * distance : branch->immediate);
-    } else if (UNLIKELY(annuls)) {
-        redirect(timing, 1, STAGE_ID, STALL_ANNULLED_SLOT, branch->address, branch->address + 4);
+                 branch->address, taken || annuls ? next : branch->immediate);
+    } else if (annuls) {
+        redirect(timing, distance, STAGE_ID, STALL_ANNULLED_SLOT, branch->address, next);
     }
-    if (UNLIKELY(predictor_guesses_targets(&timing->predictor)) && taken) {
+    if (taken && timing->predictor.guesses_targets) {
         guess_target(timing, machine, step);
+    }
+}
+
+ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const Step *step) {
+    bool taken = step->outcome == OUTCOME_TAKEN;
+    timing->branches.executed++;
+    timing->branches.taken += taken;
+    if (UNLIKELY(predict_direction(&timing->predictor, &step->decoded->instruction, taken) !=
+                 taken)) {
+        redirect_branch(timing, machine, step, true);
+    } else if (UNLIKELY(step->outcome == OUTCOME_SKIP_SLOT || timing->predictor.guesses_targets)) {
+        redirect_branch(timing, machine, step, false);
     }
 }
 
@@ -119,6 +138,7 @@ ALWAYS_INLINE uint64_t wait_for_sources(Timing *timing, const uint8_t *sources, 
 // Write after write: a quick instruction must not finish before a slow one with the same result.
 ALWAYS_INLINE uint64_t keep_writes_in_order(Timing *timing, const uint8_t *results,
                                             uint32_t latency, uint64_t leave) {
+    _Static_assert(MAX_WRITES == 3, "each result is compared");
     const uint64_t *computed = timing->pipeline.computed;
     uint64_t latest =
         later(computed[results[0]], later(computed[results[1]], computed[results[2]]));
@@ -140,26 +160,21 @@ ALWAYS_INLINE uint64_t wait_for_divider(Timing *timing, InstructionClass class, 
 
 // ---- One instruction ----
 
-typedef enum { INTEGER_UNIT, PIPELINED_UNIT, DIVIDER } Unit;
-
-ALWAYS_INLINE bool is_calm(const Pipeline *pipeline) {
-    return pipeline->leave + 1 >= pipeline->calm_from;
-}
-
+// Returns the cycle in which the instruction leaves ID.
 ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const uint8_t *sources,
                                       const uint8_t *results, InstructionClass class, Unit unit,
                                       uint32_t latency) {
     Pipeline *pipeline = &timing->pipeline;
     uint64_t leave = pipeline->leave + 1;
     bool may_need_early = unit == INTEGER_UNIT && (class == CLASS_BRANCH || class == CLASS_JUMP);
-    if (unit == INTEGER_UNIT && !may_need_early && is_calm(pipeline)) {
+    if (unit == INTEGER_UNIT && !may_need_early && leave >= pipeline->calm_from) {
         return leave;
     }
     const Redirect *pending = &pipeline->redirects[timing->instructions % 2];
     leave = put_off(timing, pending->cause, leave, pending->cycle);
     leave = wait_for_sources(timing, sources, may_need_early ? pipeline->early_need[class] : 0,
                              unit != INTEGER_UNIT, leave);
-    if (UNLIKELY(leave + latency <= pipeline->last_computed)) {
+    if (UNLIKELY(leave + latency < pipeline->calm_from)) {
         leave = keep_writes_in_order(timing, results, latency, leave);
     }
     return unit == DIVIDER ? wait_for_divider(timing, class, latency, leave) : leave;
@@ -167,14 +182,12 @@ ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const uint8_t *sources,
 
 // Takes an instruction through ID, and enters its results on the scoreboard.
 ALWAYS_INLINE void issue(Timing *timing, const uint8_t *sources, const uint8_t *results,
-                         InstructionClass class, Unit unit) {
+                         InstructionClass class) {
     Pipeline *pipeline = &timing->pipeline;
+    Unit unit = unit_for(class);
     uint32_t latency = unit == INTEGER_UNIT ? 1 : timing->config.latencies[class];
     uint64_t leave = settle_hazards(timing, sources, results, class, unit, latency);
     pipeline->leave = leave;
-    if (unit != INTEGER_UNIT) {
-        pipeline->last_computed = later(pipeline->last_computed, leave + latency);
-    }
     if (unit != INTEGER_UNIT || class == CLASS_LOAD) {
         pipeline->calm_from = later(pipeline->calm_from, leave + latency + 1);
     }
@@ -187,105 +200,74 @@ ALWAYS_INLINE void issue(Timing *timing, const uint8_t *sources, const uint8_t *
     }
 }
 
-ALWAYS_INLINE void issue_plainly(Timing *timing, const Step *step, InstructionClass class) {
-    const RegisterUse *registers = &step->decoded->registers;
-    issue(timing, registers->reads, registers->writes, class, INTEGER_UNIT);
-}
-
-static OUT_OF_LINE void time_alu(Timing *timing, const Step *step) {
-    issue_plainly(timing, step, CLASS_ALU);
-}
-
-static OUT_OF_LINE void time_load(Timing *timing, const Machine *machine, const Step *step) {
-    issue_plainly(timing, step, CLASS_LOAD);
-    time_data_access(timing, machine, step, false);
-}
-
-static OUT_OF_LINE void time_store(Timing *timing, const Machine *machine, const Step *step) {
-    issue_plainly(timing, step, CLASS_STORE);
-    time_data_access(timing, machine, step, true);
-}
-
-static OUT_OF_LINE void time_branch(Timing *timing, const Machine *machine, const Step *step) {
-    issue_plainly(timing, step, CLASS_BRANCH);
-    resolve_branch(timing, machine, step);
-}
-
-static OUT_OF_LINE void time_jump(Timing *timing, const Machine *machine, const Step *step) {
-    issue_plainly(timing, step, CLASS_JUMP);
-    resolve_jump(timing, machine, step);
-}
-
-static OUT_OF_LINE void time_multiply(Timing *timing, const Machine *machine, const Step *step) {
+ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const Step *step,
+                                InstructionClass class) {
+    const Decoded *decoded = step->decoded;
+    const uint8_t *results = decoded->registers.writes;
     RegisterList spare;
-    issue(timing, step->decoded->registers.reads, results_of(machine, step->decoded, &spare),
-          CLASS_MULTIPLY, PIPELINED_UNIT);
-}
-
-static OUT_OF_LINE void time_float(Timing *timing, const Step *step) {
-    const Decoded *decoded = step->decoded;
-    issue(timing, decoded->registers.reads, decoded->registers.writes, decoded->class,
-          PIPELINED_UNIT);
-}
-
-static OUT_OF_LINE void time_divide(Timing *timing, const Step *step) {
-    const Decoded *decoded = step->decoded;
-    issue(timing, decoded->registers.reads, decoded->registers.writes, decoded->class, DIVIDER);
-}
-
-static OUT_OF_LINE void time_system(Timing *timing, const Step *step) {
-    uint32_t address = step->decoded->instruction.address;
-    issue_plainly(timing, step, CLASS_SYSTEM);
-    if (step->outcome == OUTCOME_RESUME) {
+    if (class == CLASS_MULTIPLY) {
+        results = results_of(machine, decoded, &spare);
+    }
+    timing->instructions++;
+    issue(timing, decoded->registers.reads, results, class);
+    if (class == CLASS_LOAD || class == CLASS_STORE) {
+        time_data_access(timing, machine, step, class == CLASS_STORE);
+    } else if (class == CLASS_BRANCH) {
+        resolve_branch(timing, machine, step);
+    } else if (class == CLASS_JUMP) {
+        resolve_jump(timing, machine, step);
+    } else if (class == CLASS_SYSTEM && step->outcome == OUTCOME_RESUME) {
+        uint32_t address = decoded->instruction.address;
         redirect(timing, 1, STAGE_ID, STALL_JUMP, address, address + 4);
     }
 }
 
-// A few tests are quicker here than a jump through a table.
-ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const Step *step) {
-    InstructionClass class = step->decoded->class;
-    timing->instructions++;
-    if (LIKELY(class == CLASS_ALU && is_calm(&timing->pipeline))) {
-        issue_plainly(timing, step, CLASS_ALU); // Inlined here, it has no hazards left to check.
-    } else if (class == CLASS_ALU) {
-        time_alu(timing, step);
-    } else if (class <= CLASS_STORE) {
-        class == CLASS_LOAD ? time_load(timing, machine, step) : time_store(timing, machine, step);
-    } else if (class <= CLASS_JUMP) {
-        class == CLASS_BRANCH ? time_branch(timing, machine, step)
-                              : time_jump(timing, machine, step);
-    } else if (class == CLASS_FLOAT_ADD || class == CLASS_FLOAT_MULTIPLY) {
-        time_float(timing, step);
-    } else if (class == CLASS_MULTIPLY) {
-        time_multiply(timing, machine, step);
-    } else {
-        class == CLASS_SYSTEM ? time_system(timing, step) : time_divide(timing, step);
+// Most instructions need no more than this, with their class known to the compiler.
+#define CLASS_TIMER(name, class)                                                                   \
+    static void name(Observer *observer, Machine *machine, const Step *step) {                     \
+        if (LIKELY(fetch_quickly((Timing *)observer, step->decoded->instruction.address))) {       \
+            time_fetched((Timing *)observer, machine, step, class);                                \
+        } else {                                                                                   \
+            time_pipelined(observer, machine, step);                                               \
+        }                                                                                          \
     }
-}
+
+CLASS_TIMER(time_alu, CLASS_ALU)
+CLASS_TIMER(time_load, CLASS_LOAD)
+CLASS_TIMER(time_store, CLASS_STORE)
+CLASS_TIMER(time_branch, CLASS_BRANCH)
+CLASS_TIMER(time_jump, CLASS_JUMP)
+CLASS_TIMER(time_multiply, CLASS_MULTIPLY)
+CLASS_TIMER(time_divide, CLASS_DIVIDE)
+CLASS_TIMER(time_float_add, CLASS_FLOAT_ADD)
+CLASS_TIMER(time_float_multiply, CLASS_FLOAT_MULTIPLY)
+CLASS_TIMER(time_float_divide, CLASS_FLOAT_DIVIDE)
+
+StepHandler *const PIPELINE_TIMERS[CLASS_COUNT] = {[CLASS_ALU] = time_alu,
+                                                   [CLASS_LOAD] = time_load,
+                                                   [CLASS_STORE] = time_store,
+                                                   [CLASS_BRANCH] = time_branch,
+                                                   [CLASS_JUMP] = time_jump,
+                                                   [CLASS_MULTIPLY] = time_multiply,
+                                                   [CLASS_DIVIDE] = time_divide,
+                                                   [CLASS_FLOAT_ADD] = time_float_add,
+                                                   [CLASS_FLOAT_MULTIPLY] = time_float_multiply,
+                                                   [CLASS_FLOAT_DIVIDE] = time_float_divide,
+                                                   [CLASS_SYSTEM] = time_pipelined};
 
 // A trap or an interrupt is taken in MEM, and flushes the three instructions behind. No step tells
 // of an interrupt, so both are known by the arrival at the handler.
-static OUT_OF_LINE void time_unusual(Timing *timing, const Machine *machine, const Step *step) {
+OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
+    Timing *timing = (Timing *)observer;
     uint32_t address = step->decoded->instruction.address;
-    if (address == EXCEPTION_VECTOR && timing->instructions > 0) {
+    if (UNLIKELY(address == EXCEPTION_VECTOR) && timing->instructions > 0) {
         redirect(timing, 1, STAGE_MEM, STALL_EXCEPTION, 0, 0);
     }
     time_fetch(timing, address);
-    if (step->outcome == OUTCOME_EXCEPTION) {
+    if (UNLIKELY(step->outcome == OUTCOME_EXCEPTION)) {
         Decoded decoded = without_effects(step->decoded);
-        time_fetched(timing, machine, &(Step){.decoded = &decoded});
+        time_fetched(timing, machine, &(Step){.decoded = &decoded}, CLASS_SYSTEM);
     } else {
-        time_fetched(timing, machine, step);
-    }
-}
-
-void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
-    Timing *timing = (Timing *)observer;
-    uint32_t address = step->decoded->instruction.address;
-    if (UNLIKELY(step->outcome == OUTCOME_EXCEPTION || address == EXCEPTION_VECTOR ||
-                 !fetch_quickly(timing, address))) {
-        time_unusual(timing, machine, step);
-    } else {
-        time_fetched(timing, machine, step);
+        time_fetched(timing, machine, step, step->decoded->class);
     }
 }

@@ -1,4 +1,4 @@
-// The branch target buffer and the return stack.
+// The predictor's tables, the branch target buffer and the return stack.
 
 #include "timing/predictor.h"
 
@@ -16,6 +16,11 @@ void predictor_open(Predictor *predictor, const TimingConfig *config) {
                     .targets = table_of(config->target_buffer_entries, sizeof(KnownTarget)),
                     .return_count = config->return_stack_entries,
                     .returns = table_of(config->return_stack_entries, sizeof(uint32_t))};
+    static const uint8_t SATURATING[2][4] = {{0, 0, 1, 2}, {1, 2, 3, 3}};
+    static const uint8_t LAST_OUTCOME[2][4] = {{1, 1, 1, 1}, {2, 2, 2, 2}};
+    memcpy(predictor->next_count, predictor->kind == PREDICT_ONE_BIT ? LAST_OUTCOME : SATURATING,
+           sizeof predictor->next_count);
+    predictor->guesses_targets = predictor->targets || predictor->returns;
     if (predictor->counters) {
         memset(predictor->counters, WEAKLY_NOT_TAKEN, predictor->counter_count);
     }

@@ -15,8 +15,10 @@ typedef struct {
     PredictorKind kind;
     uint32_t counter_count;
     uint8_t *counters;
-    uint32_t history; // Of outcomes, the latest in bit 0. Only gshare keeps it.
+    uint8_t next_count[2][4]; // By outcome and count. A 1-bit entry is a counter that is 1 or 2.
+    uint32_t history;         // Of outcomes, the latest in bit 0. Only gshare keeps it.
 
+    bool guesses_targets; // It has either of the two tables below.
     uint32_t target_count;
     KnownTarget *targets;
     TargetFigures target_figures;
@@ -30,7 +32,6 @@ void predictor_open(Predictor *predictor, const TimingConfig *config);
 
 // Returns the direction that would have been guessed, and learns the real one.
 ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *branch, bool taken) {
-    static const uint8_t NEXT_COUNT[2][4] = {{0, 0, 1, 2}, {1, 2, 3, 3}};
     if (predictor->kind < PREDICT_ONE_BIT) {
         return predictor->kind == PREDICT_BACKWARD ? branch->immediate <= branch->address
                                                    : predictor->kind == PREDICT_TAKEN;
@@ -38,15 +39,11 @@ ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *br
     uint32_t index = branch->address / 4 ^ predictor->history;
     uint8_t *counter = &predictor->counters[wrap_index(index, predictor->counter_count)];
     bool guess = *counter >= 2;
-    *counter = predictor->kind == PREDICT_ONE_BIT ? 1 + taken : NEXT_COUNT[taken][*counter];
-    if (predictor->kind == PREDICT_GSHARE) {
+    if (UNLIKELY(predictor->kind == PREDICT_GSHARE)) {
         predictor->history = predictor->history << 1 | taken;
     }
+    *counter = predictor->next_count[taken][*counter];
     return guess;
-}
-
-ALWAYS_INLINE bool predictor_guesses_targets(const Predictor *predictor) {
-    return predictor->targets || predictor->returns;
 }
 
 // For a jump or a taken branch: returns whether the target would have been known, and learns it.

@@ -221,7 +221,7 @@ static bool check_shape(const CacheConfig *cache, Buffer *problem) {
         return refuse(problem, "the block size must be a power of two, and %u is not",
                       cache->block);
     }
-    if (cache->size % set_bytes != 0) {
+    if (set_bytes == 0 || cache->size % set_bytes != 0) {
         return refuse(problem,
                       "a set takes %u x %u = %u bytes (block x ways), so the size must be a "
                       "multiple of %u, and %u is not",

@@ -26,15 +26,14 @@ Timing *timing_new(const TimingConfig *config) {
     Timing *timing = allocate(sizeof *timing);
     timing->config = *config;
     timing->clock = &timing->idle_clock;
-    timing->observer.after_step = plain_timer(timing);
+    time_plainly_from_now(timing);
     pipeline_open(&timing->pipeline, config);
     predictor_open(&timing->predictor, config);
     hierarchy_open(&timing->hierarchy, config);
-    // With no icache the mask is 0, so every fetch seems to be from the same block.
-    if (config->caches[CACHE_INSTRUCTION].size) {
-        timing->fetch_mask = ~(config->caches[CACHE_INSTRUCTION].block - 1);
-        timing->fetched_block = NO_BLOCK;
-    }
+    uint32_t block = config->caches[CACHE_INSTRUCTION].block;
+    timing->fetch_mask = ~((block ? block : PAGE_BYTES) - 1);
+    timing->fetched_block = NO_BLOCK;
+    timing->vector_block = EXCEPTION_VECTOR & timing->fetch_mask;
     return timing;
 }
 
