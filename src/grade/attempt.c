@@ -50,26 +50,30 @@ static void open_file(Attempt *attempt, const char *path) {
     }
 }
 
+static void open_named_files(Attempt *attempt, const char *folder, const Words *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        open_file(attempt, arena_format(&attempt->arena, "%s%s", *name == '/' ? "" : folder, name));
+    }
+    const Names *present = &attempt->submission->files;
+    if (attempt->files.count == 0 && present->count > 0 && *folder) {
+        report_note(&attempt->diagnostics, "the suite asks for %s, and the folder has %s",
+                    names->items[0], present->items[0] + strlen(folder));
+        report_note(&attempt->diagnostics, "if it holds many submissions, name each: %s*", folder);
+    }
+}
+
 static void open_files(Attempt *attempt) {
     const Submission *submission = attempt->submission;
-    const Words *names = &attempt->build->program;
-    bool are_named = submission->folder && names->count > 0;
-    for (size_t i = 0; are_named && i < names->count; i++) {
-        const char *folder = *names->items[i] == '/' ? "" : submission->folder;
-        open_file(attempt, arena_format(&attempt->arena, "%s%s", folder, names->items[i]));
+    if (submission->folder && attempt->build->program.count > 0) {
+        open_named_files(attempt, submission->folder, &attempt->build->program);
+        return;
     }
-    if (attempt->diagnostics.error_count && attempt->files.count == 0 && submission->files.count) {
-        report_note(&attempt->diagnostics, "the folder has %s, but the suite asks for %s",
-                    basename(submission->files.items[0]), names->items[0]);
-        report_note(&attempt->diagnostics, "if it holds many submissions, name each: %s*",
-                    submission->folder);
-    }
-    for (size_t i = 0; !are_named && i < submission->files.count; i++) {
+    for (size_t i = 0; i < submission->files.count; i++) {
         open_file(attempt, submission->files.items[i]);
     }
-    if (!are_named && submission->files.count == 0) {
-        report_error(&attempt->diagnostics, (Position){0}, "there is no assembly file in %s",
-                     *submission->folder ? submission->folder : "this folder");
+    if (submission->files.count == 0) {
+        report_error(&attempt->diagnostics, (Position){0}, "the folder has no .s or .asm file");
     }
 }
 

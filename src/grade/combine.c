@@ -242,10 +242,11 @@ static bool is_too_large(const Attempt *attempt, const Plan *plan, Diagnostics *
 }
 
 Object *link_test(const Attempt *attempt, const Plan *plan, Diagnostics *diagnostics) {
-    BuildOptions options = {.assembly = plan->build->options,
-                            .link = plan->link,
-                            .limits_library = true,
-                            .library = {plan->library.items, plan->library.count}};
+    BuildOptions options = {
+        .assembly = plan->build->options,
+        .link = plan->link,
+        .limits_library = true,
+        .library = {.items = plan->library.items, .count = plan->library.count}};
     if (!attempt->is_executable) {
         return is_too_large(attempt, plan, diagnostics)
                    ? NULL

@@ -155,10 +155,10 @@ static void add_stubs(Reader *reader, Fixture *fixture, Plan *plan) {
 static void blame_suite(Reader *reader, const Fixture *fixture, Diagnostics *errors) {
     for (size_t i = 0; i < errors->list.count; i++) {
         const Diagnostic *error = &errors->list.items[i];
-        uint32_t index = error->position.line - 1;
-        Node place = {
-            .position = {reader->test->position.file,
-                         fixture->origins.items[index < fixture->origins.count ? index : 0]}};
+        size_t index =
+            error->position.line - 1 < fixture->origins.count ? error->position.line - 1 : 0;
+        Node place = {.position = {.file = reader->test->position.file,
+                                   .line = fixture->origins.items[index]}};
         if (error->severity == SEVERITY_ERROR) {
             mistake(reader, &place, "%s", error->message);
         }

@@ -16,7 +16,7 @@ TrialSetup trial_setup(Trial *trial) {
         .dialect = plan->dialect_is_automatic ? NULL : dialect_settings(plan->dialect),
         .limits = plan->limits,
         .name = plan->build->program.count ? plan->build->program.items[0] : "program",
-        .arguments = {plan->arguments.items, plan->arguments.count},
+        .arguments = {.items = plan->arguments.items, .count = plan->arguments.count},
         .writable_text = plan->writable_text,
         .no_devices = plan->bitmap.base == DEVICE_BASE,
         .host = sandbox_host(&trial->sandbox)};
