@@ -90,7 +90,7 @@ static bool is_executable(const SourceList *files) {
 }
 
 static bool needs_delay_slots(const ProgramParts *parts) {
-    const Objects *lists[] = {&parts->objects, &parts->members};
+    const Objects *lists[] = {&parts->objects, &parts->members, &parts->libraries};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i]->count; j++) {
             if (lists[i]->items[j]->needs.delay_slots == DELAY_SLOTS_ON) {
@@ -117,11 +117,12 @@ void attempt_assemble(Attempt *attempt, const Build *build, const Submission *su
     program_assemble(&attempt->parts, &attempt->files, submission->sources, &options,
                      &attempt->diagnostics);
     attempt->has_delay_slots = needs_delay_slots(&attempt->parts);
-    for (size_t i = 0; i < attempt->parts.objects.count; i++) {
-        note_encoded_usages(attempt, attempt->parts.objects.items[i]);
-    }
-    for (size_t i = 0; i < attempt->parts.members.count; i++) {
-        note_encoded_usages(attempt, attempt->parts.members.items[i]);
+    const Objects *lists[] = {&attempt->parts.objects, &attempt->parts.members,
+                              &attempt->parts.libraries};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            note_encoded_usages(attempt, lists[i]->items[j]);
+        }
     }
 }
 

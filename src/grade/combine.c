@@ -148,6 +148,8 @@ static void gather(Combination *combination, const Attempt *attempt, const Plan 
     add_views(combination, &test->objects, PARTY_TEST);
     add_all(&combination->parts.members, &teacher->members);
     add_all(&combination->parts.members, &attempt->parts.members);
+    add_all(&combination->parts.libraries, &teacher->libraries);
+    add_all(&combination->parts.libraries, &attempt->parts.libraries);
 
     settle_globals(combination, PARTY_TEST);
     settle_globals(combination, PARTY_TEACHER);
@@ -164,6 +166,7 @@ static void combination_free(Combination *combination) {
     array_free(&combination->parts.handlers);
     array_free(&combination->parts.objects);
     array_free(&combination->parts.members);
+    array_free(&combination->parts.libraries);
     array_free(&combination->views);
     map_free(&combination->globals);
     arena_free(&combination->arena);
@@ -214,6 +217,9 @@ static Object *link_parts(const Attempt *attempt, const Plan *plan, BuildOptions
     }
     Object *image = program_link(&combination.parts, &options, diagnostics);
     combination_free(&combination);
+    if (image && plan->library.count) {
+        add_library_sources(image, attempt->submission->sources);
+    }
     const Symbol *procedure = image && plan->call ? find_test_label(image, plan, plan->call) : NULL;
     if (procedure) {
         image->entry = procedure->value;

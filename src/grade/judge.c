@@ -136,7 +136,7 @@ static void explain_ending(const Trial *trial, Diagnostics *ending) {
     } else if (process->state.status != PROCESS_EXITED) {
         process_explain(process, ending);
     } else if (plan->call && process->state.ending != ENDING_END_OF_TEXT &&
-               plan->status == NO_LIMIT) {
+               (plan->status == NO_LIMIT || plan->status == 0)) {
         uint32_t syscall = process->machine->processor.pc - 4;
         report_error(ending, image_position(trial->image, syscall),
                      "the program exited here, but %s must return", plan->call);

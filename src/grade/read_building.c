@@ -37,6 +37,21 @@ static SourceList read_file_names(Reader *reader, const char *key) {
     return files;
 }
 
+static void make_shared_libraries(Reader *reader, Objects *libraries, AssemblyOptions assembly,
+                                  Diagnostics *diagnostics) {
+    BuildOptions options = {.product = PRODUCT_SHARED_LIBRARY, .assembly = assembly};
+    SourceList files = read_file_names(reader, "shared");
+    for (size_t i = 0; i < files.count; i++) {
+        SourceList one = {.items = &files.items[i], .count = 1};
+        Object *library = program_build(&one, reader->sources, &options, diagnostics);
+        if (library) {
+            library->name = arena_copy_text(&library->arena, files.items[i]->name);
+            array_push(libraries, library);
+        }
+    }
+    array_free(&files);
+}
+
 static void assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions assembly,
                            Diagnostics *diagnostics) {
     BuildOptions options = {.assembly = assembly};
@@ -53,6 +68,7 @@ static void assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions 
     program_assemble(parts, &files, reader->sources, &options, diagnostics);
     array_free(&files);
     array_free(&options.handlers);
+    make_shared_libraries(reader, &parts->libraries, assembly, diagnostics);
 }
 
 static AssemblyOptions with_delay_slots(AssemblyOptions options) {
@@ -83,7 +99,7 @@ static Build *read_build(Reader *reader) {
 }
 
 static const Build *choose_build(Reader *reader) {
-    static const char KEYS[] = "program files archive handler delay_slots big_endian bare";
+    static const char KEYS[] = "program files archive shared handler delay_slots big_endian bare";
     for (size_t i = 0; i < reader->test->count; i++) {
         if (find_word(KEYS, reader->test->keys[i]->text) >= 0) {
             return read_build(reader);

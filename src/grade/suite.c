@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define SHARED_KEYS                                                                                \
-    "program files archive handler delay_slots big_endian bare text_base data_base entry "         \
+    "program files archive shared handler delay_slots big_endian bare text_base data_base entry "  \
     "writable_text library forbid data stubs dialect limits budget timing check whitespace "       \
     "tolerance "                                                                                   \
     "bitmap colours input_files points hidden"

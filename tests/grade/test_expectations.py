@@ -97,9 +97,9 @@ def test_the_tests_label_wins_and_each_side_sees_the_others(work: Workspace) -> 
     ("g: jr $ra\n", "needs a label called f"),
     ("", "needs a label called f"),
 ])
-@pytest.mark.parametrize("stubs", ["", ", stubs: {other: 10}"])
-def test_a_procedure_must_return(work: Workspace, source: str, words: str, stubs: str) -> None:
-    assert words in message(work, source, "call: f, expect: {$v0: 10}" + stubs)
+@pytest.mark.parametrize("more", ["", ", stubs: {other: 10}", ", status: 0"])
+def test_a_procedure_must_return(work: Workspace, source: str, words: str, more: str) -> None:
+    assert words in message(work, source, "call: f, expect: {$v0: 10}" + more)
 
 
 def test_code_at_a_fixed_address(work: Workspace) -> None:
@@ -261,3 +261,14 @@ def test_only_listed_routines_are_linked(work: Workspace) -> None:
     listed, other, none = messages(work, source, "stdout: abc, library: [printf]",
                                    "library: [strlen]", "stdout: abc", top="check: true")
     assert not listed and "printf" in other and "printf" in none
+
+
+def test_shared_libraries(work: Workspace) -> None:
+    work.write("add.s", ".globl add2\n" + ADD)
+    work.succeed("ld", "--shared", "add.s", "-o", "libadd.so")
+    source = "f: lw $a0, 0($a0)\nj add2\nmain: li $a0, 1\nli $a1, 2\njal add2\n" \
+             "move $a0, $v0\nli $v0, 17\nsyscall\n.data\nx: .word 0\n"
+    call = "call: f, data: 'x: .word 1', args: [x, 2], expect: {$v0: 3}"
+    found = messages(work, source, "shared: add.s, status: 3", f"shared: add.s, {call}",
+                     f"files: libadd.so, {call}", call)
+    assert found[:3] == [""] * 3 and "add2" in found[3]
