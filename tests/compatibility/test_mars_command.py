@@ -59,7 +59,8 @@ def test_displays(work: Workspace, options: str, shown: str) -> None:
     ("dump", "Dump command line argument requires a segment, format and file name.\n"),
     ("a dump .bss HEX out", "Error while attempting to save dump, segment/address-range .bss is "
                             "invalid!\n"),
-    ("a dump .text Octal out", "Error while attempting to save dump, format Octal was not found!\n"),
+    ("a dump .text Octal out",
+     "Error while attempting to save dump, format Octal was not found!\n"),
     ("a dump 0x10020000-0x10020010 HEX out",
      "This segment has not been written to, there is nothing to dump.\n"),
 ])

@@ -140,7 +140,8 @@ def test_an_unknown_flag_is_ignored(work: Workspace) -> None:
     assert result.stderr.startswith("\nUnknown argument: -nonsense (ignored)\nUsage: spim")
 
 
-LISTED = ".data\nx: .word 1, 2\n.text\nmain: lw $t0, x\nagain: bne $t0, $0, again # spin\njal main\n"
+LISTED = (".data\nx: .word 1, 2\n.text\nmain: lw $t0, x\nagain: bne $t0, $0, again # spin\n"
+          "jal main\n")
 
 
 def test_assemble(work: Workspace) -> None:

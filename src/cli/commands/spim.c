@@ -165,14 +165,6 @@ static void parse_flags(Request *request, int argc, char **argv) {
     }
 }
 
-static int open_prompt(SpimSettings *settings) {
-    if (!spim_prompt) {
-        complain("this build of hilo has no SPIM prompt, so name a file to run");
-        return STATUS_USAGE;
-    }
-    return spim_prompt(settings);
-}
-
 static int carry_out(Spim *spim, const Request *request) {
     spim->settings.quiet = request->settings.quiet;
     spim->settings.delayed_loads = request->settings.delayed_loads;
@@ -200,7 +192,7 @@ static int run_file(Request *request) {
     bool is_read = is_open && spim_read(&spim, request->settings.arguments.items[0]);
     int status = is_read ? carry_out(&spim, request) : STATUS_NO_HANDLER;
     spim_close(&spim);
-    return is_open && !is_read ? open_prompt(&request->settings) : status;
+    return is_open && !is_read ? spim_prompt(&request->settings) : status;
 }
 
 static int spim_main(int argc, char **argv) {
@@ -217,7 +209,7 @@ static int spim_main(int argc, char **argv) {
         buffer_free(&usage);
     }
     int status =
-        request.settings.arguments.count ? run_file(&request) : open_prompt(&request.settings);
+        request.settings.arguments.count ? run_file(&request) : spim_prompt(&request.settings);
     array_free(&request.settings.arguments);
     return status;
 }

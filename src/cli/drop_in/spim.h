@@ -69,6 +69,6 @@ bool spim_save_segments(Spim *spim, bool with_kernel);     // -dump and -full_du
 // ---- The prompt, in debugger/ ----
 
 // Starts with spim_open, and returns the exit status.
-int spim_prompt(SpimSettings *settings) __attribute__((weak));
+int spim_prompt(SpimSettings *settings);
 
 #endif
