@@ -63,7 +63,9 @@ typedef struct {
     enum { PLACE_REGISTER, PLACE_MEMORY, PLACE_PC, PLACE_CONTROL, PLACE_FLOAT_CONTROL } kind;
     uint32_t number; // A Register, an address or a ControlRegister.
     ValueType type;
-    uint32_t size; // Of a stretch of memory to watch, if that is not the type's own; or 0.
+    // Of a stretch of memory to watch or a whole vector register, which are longer than the type.
+    uint32_t size;
+    uint32_t lane; // Of a vector register, if `size` is 0.
 } Place;
 
 // Expressions are C's, over numbers, registers, labels (their addresses) and *ADDRESS (a word).

@@ -37,6 +37,8 @@ typedef enum {
     REGISTER_NONE = 255
 } Register;
 
+enum { VECTOR_BYTES = 16 };
+
 const char *register_name(Register number); // With its dollar sign.
 // Takes "$t0", "$8", "$s8", "$f2", "$fcc1", "$hi" and so on; gives REGISTER_NONE for anything else.
 Register register_parse(Slice name);

@@ -19,6 +19,8 @@ void earlier_reset(Earlier *earlier, Machine *machine) {
     forget_pages(earlier);
     earlier->is_incomplete = false;
     memcpy(earlier->registers, machine->processor.registers, sizeof earlier->registers);
+    memcpy(earlier->vectors, machine->processor.vectors, sizeof earlier->vectors);
+    earlier->pc = machine->processor.pc;
     memory_guard_writes(&machine->memory);
 }
 
@@ -71,10 +73,28 @@ static bool add_registers(Debugger *debugger, Changes *changes, size_t end) {
     return is_complete;
 }
 
+// Lanes are as wide as those of the instruction at which the motion began, if it has any.
+static bool add_lanes(Debugger *debugger, Changes *changes, size_t end) {
+    Operation first = operation_of(machine_word(debugger->machine, debugger->earlier.pc));
+    const char *suffix = strrchr(INSTRUCTION_FORMS[first].mnemonic, '.');
+    ValueType type = suffix && suffix[1] != 'd' ? lane_type(suffix[1]) : TYPE_INT;
+    unsigned bytes = type_size(type);
+    bool is_complete = true;
+    for (unsigned number = 0; number < 32; number++) {
+        for (unsigned lane = 0; lane < VECTOR_BYTES / bytes; lane++) {
+            Place place = {PLACE_REGISTER, REGISTER_W0 + number, .type = type, .lane = lane};
+            uint32_t before = vector_lane(debugger->earlier.vectors[number], bytes, lane);
+            uint32_t after = vector_lane(debugger->machine->processor.vectors[number], bytes, lane);
+            is_complete &= add_change(changes, end, place, before, after);
+        }
+    }
+    return is_complete;
+}
+
 bool debugger_changes(Debugger *debugger, Changes *changes, size_t limit) {
     const Machine *machine = debugger->machine;
     size_t end = changes->count + limit;
-    bool is_complete = add_registers(debugger, changes, end);
+    bool is_complete = add_registers(debugger, changes, end) && add_lanes(debugger, changes, end);
     for (size_t i = 0; is_complete && i < debugger->earlier.pages.count; i++) {
         EarlierPage page = debugger->earlier.pages.items[i];
         const uint8_t *now = machine->memory.pages[page.number].bytes;

@@ -126,6 +126,9 @@ const char *debugger_evaluate(Debugger *debugger, const char *expression, Value 
 }
 
 const char *debugger_find_place(Debugger *debugger, const char *expression, Place *place) {
+    if (place_named(slice_of(expression), place) && place_is_vector(*place)) {
+        return NULL;
+    }
     return work_out(debugger, expression, NULL, place);
 }
 
@@ -142,6 +145,10 @@ const char *debugger_set(Debugger *debugger, Place place, Value value) {
     }
     if (place.kind == PLACE_REGISTER && place.number == REGISTER_ZERO) {
         return "$zero is always 0";
+    }
+    if (place_is_vector(place)) {
+        return debugger_problem(debugger, "set one lane at a time, as in %s.h[0]",
+                                place_name(place));
     }
     const SystemState *state = &debugger->target.process->state;
     if (state->status == PROCESS_EXITED && state->ending == ENDING_EXIT) {

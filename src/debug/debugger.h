@@ -28,7 +28,9 @@ typedef struct {
 
 // The machine as it was when the latest motion began.
 typedef struct {
-    uint32_t registers[REGISTER_COUNT];
+    uint32_t registers[REGISTER_W0];
+    uint8_t vectors[32][VECTOR_BYTES];
+    uint32_t pc;
     Array(EarlierPage) pages; // Those written since.
     uint8_t is_kept[PAGE_COUNT / 8];
     bool is_incomplete;

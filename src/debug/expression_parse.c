@@ -153,12 +153,16 @@ static const Symbol *look_up_label(const Object *image, Slice name, Buffer *prob
 }
 
 static uint32_t parse_name(Parser *parser, Slice name) {
-    parser->next += name.length;
     Place place;
+    if (place_named(name, &place) && place_is_vector(place) && name.start[name.length] == '[') {
+        name.length += strcspn(name.start + name.length, "]");
+        name.length += name.start[name.length] == ']';
+    }
+    parser->next += name.length;
     if (place_named(name, &place)) {
         return place_is_vector(place)
-                   ? fail(parser, "%s holds several values, so it can only be printed by itself",
-                          place_name(place))
+                   ? fail(parser, "%s holds several values; name one lane, as in %s.h[0]",
+                          place_name(place), place_name(place))
                    : add_term(parser, (Term){TERM_REGISTER, .place = place});
     }
     if (name.start[0] == '$' && !object_find_symbol(parser->image, name)) {

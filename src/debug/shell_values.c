@@ -19,7 +19,10 @@ static const char *show_value(Shell *shell, const char *expression, char format)
     Place place;
     bool is_register = place_named(slice_of(expression), &place);
     if (is_register && place_is_vector(place)) {
-        return show_registers(shell, expression);
+        say(shell, "%s = ", expression);
+        format_lanes(shell->out, shell->debugger, place, format);
+        say(shell, "\n");
+        return NULL;
     }
     Value value;
     const char *problem = debugger_evaluate(shell->debugger, expression, &value);
@@ -286,7 +289,8 @@ const char *show_registers(Shell *shell, const char *operands) {
         if (!place_named(slice_of(name), &place)) {
             return arena_format(&shell->arena, "no register is called %s", name);
         }
-        show_register(shell, place.type == TYPE_DOUBLE ? register_place(place.number) : place);
+        show_register(shell, place.type == TYPE_DOUBLE && !place.size ? register_place(place.number)
+                                                                      : place);
         operands += length + strspn(operands + length, " ,");
     }
     return NULL;

@@ -102,6 +102,13 @@ void debugger_format_value(Buffer *out, Debugger *debugger, Value value, char fo
 }
 
 void debugger_format_place(Buffer *out, const Debugger *debugger, Place place) {
+    if (place_is_in_vector(place)) {
+        buffer_append_text(out, place_name(place));
+        if (!place.size) {
+            buffer_format(out, ".%c[%u]", lane_suffix(place.type), place.lane);
+        }
+        return;
+    }
     if (place.kind != PLACE_MEMORY) {
         buffer_format(out, "%s%s", place_name(place), place.type == TYPE_DOUBLE ? ".d" : "");
         return;
@@ -123,6 +130,9 @@ void debugger_format_place(Buffer *out, const Debugger *debugger, Place place) {
 
 void format_change(Buffer *out, Debugger *debugger, Change change) {
     debugger_format_place(out, debugger, change.place);
+    if (change.place.size) {
+        return; // Its values are only digests.
+    }
     buffer_append_text(out, ": ");
     debugger_format_value(out, debugger, change.before, 0);
     buffer_append_text(out, " -> ");
@@ -140,13 +150,28 @@ void format_register_pair(Buffer *out, Debugger *debugger, Place place) {
     }
 }
 
-void format_register(Buffer *out, Debugger *debugger, Place place) {
-    if (place_is_vector(place)) {
-        const uint8_t *vector = debugger->machine->processor.vectors[place.number - REGISTER_W0];
-        buffer_format(out, "%-5s", place_name(place));
-        for (unsigned lane = 0; lane < 4; lane++) {
-            buffer_format(out, " 0x%08x", (uint32_t)vector_lane(vector, 4, lane));
+void format_lanes(Buffer *out, const Debugger *debugger, Place place, char format) {
+    const uint8_t *vector = debugger->machine->processor.vectors[place.number - REGISTER_W0];
+    unsigned bytes = type_size(place.type);
+    for (unsigned lane = 0; lane < VECTOR_BYTES / bytes; lane++) {
+        long long value = vector_lane(vector, bytes, lane);
+        unsigned long long bits = value & UINT64_MAX >> (64 - 8 * bytes);
+        buffer_append_text(out, lane ? ", " : "{");
+        if (format == 'x') {
+            buffer_format(out, "0x%0*llx", (int)(2 * bytes), bits);
+        } else if (format == 'u') {
+            buffer_format(out, "%llu", bits);
+        } else {
+            buffer_format(out, "%lld", value);
         }
+    }
+    buffer_append_byte(out, '}');
+}
+
+void format_register(Buffer *out, Debugger *debugger, Place place) {
+    if (place_is_in_vector(place)) {
+        buffer_format(out, "%-5s ", place_name(place));
+        format_lanes(out, debugger, place, 'x');
         return;
     }
     Value value;

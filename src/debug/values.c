@@ -2,7 +2,9 @@
 
 #include "debug/values.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name;
@@ -77,9 +79,40 @@ Value value_convert(Value value, ValueType type) {
 
 // ---- Places ----
 
+ValueType lane_type(char suffix) {
+    return suffix == 'b'   ? TYPE_CHAR
+           : suffix == 'h' ? TYPE_SHORT
+           : suffix == 'd' ? TYPE_DOUBLE
+                           : TYPE_INT;
+}
+
+char lane_suffix(ValueType type) {
+    return "bhwd"[__builtin_ctz(type_size(type))];
+}
+
 Place register_place(Register number) {
+    if (number >= REGISTER_W0) {
+        return (Place){PLACE_REGISTER, number, .type = TYPE_INT, .size = VECTOR_BYTES};
+    }
     bool is_float = number >= REGISTER_F0 && number < REGISTER_F0 + 32;
     return (Place){PLACE_REGISTER, number, .type = is_float ? TYPE_FLOAT : TYPE_INT};
+}
+
+// What may follow a vector register's name: ".h" or ".h[3]". No Value holds a 64-bit integer.
+static bool choose_lanes(Slice suffix, Place *place) {
+    if (suffix.length < 2 || !strchr("bhwd", suffix.start[1])) {
+        return suffix.length == 0;
+    }
+    place->type = lane_type(suffix.start[1]);
+    if (suffix.length == 2) {
+        return true;
+    }
+    char *end = NULL;
+    unsigned long lane = suffix.start[2] == '[' ? strtoul(suffix.start + 3, &end, 10) : ULONG_MAX;
+    place->size = 0;
+    place->lane = lane;
+    return lane < VECTOR_BYTES / type_size(place->type) && place->type != TYPE_DOUBLE &&
+           end > suffix.start + 3 && end == suffix.start + suffix.length - 1 && *end == ']';
 }
 
 bool place_named(Slice name, Place *place) {
@@ -89,14 +122,20 @@ bool place_named(Slice name, Place *place) {
             return true;
         }
     }
-    bool is_pair = name.length > 2 && memcmp(name.start + name.length - 2, ".d", 2) == 0;
-    Register number = register_parse((Slice){name.start, name.length - (is_pair ? 2 : 0)});
-    *place = register_place(number);
-    if (is_pair && (place->type != TYPE_FLOAT || number % 2 != 0)) {
+    const char *end = name.start + name.length;
+    const char *dot = memchr(name.start, '.', name.length);
+    Slice suffix = dot ? (Slice){dot, end - dot} : (Slice){end, 0};
+    Register number = register_parse((Slice){name.start, name.length - suffix.length});
+    if (number == REGISTER_NONE) {
         return false;
     }
+    *place = register_place(number);
+    if (place_is_vector(*place)) {
+        return choose_lanes(suffix, place);
+    }
+    bool is_pair = slice_is(suffix, ".d") && place->type == TYPE_FLOAT && number % 2 == 0;
     place->type = is_pair ? TYPE_DOUBLE : place->type;
-    return number != REGISTER_NONE;
+    return is_pair || suffix.length == 0;
 }
 
 const char *place_name(Place place) {
@@ -119,7 +158,8 @@ uint32_t place_size(Place place) {
 
 // In bytes of memory, or in registers.
 static uint32_t place_span(Place place) {
-    return place.kind == PLACE_MEMORY ? place_size(place) : 1 + (place.type == TYPE_DOUBLE);
+    return place.kind == PLACE_MEMORY ? place_size(place)
+                                      : 1U + (place.type == TYPE_DOUBLE && !place.size);
 }
 
 bool place_overlaps(Place place, Place other) {
@@ -130,7 +170,9 @@ bool place_overlaps(Place place, Place other) {
 static bool read_digest(Machine *machine, Place place, uint64_t *digest) {
     for (uint32_t i = 0; i < place.size; i++) {
         uint8_t byte = 0;
-        if (!memory_read(&machine->memory, place.number + i, &byte, 1)) {
+        if (place.kind == PLACE_REGISTER) {
+            byte = machine->processor.vectors[place.number - REGISTER_W0][i];
+        } else if (!memory_read(&machine->memory, place.number + i, &byte, 1)) {
             return false;
         }
         *digest = (*digest ^ byte) * 0x100000001b3U;
@@ -138,19 +180,27 @@ static bool read_digest(Machine *machine, Place place, uint64_t *digest) {
     return true;
 }
 
+static void *register_bytes(Machine *machine, Place place) {
+    Processor *processor = &machine->processor;
+    if (place_is_in_vector(place)) {
+        return processor->vectors[place.number - REGISTER_W0] + place.lane * type_size(place.type);
+    }
+    return &processor->registers[place.number];
+}
+
 bool place_read(Machine *machine, Place place, Value *value) {
+    if (place.size) {
+        *value = (Value){place.type, 0};
+        return read_digest(machine, place, &value->bits);
+    }
     const Processor *processor = &machine->processor;
     uint64_t bits = 0;
     bool exists = true;
     switch (place.kind) {
     case PLACE_REGISTER:
-        bits = read_number(&processor->registers[place.number], type_size(place.type), false);
+        bits = read_number(register_bytes(machine, place), type_size(place.type), false);
         break;
     case PLACE_MEMORY:
-        if (place.size) {
-            *value = (Value){place.type, 0};
-            return read_digest(machine, place, &value->bits);
-        }
         exists = machine_read(machine, place.number, type_size(place.type), &bits);
         break;
     case PLACE_PC:
@@ -172,7 +222,7 @@ void place_write(Machine *machine, Place place, Value value) {
     unsigned size = type_size(place.type);
     switch (place.kind) {
     case PLACE_REGISTER:
-        write_number(&machine->processor.registers[place.number], size, false, value.bits);
+        write_number(register_bytes(machine, place), size, false, value.bits);
         break;
     case PLACE_MEMORY:
         write_number(bytes, size, machine->big_endian, value.bits);

@@ -19,13 +19,23 @@ double value_real(Value value);
 Value value_convert(Value value, ValueType type); // As a cast does.
 
 Place register_place(Register number);
-bool place_named(Slice name, Place *place);   // "$t0", "$f2.d", "$pc", "$cause" and so on.
-const char *place_name(Place place);          // Of any but memory.
+bool place_named(Slice name,
+                 Place *place);      // "$t0", "$f2.d", "$w1.h[3]", "$pc", "$cause" and so on.
+const char *place_name(Place place); // Of any but memory.
 const char *special_place_name(size_t index); // Those that are not Registers; NULL past the last.
-// Its value is too wide for a Value, so only format_register can show it.
-static inline bool place_is_vector(Place place) {
+
+static inline bool place_is_in_vector(Place place) {
     return place.kind == PLACE_REGISTER && place.number >= REGISTER_W0;
 }
+
+// A whole one is too wide for a Value, so only format_register can show it. The size of its type is
+// that of its lanes.
+static inline bool place_is_vector(Place place) {
+    return place_is_in_vector(place) && place.size;
+}
+
+ValueType lane_type(char suffix); // Of 'b', 'h' or 'd'; any other gives words.
+char lane_suffix(ValueType type);
 
 uint32_t place_size(Place place);
 bool place_overlaps(Place place, Place other);

@@ -6,8 +6,6 @@
 
 #include "machine/execute_control.h"
 
-enum { VECTOR_BYTES = 16 };
-
 #define WT (machine->processor.vectors[instruction->rt])
 #define WS (machine->processor.vectors[instruction->rd])
 #define WD (machine->processor.vectors[instruction->sa])
