@@ -274,7 +274,5 @@ void follow_jump(Checker *checker, const Step *step) {
     }
     if (!checker->machine->delay_slots) {
         finish_transfer(checker);
-    } else if (state->transfer.kind != TRANSFER_NONE) {
-        checker->observer.after_step = observe_delay_slot;
     }
 }

@@ -126,7 +126,6 @@ void checker_begin_call(Checker *checker) {
 // ---- Travelling in time ----
 
 struct CheckerSnapshot {
-    Observer observer;
     CheckState state;
     Activations calls;
     size_t block_count;
@@ -146,7 +145,6 @@ struct CheckerSnapshot {
 
 CheckerSnapshot *checker_save(const Checker *checker) {
     CheckerSnapshot *snapshot = allocate(sizeof *snapshot);
-    snapshot->observer = checker->observer;
     snapshot->state = checker->state;
     snapshot->block_count = checker->blocks.count;
     snapshot->fresh = checker->shadow.fresh;
@@ -158,7 +156,6 @@ CheckerSnapshot *checker_save(const Checker *checker) {
 }
 
 void checker_restore(Checker *checker, const CheckerSnapshot *snapshot) {
-    checker->observer.after_step = snapshot->observer.after_step;
     checker->state = snapshot->state;
     checker->blocks.count = snapshot->block_count;
     checker->shadow.fresh = snapshot->fresh;

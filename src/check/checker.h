@@ -147,7 +147,6 @@ ALWAYS_INLINE uint32_t step_address(const Step *step) {
 
 void observe_step(Observer *observer, Machine *machine, const Step *step);
 void check_failed_step(Checker *checker, const Step *step);
-void observe_delay_slot(Observer *observer, Machine *machine, const Step *step);
 
 // ---- values.c: unset values ----
 

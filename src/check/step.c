@@ -275,26 +275,33 @@ static Rule *const RULES[OPERATION_COUNT] = {
     [OP_C_LE_S] = on_float, [OP_C_LE_D] = on_float, [OP_C_EQ_S] = on_float, [OP_C_EQ_D] = on_float};
 // clang-format on
 
-void observe_step(Observer *observer, Machine *machine, const Step *step) {
-    (void)machine;
+ALWAYS_INLINE void apply_rule(Checker *checker, const Step *step) {
     Rule *rule = RULES[step->decoded->instruction.operation];
     if (UNLIKELY(!rule || step->outcome == OUTCOME_EXCEPTION)) {
         rule = follow_step;
     }
-    rule((Checker *)observer, step);
+    rule(checker, step);
 }
 
-// Stands in for observe_step after a call or return. If a trap or interrupt comes instead of the
-// slot, the jump will run again.
-void observe_delay_slot(Observer *observer, Machine *machine, const Step *step) {
-    Checker *checker = (Checker *)observer;
-    observer->after_step = observe_step;
-    if (step_address(step) != checker->state.transfer.site + 4 ||
-        step->outcome == OUTCOME_EXCEPTION) {
-        checker->state.transfer.kind = TRANSFER_NONE;
+// If a trap or interrupt comes instead of a call's or return's slot, the jump will run again.
+OUT_OF_LINE void follow_delay_slot(Checker *checker, const Step *step) {
+    Transfer *transfer = &checker->state.transfer;
+    uint32_t jump = transfer->site;
+    if (step_address(step) != jump + 4 || step->outcome == OUTCOME_EXCEPTION) {
+        transfer->kind = TRANSFER_NONE;
     }
-    observe_step(observer, machine, step);
-    if (observer->after_step == observe_step) {
+    apply_rule(checker, step);
+    if (transfer->site == jump && step_address(step) == jump + 4) {
         finish_transfer(checker);
+    }
+}
+
+void observe_step(Observer *observer, Machine *machine, const Step *step) {
+    (void)machine;
+    Checker *checker = (Checker *)observer;
+    if (UNLIKELY(checker->state.transfer.kind != TRANSFER_NONE)) {
+        follow_delay_slot(checker, step);
+    } else {
+        apply_rule(checker, step);
     }
 }

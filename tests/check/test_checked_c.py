@@ -85,6 +85,29 @@ def test_executable_with_glibc(work: Workspace, level: str) -> None:
     assert work.succeed("run", "--check", "program").stderr == ""
 
 
+def test_the_built_in_library(work: Workspace) -> None:
+    result = work.run("""
+                .data
+        format: .asciiz "%d %s"
+        small:  .space 4
+                .text
+        main:   la $a0, format
+                li $a1, 3
+                la $a2, format
+                jal printf
+                la $a0, small
+                la $a1, format
+                jal strcpy
+                la $a0, format
+                move $a1, $s5
+                la $a2, format
+                jal printf
+        """, "--check", "--report", "report.json")
+    findings = work.read_json("report.json")["findings"]
+    assert [(found["kind"], found["line"]) for found in findings] == \
+        [("bounds", 12), ("uninitialized", 16)], result.stderr
+
+
 def test_a_library_routine_blames_its_caller(work: Workspace) -> None:
     work.write("program.c", '#include <stdio.h>\nint main(void) {\nint n;\nprintf("%d", n);\n}')
     work.tool(GCC, "-g", "-static", "program.c", "-o", "program")
