@@ -54,9 +54,10 @@ static void dump_header(Dump *dump) {
     bool is_executable = object->kind == OBJECT_EXECUTABLE;
     buffer_format(out,
                   "  kind         %s\n  byte order   %s\n  dialect      %s\n  delay slots  %s\n",
-                  object->is_linux ? "Linux executable"
-                  : is_executable  ? "executable"
-                                   : "relocatable object",
+                  object->is_linux    ? "Linux executable"
+                  : is_executable     ? "executable"
+                  : object->is_shared ? "shared library"
+                                      : "relocatable object",
                   object->needs.big_endian ? "big-endian" : "little-endian",
                   dialect_text(object->needs.dialect), DELAY_SLOTS[object->needs.delay_slots]);
     if (is_executable) {
@@ -64,6 +65,11 @@ static void dump_header(Dump *dump) {
         buffer_format(out, "  entry        0x%08x%s", object->entry, label ? "  " : "");
         image_format_address(out, object, object->entry);
         buffer_format(out, "\n  $gp          0x%08x\n", object->global_pointer);
+    }
+    for (size_t i = 0; i < object->libraries.count; i++) {
+        buffer_append_text(out, "  needs        ");
+        column_text(out, object->libraries.items[i], 0);
+        buffer_append_byte(out, '\n');
     }
     for (size_t i = 0; i < object->segments.count; i++) {
         const Segment *segment = &object->segments.items[i];

@@ -32,7 +32,7 @@ void show_source_line(Shell *shell, Position position, bool is_current) {
 }
 
 static void show_line_at(Shell *shell, uint32_t address) {
-    Position position = debugger_position(shell->debugger, address);
+    Position position = image_position(shell_process(shell)->image, address);
     Sources *sources = debugger_target(shell->debugger)->sources;
     if (position.file && sources_line(sources, position.file, position.line).length) {
         show_source_line(shell, position, false);

@@ -110,7 +110,7 @@ static const char *find_position(Shell *shell, const char *location, Position *p
                 : location;
     uint32_t address = shell_pc(shell);
     const char *problem = *place ? debugger_find_location(shell->debugger, place, &address) : NULL;
-    *position = debugger_position(shell->debugger, address);
+    *position = image_position(shell_process(shell)->image, address);
     position->line = is_line ? strtoul(digits, NULL, 10) : position->line;
     return problem || position->file ? problem : "that code has no source; try 'disassemble'";
 }
@@ -132,7 +132,7 @@ const char *list_source(Shell *shell, const char *operands) {
         return arena_format(&shell->arena, "cannot read %s: %s", next.file,
                             problem ? problem : "it is not text");
     }
-    Position present = debugger_position(shell->debugger, shell_pc(shell));
+    Position present = image_position(shell_process(shell)->image, shell_pc(shell));
     source_line(source, 1);
     size_t count = source->line_starts.count;
     count -= count && source->line_starts.items[count - 1] >= source->length;
@@ -158,7 +158,7 @@ const char *show_disassembly(Shell *shell, const char *operands) {
     }
     Position shown = {0};
     for (int i = 0; !problem && i < COUNT && image_section_at(image, address) == section; i++) {
-        Position position = debugger_position(shell->debugger, address);
+        Position position = image_position(shell_process(shell)->image, address);
         const Symbol *label = image_symbol_at(image, address);
         if (label && label->value == address) {
             column_text(shell->out, label->name, 0);

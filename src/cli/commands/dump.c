@@ -67,6 +67,7 @@ static void show_file(Buffer *out, Source *file, Program *program, const DumpFla
                    assemble(file, &program->sources, &program->options.assembly, diagnostics));
     }
     for (size_t i = 0; i < objects.count && objects.items[i]; i++) {
+        add_library_sources(objects.items[i], &program->sources);
         dump_object(out, objects.items[i], flags->views, &program->sources);
         object_free(objects.items[i]);
     }
