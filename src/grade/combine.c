@@ -107,6 +107,33 @@ static void add_return_point(Combination *combination, uint32_t text_base, bool 
     array_push(&combination->parts.handlers, object);
 }
 
+// A submission may move the location counter back with `.data ADDRESS`. An empty section then moves
+// it on again, so that the teacher's data does not land on the submission's.
+static void step_past_data(Combination *combination, const Objects *student, uint64_t base) {
+    uint64_t next = base;
+    uint64_t highest = 0;
+    for (size_t i = 0; i < student->count; i++) {
+        for (size_t j = 0; j < student->items[i]->sections.count; j++) {
+            const Section *section = &student->items[i]->sections.items[j];
+            if (section->kind == SECTION_DATA) {
+                uint32_t alignment = section->alignment ? section->alignment : 1;
+                next = section->size +
+                       (section->has_address ? section->address : align_up(next, alignment));
+                highest = next > highest ? next : highest;
+            }
+        }
+    }
+    if (next < highest) {
+        Object *marker = object_new("<end of data>", OBJECT_RELOCATABLE);
+        object_add_section(marker, slice_of(".data"), SECTION_DATA);
+        marker->needs = student->items[0]->needs;
+        marker->sections.items[0].has_address = true;
+        marker->sections.items[0].address = highest;
+        array_push(&combination->made, marker);
+        array_push(&combination->parts.objects, marker);
+    }
+}
+
 static bool has_text(const Objects *objects) {
     for (size_t i = 0; i < objects->count; i++) {
         for (size_t j = 0; j < objects->items[i]->sections.count; j++) {
@@ -143,6 +170,9 @@ static void gather(Combination *combination, const Attempt *attempt, const Plan 
         // A program with no exit of its own must not run on into the teacher's code.
         array_push(&combination->parts.objects,
                    make_exit(combination, "__end_of_submission", big_endian));
+    }
+    if (teacher->objects.count || test->objects.count) {
+        step_past_data(combination, student, plan->link.layout.data);
     }
     add_views(combination, &teacher->objects, PARTY_TEACHER);
     add_views(combination, &test->objects, PARTY_TEST);

@@ -272,3 +272,8 @@ def test_shared_libraries(work: Workspace) -> None:
     found = messages(work, source, "shared: add.s, status: 3", f"shared: add.s, {call}",
                      f"files: libadd.so, {call}", call)
     assert found[:3] == [""] * 3 and "add2" in found[3]
+
+
+def test_a_tests_data_keeps_clear_of_data_at_fixed_addresses(work: Workspace) -> None:
+    source = ".data 0x10010004\nb: .word 2\n.data 0x10010000\na: .word 1\n.text\nf: jr $ra\n"
+    assert not message(work, source, "call: f, data: 'x: .word 3', expect: {a: [1, 2], x: 3}")

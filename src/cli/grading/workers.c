@@ -128,6 +128,7 @@ Totals mark_jobs(const Work *work, const MarkingOptions *options) {
                  .shows_progress = work->jobs.count > 1 && isatty(STDERR_FILENO),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .has_room = PTHREAD_COND_INITIALIZER};
+    json_object_seed(0); // Before the threads race to do it.
     Array(pthread_t) helpers = {0};
     pthread_t helper;
     // This thread works too, so the job is done even if no other can be started.
