@@ -172,7 +172,8 @@ static Object as_input(const Object *executable, const Symbol *pointer, Relocati
     }
     for (size_t i = 0; i < executable->symbols.count; i++) {
         Symbol symbol = executable->symbols.items[i];
-        symbol.value -= symbol.section >= 0 ? input.sections.items[symbol.section].address : 0;
+        symbol.value -=
+            symbol.section >= 0 ? executable->sections.items[symbol.section].address : 0;
         array_push(&input.symbols, symbol);
     }
     *patch = (Relocation){pointer->value - executable->sections.items[pointer->section].address,

@@ -59,6 +59,7 @@ static void drop_defined(Wants *wants, const Map *by_name, const Objects *object
 Wants find_wants(const Objects *objects) {
     Wants wants = {0};
     Map by_name = {0};
+    array_reserve(&wants, 1);
     for (size_t i = 0; i < objects->count; i++) {
         const Object *object = objects->items[i];
         bool by_hand = !is_compiled(object);

@@ -87,8 +87,9 @@ static Object *random_object(uint64_t *seed) {
                                                 SECTION_SMALL_DATA,  SECTION_ZEROED,
                                                 SECTION_KERNEL_DATA, SECTION_TEXT};
     Object *object = object_new("random.s", OBJECT_RELOCATABLE);
-    object->needs =
-        (Needs){random_below(seed, DIALECT_COUNT), random_below(seed, 3), random_below(seed, 2)};
+    object->needs = (Needs){.dialect = random_below(seed, DIALECT_COUNT),
+                            .delay_slots = random_below(seed, 3),
+                            .big_endian = random_below(seed, 2)};
     object_add_file(object, "random.s");
     object_add_file(object, "../macros/io.asm");
     object_add_file(object, "/somewhere/else.s");

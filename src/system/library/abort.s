@@ -2,7 +2,7 @@
 
         .data
         .globl __stack_chk_guard
-# With -fstack-protector, a function puts this word above its arrays, and tests it before it returns.
+# With -fstack-protector, a function puts this word above its arrays, and tests it on return.
 __stack_chk_guard:
         .word 0xff0a0d00
 aborted:

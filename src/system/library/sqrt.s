@@ -1,4 +1,4 @@
-# The functions of <math.h> that are one instruction. The argument is in $f12, and the result in $f0.
+# The functions of <math.h> that are one instruction. They take $f12 and give $f0.
         .text
         .globl sqrt, sqrtf, fabs
 sqrt:   sqrt.d $f0, $f12
