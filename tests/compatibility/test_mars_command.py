@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import Result, Workspace
+from harness import HILO, Result, Workspace
 
 PRINT_T0 = "move $a0, $t0\nli $v0, 1\nsyscall\n"
 GAVE_UP = "\n\nProcessing terminated due to errors.\n"
@@ -205,6 +205,12 @@ def test_the_end_of_the_input_is_an_ordinary_error(work: Workspace) -> None:
 def test_a_dump_never_replaces_the_program(work: Workspace) -> None:
     assert "inputs" in mars(work, SAMPLE, "a dump .text HexText p.asm").stderr
     assert work.read("p.asm").decode() == SAMPLE
+
+
+def test_output_that_cannot_be_written_is_a_failure(work: Workspace) -> None:
+    work.write("p.asm", SAMPLE)
+    result = work.execute("sh", "-c", '"$0" mars nc p.asm t0 > /dev/full', HILO)
+    assert result.status == 1 and result.stderr.count("cannot write") == 1
 
 
 def test_help_has_an_example(work: Workspace) -> None:

@@ -140,6 +140,11 @@ def test_an_unknown_flag_is_ignored(work: Workspace) -> None:
     assert result.stderr.startswith("\nUnknown argument: -nonsense (ignored)\nUsage: spim")
 
 
+def test_a_missing_file_leads_to_the_prompt(work: Workspace) -> None:
+    result = work.succeed("spim", "-quiet", "missing.s")
+    assert (result.stdout, result.stderr) == ("(spim) ", "Cannot open file: `missing.s'\n")
+
+
 LISTED = (".data\nx: .word 1, 2\n.text\nmain: lw $t0, x\nagain: bne $t0, $0, again # spin\n"
           "jal main\n")
 

@@ -20,9 +20,12 @@ static const char BANNER[] = "MARS 4.5  Copyright 2003-2014 Pete Sanderson and K
 static const char GAVE_UP[] = "Processing terminated due to errors.\n";
 
 static void flush_text(Mars *mars) {
-    FILE *stream = mars->settings.uses_standard_error ? stderr : stdout;
-    fputs(buffer_text(&mars->text), stream);
-    fflush(stream);
+    bool *has_failed = &mars->session.host.output_failed;
+    if (mars->settings.uses_standard_error) {
+        fputs(buffer_text(&mars->text), stderr);
+    } else if (!*has_failed) {
+        *has_failed = !print_buffer(&mars->text);
+    }
     mars->text.length = 0;
 }
 
@@ -256,6 +259,7 @@ static int mars_main(int argc, char **argv) {
     buffer_free(&problems);
     int status = is_valid ? carry_out(&mars) : 0;
     flush_text(&mars);
+    status = mars.session.host.output_failed ? STATUS_FAILED : status;
 
     session_free(&mars.session);
     mars_settings_free(&mars.settings);

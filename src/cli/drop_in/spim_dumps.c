@@ -59,7 +59,11 @@ void spim_format_instruction(Buffer *out, Spim *spim, uint32_t address) {
     size_t line_start = out->length;
     uint32_t word = spim_word(spim, address);
     buffer_format(out, "[0x%08x]\t0x%08x  ", address, word);
-    disassemble_in_style(out, &(DisassemblyStyle){", ", format_number}, word, address);
+    if (word == UNDEFINED_REFERENCE_WORD) {
+        buffer_append_text(out, "(uses an undefined symbol)");
+    } else {
+        disassemble_in_style(out, &(DisassemblyStyle){", ", format_number}, word, address);
+    }
     format_target(out, spim, address);
     if (begins_source_line(program->image, address)) {
         Position position = image_position(program->image, address);
