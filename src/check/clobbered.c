@@ -114,11 +114,15 @@ void check_not_clobbered(Checker *checker, uint32_t address, const uint8_t *regi
 // ---- Stores ----
 
 // A procedure may put all four argument registers on the stack, however many it was given.
+// Compiled code and the library may be reached by a tail call, so there any such store passes.
 static bool is_only_saved(const Checker *checker, const Step *store) {
     const Instruction *instruction = &store->decoded->instruction;
-    return register_bit(instruction->rt) & ARGUMENT_REGISTERS && checker->calls.count > 0 &&
-           array_last(&checker->calls)->caller.lost & register_bit(instruction->rt) &&
-           store->rs >= checker->shadow.fresh.stack.start;
+    RegisterSet argument = register_bit(instruction->rt) & ARGUMENT_REGISTERS;
+    if (!argument || store->rs < checker->shadow.fresh.stack.start) {
+        return false;
+    }
+    return checker->is_compiled || is_built_in_code(checker, instruction->address) ||
+           (checker->calls.count > 0 && array_last(&checker->calls)->caller.lost & argument);
 }
 
 // Whether the call that overwrote a register was storing through it and moving it on.

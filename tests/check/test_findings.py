@@ -609,6 +609,19 @@ def test_a_delay_slot_belongs_before_its_jump(work: Workspace) -> None:
     check(work, DELAY_SLOTS, "--check", "--delay-slots")
 
 
+def test_compiled_code_saves_unused_arguments_after_a_tail_call(work: Workspace) -> None:
+    source = f"""
+        main:   li $a1, 1
+                jal spoil
+                j variadic
+        spoil:  li $a1, 2
+                jr $ra
+        variadic: sw $a1, 4($sp)
+                {EXIT}
+        """
+    check(work, source, "--check", "--dialect", "gnu")
+
+
 def test_products_are_checked_only_when_asked(work: Workspace) -> None:
     check(work, PRODUCTS, "--check=overflow")
     assert work.run(PRODUCTS, "--check").status == 0
