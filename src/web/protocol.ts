@@ -230,7 +230,7 @@ export interface Api {
     writtenFiles(withBytes: boolean): { name: string; size: number; bytes: string }[];
     /** These two have nothing to give unless the program was loaded with the setting `timed`. */
     pipeline(): Pipeline | null;
-    caches(): Cache[];
+    caches(): Cache[] | null;
 }
 
 export interface Request {

@@ -2,6 +2,7 @@
 # make setup-web  installs what that and the next two need
 # make test-web   tests it in Chromium
 # make lint-web   runs ESLint, tsc, Prettier, clang-format and clang-tidy on it
+# make format-web mends its formatting
 
 WEB := build/web
 WEB_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 chromium fonts-dejavu-core \

@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
 export const PAGE = pathToFileURL("build/web/index.html").href;
+export const HILO = resolve(process.env.HILO ?? "build/hilo");
 const PATIENCE = 20_000;
 
 export function launch(): Promise<Browser> {

@@ -137,8 +137,11 @@ static void describe_contents(Buffer *json, CacheView view) {
 }
 
 EXPORT("caches") const char *page_caches(Workbench *workbench) {
+    if (!workbench->timing) {
+        return "null";
+    }
     Buffer *json = begin_answer(workbench, '[');
-    for (CacheName name = 0; workbench->timing && name < CACHE_COUNT; name++) {
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
         CacheView view = timing_cache(workbench->timing, name);
         if (view.sets) {
             CacheFigures figures = timing_figures(workbench->timing).caches[name];

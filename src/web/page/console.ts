@@ -57,6 +57,7 @@ export class Console {
             ? this.state?.phase !== "waiting"
             : takesKeys && !this.takesKeys(this.state);
         this.state = state;
+        this.log.ariaBusy = String(state?.phase === "running" && !takesKeys);
         this.input.placeholder = takesKeys
             ? "Keys typed here go straight to the program"
             : isWaiting

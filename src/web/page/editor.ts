@@ -182,7 +182,7 @@ export class Editor {
             const word = this.language.wordAtCursor(state);
             const help = word && [
                 element("code", {}, `${word.name} ${word.operands}`),
-                word.summary,
+                ` ${word.summary}`,
             ];
             part("help").replaceChildren(...(help ?? []));
         }

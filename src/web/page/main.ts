@@ -22,6 +22,9 @@ import { TextView } from "./views/text";
 import { makeSplitter, Tabs } from "./widgets";
 import { FIRST_PROGRAM, Workspace } from "./workspace";
 
+const FULL_REDRAW_GAP = 200;
+let nextFullRedraw = 0;
+
 const session = new Session(currentProgram() ?? programWith(FIRST_PROGRAM), redraw);
 const language = new Language((mnemonic) => session.engine.call("entry", mnemonic));
 const editor: Editor = new Editor(language, { onTextChange: rebuild, onBreakpointChange });
@@ -51,11 +54,25 @@ const views = {
     files: new FilesView(session, rebuild),
 };
 const viewTabs = new Tabs(part("view-tabs"), (tab) => {
-    session.setTiming(["pipeline", "caches"].includes(tab.getAttribute("aria-controls") ?? ""));
+    session.wantsTiming = ["pipeline", "caches"].includes(tab.getAttribute("aria-controls") ?? "");
     session.refresh();
 });
 
+/** While a program runs, only its console and display need every frame. */
 async function redraw(state: State | undefined): Promise<void> {
+    const isRunning = state?.phase === "running";
+    if (isRunning && performance.now() < nextFullRedraw) {
+        await Promise.all([
+            programConsole.redraw(state),
+            part("display").hidden || views.display.redraw(),
+        ]);
+    } else {
+        await redrawAll(state);
+        nextFullRedraw = isRunning && !controls.isSlow() ? performance.now() + FULL_REDRAW_GAP : 0;
+    }
+}
+
+async function redrawAll(state: State | undefined): Promise<void> {
     const isAtLine = state?.phase !== "exited" && (state?.phase !== "running" || controls.isSlow());
     editor.showNext(state?.furthest && isAtLine && !session.isStale ? state.place : undefined);
     problems.redraw(state);

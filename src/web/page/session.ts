@@ -28,10 +28,10 @@ export class Session {
     isStale = true;
     /** Counts the programs that have been loaded. */
     generation = 0;
+    /** Timing slows a program, so it is loaded with the model only while a view shows that. */
+    wantsTiming = false;
 
     private isLoaded = false;
-    /** Timing slows a program, so it is loaded with the model only while a view shows that. */
-    private wantsTiming = false;
     private isTimed = false;
     private hasAssigned = false;
     private edits = 0;
@@ -86,13 +86,6 @@ export class Session {
 
     restart(): void {
         this.inTurn(() => this.load());
-    }
-
-    setTiming(wantsTiming: boolean): void {
-        this.wantsTiming = wantsTiming;
-        if (wantsTiming && !this.isTimed) {
-            this.repeat();
-        }
     }
 
     /** Runs the program again up to the current step, under the present settings. */
@@ -176,6 +169,9 @@ export class Session {
             isRunning = state?.phase === "running";
             if (isRunning) {
                 await new Promise(requestAnimationFrame);
+            } else if (state && state.phase !== "waiting" && this.wantsTiming && !this.isTimed) {
+                this.isTimed = true;
+                this.repeat();
             }
         }
         this.isRedrawing = false;

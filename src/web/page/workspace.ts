@@ -142,6 +142,7 @@ export class Workspace {
                 this.open(store.programWith(example));
             }
         });
+        examples.addEventListener("blur", () => (examples.value = ""));
         onClick("new", () => {
             this.open(store.programWith(FIRST_PROGRAM));
             this.editor.focus();

@@ -89,8 +89,9 @@ export class CachesView {
 
     async redraw(): Promise<void> {
         const caches = await this.session.engine.call("caches");
+        part("untimed").hidden = caches !== null;
         for (const panel of this.panels) {
-            panel.show(caches.find((cache) => cache.name === panel.name));
+            panel.show(caches?.find((cache) => cache.name === panel.name));
         }
     }
 }

@@ -33,7 +33,12 @@ export class PipelineView {
         const hasChart = pipeline !== null && pipeline.rows.length > 0;
         part("chart").hidden = part("datapath").hidden = !hasChart;
         if (!hasChart) {
-            setText(part("pipeline-figures"), "Step or run the program to fill the pipeline.");
+            setText(
+                part("pipeline-figures"),
+                pipeline
+                    ? "Step or run the program to fill the pipeline."
+                    : "Pause the program to time it.",
+            );
             return;
         }
         showFigures(pipeline);
