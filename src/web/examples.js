@@ -94,9 +94,11 @@ function exampleAt(path) {
         : [];
 }
 
+/** A folder with a test suite holds an assignment's answers, which are for the grader. */
 export function collectExamples() {
     return readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
         .filter((name) => name.endsWith(".s"))
+        .filter((name) => !existsSync(join(FOLDER, name.split("/")[0] ?? "", "suite.yaml")))
         .sort()
         .flatMap((name) => exampleAt(join(FOLDER, name)));
 }

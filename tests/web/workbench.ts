@@ -26,7 +26,7 @@ export function linkTo(source: string, settings = ""): string {
 
 /** Waits until `look` gives the expected text or value. */
 export async function eventually(look: () => Promise<unknown>, expected: unknown): Promise<void> {
-    for (const deadline = Date.now() + PATIENCE; ; await sleep(15)) {
+    for (const deadline = Date.now() + PATIENCE; ;) {
         const found = await look();
         try {
             if (expected instanceof RegExp) {
@@ -40,6 +40,7 @@ export async function eventually(look: () => Promise<unknown>, expected: unknown
                 throw error;
             }
         }
+        await sleep(15);
     }
 }
 

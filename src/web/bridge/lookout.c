@@ -22,6 +22,9 @@ void lookout_start(Lookout *lookout, Process *process, const Project *project) {
 }
 
 void lookout_review(Lookout *lookout, Machine *machine) {
+    if (lookout->seen == machine->processor.instructions && lookout->seen < lookout->limit) {
+        checker_examine_fault(lookout->checker);
+    }
     if (lookout->checkers_observer && lookout->seen >= lookout->limit) {
         machine_remove_observer(machine, &lookout->observer);
         lookout->checkers_observer = NULL;

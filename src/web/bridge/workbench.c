@@ -115,8 +115,8 @@ EXPORT("start") const char *page_start_motion(Workbench *workbench, MotionKind k
 // Returns how many milliseconds to wait before going on, or -1 if the program has stopped.
 EXPORT("advance") double page_advance(Workbench *workbench, double budget) {
     workbench->sleep = 0;
-    lookout_review(&workbench->lookout, workbench->machine);
     workbench->halt = *debugger_advance(workbench->debugger, budget);
+    lookout_review(&workbench->lookout, workbench->machine);
     return workbench->halt.reason == REASON_NONE ? workbench->sleep : -1;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 } Lookout;
 
 void lookout_start(Lookout *lookout, Process *process, const Project *project);
-// Call this between slices of a run.
+// Call this after each slice of a run.
 void lookout_review(Lookout *lookout, Machine *machine);
 void lookout_note_edit(Lookout *lookout, Machine *machine, Place place);
 void lookout_free(Lookout *lookout);

@@ -27,7 +27,7 @@ let nextFullRedraw = 0;
 
 const session = new Session(currentProgram() ?? programWith(FIRST_PROGRAM), redraw);
 const language = new Language((mnemonic) => session.engine.call("entry", mnemonic));
-const editor: Editor = new Editor(language, { onTextChange: rebuild, onBreakpointChange });
+const editor = new Editor(language, { onTextChange: rebuild, onBreakpointChange });
 const workspace = new Workspace(session, editor, ({ settings }) => {
     showSettings(settings);
     views.display.showSetting();

@@ -62,10 +62,10 @@ const nextLine = StateField.define({
 });
 
 function positionsOf(dots: RangeSet<GutterMarker>): number[] {
-    const positions = [];
-    for (const cursor = dots.iter(); cursor.value; cursor.next()) {
-        positions.push(cursor.from);
-    }
+    const positions: number[] = [];
+    dots.between(0, Infinity, (from) => {
+        positions.push(from);
+    });
     return positions;
 }
 

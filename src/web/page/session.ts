@@ -202,7 +202,7 @@ export class Session {
         const given = settings.filter(
             ([name, value]) => !(name in USUAL_CACHES && value === "none"),
         );
-        return { ...this.program, settings: Object.fromEntries(given) as Project["settings"] };
+        return { ...this.program, settings: Object.fromEntries<string>(given) };
     }
 
     private async load(keepsInput = false): Promise<boolean> {
