@@ -1,13 +1,13 @@
-// Finds the course examples for the page's menu. A file's comments show the command that runs it,
-// and that says which files and settings it needs. A file with no such command stands alone.
+// Finds the course examples for the page's menu. A file's comments show the command that runs or
+// links it, which says what settings and other files it needs. A main.s needs its whole folder.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 
 const FOLDER = "examples";
 const SWITCHES = ["delay-slots", "big-endian", "bare", "writable-text", "check"];
-const WITH_VALUES = ["dialect", "entry", "text-base", "data-base", "bitmap", "handler"].concat(
+const WITH_VALUES = ["dialect", "entry", "text-base", "data-base", "bitmap"].concat(
     ["forwarding", "branch-stage", "predictor", "btb", "return-stack", "latency"],
     ["icache", "dcache", "l2", "l2-latency", "memory-latency", "banks"],
 );
@@ -15,90 +15,66 @@ const WITH_VALUES = ["dialect", "entry", "text-base", "data-base", "bitmap", "ha
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
 
-/**
- * The words of the first command in the comments that runs this file from source. Failing that,
- * the sources that the comments' commands build.
- * @param {string} path
- */
-function commandOf(path) {
-    const name = basename(path);
-    const lines = read(path).match(/(?<=^#\s{2,}(\$ )?)\S*hilo .*/gm) ?? [];
-    const commands = lines
-        .flatMap((line) => line.split(/&&|[|;<>#]/))
-        .map((command) =>
-            command
-                .trim()
-                .split(/\s+/)
-                .slice(1)
-                .map((word) => (word.endsWith(name) ? basename(word) : word)),
-        );
-    const direct = commands.find(
-        (words) => /^(run|sim)$/.test(words[0] ?? "") && words.includes(name),
-    );
-    return (
-        direct ?? [
-            "run",
-            ...new Set([name, ...commands.flat().filter((word) => word.endsWith(".s"))]),
-        ]
-    );
-}
+/** @param {string} folder */
+const sourcesIn = (folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" })
+        .filter((name) => name.endsWith(".s"))
+        .sort();
 
-/**
- * The settings that a command's options come to, and its source files.
- * @param {string[]} command
- */
-function understand([verb, ...words]) {
-    const end = words.includes("--") ? words.indexOf("--") : words.length;
+/** @param {string} source */
+function commandIn(source) {
+    const command = /^#\s{2,}hilo ((?:run|sim|ld) [^&|;<>#\n]*)/m.exec(source)?.[1] ?? "";
+    const [before = "", after] = command.trim().split(" -- ");
     const { values, positionals } = parseArgs({
-        args: words.slice(0, end),
+        args: before.split(/\s+/),
         strict: false,
         options: Object.fromEntries(WITH_VALUES.map((name) => [name, { type: "string" }])),
     });
     /** @type {import("./protocol").Settings} */
-    const settings = verb === "sim" ? { timed: "on" } : {};
-    if (values.icache ?? values.dcache) {
-        settings.icache = settings.dcache = "none";
-    }
+    const settings = {
+        ...(positionals[0] === "sim" && { timed: "on" }),
+        ...((values.icache ?? values.dcache) && { icache: "none", dcache: "none" }),
+        ...(after && { arguments: after }),
+    };
     for (const [name, value] of Object.entries(values)) {
-        if ([...SWITCHES, ...WITH_VALUES].includes(name) && name !== "handler") {
+        if ([...SWITCHES, ...WITH_VALUES].includes(name)) {
             settings[name] = typeof value === "string" ? value : "on";
         }
     }
-    if (end < words.length) {
-        settings.arguments = words.slice(end + 1).join(" ");
-    }
-    const names = [...positionals, String(values.handler)].filter((word) => word.endsWith(".s"));
-    return { settings, names };
+    return {
+        settings,
+        names: positionals.filter((word) => word.endsWith(".s")),
+        isShared: "shared" in values,
+    };
 }
 
 /**
+ * Nothing for a file that is not a program, or that needs what the page lacks.
  * @param {string} path
- * @returns {(import("./page/programs").Example & { paths: string[] })[]}
+ * @returns {import("./page/programs").Example[]}
  */
 function exampleAt(path) {
-    const { settings, names } = understand(commandOf(path));
-    const paths = names.map((name) => join(dirname(path), name)).filter(existsSync);
-    const included = paths.flatMap((each) =>
-        (read(each).match(/(?<=^\s*\.include\s+")[^"]+/gm) ?? []).map((name) =>
-            join(dirname(each), name),
-        ),
-    );
-    const [, group = "", ...rest] = path.split("/");
-    const files = [...new Set([...paths, ...included])].map((each) => ({
-        name: basename(each),
-        text: read(each),
+    const [group = "", ...rest] = path.split("/");
+    const folder = join(FOLDER, dirname(path));
+    const source = read(join(FOLDER, path));
+    const { settings, names, isShared } = commandIn(source);
+    // The assignment's files are a class's answers, for the grader.
+    if (group === "assignment" || isShared || !/^\s*(main|__start):/m.test(source)) {
+        return [];
+    }
+    const others = basename(path) === "main.s" ? sourcesIn(folder) : names;
+    const files = [...new Set([basename(path), ...others])].map((name) => ({
+        name,
+        text: read(join(folder, name)),
     }));
     const heading = group.charAt(0).toUpperCase() + group.slice(1).replaceAll("-", " ");
-    return /^\s*(main|__start):/m.test(read(path))
-        ? [{ group: heading, title: rest.join("/") || group, files, settings, paths }]
-        : [];
+    return [{ group: heading, title: rest.join("/").replace("/main.s", ""), files, settings }];
 }
 
-/** A folder with a test suite holds an assignment's answers, which are for the grader. */
+/** The first steps come first. */
 export function collectExamples() {
-    return readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
-        .filter((name) => name.endsWith(".s"))
-        .filter((name) => !existsSync(join(FOLDER, name.split("/")[0] ?? "", "suite.yaml")))
-        .sort()
-        .flatMap((name) => exampleAt(join(FOLDER, name)));
+    const isFirst = (/** @type {string} */ path) => Number(path.startsWith("first-steps/"));
+    return sourcesIn(FOLDER)
+        .sort((a, b) => isFirst(b) - isFirst(a))
+        .flatMap(exampleAt);
 }

@@ -157,7 +157,8 @@ export interface ChartCell {
 
 export interface ChartRow {
     text: string;
-    isFlushed: boolean;
+    /** From 1; 0 for one that was flushed. */
+    number: number;
     notes: string[];
     cells: ChartCell[];
     /** From the latch after one stage, to another stage. */

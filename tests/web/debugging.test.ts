@@ -1,12 +1,8 @@
 // Stopping, stepping both ways, and the views of the machine.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { testPage } from "./suite";
-import { eventually, HILO, linkTo, shows } from "./workbench";
+import { eventually, linkTo, onCommandLine, shows } from "./workbench";
 
 const SQUARES = `.data
 total:  .word 0
@@ -134,17 +130,13 @@ testPage(
     "the page counts the cycles that hilo sim does",
     linkTo(SQUARES, `&${new URLSearchParams(TIMING).toString()}`),
     async (bench) => {
-        const folder = mkdtempSync(join(tmpdir(), "hilo-"));
-        writeFileSync(join(folder, "a.s"), SQUARES);
         const options = Object.entries(TIMING).map(([name, value]) => `--${name}=${value}`);
-        execFileSync(HILO, ["sim", ...options, "--report", "r.json", "a.s"], {
-            cwd: folder,
-            stdio: "ignore",
-        });
-        const { cycles } = JSON.parse(readFileSync(join(folder, "r.json"), "utf8")) as {
-            cycles: number;
-        };
-        rmSync(folder, { recursive: true });
+        const { stderr } = onCommandLine(
+            ["sim", ...options, "a.s"],
+            [{ name: "a.s", text: SQUARES }],
+        );
+        const cycles = /cycles +(\d+)/i.exec(stderr)?.[1];
+        assert.ok(cycles, stderr);
 
         await bench.runToExit();
         await shows(await bench.view("Pipeline"), new RegExp(`^\\s*${cycles} cycles`));

@@ -1,32 +1,30 @@
 // Each example in the menu prints what it prints on the command line.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { collectExamples } from "../../src/web/examples.js";
+import type { Example } from "../../src/web/page/programs";
 import { testPage } from "./suite";
-import { HILO, PAGE, shows } from "./workbench";
+import { onCommandLine, PAGE, shows } from "./workbench";
 
 const INPUT = "7\n3\n5\n0";
 const STATUS_LIMIT = 124;
 
-function onCommandLine({ settings, paths }: ReturnType<typeof collectExamples>[number]) {
+function commandFor({ settings, files }: Example): string[] {
     const { timed, arguments: words, ...options } = settings;
     const given = Object.entries(options)
         .filter(([, value]) => value !== "none")
         .map(([name, value]) =>
             value === "on" && name !== "forwarding" ? `--${name}` : `--${name}=${value}`,
         );
-    const command = [
+    const names = files.map((file) => file.name);
+    return [
         timed ? "sim" : "run",
-        "--max-steps=50000000",
-        "--timeout=2",
+        "--timeout=3",
         ...given,
-        ...paths,
+        ...names,
+        "--",
+        ...(words?.split(" ") ?? []),
     ];
-    return spawnSync(HILO, [...command, "--", ...(words?.split(" ") ?? [])], {
-        input: `${INPUT}\n`,
-        encoding: "utf8",
-    });
 }
 
 testPage("the course examples", PAGE, async (bench) => {
@@ -35,8 +33,8 @@ testPage("the course examples", PAGE, async (bench) => {
         await bench.page.getByRole("combobox", { name: "Examples" }).selectOption(String(index));
         await bench.page.getByRole("tab", { name: example.files[0]?.name }).waitFor();
         await shows(bench.status, "Ready");
-        const { status, stdout } = onCommandLine(example);
-        // A game runs until its player stops it.
+        const { status, stdout } = onCommandLine(commandFor(example), example.files, `${INPUT}\n`);
+        // One that never ends has nothing to compare.
         if (status !== STATUS_LIMIT) {
             await bench.type(INPUT);
             await bench.page.keyboard.press("Control+d");

@@ -1,14 +1,16 @@
 // Opens the built page, from disk, in the Chromium that is on PATH or named by $CHROMIUM.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
 export const PAGE = pathToFileURL("build/web/index.html").href;
-export const HILO = resolve(process.env.HILO ?? "build/hilo");
+const HILO = resolve(process.env.HILO ?? "build/hilo");
 const PATIENCE = 20_000;
 
 export function launch(): Promise<Browser> {
@@ -22,6 +24,23 @@ export function launch(): Promise<Browser> {
 
 export function linkTo(source: string, settings = ""): string {
     return `${PAGE}#source=${Buffer.from(source).toString("base64url")}${settings}`;
+}
+
+/** Runs the hilo command in a folder that holds only these files. */
+export function onCommandLine(
+    words: string[],
+    files: { name: string; text: string }[],
+    input = "",
+) {
+    const cwd = mkdtempSync(join(tmpdir(), "hilo-"));
+    try {
+        for (const { name, text } of files) {
+            writeFileSync(join(cwd, name), text);
+        }
+        return spawnSync(HILO, words, { cwd, input, encoding: "utf8" });
+    } finally {
+        rmSync(cwd, { recursive: true });
+    }
 }
 
 /** Waits until `look` gives the expected text or value. */

@@ -22,7 +22,7 @@ static void describe_row(Buffer *json, const Chart *chart, size_t index) {
     const ChartRow *row = &chart->rows.items[index];
     json_open(json, NULL, '{');
     json_text(json, "text", row->text);
-    json_flag(json, "isFlushed", row->timed.number == 0);
+    json_number(json, "number", row->timed.number);
     json_open(json, "notes", '[');
     for (size_t i = 0; i < row->notes.count; i++) {
         json_text(json, NULL, row->notes.items[i]);

@@ -123,8 +123,13 @@ export class Editor {
         if (file !== this.file) {
             this.file = file;
             this.view.setState(this.states.get(file) ?? this.stateFor(file));
+            const { state } = this.view;
+            this.view.dispatch({
+                effects: EditorView.scrollIntoView(state.selection.main.head, { y: "center" }),
+            });
             this.showProblems(this.problems);
             this.markNext();
+            this.showHelp(state);
         }
     }
 
@@ -179,12 +184,16 @@ export class Editor {
             this.listener.onBreakpointChange();
         }
         if (docChanged || selectionSet) {
-            const word = this.language.wordAtCursor(state);
-            const help = word && [
-                element("code", {}, `${word.name} ${word.operands}`),
-                ` ${word.summary}`,
-            ];
-            part("help").replaceChildren(...(help ?? []));
+            this.showHelp(state);
         }
+    }
+
+    private showHelp(state: EditorState): void {
+        const word = this.language.wordAtCursor(state);
+        const help = word && [
+            element("code", {}, `${word.name} ${word.operands}`),
+            ` ${word.summary}`,
+        ];
+        part("help").replaceChildren(...(help ?? ["Click a line's number to set a breakpoint."]));
     }
 }

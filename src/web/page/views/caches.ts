@@ -20,7 +20,7 @@ function summary({
     setCount,
     blockSize,
 }: Cache): (Node | string)[] {
-    const rate = accesses ? ` (${((100 * (accesses - misses)) / accesses).toFixed(1)}% hit)` : "";
+    const rate = accesses ? `, ${((100 * misses) / accesses).toFixed(2)}% missed` : "";
     const outcome = latest?.isHit ? "hit" : "miss";
     const access = latest
         ? [
@@ -30,8 +30,9 @@ function summary({
         : ["No access yet"];
     return [
         element("b", {}, TITLES[name] ?? name),
+        rate,
         `\n${counted(setCount, "set")}, ${grouped(blockSize)}-byte blocks`,
-        `\n${counted(accesses - misses, "hit")}, ${counted(misses, "miss", "misses")}${rate}\n`,
+        `\n${counted(accesses - misses, "hit")}, ${counted(misses, "miss", "misses")}\n`,
         ...access,
     ];
 }

@@ -43,7 +43,7 @@ export class PipelineView {
         }
         showFigures(pipeline);
         // The pipeline is full, as far as is known, until the latest instruction leaves IF.
-        const latest = pipeline.rows.findLast((row) => !row.isFlushed)?.cells ?? [];
+        const latest = pipeline.rows.findLast((row) => row.number)?.cells ?? [];
         this.showCycle(
             pipeline,
             latest.findLastIndex((cell) => cell.kind !== "empty" && cell.stage === 0),
@@ -97,8 +97,11 @@ function chartRow(row: ChartRow, shown: number): Row {
         });
     }
     return {
-        className: classes({ flushed: row.isFlushed }),
-        cells: [{ text: row.text, scope: "row" }, ...cells],
+        className: classes({ flushed: !row.number }),
+        cells: [
+            { text: row.number ? `#${row.number} ${row.text}` : row.text, scope: "row" },
+            ...cells,
+        ],
     };
 }
 
