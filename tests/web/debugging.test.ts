@@ -135,7 +135,7 @@ testPage(
             ["sim", ...options, "a.s"],
             [{ name: "a.s", text: SQUARES }],
         );
-        const cycles = /cycles +(\d+)/i.exec(stderr)?.[1];
+        const cycles = /(\d+) cycles/.exec(stderr)?.[1];
         assert.ok(cycles, stderr);
 
         await bench.runToExit();
