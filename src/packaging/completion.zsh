@@ -2,9 +2,9 @@
 # Completion for hilo in zsh. Commands and options come from --help.
 
 local hilo=$words[1] command=run
-local -a commands options_of_command
-commands=(${(f)"$($hilo --help | sed -n 's/^  \([a-z]*\)   *\([A-Z].*\)/\1:\2/p')"})
-if (( CURRENT > 2 && ${commands[(I)${(b)words[2]}:*]} )); then
+local -a names options_of_command
+names=(${(f)"$($hilo --help | sed -n 's/^  \([a-z]*\)   *\([A-Z].*\)/\1:\2/p')"})
+if (( CURRENT > 2 && ${names[(I)${(b)words[2]}:*]} )); then
     command=$words[2]
 fi
 
@@ -13,6 +13,6 @@ if [[ $PREFIX == -* ]]; then
         sed -n 's/^  \(-., \)\?\(--\?[a-z0-9_-]*\).*/\2/p')"})
     compadd -a options_of_command
 else
-    (( CURRENT == 2 )) && _describe command commands
+    (( CURRENT == 2 )) && _describe command names
     _files
 fi

@@ -66,6 +66,11 @@ static void write_changes(Buffer *out, const Process *process, const Step *step)
     }
 }
 
+static const char *label_at(const Object *image, uint32_t address) {
+    const Symbol *symbol = image_symbol_at(image, address);
+    return symbol && symbol->value == address ? symbol->name : NULL;
+}
+
 void trace_format(Buffer *out, const Process *process, const Step *step) {
     enum { COMMENT_COLUMN = 40 };
     const Instruction *instruction = &step->decoded->instruction;
@@ -82,10 +87,13 @@ void trace_format(Buffer *out, const Process *process, const Step *step) {
     size_t width = out->length - start;
     buffer_append_repeated(out, ' ', width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 1);
     buffer_append_text(out, "# ");
-    const Symbol *target = operation_has_delay_slot(instruction->operation)
-                               ? image_symbol_at(process->image, instruction->immediate)
-                               : NULL;
+    const char *label = label_at(process->image, instruction->address);
+    if (label) {
+        buffer_append_printable(out, slice_of(label));
+        buffer_append_text(out, ": ");
+    }
+    bool has_target = operation_has_delay_slot(instruction->operation);
     disassemble(out, word, instruction->address,
-                target && target->value == instruction->immediate ? target->name : NULL);
+                has_target ? label_at(process->image, instruction->immediate) : NULL);
     buffer_append_byte(out, '\n');
 }

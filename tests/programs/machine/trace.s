@@ -11,7 +11,7 @@ out:    addiu $v0, $zero, 5
 
 #! args: run --trace
 #! stdin: "7\n"
-#! stderr: ^00400024 3c081001 \$t0=10010000 +# lui \$t0, 0x1001\n
+#! stderr: ^00400024 3c081001 \$t0=10010000 +# main: lui \$t0, 0x1001\n
 #! stderr: \n0040002c a5090002 \[10010002\]=fffe +# sh \$t1, 2\(\$t0\)\n
 #! stderr: \n00400030 01290018 \$hi=00000000 \$lo=00000004 # mult
 #! stderr: \n00400034 15200000 +# bne \$t1, \$zero, out\n
