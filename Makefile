@@ -117,6 +117,7 @@ test-units: $(UNITS)
 	@echo "units: $$(cat $(UNITS:=.log) | grep -c '\[ *OK \]') passed, 0 failed"
 
 test-programs: $(HILO) test-units test-fuzz-inputs
+	$(HILO) test examples
 	HILO=$(HILO) $(PYTEST) -q -n $(JOBS) tests
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
