@@ -15,10 +15,10 @@ typedef struct Machine Machine;
 typedef struct {
     Instruction instruction; // Its operation is OP_INVALID until then.
     RegisterUse registers;
-    uint8_t class;      // An InstructionClass.
-    uint8_t bytes;      // Loaded or stored.
-    bool is_translated; // Set and cleared by the Engine.
-    int16_t hop;        // How many places away a branch's target is, if in the same page; or 0.
+    uint8_t class;                         // An InstructionClass.
+    uint8_t bytes;                         // Loaded or stored.
+    bool is_translated : 1, is_target : 1; // For the Engine to set.
+    int16_t hop; // How many places away a branch's target is, if in the same page; or 0.
 } Decoded;
 
 // ---- Memory ----
@@ -147,11 +147,12 @@ typedef struct {
 
 // All that a running program changes, apart from memory. Copying it saves it.
 typedef struct {
-    uint32_t registers[REGISTER_COUNT];
-    uint8_t vectors[32][16]; // The vector unit's registers, least significant byte first.
     uint32_t pc;
     uint32_t next_pc;     // pc + 4, except in the delay slot of a branch that was taken.
-    uint32_t last_branch; // The address of the latest branch or jump.
+    uint32_t last_branch; // The latest branch or jump. An Engine need keep it only for a delay slot
+                          // and for a fetch that fails.
+    uint32_t registers[REGISTER_COUNT];
+    uint8_t vectors[32][16]; // The vector unit's registers, least significant byte first.
     FloatStatus float_status;
     bool link_broken; // An exception has come since the latest ll.
 
@@ -311,9 +312,7 @@ static inline uint64_t machine_clock(const Machine *machine) {
     return machine->processor.instructions + machine->processor.extra_cycles;
 }
 
-static inline bool machine_in_delay_slot(const Machine *machine) {
-    return machine->delay_slots && machine->processor.pc == machine->processor.last_branch + 4;
-}
+bool machine_in_delay_slot(const Machine *machine);
 
 // A number of 1, 2, 4 or 8 bytes, in the machine's byte order, at any alignment.
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value);

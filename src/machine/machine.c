@@ -90,6 +90,17 @@ void machine_jump(Machine *machine, uint32_t address) {
     machine->processor.last_branch = address; // So it is not a delay slot.
 }
 
+// The word must be looked at, because machine_jump and eret leave no branch in last_branch.
+bool machine_in_delay_slot(const Machine *machine) {
+    uint32_t branch = machine->processor.last_branch;
+    if (!machine->delay_slots || machine->processor.pc != branch + 4 || branch % 4 != 0) {
+        return false;
+    }
+    const uint8_t *page = machine->memory.pages[branch >> PAGE_BITS].bytes;
+    uint32_t word = page ? read_number(page + branch % PAGE_BYTES, 4, machine->big_endian) : 0;
+    return operation_has_delay_slot(operation_of(word));
+}
+
 // Counts an instruction at which the interpreter stopped.
 static void count_step(Machine *machine, Outcome outcome) {
     Processor *processor = &machine->processor;

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     Decoded *instructions[LONGEST_BLOCK];
     unsigned length;
-    unsigned straight_length; // Without its branch and delay slot, if it has them.
+    unsigned body_length; // Without its branch and delay slot, if it has them.
 } Block;
 
 static const Rule *rule_for(const Decoded *decoded) {
@@ -30,6 +30,17 @@ static const Rule *rule_for(const Decoded *decoded) {
 }
 
 // ---- Finding a block ----
+
+unsigned straight_length(const Machine *machine, uint32_t address) {
+    unsigned length = 0;
+    for (; length < LONGEST_BLOCK; length++) {
+        const Decoded *decoded = machine_decoded(machine, address + 4 * length);
+        if (!decoded || is_branch(decoded) || decoded->instruction.operation == OP_SYSCALL) {
+            break;
+        }
+    }
+    return length;
+}
 
 static Decoded *instruction_at(const Compiler *compiler, uint32_t address) {
     if (compiler->decodes_ahead) {
@@ -65,8 +76,9 @@ static bool find_new_block(const Compiler *compiler, uint32_t address, Block *bl
         block->instructions[block->length++] = decoded;
         address += 4;
         decoded = instruction_at(compiler, address);
+        decoded = decoded && decoded->is_target ? NULL : decoded;
     }
-    block->straight_length = block->length;
+    block->body_length = block->length;
     if (decoded) {
         add_branch(compiler, block, decoded);
     }
@@ -173,13 +185,13 @@ static bool translate_block(Compiler *compiler, const Block *block, uint32_t *ad
     leave_if(compiler, IF_BELOW);
 
     Decoded *const *next = block->instructions;
-    for (; next < block->instructions + block->straight_length; next++) {
+    for (; next < block->instructions + block->body_length; next++) {
         translate_instruction(compiler, *next);
         compiler->resumption.address += 4;
         compiler->resumption.refund--;
     }
     *address = compiler->resumption.address;
-    unsigned left = block->length - block->straight_length;
+    unsigned left = block->length - block->body_length;
     return left == 0 || translate_branch(compiler, next[0], left == 2 ? next[1] : NULL, address);
 }
 

@@ -67,11 +67,6 @@ static bool lists(const uint8_t *registers, Register number) {
     return number != REGISTER_ZERO && strchr((const char *)registers, (int)number);
 }
 
-static bool changes_operands(const Decoded *slot, const Decoded *branch) {
-    return slot &&
-           strpbrk((const char *)slot->registers.writes, (const char *)branch->registers.reads);
-}
-
 // A call links, and records $sp, before its slot runs. A slot that could tell is rare.
 bool can_translate_branch(const Decoded *branch, const Decoded *slot) {
     BranchKind kind = form_of(&branch->instruction).kind;
@@ -89,48 +84,49 @@ static void translate_slot(Compiler *compiler, const Decoded *slot) {
     }
 }
 
-// ---- Conditional branches ----
-
-static void compare_operands(Compiler *compiler, const Instruction *instruction, BranchKind kind) {
-    compare_values(compiler, kind == TESTS_CONDITION ? TESTED_CONDITION : RS,
-                   kind == COMPARES_REGISTERS ? RT : constant(0));
+// Where a register's present value will be once `writer` has run. No instruction that can be in a
+// slot writes two registers that one branch reads, so one spare place is enough.
+static Place value_before(Compiler *compiler, const Decoded *writer, Register number) {
+    Place place = guest_register(compiler, number);
+    if (!writer || !lists(writer->registers.writes, number)) {
+        return place;
+    }
+    move_value(compiler, IN_MACHINE(jump_target), place);
+    return IN_MACHINE(jump_target);
 }
 
-static void translate_conditional(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
-    const Instruction *instruction = &branch->instruction;
+// ---- Conditional branches ----
+
+// Runs the slot, if there is one, and sets the host's flags as if it had not.
+static void compare_operands(Compiler *compiler, const Instruction *instruction,
+                             const Decoded *slot) {
+    BranchKind kind = form_of(instruction).kind;
+    Register first =
+        kind == TESTS_CONDITION ? REGISTER_FCC0 + instruction->rt / 4 : instruction->rs;
+    Register second = kind == COMPARES_REGISTERS ? instruction->rt : REGISTER_ZERO;
+    Place a = value_before(compiler, slot, first);
+    Place b = value_before(compiler, slot, second);
+    translate_slot(compiler, slot);
+    compare_values(compiler, a, b);
+}
+
+static void translate_conditional(Compiler *compiler, const Instruction *instruction,
+                                  const Decoded *slot) {
     BranchForm form = form_of(instruction);
-    if (!slot || (!form.is_likely && !changes_operands(slot, branch))) {
-        translate_slot(compiler, slot);
-        compare_operands(compiler, instruction, form.kind);
+    if (!slot || !form.is_likely) {
+        compare_operands(compiler, instruction, slot);
         jump_to_block(compiler, form.condition, instruction->immediate);
         return;
     }
-    // The branch must decide first, so each way has its own copy of the slot.
-    compare_operands(compiler, instruction, form.kind);
+    compare_operands(compiler, instruction, NULL);
     uint32_t not_taken = x86_jump_later(CODE, opposite(form.condition));
-    Knowledge known = compiler->known;
     translate_instruction(compiler, slot);
     jump_to_block(compiler, ALWAYS, instruction->immediate);
     x86_aim(CODE, not_taken, x86_here(CODE));
-    compiler->known = known;
-    if (form.is_likely) {
-        x86_arithmetic(CODE, WIDE | ADD, in_register(BUDGET), constant(1));
-    } else {
-        translate_instruction(compiler, slot);
-    }
+    x86_arithmetic(CODE, WIDE | ADD, in_register(BUDGET), constant(1)); // For the skipped slot.
 }
 
 // ---- Calls and returns ----
-
-// Where the target of a jr or jalr will be after the slot has run and the link has been written.
-static Place keep_target(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
-    const Instruction *instruction = &branch->instruction;
-    if (!changes_operands(slot, branch) && !changes_operands(branch, branch)) {
-        return RS;
-    }
-    move_value(compiler, IN_MACHINE(jump_target), RS);
-    return IN_MACHINE(jump_target);
-}
 
 #define IN_CALL(member) at_indexed(MACHINE, RCX, IN_MACHINE(processor.chain.calls[0].member).number)
 
@@ -159,7 +155,8 @@ static void translate_call(Compiler *compiler, const Decoded *branch, const Deco
     // Leaving empties the host's stack, which calls that never return would overflow.
     x86_arithmetic(CODE, WIDE | COMPARE, in_register(RSP), IN_FRAME(stack_limit));
     leave_if(compiler, IF_BELOW);
-    Place target = is_direct ? IMMEDIATE : keep_target(compiler, branch, slot);
+    const Decoded *writer = branch->registers.writes[0] == instruction->rs ? branch : slot;
+    Place target = is_direct ? IMMEDIATE : value_before(compiler, writer, instruction->rs);
     translate_slot(compiler, slot);
     move_value(compiler, guest_register(compiler, branch->registers.writes[0]), constant(link));
     record_call(compiler, instruction->address, target);
@@ -176,7 +173,7 @@ static void translate_call(Compiler *compiler, const Decoded *branch, const Deco
 
 static void translate_jump_to_register(Compiler *compiler, const Decoded *branch,
                                        const Decoded *slot) {
-    Place target = keep_target(compiler, branch, slot);
+    Place target = value_before(compiler, slot, branch->instruction.rs);
     translate_slot(compiler, slot);
     x86_move(CODE, EAX, target);
     if (branch->instruction.rs == REGISTER_RA) {
@@ -186,13 +183,51 @@ static void translate_jump_to_register(Compiler *compiler, const Decoded *branch
     }
 }
 
+// ---- Any branch ----
+
+// The Processor's last_branch shows only in a delay slot, and when a fetch fails. Neither can
+// happen if plain code leads from `address` to another branch, for as long as that code stays as it
+// is.
+static bool hides_last_branch(const Compiler *compiler, uint32_t address) {
+    Machine *machine = compiler->machine;
+    machine_decode(machine, address - 4);
+    unsigned length = straight_length(machine, address);
+    uint32_t end = address + 4 * length;
+    unsigned permissions =
+        memory_permissions(&machine->memory, address) | memory_permissions(&machine->memory, end);
+    bool may_be_slot = machine->delay_slots && is_branch(machine_decoded(machine, address - 4));
+    const Decoded *last = machine_decoded(machine, end);
+    if (may_be_slot || !last || form_of(&last->instruction).kind == UNKNOWN ||
+        permissions & MAY_WRITE) {
+        return false;
+    }
+    for (unsigned i = 0; i <= length; i++) {
+        machine_decoded(machine, address + 4 * i)->is_translated = true;
+    }
+    return true;
+}
+
+static void note_branch(Compiler *compiler, const Instruction *instruction, uint32_t next) {
+    BranchKind kind = form_of(instruction).kind;
+    bool is_direct = kind != JUMPS_TO_REGISTER && kind != CALLS_REGISTER;
+    bool is_conditional = is_direct && kind != JUMPS && kind != CALLS;
+    if (!is_direct || !hides_last_branch(compiler, instruction->immediate) ||
+        (is_conditional && !hides_last_branch(compiler, next))) {
+        x86_move(CODE, IN_MACHINE(processor.last_branch), constant(instruction->address));
+    }
+    Decoded *target = machine_decoded(compiler->machine, instruction->immediate);
+    if (is_direct && target) {
+        target->is_target = true; // So that other blocks end there, and do not copy it.
+    }
+}
+
 bool translate_branch(Compiler *compiler, const Decoded *branch, const Decoded *slot,
                       uint32_t *next) {
     const Instruction *instruction = &branch->instruction;
     BranchForm form = form_of(instruction);
     bool skips = slot || (form.is_likely && compiler->machine->habits.likely_always_skips);
     *next = instruction->address + (skips ? 8 : 4);
-    x86_move(CODE, IN_MACHINE(processor.last_branch), constant(instruction->address));
+    note_branch(compiler, instruction, *next);
     switch (form.kind) {
     case JUMPS:
         translate_slot(compiler, slot);
@@ -211,7 +246,7 @@ bool translate_branch(Compiler *compiler, const Decoded *branch, const Decoded *
         }
         return true;
     default:
-        translate_conditional(compiler, branch, slot);
+        translate_conditional(compiler, instruction, slot);
         return true;
     }
 }

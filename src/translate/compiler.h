@@ -109,6 +109,13 @@ static inline uint32_t *entry_for(const Compiler *compiler, uint32_t address) {
     return &compiler->space.frame->entries[address / 4];
 }
 
+static inline bool is_branch(const Decoded *decoded) {
+    return decoded && (decoded->class == CLASS_BRANCH || decoded->class == CLASS_JUMP);
+}
+
+// How many decoded instructions come before the next branch or syscall, up to LONGEST_BLOCK.
+unsigned straight_length(const Machine *machine, uint32_t address);
+
 // Translates the blocks at `roots`, which it sorts, and all that they lead to. False if the host
 // refuses the code.
 bool compile_batch(Compiler *compiler, Addresses *roots);

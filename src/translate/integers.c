@@ -22,6 +22,10 @@ static void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a
         move_value(compiler, to, a);
         return;
     }
+    if (same_place(to, a) && to.kind == IN_MEMORY && b.kind != IN_MEMORY) {
+        x86_arithmetic(CODE, arithmetic, to, b);
+        return;
+    }
     Place work = same_place(to, b) ? EAX : workplace_for(to);
     if (arithmetic == ADD && a.kind == IN_REGISTER && b.kind != IN_MEMORY && !same_place(work, a)) {
         x86_binary(CODE, X86_LOAD_ADDRESS, work.base,
@@ -191,12 +195,12 @@ TRANSLATE(mul) {
     move_value(compiler, RD, work);
 }
 
-// The host would trap on a divisor of 0, and might on -1. It also needs RDX, which is pinned.
+// Divisors of 0 and -1 are special. The host needs RDX, which is pinned.
 TRANSLATE(divide) {
     bool is_unsigned = detail & UNSIGNED;
     x86_move(CODE, ECX, RT);
-    combine(compiler, ADD, EAX, ECX, constant(!is_unsigned));
-    x86_arithmetic(CODE, COMPARE, EAX, constant(!is_unsigned));
+    combine(compiler, ADD, EAX, ECX, constant(1));
+    x86_arithmetic(CODE, COMPARE, EAX, constant(1));
     leave_if(compiler, IF_NOT_ABOVE);
     x86_move(CODE, EAX, RS);
     x86_on_register(CODE, X86_PUSH, RDX);

@@ -20,7 +20,9 @@ static const Schedule WHEN_HOT = {1 << 17, 1 << 21, 512, 256};
 static const Schedule EAGERLY = {0, 1 << 10, 0, 1};
 
 enum {
-    LONGEST_SPELL = 1 << 16, // Translated code stops this often, to show what it is busy with.
+    // Translated code stops now and then to show what it is busy with, less often as time goes on.
+    SHORTEST_SPELL = 1 << 13,
+    LONGEST_SPELL = 1 << 20,
     LONGEST_BETWEEN_REVIEWS = 1 << 27,
     // A fault costs microseconds. After this many, the page table is the quicker way to memory.
     MOST_FAULTS = 64,
@@ -44,17 +46,10 @@ static uint64_t least(uint64_t a, uint64_t b) {
 
 // How many instructions lie between `address` and the start of the next block: at least 1.
 static unsigned rest_of_block(const Machine *machine, uint32_t address) {
-    unsigned length = 1;
-    for (; length < LONGEST_BLOCK; length++, address += 4) {
-        const Decoded *decoded = machine_decoded(machine, address);
-        if (!decoded || decoded->instruction.operation == OP_SYSCALL) {
-            break;
-        }
-        if (decoded->class == CLASS_BRANCH || decoded->class == CLASS_JUMP) {
-            return length + machine->delay_slots;
-        }
-    }
-    return length;
+    unsigned length = straight_length(machine, address);
+    bool has_slot =
+        machine->delay_slots && is_branch(machine_decoded(machine, address + 4 * length));
+    return length + 1 + has_slot;
 }
 
 // ---- Planning ----
@@ -201,7 +196,8 @@ static void try_code(Translator *translator, uint64_t budget) {
         note_miss(translator, processor->pc);
     }
     if (*entry_for(compiler, processor->pc)) {
-        run_code(translator, least(budget, LONGEST_SPELL));
+        run_code(translator, least(budget, least(SHORTEST_SPELL + processor->instructions / 256,
+                                                 LONGEST_SPELL)));
         if (!*entry_for(compiler, processor->pc) && !compiler->decodes_ahead) {
             note_miss(translator, processor->pc);
         }

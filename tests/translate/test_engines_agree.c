@@ -218,6 +218,7 @@ static uint64_t meddle(Recipe *recipe, Machine *machine, Stop stop) {
     }
     if (recipe->changes_map && one_in(recipe, 64)) {
         memory_map(&machine->memory, TEXT, 1, one_in(recipe, 3) ? READ_WRITE : READ_EXECUTE);
+        machine_jump(machine, TEXT + 4 * below(recipe, TEXT_WORDS));
     }
     return 1 + below(recipe, one_in(recipe, 4) ? 8 : 300);
 }
@@ -233,13 +234,22 @@ static bool bytes_agree(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
 
+static bool shows_last_branch(const Machine *machine, Stop stop) {
+    return machine_in_delay_slot(machine) ||
+           (stop == STOP_EXCEPTION && machine->exception.needed == MAY_EXECUTE);
+}
+
 // Returns what differs, or NULL. Both processors began as zeros, padding and all.
-static const char *difference(const Machine *a, const Machine *b) {
+static const char *difference(const Machine *a, const Machine *b, Stop stop) {
     if (!bytes_agree(a->processor.registers, b->processor.registers,
                      sizeof a->processor.registers)) {
         return "registers";
     }
-    if (!bytes_agree(&a->processor, &b->processor, sizeof a->processor)) {
+    Processor other = b->processor;
+    if (!shows_last_branch(a, stop) && !shows_last_branch(b, stop)) {
+        other.last_branch = a->processor.last_branch;
+    }
+    if (!bytes_agree(&a->processor, &other, sizeof other)) {
         return "processors";
     }
     if (!bytes_agree(&a->exception, &b->exception, sizeof a->exception)) {
@@ -285,7 +295,8 @@ static void compare_program(Trial *trial, Machine *machines[2]) {
             trial->address = machines[i]->processor.pc;
             stops[i] = machine_run(machines[i], budget);
         }
-        trial->difference = stops[0] != stops[1] ? "stops" : difference(machines[0], machines[1]);
+        trial->difference =
+            stops[0] != stops[1] ? "stops" : difference(machines[0], machines[1], stops[0]);
     }
     trial->backed_programs += machines[1]->memory.backing.base != NULL;
 }
