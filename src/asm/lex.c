@@ -267,6 +267,22 @@ static size_t length_before_register(const Assembler *assembler, Slice name) {
     return is_two_words ? head.length : name.length;
 }
 
+// SPIM reads only the digits of `$f12.`, so programs for it have full stops in place of commas.
+static Register register_named(Assembler *assembler, const Token *token) {
+    Slice name = token->text;
+    Register number = register_parse(name);
+    if (number != REGISTER_NONE || name.start[name.length - 1] != '.') {
+        return number;
+    }
+    number = register_parse((Slice){name.start, name.length - 1});
+    if (number < REGISTER_F0 || number >= REGISTER_HI) {
+        return REGISTER_NONE;
+    }
+    warning_at(assembler, token->place.start ? token->place : name,
+               "this full stop was read as a comma");
+    return number;
+}
+
 static void lex_token(Assembler *assembler, const char *start, Character first, Token *token) {
     token->text.start = start;
     bool is_plain = first.plain == *start;
@@ -274,7 +290,7 @@ static void lex_token(Assembler *assembler, const char *start, Character first, 
         lex_number(assembler, start, token);
     } else if (is_name_character(first.plain)) {
         token->text.length = length_before_register(assembler, (Slice){start, name_length(start)});
-        token->number = *start == '$' ? register_parse(token->text) : REGISTER_NONE;
+        token->number = *start == '$' ? register_named(assembler, token) : REGISTER_NONE;
         token->kind = token->number == REGISTER_NONE ? TOKEN_NAME : TOKEN_REGISTER;
     } else if (first.plain == '"' || first.plain == '\'') {
         lex_literal(start, token);
