@@ -168,3 +168,14 @@ testPage("a program sleeps where it asks to, and can be woken", linkTo(SLEEPER),
     await bench.press("Pause");
     await shows(bench.status, "Paused at shared.s:6");
 });
+
+const FLOOD =
+    ".data\ntext: .byte 65:1000000\n.byte 10, 0\n.text\nmain: la $a0, text\nli $v0, 4\nsyscall\nj main";
+
+testPage("a loop that prints a megabyte at a time can be paused", linkTo(FLOOD), async (bench) => {
+    await bench.press("Run");
+    await shows(bench.status, "Running");
+    await bench.press("Pause");
+    await shows(bench.status, /^Paused/);
+    await bench.page.getByText("Earlier output is not shown").waitFor();
+});

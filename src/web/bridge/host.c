@@ -2,22 +2,43 @@
 
 #include "web/bridge/workbench.h"
 
-enum { NANOSECONDS_PER_MILLISECOND = 1000000 };
+enum { NANOSECONDS_PER_MILLISECOND = 1000000, MOST_LOOKS_AT_CLOCK = 16, LONG_TRANSFER = 1 << 14 };
 
 // In milliseconds since 1970.
 __attribute__((import_module("page"), import_name("now"))) double page_now(void);
 
+// The worker does the waiting, so that it can still hear the page.
+static void wait_for(Workbench *workbench, double milliseconds) {
+    workbench->sleep += milliseconds;
+    workbench->machine->stop_requested = true;
+}
+
+// The debugger keeps every answer, so a loop that watches the clock would soon fill memory. It is
+// made to wait for the next millisecond instead.
+static int64_t tell_time(Workbench *workbench) {
+    double now = page_now();
+    if (now >= workbench->clock_looked_at + 1) {
+        workbench->clock_looked_at = now;
+        workbench->looks_at_clock = 0;
+    }
+    if (++workbench->looks_at_clock >= MOST_LOOKS_AT_CLOCK) {
+        wait_for(workbench, 1);
+    }
+    return (int64_t)(now * NANOSECONDS_PER_MILLISECOND);
+}
+
 static int64_t serve(void *context, const HostRequest *request) {
     Workbench *workbench = context;
+    if (request->size >= LONG_TRANSFER) {
+        wait_for(workbench, 0); // A budget of such instructions would take minutes.
+    }
     switch (request->service) {
     case HOST_TIME:
-        return (int64_t)(page_now() * NANOSECONDS_PER_MILLISECOND);
+        return tell_time(workbench);
     case HOST_SEED:
         return (workbench->first_seed + ++workbench->seeds_given) * 0x9e3779b97f4a7c15U >> 16;
     case HOST_SLEEP:
-        // The worker does the waiting, so that it can still hear the page.
-        workbench->sleep += (double)request->number / NANOSECONDS_PER_MILLISECOND;
-        workbench->machine->stop_requested = true;
+        wait_for(workbench, (double)request->number / NANOSECONDS_PER_MILLISECOND);
         return 0;
     default:
         return request->path || request->handle > HANDLE_ERRORS

@@ -6,11 +6,14 @@
 
 // The checker makes a program several times slower, and most mistakes show early.
 enum { USUALLY_CHECKED = 2000000 };
+// The history may need as much again, and a browser's tab has little to spare.
+enum { MOST_MEMORY = 256 << 20 };
 
 Project *project_new(void) {
     Project *project = allocate(sizeof *project);
     project->build.link.layout = DEFAULT_LAYOUT;
     project->load.limits = DEFAULT_LIMITS;
+    project->load.limits.memory = MOST_MEMORY;
     project->timing = DEFAULT_TIMING;
     project->checked_instructions = USUALLY_CHECKED;
     project->sources = disk_sources(&project->disk);

@@ -3,7 +3,9 @@
 import type { Bridge } from "./bridge";
 
 const SLICE_MILLISECONDS = 6;
-const BUDGET = 100_000;
+/** In instructions. Some take far longer than others, so each slice starts with few and doubles. */
+const FIRST_BUDGET = 64;
+const LARGEST_BUDGET = 1 << 15;
 
 export class Pacer {
     /** In instructions a second. */
@@ -45,7 +47,8 @@ export class Pacer {
     private slice(): void {
         const start = performance.now();
         const speed = this.isPaced ? this.speed : Infinity;
-        const budget = Math.min(BUDGET, Math.ceil(speed / 100));
+        const largest = Math.min(LARGEST_BUDGET, Math.ceil(speed / 100));
+        let budget = Math.min(FIRST_BUDGET, largest);
         let due = start;
         while (due <= performance.now() && performance.now() < start + SLICE_MILLISECONDS) {
             const sleep = this.bridge.call("advance", budget);
@@ -54,6 +57,7 @@ export class Pacer {
                 return;
             }
             due = this.isPaced && sleep ? performance.now() + sleep : due + (1000 * budget) / speed;
+            budget = Math.min(2 * budget, largest);
         }
         const { turn } = this;
         const wake = () => {
