@@ -23,7 +23,8 @@ const sourcesIn = (folder) =>
 
 /** @param {string} source */
 function commandIn(source) {
-    const command = /^#\s{2,}hilo ((?:run|sim|ld) [^&|;<>#\n]*)/m.exec(source)?.[1] ?? "";
+    const command =
+        /^#\s{2,}(?:echo .*\| )?hilo ((?:run|sim|ld) [^&|;<>#\n]*)/m.exec(source)?.[1] ?? "";
     const [before = "", after] = command.trim().split(" -- ");
     const { values, positionals } = parseArgs({
         args: before.split(/\s+/),

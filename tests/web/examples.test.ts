@@ -19,7 +19,7 @@ function commandFor({ settings, files }: Example): string[] {
     const names = files.map((file) => file.name);
     return [
         timed ? "sim" : "run",
-        "--timeout=3",
+        "--max-steps=50000000",
         ...given,
         ...names,
         "--",
