@@ -49,6 +49,11 @@ static Decoded *instruction_at(const Compiler *compiler, uint32_t address) {
     return machine_decoded(compiler->machine, address);
 }
 
+bool may_start_block(const Compiler *compiler, uint32_t address) {
+    const Decoded *decoded = instruction_at(compiler, address);
+    return rule_for(decoded) || is_branch(decoded);
+}
+
 // Long straight code is cut at round addresses, so that blocks which start apart soon fall in step.
 static bool is_long_enough(const Block *block, uint32_t address) {
     return block->length >= LONGEST_BLOCK / 4 && address / 4 % (LONGEST_BLOCK / 2) == 0;

@@ -9,7 +9,8 @@
 #include "translate/host.h"
 #include "translate/x86.h"
 
-// RAX and RCX are for any instruction's use, and ten more hold guest registers.
+// RAX, RCX and XMM0 are for any instruction's use. XMM1 to XMM4 are for floats.c. Guest registers
+// are pinned to those that remain after these three.
 #define MACHINE RBP
 #define BUDGET R14       // How many more instructions may run.
 #define GUEST_MEMORY R15 // The base of the backing.
@@ -25,16 +26,17 @@ enum { LONGEST_BLOCK = 128 };
 
 // The choices that all the code translated at one time must agree on.
 typedef struct {
-    uint8_t pins[REGISTER_COUNT]; // The HostRegister that holds each, or RAX if none does.
+    uint8_t pins[REGISTER_COUNT]; // The HostRegister that holds each, or 0 if none does.
     bool is_direct;               // Memory is reached in the backing, not through the page table.
     bool leaves_floats;           // The FPU has been set to trap or flush, as the host's cannot.
 } Plan;
 
-// The ways into and out of translated code. Each expects a guest address in RAX.
+// The ways into and out of translated code. Most expect a guest address in RAX.
 typedef struct {
     uint32_t leave; // At offset 0, so that an entry of 0 leads here.
     uint32_t enter;
     uint32_t stray_return; // For a return to somewhere other than the call.
+    uint32_t call_out;     // Is called, and passes RAX to and from the Frame's read_float_control.
 } Gateway;
 
 // Where the interpreter would take over.
@@ -116,6 +118,8 @@ static inline bool is_branch(const Decoded *decoded) {
 // How many decoded instructions come before the next branch or syscall, up to LONGEST_BLOCK.
 unsigned straight_length(const Machine *machine, uint32_t address);
 
+// Unless it decodes ahead, not if the instruction has yet to run: it may never run again.
+bool may_start_block(const Compiler *compiler, uint32_t address);
 // Translates the blocks at `roots`, which it sorts, and all that they lead to. False if the host
 // refuses the code.
 bool compile_batch(Compiler *compiler, Addresses *roots);
@@ -136,6 +140,10 @@ void jump_through_entries(Compiler *compiler, Opcode how);
 
 // ---- registers.c ----
 
+static inline bool is_float_register(Register number) {
+    return number >= REGISTER_F0 && number < REGISTER_HI;
+}
+
 // Pins the registers that have the greatest weights.
 void choose_pins(Plan *plan, const uint32_t weights[REGISTER_COUNT]);
 Place register_home(Register number); // In the Processor.
@@ -149,6 +157,10 @@ HostRegister held_in_register(Compiler *compiler, Place value, HostRegister spar
 Place workplace_for(Place destination);
 // Sets the host's flags, and may use RCX.
 void compare_values(Compiler *compiler, Place a, Place b);
+
+// These copy a floating-point register, or a pair of them. `precision` is SINGLE or DOUBLE.
+void read_float(Compiler *compiler, unsigned precision, HostRegister to, unsigned number);
+void write_float(Compiler *compiler, unsigned precision, unsigned number); // From XMM0.
 
 // ---- The instructions ----
 

@@ -5,65 +5,70 @@
 
 #include "translate/compiler.h"
 
-#define FR register_home(REGISTER_F0 + instruction->rs)
-#define FT register_home(REGISTER_F0 + instruction->rt)
-#define FS register_home(REGISTER_F0 + instruction->rd)
-#define FD register_home(REGISTER_F0 + instruction->sa)
+#define FR (instruction->rs)
+#define FT (instruction->rt)
+#define FS (instruction->rd)
+#define FD (instruction->sa)
 
-// A rule's detail is an opcode or a Condition, with SINGLE or DOUBLE, and perhaps this.
-enum { NEGATED = 1 << 30, PRECISION = 0xff << 16, ACTION = 0xffff };
+// A rule's detail is an opcode or a Condition, with SINGLE or DOUBLE, and perhaps a change of sign.
+enum { NEGATED = 1 << 30, ABSOLUTE = 1 << 29, PRECISION = 0xff << 16, ACTION = 0xffff };
 
 static bool is_double(unsigned detail) {
     return (detail & PRECISION) == DOUBLE;
 }
 
-static void load(Compiler *compiler, unsigned detail, HostRegister to, Place from) {
-    x86_binary(CODE, (detail & PRECISION) | SSE_LOAD, to, from);
-}
-
-static void store_result(Compiler *compiler, unsigned detail, Place to) {
-    x86_binary(CODE, (detail & PRECISION) | SSE_STORE, XMM0, to);
-}
-
 // ---- Moves, which raise no flags ----
 
-// `change` is X86_CLEAR_BIT or X86_FLIP_BIT.
-static void change_sign(Compiler *compiler, unsigned detail, Opcode change, Place to, Place from) {
-    unsigned width = is_double(detail) ? WIDE : 0;
-    x86_binary(CODE, width | X86_LOAD, RAX, from);
-    x86_with_byte(CODE, width | change, EAX, is_double(detail) ? 63 : 31);
-    x86_binary(CODE, width | X86_STORE, RAX, to);
+// Changes the sign in XMM0. `change` is X86_CLEAR_BIT or X86_FLIP_BIT.
+static void change_sign(Compiler *compiler, unsigned detail, Opcode change) {
+    x86_binary(CODE, WIDE | SSE_TO_BITS, XMM0, EAX);
+    x86_with_byte(CODE, WIDE | change, EAX, is_double(detail) ? 63 : 31);
+    x86_binary(CODE, WIDE | SSE_FROM_BITS, XMM0, EAX);
 }
 
 TRANSLATE(mov) {
-    load(compiler, detail, XMM0, FS);
-    store_result(compiler, detail, FD);
+    read_float(compiler, detail & PRECISION, XMM0, FS);
+    if (detail & (NEGATED | ABSOLUTE)) {
+        change_sign(compiler, detail, detail & NEGATED ? X86_FLIP_BIT : X86_CLEAR_BIT);
+    }
+    write_float(compiler, detail & PRECISION, FD);
 }
 
 static void move_if(Compiler *compiler, const Instruction *instruction, unsigned detail,
                     Place tested) {
-    unsigned width = is_double(detail) ? WIDE : 0;
     compare_values(compiler, tested, constant(0));
-    x86_binary(CODE, width | X86_LOAD, RAX, FD);
-    x86_binary(CODE, width | (X86_MOVE_IF + (detail & ACTION)), RAX, FS);
-    x86_binary(CODE, width | X86_STORE, RAX, FD);
-}
-
-// The detail of these two says which half of a pair.
-TRANSLATE(move_from) {
-    move_value(compiler, RT, register_home(REGISTER_F0 + instruction->rd + detail));
-}
-
-TRANSLATE(move_to) {
-    move_value(compiler, register_home(REGISTER_F0 + instruction->rd + detail), RT);
+    uint32_t skip = x86_jump_later(CODE, opposite(detail & ACTION));
+    translate_mov(compiler, instruction, detail);
+    x86_aim(CODE, skip, x86_here(CODE));
 }
 
 // clang-format off
-TRANSLATE(abs)               { change_sign(compiler, detail, X86_CLEAR_BIT, FD, FS); }
-TRANSLATE(neg)               { change_sign(compiler, detail, X86_FLIP_BIT, FD, FS); }
 TRANSLATE(move_on_register)  { move_if(compiler, instruction, detail, RT); }
 TRANSLATE(move_on_condition) { move_if(compiler, instruction, detail, TESTED_CONDITION); }
 // clang-format on
+
+static void write_word(Compiler *compiler, unsigned number, Place value) {
+    x86_binary(CODE, SSE_FROM_BITS, XMM0, in_register(held_in_register(compiler, value, RAX)));
+    write_float(compiler, SINGLE, number);
+}
+
+// The detail of these two says which half of a pair.
+TRANSLATE(move_to) {
+    write_word(compiler, FS + detail, RT);
+}
+
+TRANSLATE(move_from) {
+    read_float(compiler, SINGLE, XMM0, FS + detail);
+    x86_binary(CODE, SSE_TO_BITS, XMM0, workplace_for(RT));
+    move_value(compiler, RT, workplace_for(RT));
+}
+
+TRANSLATE(cfc1) {
+    x86_move(CODE, EAX, constant(instruction->rd));
+    x86_jump(CODE, AS_A_CALL, compiler->gateway.call_out);
+    move_value(compiler, RT, EAX);
+    compiler->known.float_operation = OP_INVALID;
+}
 
 // ---- Arithmetic ----
 
@@ -85,7 +90,7 @@ static void note_operation(Compiler *compiler, const Instruction *instruction) {
 static void begin(Compiler *compiler, const Instruction *instruction, unsigned source_precision) {
     leave_if_unusual(compiler);
     note_operation(compiler, instruction);
-    load(compiler, source_precision, XMM1, FS);
+    read_float(compiler, source_precision & PRECISION, XMM1, FS);
     x86_binary(CODE, SSE_COPY, XMM0, in_register(XMM1));
 }
 
@@ -93,22 +98,23 @@ static void operate(Compiler *compiler, unsigned detail, HostRegister operand) {
     x86_binary(CODE, detail & (PRECISION | ACTION), XMM0, in_register(operand));
 }
 
-static void compare_unless_nan(Compiler *compiler, unsigned detail, Place other) {
-    x86_binary(CODE, is_double(detail) ? SSE_COMPARE_DOUBLES : SSE_COMPARE_SINGLES, XMM0, other);
+static void compare_unless_nan(Compiler *compiler, unsigned detail, HostRegister other) {
+    x86_binary(CODE, is_double(detail) ? SSE_COMPARE_DOUBLES : SSE_COMPARE_SINGLES, XMM0,
+               in_register(other));
     leave_if(compiler, IF_UNORDERED);
 }
 
 static void finish(Compiler *compiler, const Instruction *instruction, unsigned detail) {
-    compare_unless_nan(compiler, detail, in_register(XMM0));
-    store_result(compiler, detail, FD);
+    compare_unless_nan(compiler, detail, XMM0);
     if (detail & NEGATED) {
-        change_sign(compiler, detail, X86_FLIP_BIT, FD, FD);
+        change_sign(compiler, detail, X86_FLIP_BIT);
     }
+    write_float(compiler, detail & PRECISION, FD);
 }
 
 TRANSLATE(arithmetic) {
     begin(compiler, instruction, detail);
-    load(compiler, detail, XMM2, FT);
+    read_float(compiler, detail & PRECISION, XMM2, FT);
     operate(compiler, detail, XMM2);
     finish(compiler, instruction, detail);
 }
@@ -121,8 +127,8 @@ TRANSLATE(square_root) {
 
 TRANSLATE(multiply_then) {
     begin(compiler, instruction, detail);
-    load(compiler, detail, XMM2, FT);
-    load(compiler, detail, XMM3, FR);
+    read_float(compiler, detail & PRECISION, XMM2, FT);
+    read_float(compiler, detail & PRECISION, XMM3, FR);
     operate(compiler, (detail & PRECISION) | SSE_MULTIPLY, XMM2);
     operate(compiler, detail, XMM3);
     finish(compiler, instruction, detail);
@@ -139,8 +145,9 @@ TRANSLATE(convert) {
 
 TRANSLATE(from_word) {
     begin(compiler, instruction, SINGLE);
-    x86_binary(CODE, detail, XMM0, FS);
-    store_result(compiler, detail, FD);
+    x86_binary(CODE, SSE_TO_BITS, XMM1, EAX);
+    x86_binary(CODE, detail, XMM0, EAX);
+    write_float(compiler, detail & PRECISION, FD);
 }
 
 static bool truncates(const Machine *machine, unsigned detail) {
@@ -153,7 +160,7 @@ TRANSLATE(to_word) {
     x86_binary(CODE, (detail & PRECISION) | opcode, RAX, in_register(XMM1));
     x86_arithmetic(CODE, COMPARE, EAX, constant(INT32_MIN)); // The host's "out of range".
     leave_if(compiler, IF_EQUAL);
-    x86_move(CODE, FD, EAX);
+    write_word(compiler, FD, EAX);
 }
 
 // The word's low bits are the FloatOrders that make the condition true.
@@ -162,8 +169,9 @@ TRANSLATE(compare) {
     bool if_equal = instruction->immediate & ORDER_EQUAL;
     leave_if_unusual(compiler);
     x86_arithmetic(CODE, XOR, EAX, EAX);
-    load(compiler, detail, XMM0, FS);
-    compare_unless_nan(compiler, detail, FT);
+    read_float(compiler, detail & PRECISION, XMM0, FS);
+    read_float(compiler, detail, XMM4, FT);
+    compare_unless_nan(compiler, detail, XMM4);
     if (if_less || if_equal) {
         x86_unary(CODE,
                   X86_SET_IF + (!if_less   ? IF_EQUAL
@@ -184,9 +192,10 @@ const Rule FLOAT_RULES[OPERATION_COUNT] = {
     [OP_MFHC1] = {translate_move_from, 1},
     [OP_MTC1] = {translate_move_to, 0},
     [OP_MTHC1] = {translate_move_to, 1},
+    [OP_CFC1] = {translate_cfc1, 0},
     BOTH(MOV, translate_mov, 0),
-    BOTH(ABS, translate_abs, 0),
-    BOTH(NEG, translate_neg, 0),
+    BOTH(ABS, translate_mov, ABSOLUTE),
+    BOTH(NEG, translate_mov, NEGATED),
     BOTH(MOVZ, translate_move_on_register, IF_EQUAL),
     BOTH(MOVN, translate_move_on_register, IF_NOT_EQUAL),
     BOTH(MOVF, translate_move_on_condition, IF_EQUAL),
@@ -229,11 +238,12 @@ unsigned float_cause(const Machine *machine, const Frame *frame) {
     const Rule *rule = &FLOAT_RULES[frame->float_operation];
     FloatFormat format = is_double(rule->detail) ? FORMAT_DOUBLE : FORMAT_SINGLE;
     FloatContext context = {.rounding = machine->processor.float_status.rounding};
-    uint64_t a = frame->float_operands[0];
-    uint64_t b = frame->float_operands[1];
+    uint64_t bits = format == FORMAT_DOUBLE ? UINT64_MAX : UINT32_MAX;
+    uint64_t a = frame->float_operands[0] & bits;
+    uint64_t b = frame->float_operands[1] & bits;
     if (rule->translate == translate_multiply_then) {
         a = soft_multiply(&context, format, a, b);
-        b = frame->float_operands[2];
+        b = frame->float_operands[2] & bits;
     }
     switch (rule->detail & ACTION) {
     case SSE_ADD:

@@ -16,20 +16,25 @@ void jump_through_entries(Compiler *compiler, Opcode how) {
     x86_unary(CODE, how, ECX);
 }
 
-static void move_pins(Compiler *compiler, Opcode direction) {
+static void move_pins(Compiler *compiler, Opcode for_integers, Opcode for_floats) {
     for (Register number = 0; number < REGISTER_COUNT; number++) {
         if (compiler->plan.pins[number]) {
-            x86_binary(CODE, direction, compiler->plan.pins[number], register_home(number));
+            x86_binary(CODE, is_float_register(number) ? DOUBLE | for_floats : for_integers,
+                       compiler->plan.pins[number], register_home(number));
         }
     }
 }
 
-static void write_leave(Compiler *compiler) {
-    move_pins(compiler, X86_STORE);
-    x86_binary(CODE, WIDE | X86_STORE, BUDGET, IN_FRAME(budget));
+static void save_registers(Compiler *compiler) {
+    move_pins(compiler, X86_STORE, SSE_STORE);
     x86_binary(CODE, DOUBLE | SSE_STORE, XMM1, IN_FRAME(float_operands[0]));
     x86_binary(CODE, DOUBLE | SSE_STORE, XMM2, IN_FRAME(float_operands[1]));
     x86_binary(CODE, DOUBLE | SSE_STORE, XMM3, IN_FRAME(float_operands[2]));
+}
+
+static void write_leave(Compiler *compiler) {
+    save_registers(compiler);
+    x86_binary(CODE, WIDE | X86_STORE, BUDGET, IN_FRAME(budget));
     x86_binary(CODE, WIDE | X86_LOAD, RSP, IN_FRAME(stack));
     x86_on_register(CODE, X86_POP, RCX);
     for (size_t i = COUNT_OF(KEPT_FOR_C); i-- > 0;) {
@@ -45,6 +50,19 @@ static void write_stray_return(Compiler *compiler) {
     jump_through_entries(compiler, X86_JUMP);
 }
 
+static void write_call_out(Compiler *compiler) {
+    save_registers(compiler);
+    x86_binary(CODE, WIDE | X86_LOAD, RBX, in_register(RSP));
+    x86_arithmetic(CODE, WIDE | AND, in_register(RSP), constant(-16)); // As C expects.
+    x86_binary(CODE, WIDE | X86_LOAD_ADDRESS, RDI, at(MACHINE, -MACHINE_BIAS));
+    x86_binary(CODE, WIDE | X86_LOAD_ADDRESS, RSI, at(GUEST_MEMORY, -FRAME_DISTANCE));
+    x86_move(CODE, in_register(RDX), EAX);
+    x86_unary(CODE, X86_CALL, IN_FRAME(read_float_control));
+    x86_binary(CODE, WIDE | X86_LOAD, RSP, in_register(RBX));
+    move_pins(compiler, X86_LOAD, SSE_LOAD);
+    x86_plain(CODE, X86_RETURN);
+}
+
 // C passes the machine in RDI, guest memory in RSI and the guest address in RDX.
 static void write_enter(Compiler *compiler, uint32_t outermost_return) {
     for (size_t i = 0; i < COUNT_OF(KEPT_FOR_C); i++) {
@@ -54,7 +72,7 @@ static void write_enter(Compiler *compiler, uint32_t outermost_return) {
     x86_binary(CODE, WIDE | X86_LOAD, GUEST_MEMORY, in_register(RSI));
     x86_binary(CODE, WIDE | X86_LOAD, BUDGET, IN_FRAME(budget));
     x86_move(CODE, EAX, in_register(RDX));
-    move_pins(compiler, X86_LOAD);
+    move_pins(compiler, X86_LOAD, SSE_LOAD);
 
     x86_move(CODE, ECX, constant(outermost_return));
     x86_arithmetic(CODE, WIDE | ADD, ECX, IN_FRAME(code));
@@ -77,6 +95,8 @@ void write_gateway(Compiler *compiler) {
     gateway->stray_return = x86_here(CODE);
     write_stray_return(compiler);
 
+    gateway->call_out = x86_here(CODE);
+    write_call_out(compiler);
     gateway->enter = x86_here(CODE);
     write_enter(compiler, outermost_return);
 }

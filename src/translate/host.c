@@ -14,11 +14,16 @@
 
 #define GUEST_BYTES ((size_t)PAGE_COUNT * PAGE_BYTES)
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
+// Huge pages suit a large array, but would cost milliseconds to clear for a little of the stack.
+#define LARGEST_SPARSE_REGION ((size_t)8 << 20)
 #define RESERVED_BYTES (2 * GUEST_BYTES + CODE_CAPACITY + 2 * HUGE_PAGE_BYTES + GUARD_BYTES)
 
 static bool protect_guest(uint8_t *start, uint64_t size, unsigned permissions) {
     int protection =
         (permissions & MAY_READ ? PROT_READ : 0) | (permissions & MAY_WRITE ? PROT_WRITE : 0);
+    if (size > LARGEST_SPARSE_REGION) {
+        madvise(start, size, permissions ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    }
     return mprotect(start, size, protection) == 0 &&
            (permissions || madvise(start, size, MADV_DONTNEED) == 0);
 }
@@ -37,8 +42,7 @@ bool space_reserve(Space *space) {
         munmap(start, RESERVED_BYTES);
         return false;
     }
-    madvise(start, GUEST_BYTES, MADV_NOHUGEPAGE); // The entries are sparse,
-    madvise(guest, GUEST_BYTES, MADV_HUGEPAGE);   // and a program's large arrays are not.
+    madvise(start, RESERVED_BYTES, MADV_NOHUGEPAGE);
     *frame = (Frame){.entries = (uint32_t *)start, .code = code};
     *space = (Space){.frame = frame, .backing = {guest, protect_guest}};
     return true;
@@ -131,28 +135,36 @@ static const struct {
              {_MM_EXCEPT_OVERFLOW, FLAG_OVERFLOW},
              {_MM_EXCEPT_DIV_ZERO, FLAG_DIVIDE_BY_ZERO}};
 
-// Setting the host's control register is slow, and seldom needed.
-uint32_t host_floats_begin(const FloatStatus *status) {
+static unsigned control_for(const FloatStatus *status) {
     static const unsigned ROUNDINGS[] = {_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_UP,
                                          _MM_ROUND_DOWN};
+    return _MM_MASK_MASK | ROUNDINGS[status->rounding];
+}
+
+// Setting the host's control register is slow, and seldom needed.
+uint32_t host_floats_begin(const FloatStatus *status) {
     unsigned harmless = _MM_EXCEPT_INVALID | _MM_EXCEPT_DENORM;
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
         harmless |= status->flags & FLAGS[i].guest ? FLAGS[i].host : 0;
     }
     unsigned saved = _mm_getcsr();
-    unsigned wanted = _MM_MASK_MASK | ROUNDINGS[status->rounding];
-    if ((saved & ~harmless) != wanted) {
-        _mm_setcsr(wanted);
+    if ((saved & ~harmless) != control_for(status)) {
+        _mm_setcsr(control_for(status));
     }
     return saved;
 }
 
-void host_floats_end(FloatStatus *status, uint32_t saved) {
+unsigned host_float_flags(void) {
     unsigned control = _mm_getcsr();
+    unsigned flags = 0;
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
-        status->flags |= control & FLAGS[i].host ? FLAGS[i].guest : 0;
+        flags |= control & FLAGS[i].host ? FLAGS[i].guest : 0;
     }
-    if ((control ^ saved) & ~_MM_EXCEPT_MASK) {
+    return flags;
+}
+
+void host_floats_end(const FloatStatus *status, uint32_t saved) {
+    if ((saved & ~_MM_EXCEPT_MASK) != control_for(status)) {
         _mm_setcsr(saved);
     }
 }

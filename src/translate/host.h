@@ -18,7 +18,7 @@ enum {
 };
 
 // What C and translated code share, beside the Machine.
-typedef struct {
+typedef struct Frame {
     // For each guest word, the offset in `code` of the block that starts there, or 0.
     uint32_t *entries;
     uint8_t *code;
@@ -26,6 +26,7 @@ typedef struct {
     uint64_t stack, stack_limit; // The host's, with no guest call open and with too many.
     uint32_t float_operation;    // The latest Operation that sets the FPU's cause, or OP_INVALID,
     uint64_t float_operands[3];  // and its fs, ft and fr.
+    uint32_t (*read_float_control)(Machine *machine, struct Frame *frame, unsigned number);
 } Frame;
 
 // If the code from `start` on faults, it goes on at `exit`.
@@ -51,8 +52,9 @@ bool space_catch_faults(void);
 uint32_t space_run(Space *space, uint32_t offset, Machine *machine);
 
 // Gives the host's FPU the guest's rounding, and no flag that the guest's lacks. Returns what to
-// pass to host_floats_end, which adds the flags raised meanwhile to the guest's.
+// pass to host_floats_end.
 uint32_t host_floats_begin(const FloatStatus *status);
-void host_floats_end(FloatStatus *status, uint32_t saved);
+unsigned host_float_flags(void); // As FloatFlags.
+void host_floats_end(const FloatStatus *status, uint32_t saved);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "translate/compiler.h"
 
-#define FLOAT_REGISTER(number) register_home(REGISTER_F0 + (number))
-
 typedef enum { READING = offsetof(Page, read), WRITING = offsetof(Page, write) } Direction;
 
 // ---- Reaching guest memory ----
@@ -161,29 +159,24 @@ TRANSLATE(store_part) {
 
 // ---- Floating point. The detail is SINGLE or DOUBLE ----
 
-static void copy_float(Compiler *compiler, unsigned precision, Place to, Place from) {
-    x86_binary(CODE, precision | SSE_LOAD, XMM0, from);
-    x86_binary(CODE, precision | SSE_STORE, XMM0, to);
-}
-
 TRANSLATE(load_float) {
-    copy_float(compiler, detail, FLOAT_REGISTER(instruction->rt),
-               reach_operand(compiler, instruction, READING));
+    x86_binary(CODE, detail | SSE_LOAD, XMM0, reach_operand(compiler, instruction, READING));
+    write_float(compiler, detail, instruction->rt);
 }
 
 TRANSLATE(store_float) {
-    copy_float(compiler, detail, reach_operand(compiler, instruction, WRITING),
-               FLOAT_REGISTER(instruction->rt));
+    read_float(compiler, detail, XMM0, instruction->rt);
+    x86_binary(CODE, detail | SSE_STORE, XMM0, reach_operand(compiler, instruction, WRITING));
 }
 
 TRANSLATE(load_indexed) {
-    copy_float(compiler, detail, FLOAT_REGISTER(instruction->sa),
-               reach_indexed(compiler, instruction, READING));
+    x86_binary(CODE, detail | SSE_LOAD, XMM0, reach_indexed(compiler, instruction, READING));
+    write_float(compiler, detail, instruction->sa);
 }
 
 TRANSLATE(store_indexed) {
-    copy_float(compiler, detail, reach_indexed(compiler, instruction, WRITING),
-               FLOAT_REGISTER(instruction->rd));
+    read_float(compiler, detail, XMM0, instruction->rd);
+    x86_binary(CODE, detail | SSE_STORE, XMM0, reach_indexed(compiler, instruction, WRITING));
 }
 
 const Rule ACCESS_RULES[OPERATION_COUNT] = {

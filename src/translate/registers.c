@@ -1,38 +1,57 @@
-// Where guest registers live. The ten busiest are pinned: each has one host register in all
-// translated code, so that nothing is loaded or saved between blocks, even across calls. The rest
-// stay in the Processor, where x86 instructions can use them directly.
+// Where guest registers live. The busiest are pinned: each has one host register in all translated
+// code, so that nothing is loaded or saved between blocks, even across calls. The rest stay in the
+// Processor, where x86 instructions can use them directly.
+//
+// Floating-point registers are pinned in pairs, which is how a double lies in them.
 
 #include "translate/compiler.h"
 
-static const HostRegister PINNABLE[] = {RBX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13};
+// ---- Choosing pins ----
 
-static bool may_be_pinned(Register number) {
-    return (number > REGISTER_ZERO && number <= REGISTER_RA) || number == REGISTER_HI ||
-           number == REGISTER_LO;
-}
+static const HostRegister INTEGER_PINS[] = {RBX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13};
+
+enum { FIRST_FLOAT_PIN = XMM5, FLOAT_PINS = 11 };
 
 // A change means translating everything again, so a register that is pinned has an advantage.
 static uint64_t merit(const Plan *plan, const uint32_t *weights, Register number) {
-    return (weights[number] + 1ULL) * (plan->pins[number] ? 3 : 2);
+    uint64_t weight = weights[number];
+    if (is_float_register(number)) {
+        weight = number % 2 == 0 ? weight + weights[number + 1] : 0;
+    } else if (number > REGISTER_LO) {
+        weight = 0;
+    }
+    return plan->pins[number] ? 3 * weight + 1 : 2 * weight;
 }
 
-void choose_pins(Plan *plan, const uint32_t weights[REGISTER_COUNT]) {
-    bool is_chosen[REGISTER_COUNT] = {0};
-    for (size_t i = 0; i < COUNT_OF(PINNABLE); i++) {
-        Register best = REGISTER_ZERO;
+// Marks up to `count` registers of one kind.
+static void choose(const Plan *plan, const uint32_t *weights, bool floats, size_t count,
+                   bool is_chosen[REGISTER_COUNT]) {
+    for (size_t i = 0; i < count; i++) {
+        Register best = REGISTER_ZERO; // Which has no merit.
         for (Register number = 0; number < REGISTER_COUNT; number++) {
-            if (may_be_pinned(number) && !is_chosen[number] &&
-                (!best || merit(plan, weights, number) > merit(plan, weights, best))) {
+            if (is_float_register(number) == floats && !is_chosen[number] &&
+                merit(plan, weights, number) > merit(plan, weights, best)) {
                 best = number;
             }
         }
         is_chosen[best] = true;
     }
-    const HostRegister *next = PINNABLE;
-    for (Register number = 0; number < REGISTER_COUNT; number++) {
-        plan->pins[number] = is_chosen[number] ? *next++ : RAX;
+}
+
+void choose_pins(Plan *plan, const uint32_t weights[REGISTER_COUNT]) {
+    bool is_chosen[REGISTER_COUNT] = {0};
+    choose(plan, weights, false, COUNT_OF(INTEGER_PINS), is_chosen);
+    choose(plan, weights, true, FLOAT_PINS, is_chosen);
+    const HostRegister *next_integer = INTEGER_PINS;
+    HostRegister next_float = (HostRegister)FIRST_FLOAT_PIN;
+    for (Register number = REGISTER_AT; number < REGISTER_COUNT; number++) {
+        plan->pins[number] = !is_chosen[number]          ? 0
+                             : is_float_register(number) ? next_float++
+                                                         : *next_integer++;
     }
 }
+
+// ---- Integers ----
 
 Place register_home(Register number) {
     Place place = IN_MACHINE(processor.registers);
@@ -76,4 +95,33 @@ void compare_values(Compiler *compiler, Place a, Place b) {
     } else {
         x86_arithmetic(CODE, COMPARE, a, b);
     }
+}
+
+// ---- Floating point ----
+
+static bool is_upper_half(unsigned precision, unsigned number) {
+    return precision == SINGLE && number % 2 == 1;
+}
+
+void read_float(Compiler *compiler, unsigned precision, HostRegister to, unsigned number) {
+    HostRegister pin = compiler->plan.pins[REGISTER_F0 + (number & ~1U)];
+    if (!pin) {
+        x86_binary(CODE, precision | SSE_LOAD, to, register_home(REGISTER_F0 + number));
+        return;
+    }
+    x86_binary(CODE, SSE_COPY, to, in_register(pin));
+    if (is_upper_half(precision, number)) {
+        x86_with_byte(CODE, SSE_SHIFT_RIGHT, in_register(to), 32);
+    }
+}
+
+void write_float(Compiler *compiler, unsigned precision, unsigned number) {
+    HostRegister pin = compiler->plan.pins[REGISTER_F0 + (number & ~1U)];
+    if (!pin) {
+        x86_binary(CODE, precision | SSE_STORE, XMM0, register_home(REGISTER_F0 + number));
+        return;
+    }
+    // Between registers, a load of a single leaves the rest of its destination alone.
+    unsigned single = is_upper_half(precision, number) ? SSE_INTERLEAVE : SINGLE | SSE_LOAD;
+    x86_binary(CODE, precision == DOUBLE ? SSE_COPY : single, pin, in_register(XMM0));
 }

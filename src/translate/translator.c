@@ -139,10 +139,9 @@ static void keep_plan_true(Translator *translator) {
     }
 }
 
-// Code that has not been decoded is running for the first time, and may never run again.
 static void note_miss(Translator *translator, uint32_t address) {
     Compiler *compiler = &translator->compiler;
-    if (!compiler->decodes_ahead && !machine_decoded(compiler->machine, address)) {
+    if (!may_start_block(compiler, address)) {
         return;
     }
     array_push(&translator->misses, address);
@@ -161,22 +160,35 @@ static void note_miss(Translator *translator, uint32_t address) {
 
 // ---- Running ----
 
+// Brings the FPU's flags and cause up to date with what translated code has done.
+static void gather_float_status(Machine *machine, Frame *frame) {
+    if (frame->float_operation != OP_INVALID) {
+        machine->processor.float_status.flags |= host_float_flags();
+        machine->processor.float_status.cause = float_cause(machine, frame);
+        frame->float_operation = OP_INVALID;
+    }
+}
+
+// The C library asks this in each sin and each printf of a float, too often to leave for.
+static uint32_t read_float_control(Machine *machine, Frame *frame, unsigned number) {
+    gather_float_status(machine, frame);
+    return machine_float_control(machine, number);
+}
+
 static void run_code(Translator *translator, uint64_t budget) {
     Compiler *compiler = &translator->compiler;
     Machine *machine = compiler->machine;
     Processor *processor = &machine->processor;
     Frame *frame = compiler->space.frame;
     frame->budget = budget;
-    frame->float_operation = OP_INVALID;
+    frame->read_float_control = read_float_control;
     uint32_t host_floats = compiler->has_floats ? host_floats_begin(&processor->float_status) : 0;
     processor->pc = space_run(&compiler->space, compiler->gateway.enter, machine);
     processor->next_pc = processor->pc + 4;
     processor->instructions += budget - frame->budget;
     if (compiler->has_floats) {
+        gather_float_status(machine, frame);
         host_floats_end(&processor->float_status, host_floats);
-    }
-    if (frame->float_operation != OP_INVALID) {
-        processor->float_status.cause = float_cause(machine, frame);
     }
     if (frame->budget < LONGEST_BLOCK) {
         sample_registers(translator, processor->pc);

@@ -8,7 +8,7 @@
 // clang-format off
 typedef enum {
     RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15,
-    XMM0 = 0, XMM1, XMM2, XMM3,
+    XMM0 = 0, XMM1, XMM2, XMM3, XMM4, XMM5,
     NO_INDEX = RSP
 } HostRegister;
 // clang-format on
@@ -77,6 +77,7 @@ typedef enum {
     X86_TEST_BYTE = BYTE | 0xf6,
     X86_CLEAR_BIT = 6 * DIGIT | 0x0fba,
     X86_FLIP_BIT = 7 * DIGIT | 0x0fba,
+    SSE_SHIFT_RIGHT = 2 * DIGIT | HALFWORD | 0x0f73,
     // On a register that is part of the opcode.
     X86_PUSH = 0x50,
     X86_POP = 0x58,
@@ -99,7 +100,9 @@ typedef enum {
     SSE_DIVIDE = 0x0f5e,
     // except to these.
     SSE_COPY = 0x0f28,
-    SSE_XOR = 0x0f57,
+    SSE_INTERLEAVE = 0x0f14, // The first's lowest single, then the second's.
+    SSE_FROM_BITS = HALFWORD | 0x0f6e,
+    SSE_TO_BITS = HALFWORD | 0x0f7e,
     SSE_COMPARE_SINGLES = 0x0f2e,
     SSE_COMPARE_DOUBLES = HALFWORD | 0x0f2e
 } Opcode;

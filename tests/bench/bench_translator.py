@@ -17,10 +17,12 @@ def compare_with_qemu(folder: Path) -> None:
                        check=True)
         qemu, hilo = measure("qemu-mipsel", program), measure(HILO, "run", program)
         assert hilo.output == qemu.output, source
-        ratios.append(qemu.seconds / hilo.seconds)
-        rows.append([source.stem, f"{qemu.seconds:.3f}", f"{hilo.seconds:.3f}", f"{ratios[-1]:.1f}"])
+        ratio = qemu.seconds / hilo.seconds
+        ratios.append(ratio)
+        rows.append([source.stem, f"{qemu.seconds:.3f}", f"{hilo.seconds:.3f}", f"{ratio:.1f}"])
     rows.append(["geometric mean", "", "", f"{geometric_mean(ratios):.1f}"])
-    print_table("Static gcc -O2 executables, in seconds", ["Program", "QEMU", "hilo", "Ratio"], rows)
+    print_table("Static gcc -O2 executables, in seconds",
+                ["Program", "QEMU", "hilo", "Ratio"], rows)
 
 
 def compare_with_interpreter() -> None:

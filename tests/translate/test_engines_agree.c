@@ -50,8 +50,10 @@ static Operation random_operation(Recipe *recipe) {
                                                 : 1 + below(recipe, OPERATION_COUNT - 1);
         const InstructionForm *form = &INSTRUCTION_FORMS[operation];
         bool is_float = strchr(form->mnemonic, '.') != NULL;
-        bool stops = form->class == CLASS_SYSTEM || strstr(operation_group(operation), "traps");
-        if ((!is_float || recipe->uses_floats) && (!stops || one_in(recipe, 8))) {
+        const char *group = operation_group(operation);
+        bool leaves =
+            form->class == CLASS_SYSTEM || strstr(group, "traps") || strcasestr(group, "vector");
+        if ((!is_float || recipe->uses_floats) && (!leaves || one_in(recipe, 16))) {
             return operation;
         }
     }
