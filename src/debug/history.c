@@ -229,6 +229,9 @@ ProcessStatus history_run(History *history, uint64_t budget) {
     while (process->state.status == PROCESS_PAUSED) {
         process_run(process, 0);
     }
+    if (history->target.checker) {
+        checker_examine_fault(history->target.checker);
+    }
     history->is_midway = status == PROCESS_NEEDS_INPUT || process_has_ended(process);
     if (history_now(history) > history->furthest) {
         history->furthest = history_now(history);

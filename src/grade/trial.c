@@ -130,6 +130,9 @@ static bool run_once(Trial *trial, const Grader *grader, TrialSetup setup, Cover
     if (coverage) {
         footprints_collect(&footprints, coverage);
     }
+    if (checker) {
+        checker_examine_fault(checker);
+    }
     trial->cycles = timing ? timing_figures(timing).cycles : 0;
     checker_free(trial->checker);
     trial->checker = NULL;
