@@ -90,6 +90,9 @@ static inline bool slice_is(Slice slice, const char *text) {
     return slices_equal(slice, slice_of(text));
 }
 
+// The place of `word` in "one|two|three", whatever its case; or -1.
+int place_among(Slice word, const char *choices);
+
 // Growable bytes.
 typedef struct {
     char *bytes;
@@ -117,6 +120,7 @@ void buffer_append_decimal(Buffer *buffer, int64_t value);
 void buffer_append_printable(Buffer *buffer, Slice text);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments);
+void buffer_end_line(Buffer *buffer);    // With no spaces before its end.
 const char *buffer_text(Buffer *buffer); // NUL-terminated; good until the buffer changes.
 void buffer_free(Buffer *buffer);
 
@@ -141,6 +145,25 @@ static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
 static inline int32_t sign_extend(uint32_t value, unsigned bits) {
     return (int32_t)(value << (32 - bits)) >> (32 - bits);
 }
+
+// ---- Tables ----
+
+// For people to read: the columns are as wide as they need to be.
+typedef struct {
+    const char *alignment; // 'l' or 'r' for each column. If NULL, figures go right and words left.
+    Names cells;           // With a NULL after each row.
+    size_t column_count, cells_in_row;
+    Arena arena;
+} Table;
+
+void table_row(Table *table, const char *format, ...) PRINTF_LIKE(2); // Tabs part its cells.
+// Or add one cell at a time. The first row, which must be ended, says how many there are in each.
+void table_add(Table *table, const char *format, ...) PRINTF_LIKE(2);
+void table_add_count(Table *table, uint64_t count);
+void table_end_heading(Table *table);
+// Both free the table. The second does no quoting, so it is not for users' text.
+void table_finish(Table *table, Buffer *out);
+void table_finish_csv(Table *table, Buffer *out);
 
 // ---- Hash maps ----
 

@@ -224,7 +224,8 @@ Access step_access(const Machine *machine, const Step *step);
 typedef struct Observer Observer;
 typedef void StepHandler(Observer *observer, Machine *machine, const Step *step);
 
-// The pipeline, the checker and the trace are observers. Each embeds this as its first member.
+// The pipeline, the checker and the trace are observers. Each embeds this as its first member, and
+// leaves it unchanged while it is attached.
 struct Observer {
     StepHandler *after_step;
     Observer *next;

@@ -236,6 +236,8 @@ typedef struct {
 void process_load(Process *process, Machine *machine, const Object *image,
                   const LoadOptions *options);
 ProcessStatus process_run(Process *process, uint64_t budget);
+void console_flush(
+    Process *process); // For an observer whose words must follow what has been printed.
 void process_free(Process *process); // Closes the files that it left open.
 
 static inline bool process_has_ended(const Process *process) {

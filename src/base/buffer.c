@@ -70,6 +70,13 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
     va_end(arguments);
 }
 
+void buffer_end_line(Buffer *buffer) {
+    while (buffer->length && buffer->bytes[buffer->length - 1] == ' ') {
+        buffer->length--;
+    }
+    buffer_append_byte(buffer, '\n');
+}
+
 const char *buffer_text(Buffer *buffer) {
     *buffer_extend(buffer, 0) = '\0';
     return buffer->bytes;

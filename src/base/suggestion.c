@@ -1,4 +1,4 @@
-// "Did you mean ...?", by edit distance.
+// Matches a word that was typed to one of a list: exactly, or by edit distance for "did you mean".
 
 #include "hilo/base.h"
 
@@ -49,4 +49,15 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }
+}
+
+int place_among(Slice word, const char *choices) {
+    for (int place = 0; *choices; place++) {
+        size_t length = strcspn(choices, "|");
+        if (length == word.length && strncasecmp(word.start, choices, length) == 0) {
+            return place;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    return -1;
 }

@@ -75,17 +75,6 @@ static bool parse_size(const char *text, uint64_t *size) {
     return !*rest || strcasecmp(rest, "B") == 0 || (unit && strcasecmp(rest, "iB") == 0);
 }
 
-static bool parse_choice(const char *text, const char *choices, unsigned *choice) {
-    for (*choice = 0; *choices; ++*choice) {
-        size_t length = strcspn(choices, "|");
-        if (slice_is((Slice){choices, length}, text)) {
-            return true;
-        }
-        choices += length + (choices[length] == '|');
-    }
-    return false;
-}
-
 // Returns NULL, or the kind of value that the option needs.
 static const char *store_value(const Option *option, const char *text) {
     char *rest = NULL;
@@ -108,7 +97,9 @@ static const char *store_value(const Option *option, const char *text) {
                    ? NULL
                    : "a number of seconds above 0";
     } else if (option->choice) {
-        return parse_choice(text, option->placeholder, option->choice) ? NULL : option->placeholder;
+        int place = place_among(slice_of(text), option->placeholder);
+        *option->choice = place;
+        return place >= 0 ? NULL : option->placeholder;
     }
     return NULL;
 }

@@ -79,13 +79,7 @@ static void leave_programs_line(Session *session) {
 
 static void show_finding(void *context, const Diagnostic *finding) {
     Session *session = context;
-    // What the program has printed so far comes first.
-    Process *process = &session->process;
-    process->host.serve(process->host.context, &(HostRequest){.service = HOST_WRITE,
-                                                              .handle = HANDLE_OUTPUT,
-                                                              .from = process->output.bytes,
-                                                              .size = process->output.length});
-    process->output.length = 0;
+    console_flush(&session->process);
     leave_programs_line(session);
     Buffer text = {0};
     diagnostic_format(&text, finding, &session->program.sources, wants_colour(stderr));

@@ -38,7 +38,7 @@ static void ripple(Buffer *out, Addition *addition, bool is_timed) {
                   bit_at(addition->sum, place), carry_out,
                   is_timed ? phrase("\t%u\t%u", sum_time, carry_time).text : "");
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
     if (is_timed) {
         buffer_format(out,
                       "Each carry waits for the one before it. The first takes 3 levels of gates "
@@ -95,7 +95,7 @@ static void lookahead(Buffer *out, Addition *addition) {
                   bit_at(addition->carries, place), bit_at(addition->sum, place), carry_out,
                   cause.text);
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
     buffer_format(out,
                   "Any carry takes %d levels of gates, however wide the adder: g and p, AND, then "
                   "OR.\nThe sum takes %d.\n\n",
@@ -112,7 +112,7 @@ static void draw_sum(Lesson *lesson, const Addition *addition, bool subtracts) {
               binary(addition->b, bits).text, value_of(lesson, addition->b));
     table_row(&table, "sum\t%s\t%" PRId64, binary(addition->sum, bits).text,
               value_of(lesson, addition->sum));
-    table_finish(&table, lesson->out);
+    draw_table(&table, lesson->out);
 }
 
 static bool judge_overflow(Lesson *lesson, const Addition *addition, bool subtracts) {

@@ -37,7 +37,7 @@ static Divider divide_magnitudes(Buffer *out, unsigned bits, uint64_t dividend, 
             draw_step(&table, &divider, "", "not negative: bit is 1");
         }
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
     return divider;
 }
 

@@ -117,7 +117,7 @@ static void draw_fields(Buffer *out, const Encoded *encoded) {
         table_row(&table, "%s%s", labels[i], buffer_text(&rows[i]));
         buffer_free(&rows[i]);
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
 }
 
 static void write_assembly(Buffer *out, const Encoded *encoded) {

@@ -64,7 +64,7 @@ static FloatParts convert_digits(const Lesson *lesson, Decimal *decimal, Buffer 
     if (!decimal_is_zero(decimal)) {
         table_row(&table, "sticky\t%s\tis left\t1", decimal_phrase(decimal).text);
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
     return parts;
 }
 
@@ -184,7 +184,7 @@ static void draw_fields(const Lesson *lesson, uint64_t bits) {
     table_row(&table, "fraction\t%s\t%s", binary(bits, layout.fraction_bits).text,
               is_normal ? "after a hidden 1" : SPECIAL[parts.kind]);
     table_row(&table, "word\t%s\t%s", in_hex(lesson, bits).text, in_decimal(lesson, bits).text);
-    table_finish(&table, lesson->out);
+    draw_table(&table, lesson->out);
 }
 
 static void draw_parts(const Lesson *lesson, Table *table, const char *step, FloatParts number,
@@ -230,7 +230,7 @@ static void draw_steps(const Lesson *lesson, Table *table, const FloatSteps *ste
         draw_parts(lesson, table, NAMES[step->kind], step->number, remark.text);
         extra_bits = step->number.significand & all_ones(EXTRA_BITS);
     }
-    table_finish(table, lesson->out);
+    draw_table(table, lesson->out);
 }
 
 static Table begin_steps(const Lesson *lesson) {

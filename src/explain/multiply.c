@@ -28,7 +28,7 @@ static uint64_t with_wide_adder(Buffer *out, unsigned bits, uint64_t multiplican
                   action, binary(multiplier, bits).text, binary(multiplicand, 2 * bits).text,
                   binary(product, 2 * bits).text);
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
     return product;
 }
 
@@ -59,7 +59,7 @@ static uint64_t with_narrow_adder(Buffer *out, unsigned bits, uint64_t multiplic
                   action, bit_at(upper, bits), binary(upper, bits).text, binary(lower, bits).text,
                   is_shared ? "" : binary(multiplier, bits).text);
     }
-    table_finish(&table, out);
+    draw_table(&table, out);
     return upper << bits | lower;
 }
 
@@ -121,7 +121,7 @@ static uint64_t with_array(Lesson *lesson, uint64_t a, uint64_t b) {
     }
     table_row(&table, "product\t%s\t%s", binary(product, 2 * bits).text,
               product_in_decimal(lesson, product).text);
-    table_finish(&table, lesson->out);
+    draw_table(&table, lesson->out);
     return product;
 }
 
@@ -176,7 +176,7 @@ static uint64_t with_booth(Lesson *lesson, uint64_t a, uint64_t b) {
         table_row(&table, "%s\t%s\t%s %s\t%u", row % 2 ? phrase("%u", row / 2 + 1).text : "",
                   action, binary(upper, upper_bits).text, binary(lower, bits).text, previous);
     }
-    table_finish(&table, lesson->out);
+    draw_table(&table, lesson->out);
     return (upper << bits | lower) & all_ones(2 * lesson->options.bits);
 }
 

@@ -66,7 +66,7 @@ static Phrase shift_left(Lesson *lesson, const Shift *shift) {
         table_row(&table, "%u\t%s\t%s", step, cells_of(bits, value, value_of(lesson, value)).text,
                   is_lost ? why : "");
     }
-    table_finish(&table, lesson->out);
+    draw_table(&table, lesson->out);
     return phrase("%" PRId64 " << %u = %" PRId64 "%s", value_of(lesson, shift->value),
                   shift->places, value_of(lesson, value), overflows ? " (overflow)" : "");
 }
@@ -87,7 +87,7 @@ static int64_t shift_right(Lesson *lesson, const Shift *shift, bool is_arithmeti
         table_row(&table, "%u\t%s", step, cells_of(bits, value, number).text);
         value = value >> 1 | (uint64_t)(is_arithmetic && bit_at(value, bits - 1)) << (bits - 1);
     }
-    table_finish(&table, lesson->out);
+    draw_table(&table, lesson->out);
     return number;
 }
 

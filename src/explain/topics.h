@@ -91,14 +91,6 @@ Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 Phrase binary(uint64_t value, unsigned bits);
 const char *plural(uint64_t count); // "s" or "".
 
-// Rows of cells, with a tab between cells, that are drawn in columns once all are known.
-typedef struct {
-    const char *alignment; // 'l' or 'r' for each column.
-    Buffer cells;
-} Table;
-
-void table_row(Table *table, const char *format, ...) PRINTF_LIKE(2);
-// Draws the table and a blank line, and frees it.
-void table_finish(Table *table, Buffer *out);
+void draw_table(Table *table, Buffer *out); // And a blank line. It frees the table.
 
 #endif

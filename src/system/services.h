@@ -38,7 +38,6 @@ const char *get_string_argument(Process *process, Register number);
 // Counts output against its limit. If less than `length` is returned, the process has ended.
 size_t claim_output(Process *process, size_t length);
 void console_print(Process *process, const void *bytes, size_t length);
-void console_flush(Process *process);
 // The input that the program has not taken yet: at least one byte, or with `whole_line` everything
 // up to and including a newline. It is shorter only at the end of the input.
 bool console_peek(Process *process, bool whole_line, Slice *input);

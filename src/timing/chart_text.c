@@ -1,7 +1,6 @@
 // The chart as text, in pages that fit a terminal.
 
 #include "timing/model.h"
-#include "timing/text_table.h"
 
 #include <inttypes.h>
 
@@ -45,7 +44,7 @@ static void format_heading(Buffer *out, const Chart *chart, const ChartPage *pag
         buffer_format(out, columns[i].cycle < 1000 ? " %-3u" : " %03u",
                       (unsigned)(columns[i].cycle % 1000));
     }
-    end_line(out);
+    buffer_end_line(out);
     start = out->length;
     for (size_t i = page->first_column; i < page->end_column; i++) {
         if (columns[i].length > 1) {
@@ -55,7 +54,7 @@ static void format_heading(Buffer *out, const Chart *chart, const ChartPage *pag
         }
     }
     if (out->length > start) {
-        end_line(out);
+        buffer_end_line(out);
     }
 }
 
@@ -77,7 +76,7 @@ static void format_page(Buffer *out, const Chart *chart, const ChartPage *page) 
             ChartCell cell = chart_cell(chart, i, column);
             buffer_format(out, "%c%-3s", cell.is_forwarded_to ? '>' : ' ', chart_cell_text(cell));
         }
-        end_line(out);
+        buffer_end_line(out);
     }
     bool has_notes = false;
     for (size_t i = page->first_row; i < page->end_row; i++) {

@@ -2,7 +2,6 @@
 // source lines at the end.
 
 #include "timing/model.h"
-#include "timing/text_table.h"
 
 #include <stdlib.h>
 
@@ -147,40 +146,40 @@ void profile_free(Profile *profile) {
 // ---- Showing ----
 
 // A kind of stall that never happened, or a cache that is absent, gets no column.
-static void add_cost_headings(TextTable *table, const TimingFigures *totals) {
-    text_table_add(table, "instructions");
-    text_table_add(table, "cycles");
-    text_table_add(table, "share");
+static void add_cost_headings(Table *table, const TimingFigures *totals) {
+    table_add(table, "instructions");
+    table_add(table, "cycles");
+    table_add(table, "share");
     for (unsigned kind = 0; kind < STALL_KIND_COUNT; kind++) {
         if (totals->stalls[kind]) {
-            text_table_add(table, "%s", STALL_KIND_NAMES[kind]);
+            table_add(table, "%s", STALL_KIND_NAMES[kind]);
         }
     }
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (totals->caches[name].accesses) {
-            text_table_add(table, "%s", cache_name(name));
+            table_add(table, "%s", cache_name(name));
         }
     }
 }
 
-static void add_cost_cells(TextTable *table, const TimingFigures *totals, const ProfileRow *row) {
-    text_table_add_count(table, row->instructions);
-    text_table_add_count(table, row->cycles);
-    text_table_add(table, "%.1f%%", 100 * ratio(row->cycles, totals->cycles));
+static void add_cost_cells(Table *table, const TimingFigures *totals, const ProfileRow *row) {
+    table_add_count(table, row->instructions);
+    table_add_count(table, row->cycles);
+    table_add(table, "%.1f%%", 100 * ratio(row->cycles, totals->cycles));
     for (unsigned kind = 0; kind < STALL_KIND_COUNT; kind++) {
         if (totals->stalls[kind]) {
-            text_table_add_count(table, row->stalls[kind]);
+            table_add_count(table, row->stalls[kind]);
         }
     }
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (totals->caches[name].accesses) {
-            text_table_add_count(table, row->misses[name]);
+            table_add_count(table, row->misses[name]);
         }
     }
 }
 
 // The line without its comment, and with single spaces.
-static void add_source(TextTable *table, Slice line) {
+static void add_source(Table *table, Slice line) {
     enum { LONGEST = 60 };
     Buffer text = {0};
     for (size_t i = 0; i < line.length && line.start[i] != '#' && text.length < LONGEST; i++) {
@@ -190,22 +189,22 @@ static void add_source(TextTable *table, Slice line) {
             buffer_append_byte(&text, ' ');
         }
     }
-    text_table_add(table, "%s", buffer_text(&text));
+    table_add(table, "%s", buffer_text(&text));
     buffer_free(&text);
 }
 
 static void format_procedures(Buffer *out, const ProfileRows *rows, const TimingFigures *totals) {
-    TextTable table = {0};
-    text_table_add(&table, "procedure");
-    text_table_add(&table, "calls");
+    Table table = {0};
+    table_add(&table, "procedure");
+    table_add(&table, "calls");
     add_cost_headings(&table, totals);
-    text_table_end_heading(&table);
+    table_end_heading(&table);
     for (size_t i = 0; i < rows->count; i++) {
-        text_table_add(&table, "%s", rows->items[i].name);
-        text_table_add_count(&table, rows->items[i].calls);
+        table_add(&table, "%s", rows->items[i].name);
+        table_add_count(&table, rows->items[i].calls);
         add_cost_cells(&table, totals, &rows->items[i]);
     }
-    text_table_finish(out, &table);
+    table_finish(&table, out);
 }
 
 void profile_format(Buffer *out, const Profile *profile, const Timing *timing, Sources *sources,
@@ -221,21 +220,21 @@ void profile_format(Buffer *out, const Profile *profile, const Timing *timing, S
     } else {
         buffer_append_text(out, "\nFor each line:\n");
     }
-    TextTable table = {0};
-    text_table_add(&table, "line");
+    Table table = {0};
+    table_add(&table, "line");
     add_cost_headings(&table, &totals);
-    text_table_add(&table, "source");
-    text_table_end_heading(&table);
+    table_add(&table, "source");
+    table_end_heading(&table);
     for (const ProfileRow *row = profile->lines.items; shown--; row++) {
         Position position = row->position;
         if (position.line) {
-            text_table_add(&table, "%s:%u", position.file, position.line);
+            table_add(&table, "%s:%u", position.file, position.line);
         } else {
-            text_table_add(&table, "(in %s)", row->name);
+            table_add(&table, "(in %s)", row->name);
         }
         add_cost_cells(&table, &totals, row);
         add_source(&table, position.line ? sources_line(sources, position.file, position.line)
                                          : slice_of(""));
     }
-    text_table_finish(out, &table);
+    table_finish(&table, out);
 }

@@ -64,18 +64,6 @@ static Slice next_field(Reader *reader) {
     return (Slice){start, length};
 }
 
-// The place of `field` in "one|two|three", or -1.
-static int place_among(Slice field, const char *choices) {
-    for (int place = 0; *choices; place++) {
-        size_t length = strcspn(choices, "|");
-        if (length == field.length && strncasecmp(field.start, choices, length) == 0) {
-            return place;
-        }
-        choices += length + (choices[length] == '|');
-    }
-    return -1;
-}
-
 static bool read_choice(Reader *reader, const char *choices, unsigned *choice) {
     int place = place_among(next_field(reader), choices);
     *choice = place < 0 ? *choice : (unsigned)place;

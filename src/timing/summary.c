@@ -1,7 +1,6 @@
 // The figures in words: the summary of a run, and the view inside the caches.
 
 #include "timing/model.h"
-#include "timing/text_table.h"
 
 #include <inttypes.h>
 
@@ -14,21 +13,21 @@ static void format_time(Buffer *out, double nanoseconds) {
     buffer_format(out, "%.4g %s", nanoseconds, UNITS[unit]);
 }
 
-static void add_share(TextTable *table, uint64_t cycles, uint64_t total, const char *kind,
+static void add_share(Table *table, uint64_t cycles, uint64_t total, const char *kind,
                       const char *words) {
     if (cycles) {
-        text_table_add_count(table, cycles);
-        text_table_add(table, "%.1f%%", 100 * ratio(cycles, total));
-        text_table_add(table, "%s%s%s", kind, *kind ? " stalls: " : "", words);
+        table_add_count(table, cycles);
+        table_add(table, "%.1f%%", 100 * ratio(cycles, total));
+        table_add(table, "%s%s%s", kind, *kind ? " stalls: " : "", words);
     }
 }
 
 static void format_cycles(Buffer *out, const TimingFigures *figures) {
-    TextTable table = {0};
-    text_table_add(&table, "cycles");
-    text_table_add(&table, "share");
-    text_table_add(&table, "spent on");
-    text_table_end_heading(&table);
+    Table table = {0};
+    table_add(&table, "cycles");
+    table_add(&table, "share");
+    table_add(&table, "spent on");
+    table_end_heading(&table);
     add_share(&table, figures->instructions, figures->cycles, "", "one for each instruction");
     add_share(&table, figures->fill, figures->cycles, "", "filling the pipeline");
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
@@ -36,7 +35,7 @@ static void format_cycles(Buffer *out, const TimingFigures *figures) {
         add_share(&table, figures->causes[cause], figures->cycles, STALL_KIND_NAMES[form->kind],
                   form->words);
     }
-    text_table_finish(out, &table);
+    table_finish(&table, out);
 }
 
 static void format_targets(Buffer *out, const char *name, TargetFigures figures) {
@@ -129,15 +128,15 @@ static void format_latest(Buffer *out, const Timing *timing, CacheName name, con
     buffer_append_byte(out, '\n');
 }
 
-static void add_line(TextTable *table, const CacheView *view, uint32_t block_bytes, size_t index) {
+static void add_line(Table *table, const CacheView *view, uint32_t block_bytes, size_t index) {
     CacheLine line = view->lines[index];
     const CacheAccess *latest = view->latest;
-    text_table_add_count(table, index / view->ways);
-    text_table_add_count(table, line.way);
-    text_table_add(table, "0x%x", line.block / view->sets);
-    text_table_add(table, "0x%08x", line.block * block_bytes);
-    text_table_add(table, "%s%s", line.is_dirty ? "dirty" : "clean",
-                   latest && latest->address / block_bytes == line.block ? "  <- latest" : "");
+    table_add_count(table, index / view->ways);
+    table_add_count(table, line.way);
+    table_add(table, "0x%x", line.block / view->sets);
+    table_add(table, "0x%08x", line.block * block_bytes);
+    table_add(table, "%s%s", line.is_dirty ? "dirty" : "clean",
+              latest && latest->address / block_bytes == line.block ? "  <- latest" : "");
 }
 
 // Shows the blocks from a little before the latest access on.
@@ -148,12 +147,12 @@ static void format_lines(Buffer *out, const CacheView *view, uint32_t block_byte
     for (unsigned before = 0; first > 0 && before < SHOWN / 2;) {
         before += view->lines[--first].block != NO_BLOCK;
     }
-    TextTable table = {0};
+    Table table = {0};
     static const char *const HEADINGS[] = {"set", "way", "tag", "address", "state"};
     for (size_t i = 0; i < COUNT_OF(HEADINGS); i++) {
-        text_table_add(&table, "%s", HEADINGS[i]);
+        table_add(&table, "%s", HEADINGS[i]);
     }
-    text_table_end_heading(&table);
+    table_end_heading(&table);
     size_t held = 0;
     size_t shown = 0;
     for (size_t i = 0; i < line_count; i++) {
@@ -168,7 +167,7 @@ static void format_lines(Buffer *out, const CacheView *view, uint32_t block_byte
                   view->ways, block_bytes, held, line_count);
     buffer_format(out, shown < held ? ", %zu shown\n" : "\n", shown);
     table.cells.count = shown ? table.cells.count : 0;
-    text_table_finish(out, &table);
+    table_finish(&table, out);
 }
 
 void timing_format_caches(Buffer *out, const Timing *timing, const Object *image) {

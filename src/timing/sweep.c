@@ -1,7 +1,6 @@
 // Sweeps: many models watch one run, each with its own combination of settings.
 
 #include "timing/model.h"
-#include "timing/text_table.h"
 
 // Takes NAME=VALUE,VALUE..., and adds the name to the sweep.
 static bool split_list(Sweep *sweep, const char *list, Names *values, Buffer *problem) {
@@ -107,60 +106,60 @@ static bool has_cache(const Sweep *sweep, CacheName name) {
     return is_found;
 }
 
-static void add_headings(TextTable *table, const Sweep *sweep, bool as_csv) {
+static void add_headings(Table *table, const Sweep *sweep, bool as_csv) {
     for (size_t i = 0; i < sweep->settings.count; i++) {
-        text_table_add(table, "%s", sweep->settings.items[i]);
+        table_add(table, "%s", sweep->settings.items[i]);
     }
     if (as_csv) {
-        text_table_add(table, "instructions");
+        table_add(table, "instructions");
     }
-    text_table_add(table, "cycles");
-    text_table_add(table, "cpi");
-    text_table_add(table, "time_ns");
+    table_add(table, "cycles");
+    table_add(table, "cpi");
+    table_add(table, "time_ns");
     for (unsigned kind = 0; kind < STALL_KIND_COUNT; kind++) {
-        text_table_add(table, "%s%s", STALL_KIND_NAMES[kind], as_csv ? "_stalls" : "");
+        table_add(table, "%s%s", STALL_KIND_NAMES[kind], as_csv ? "_stalls" : "");
     }
-    text_table_add(table, "mispredicted");
+    table_add(table, "mispredicted");
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (has_cache(sweep, name)) {
-            text_table_add(table, "%s_misses", cache_name(name));
-            text_table_add(table, "%s_time", cache_name(name));
+            table_add(table, "%s_misses", cache_name(name));
+            table_add(table, "%s_time", cache_name(name));
         }
     }
-    text_table_end_heading(table);
+    table_end_heading(table);
 }
 
-static void add_point(TextTable *table, const Sweep *sweep, const SweepPoint *point, bool as_csv) {
+static void add_point(Table *table, const Sweep *sweep, const SweepPoint *point, bool as_csv) {
     TimingFigures figures = timing_figures(point->timing);
     for (size_t i = 0; i < point->values.count; i++) {
-        text_table_add(table, "%s", point->values.items[i]);
+        table_add(table, "%s", point->values.items[i]);
     }
     if (as_csv) {
-        text_table_add_count(table, figures.instructions);
+        table_add_count(table, figures.instructions);
     }
-    text_table_add_count(table, figures.cycles);
-    text_table_add(table, "%.3f", figures.cpi);
-    text_table_add(table, "%.1f", figures.nanoseconds);
+    table_add_count(table, figures.cycles);
+    table_add(table, "%.3f", figures.cpi);
+    table_add(table, "%.1f", figures.nanoseconds);
     for (unsigned kind = 0; kind < STALL_KIND_COUNT; kind++) {
-        text_table_add_count(table, figures.stalls[kind]);
+        table_add_count(table, figures.stalls[kind]);
     }
-    text_table_add_count(table, figures.branches.mispredicted);
+    table_add_count(table, figures.branches.mispredicted);
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (point->config.caches[name].size) {
-            text_table_add_count(table, figures.caches[name].misses);
-            text_table_add(table, "%.3f", figures.caches[name].mean_access_time);
+            table_add_count(table, figures.caches[name].misses);
+            table_add(table, "%.3f", figures.caches[name].mean_access_time);
         } else if (has_cache(sweep, name)) {
-            text_table_add(table, "%s", as_csv ? "" : "-");
-            text_table_add(table, "%s", as_csv ? "" : "-");
+            table_add(table, "%s", as_csv ? "" : "-");
+            table_add(table, "%s", as_csv ? "" : "-");
         }
     }
 }
 
 void sweep_format(Buffer *out, const Sweep *sweep, bool as_csv) {
-    TextTable table = {0};
+    Table table = {0};
     add_headings(&table, sweep, as_csv);
     for (size_t i = 0; i < sweep->points.count; i++) {
         add_point(&table, sweep, &sweep->points.items[i], as_csv);
     }
-    (as_csv ? text_table_finish_csv : text_table_finish)(out, &table);
+    (as_csv ? table_finish_csv : table_finish)(&table, out);
 }
