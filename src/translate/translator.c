@@ -14,16 +14,20 @@ typedef struct {
     uint64_t first_review; // Of the Plan.
     uint64_t patience;     // Each translated instruction puts a review off this much longer.
     size_t batch;          // How many misses are worth making code writable for.
+    uint64_t rest;         // How long the interpreter runs alone when translating does not pay.
 } Schedule;
 
-static const Schedule WHEN_HOT = {1 << 17, 1 << 21, 512, 256};
-static const Schedule EAGERLY = {0, 1 << 10, 0, 1};
+static const Schedule WHEN_HOT = {1 << 17, 1 << 21, 512, 256, 1 << 17};
+static const Schedule EAGERLY = {0, 1 << 10, 0, 1, 0};
 
 enum {
     // Translated code stops now and then to show what it is busy with, less often as time goes on.
     SHORTEST_SPELL = 1 << 13,
     LONGEST_SPELL = 1 << 20,
     LONGEST_BETWEEN_REVIEWS = 1 << 27,
+    // Entering and leaving cost more than a short run saves, as in a loop round a syscall.
+    SHORT_RUN = 32,
+    MOST_SHORT_RUNS = 512,
     // A fault costs microseconds. After this many, the page table is the quicker way to memory.
     MOST_FAULTS = 64,
     FAULTS_FOR_LEAVING_BACKING = 24
@@ -37,6 +41,8 @@ typedef struct {
     Addresses misses;                 // Where the interpreter has run for want of a block.
     uint32_t weights[REGISTER_COUNT]; // How much each has lately been seen in use.
     uint64_t next_review;
+    uint64_t rests_until;
+    unsigned short_runs; // In a row, and since the latest new block.
     bool has_latecomers; // Blocks that earlier ones reach only through the table of entries.
 } Translator;
 
@@ -77,7 +83,10 @@ static void translate_misses(Translator *translator) {
         forget_all_code(compiler);
         translator->is_refused = true;
     }
-    translator->has_latecomers |= earlier && compiler->blocks.count > earlier;
+    if (compiler->blocks.count > earlier) {
+        translator->has_latecomers |= earlier > 0;
+        translator->short_runs = 0;
+    }
     translator->misses.count = 0;
 }
 
@@ -216,49 +225,62 @@ static void try_code(Translator *translator, uint64_t budget) {
     }
 }
 
-// Translated code stops at something that it cannot do, so the interpreter always has a turn next.
-static Stop run_hot(Translator *translator, Machine *machine, uint64_t budget) {
-    const Processor *processor = &machine->processor;
-    uint64_t end = processor->instructions + budget;
-    Stop stop = STOP_BUDGET;
-    while (stop == STOP_BUDGET && processor->instructions != end && !translator->is_refused) {
-        unsigned turn = 1;
-        if (processor->next_pc == processor->pc + 4) {
-            try_code(translator, end - processor->instructions);
-            turn = rest_of_block(machine, processor->pc);
-        }
-        if (processor->instructions != end) {
-            stop = machine_interpret(machine, least(turn, end - processor->instructions));
-        }
-    }
-    return stop;
+static void rest(Translator *translator) {
+    uint64_t now = translator->compiler.machine->processor.instructions;
+    translator->rests_until = now + translator->schedule->rest;
+    translator->short_runs = 0;
 }
 
+static void note_run(Translator *translator, uint64_t length) {
+    translator->short_runs = length < SHORT_RUN ? translator->short_runs + 1 : 0;
+    if (translator->short_runs == MOST_SHORT_RUNS) {
+        rest(translator);
+    }
+}
+
+// Translated code stops at something that it cannot do, so the interpreter always has a turn next.
+static Stop take_turns(Translator *translator, Machine *machine, uint64_t budget) {
+    const Processor *processor = &machine->processor;
+    uint64_t start = processor->instructions;
+    if (processor->next_pc != processor->pc + 4) {
+        return machine_interpret(machine, 1);
+    }
+    try_code(translator, budget);
+    note_run(translator, processor->instructions - start);
+    budget -= processor->instructions - start;
+    return budget == 0
+               ? STOP_BUDGET
+               : machine_interpret(machine, least(budget, rest_of_block(machine, processor->pc)));
+}
+
+// It may stop short of its budget, since machine_run goes on.
 static Stop run(void *context, Machine *machine, uint64_t budget) {
     Translator *translator = context;
     Space *space = &translator->compiler.space;
     uint64_t now = machine->processor.instructions;
-    if (translator->is_refused || machine->big_endian) {
+    if (now < translator->rests_until) {
+        return machine_interpret(machine, least(budget, translator->rests_until - now));
+    }
+    if (machine->big_endian || translator->is_refused) {
         return machine_interpret(machine, budget);
     }
-    if (now < translator->schedule->warm_up) {
-        return machine_interpret(machine, least(budget, translator->schedule->warm_up - now));
-    }
     translator->is_refused = !space->frame && !space_reserve(space);
-    return run_hot(translator, machine, budget);
+    return translator->is_refused ? STOP_YIELD : take_turns(translator, machine, budget);
 }
 
 // ---- Belonging to a machine ----
 
 // Blocks are linked to one another, so if one must go they all do. The hot ones soon come back.
 static void code_changed(void *context, uint32_t address, uint32_t size) {
-    Compiler *compiler = &((Translator *)context)->compiler;
+    Translator *translator = context;
+    Compiler *compiler = &translator->compiler;
     Decoded *code = compiler->machine->memory.pages[address >> PAGE_BITS].code;
     uint32_t offset = address % PAGE_BYTES;
     for (uint32_t word = offset / 4; compiler->blocks.count && word * 4 < offset + size; word++) {
         if (code[word].is_translated) {
             code[word].is_translated = false;
             forget_all_code(compiler);
+            rest(translator); // In case it keeps changing.
         }
     }
 }
@@ -270,6 +292,8 @@ static void reset(void *context) {
     translator->compiler.space.fault_count = 0;
     translator->misses.count = 0;
     translator->next_review = translator->schedule->first_review;
+    translator->rests_until = translator->schedule->warm_up;
+    translator->short_runs = 0;
     translator->has_latecomers = false;
     memset(translator->weights, 0, sizeof translator->weights);
 }

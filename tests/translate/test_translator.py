@@ -51,7 +51,7 @@ def test_every_engine_ends_alike(work: Workspace, name: str, slots: list[str]) -
     endings = []
     for engine in ("interpreter", "auto", "translator"):
         result = work.run(LOOP.format(work=body, finish=finish), "--engine", engine,
-                               "--report", "report.json", *options, *slots)
+                          "--report", "report.json", *options, *slots)
         endings.append((result, work.read_json("report.json")))
     assert endings[0] == endings[1] == endings[2]
     assert result.status == status and expected in result.stdout + result.stderr
