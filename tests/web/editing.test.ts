@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { testPage } from "./suite";
-import { eventually, linkTo, PAGE, shows, type Workbench } from "./workbench";
+import { eventually, linkTo, PAGE, shows, Workbench } from "./workbench";
 
 const printing = (text: string) =>
     `.data\ntext: .asciiz "${text}"\n.text\nmain: la $a0, text\nli $v0, 4\nsyscall\njr $ra\n`;
@@ -106,6 +106,19 @@ testPage("work survives a reload, and a link that is opened over it", PAGE, asyn
     assert.equal(await bench.source(), printing("mine"));
     await bench.press("Run");
     await shows(bench.status, "Stopped at the breakpoint at main.s:5");
+});
+
+testPage("two tabs do not overwrite each other", PAGE, async (bench) => {
+    await bench.write(printing("first"));
+    const other = new Workbench(await bench.page.context().newPage());
+    await other.page.goto(PAGE);
+    await other.write(printing("second"));
+    await eventually(() => bench.source(), printing("second"));
+
+    await other.press("New");
+    await other.write(printing("third"));
+    await bench.page.reload();
+    assert.equal(await bench.source(), printing("second"));
 });
 
 testPage("Share makes a link with every file and setting", PAGE, async (bench) => {

@@ -78,7 +78,7 @@ const FAULTY = "main: beqz $t3, next\nnext: li $t0, 0x10010001\nlw $t1, 0($t0)";
 
 testPage("faults and findings are shown at their lines", linkTo(FAULTY), async (bench) => {
     await bench.press("Run");
-    await shows(bench.status, "Stopped by a fault at shared.s:3");
+    await shows(bench.status, "Stopped by a fault at shared.s:3; 1 finding");
     await shows(bench.problems, /shared\.s:3.*multiple of 4.*shared\.s:1uninitialized: .*\$t3/);
     await shows(bench.page.locator(".cm-line:has(.cm-lintRange-warning)"), "main: beqz $t3, next");
     await shows(bench.log, "");

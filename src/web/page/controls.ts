@@ -17,17 +17,17 @@ const BUTTONS_BY_KEY: Record<string, string> = {
 
 function describe(state: State): string {
     const where = state.place ? `${state.place.file}:${state.place.line}` : hex(state.pc);
-    const checked = state.checkedUpTo
-        ? `; the first ${grouped(state.checkedUpTo)} were checked`
-        : "";
-    return {
+    const checked = state.checkedUpTo ? `; ${grouped(state.checkedUpTo)} checked` : "";
+    const findings = state.findings.length ? `; ${counted(state.findings.length, "finding")}` : "";
+    const words = {
         running: "Running",
         waiting: "Waiting for input",
         paused: state.furthest ? `Paused at ${where}` : "Ready",
         breakpoint: `Stopped at the breakpoint at ${where}`,
-        exited: `Exited with status ${state.exitStatus} after ${counted(state.now, "instruction")}${checked}`,
+        exited: `Exited with status ${state.exitStatus} after ${counted(state.now, "instruction")}`,
         failed: `Stopped by a fault at ${where}`,
     }[state.phase];
+    return words + findings + (state.phase === "exited" ? checked : "");
 }
 
 export class Controls {

@@ -148,6 +148,7 @@ export class Editor {
             margin,
             this.language.extension(),
             commands.history(),
+            EditorView.lineWrapping,
             views.highlightSpecialChars(),
             views.highlightActiveLineGutter(),
             highlightSelectionMatches(),
