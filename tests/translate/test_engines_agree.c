@@ -5,7 +5,9 @@
 #include "hilo/translate.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     TEXT = 0x00400f00, // So that it crosses into a second page.
@@ -266,8 +268,8 @@ static const char *difference(const Machine *a, const Machine *b, Stop stop) {
 
 typedef struct {
     uint64_t first_seed, programs;
-    bool eagerly;
     unsigned stops; // For each program.
+    bool eagerly;
 
     // The results.
     bool could_translate;
@@ -351,12 +353,36 @@ TEST(machines_on_several_threads_keep_their_faults_apart) {
     }
 }
 
+// ---- Faults that are not the translator's ----
+
+static sigjmp_buf recovery;
+
+static void recover(int number, siginfo_t *information, void *context) {
+    (void)information;
+    (void)context;
+    siglongjmp(recovery, number);
+}
+
+TEST(other_faults_go_to_the_earlier_handler) {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = recover, .sa_flags = SA_SIGINFO}, NULL);
+    Trial trial = {.first_seed = 1, .programs = 20, .eagerly = true, .stops = 200};
+    run_trial(&trial);
+    assert_agreed(&trial);
+    volatile char *forbidden = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (sigsetjmp(recovery, true) == 0) {
+        *forbidden = 1;
+        fail_msg("the store did not fault");
+    }
+    munmap((char *)forbidden, 1);
+}
+
 int main(int count, char **arguments) {
     program_count = count > 1 ? strtoull(arguments[1], NULL, 10) : program_count;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eager_translation_agrees_with_the_interpreter),
         cmocka_unit_test(translating_hot_code_agrees_with_the_interpreter),
         cmocka_unit_test(machines_on_several_threads_keep_their_faults_apart),
+        cmocka_unit_test(other_faults_go_to_the_earlier_handler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
