@@ -23,7 +23,6 @@ $(BUILD)/tests/fuzz/libfuzzer_%: $(call objects,tests/fuzz/fuzz_%.c) $(ENGINE)
 
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
-SEEDS_suite := examples
 
 fuzz:
 	@$(MAKE) $(TARGETS:%=fuzz-%) BUILD=$(FUZZING) CC=clang SANITIZE=1 \
@@ -32,6 +31,7 @@ fuzz:
 fuzz-%: $(BUILD)/tests/fuzz/libfuzzer_%
 	@mkdir -p $(FUZZING)/corpus/$*
 	@$< -max_total_time=$(SECONDS) -timeout=10 -max_len=8192 -artifact_prefix=tests/fuzz/inputs/$*/ \
+	    $(addprefix -dict=,$(wildcard tests/fuzz/dictionaries/$*)) \
 	    $(FUZZING)/corpus/$* tests/fuzz/inputs/$* $(SEEDS_$*) > $(FUZZING)/$*.log 2>&1 || \
 	    { tail -n 40 $(FUZZING)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(FUZZING)/$*.log)"

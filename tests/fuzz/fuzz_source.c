@@ -2,6 +2,41 @@
 
 #include "fuzz.h"
 
+// Writing out a great array of zeros is slow, and shows nothing new.
+static bool is_small(const Object *object) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < object->sections.count; i++) {
+        size += object->sections.items[i].size + (uint64_t)object->sections.items[i].alignment;
+    }
+    return size < 1 << 20;
+}
+
+static void write_and_read(const Object *object, Sources *sources) {
+    Diagnostics diagnostics = {0};
+    Buffer bytes = {0};
+    if (object && is_small(object) && object_write(object, &bytes, &diagnostics)) {
+        Source *file = sources_add(sources, "fuzz.o", bytes.bytes, bytes.length);
+        Object *copy = object_read(file, &diagnostics);
+        require(copy != NULL, "hilo reads what it writes");
+        object_free(copy);
+    }
+    buffer_free(&bytes);
+    format_and_free(&diagnostics, sources);
+}
+
+static void list_and_write(Source *file, Sources *sources, const AssemblyOptions *options) {
+    Diagnostics diagnostics = {0};
+    Buffer listing = {0};
+    Object *object = assemble(file, sources, options, &diagnostics);
+    if (object && is_small(object)) {
+        listing_format(&listing, object, sources);
+    }
+    write_and_read(object, sources);
+    object_free(object);
+    buffer_free(&listing);
+    diagnostics_free(&diagnostics);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     unsigned variant = size % 8;
     BuildOptions options = {.assembly = {.has_dialect = variant < 3,
@@ -12,7 +47,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     LoadOptions load = small_load();
     load.dialect = options.assembly.is_drop_in ? drop_in_settings(options.assembly.dialect) : NULL;
     Sources sources = {0};
-    build_and_run(sources_add(&sources, "fuzz.s", data, size), &sources, options, load);
+    Source *file = sources_add(&sources, "fuzz.s", data, size);
+    Object *image = build_image(file, &sources, options);
+    if (image) {
+        run_image(image, &sources, &load, size % 3 == 0);
+    }
+    if (size % 3 == 1 && !options.assembly.is_drop_in) {
+        list_and_write(file, &sources, &options.assembly);
+        write_and_read(image, &sources);
+    }
+    object_free(image);
     sources_free(&sources);
     return 0;
 }

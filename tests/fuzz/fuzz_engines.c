@@ -1,0 +1,126 @@
+// Any words as code, on the interpreter and on the translator, which must agree at every stop. The
+// first word picks the machine's settings. The rest are the text, the data and the registers too.
+
+#include "fuzz.h"
+#include "hilo/translate.h"
+
+enum {
+    TEXT = 0x00400fc0, // So that it crosses into a second page.
+    DATA = 0x10010000,
+    MOST_WORDS = 256,
+    STOPS = 48
+};
+
+typedef struct {
+    bool big_endian, delay_slots, is_drop_in, writable_text, has_handler;
+    DialectName dialect;
+    uint32_t budget, float_control;
+    const uint8_t *words;
+    uint32_t count;
+} Case;
+
+static Case read_case(const uint8_t *data, size_t size) {
+    uint32_t bits = read_number(data, 4, false);
+    return (Case){.big_endian = bits & 1,
+                  .delay_slots = bits & 2,
+                  .is_drop_in = bits & 4,
+                  .writable_text = bits & 8,
+                  .has_handler = bits & 16,
+                  .dialect = (bits >> 5 & 7) % DIALECT_COUNT,
+                  .budget = 1 + (bits >> 8 & 0xff),
+                  .float_control = bits >> 16,
+                  .words = data + 4,
+                  .count = size / 4 - 1 < MOST_WORDS ? size / 4 - 1 : MOST_WORDS};
+}
+
+static uint32_t word_at(const Case *test, uint32_t index) {
+    return read_number(test->words + index % test->count * 4, 4, false);
+}
+
+static void place_words(Machine *machine, const Case *test, uint32_t address,
+                        unsigned permissions) {
+    memory_map(&machine->memory, address, 4 * test->count, permissions);
+    for (uint32_t i = 0; i < test->count; i++) {
+        uint8_t bytes[4];
+        write_number(bytes, 4, test->big_endian, word_at(test, i));
+        memory_poke(&machine->memory, address + 4 * i, bytes, 4);
+    }
+}
+
+static void load(Machine *machine, const Case *test) {
+    machine_reset(machine);
+    machine->big_endian = test->big_endian;
+    machine->delay_slots = test->delay_slots;
+    machine->has_handler = test->has_handler;
+    machine->habits =
+        (test->is_drop_in ? drop_in_settings : dialect_settings)(test->dialect)->habits;
+    place_words(machine, test, TEXT, MAY_READ | MAY_EXECUTE | test->writable_text * MAY_WRITE);
+    memory_map(&machine->memory, DATA - 0x8000, 0x10000, MAY_READ | MAY_WRITE);
+    place_words(machine, test, DATA, MAY_READ | MAY_WRITE);
+    if (test->has_handler) {
+        place_words(machine, test, EXCEPTION_VECTOR, MAY_READ | MAY_EXECUTE);
+    }
+    uint32_t *registers = machine->processor.registers;
+    for (uint32_t i = 0; i < 32; i++) {
+        // The first half hold numbers, and the rest point into the data and then into the text.
+        registers[i] = i < 16 ? word_at(test, test->count * 32 - i) : i < 24 ? DATA + i - 16 : TEXT;
+        set_float_register(machine, FORMAT_SINGLE, i, word_at(test, test->count * 32 - i));
+    }
+    registers[REGISTER_ZERO] = 0;
+    machine_set_float_control(machine, FLOAT_CONTROL_STATUS, test->float_control);
+    machine_jump(machine, TEXT);
+}
+
+// Goes past whatever stopped it, and back into the text if it has strayed.
+static void resume(Machine *machine, const Case *test, Stop stop, uint32_t turn) {
+    if (stop == STOP_EXCEPTION && machine->exception.needed == MAY_EXECUTE) {
+        machine_jump(machine, TEXT + turn % test->count * 4);
+    } else if (stop == STOP_EXCEPTION && test->has_handler && turn % 4 == 0) {
+        machine_trap(machine, machine->exception);
+    } else if (stop != STOP_BUDGET) {
+        machine_finish_syscall(machine);
+    }
+}
+
+// Both began as zeros, padding and all.
+static bool same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+static void compare_pages(const Memory *one, const Memory *other) {
+    static const uint8_t ZEROS[PAGE_BYTES];
+    for (size_t i = 0; i < one->regions.count; i++) {
+        Region region = one->regions.items[i];
+        for (uint32_t page = region.first_page; page < region.end_page; page++) {
+            const uint8_t *a = one->pages[page].bytes, *b = other->pages[page].bytes;
+            require(same_bytes(a ? a : ZEROS, b ? b : ZEROS, PAGE_BYTES), "the memories agree");
+        }
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static Machine *translated;
+    if (!translated) {
+        translated = machine_new();
+        translator_attach(translated, true);
+    }
+    if (size < 8) {
+        return 0;
+    }
+    Machine *interpreted = shared_machine();
+    Case test = read_case(data, size);
+    load(interpreted, &test);
+    load(translated, &test);
+    for (uint32_t turn = 0; turn < STOPS; turn++) {
+        Stop stop = machine_run(interpreted, test.budget);
+        require(machine_run(translated, test.budget) == stop, "the stops agree");
+        require(same_bytes(&interpreted->processor, &translated->processor, sizeof(Processor)),
+                "the processors agree");
+        require(same_bytes(&interpreted->exception, &translated->exception, sizeof(Exception)),
+                "the exceptions agree");
+        resume(interpreted, &test, stop, turn);
+        resume(translated, &test, stop, turn);
+    }
+    compare_pages(&interpreted->memory, &translated->memory);
+    return 0;
+}
