@@ -23,7 +23,7 @@ static inline void debugged_load(Debugged *debugged) {
     static Object *image;
     if (!image) {
         Source *file = sources_add(&sources, "sample.s", SAMPLE, strlen(SAMPLE));
-        image = build_image(file, &sources, (BuildOptions){0});
+        image = build_image(&file, 1, &sources, (BuildOptions){0});
         require(image != NULL, "the sample builds");
     }
     LoadOptions load = small_load();

@@ -107,12 +107,14 @@ static inline void run_image(const Object *image, Sources *sources, const LoadOp
 }
 
 // Returns NULL after wording whatever went wrong.
-static inline Object *build_image(Source *file, Sources *sources, BuildOptions options) {
+static inline Object *build_image(Source **files, size_t count, Sources *sources,
+                                  BuildOptions options) {
     Diagnostics diagnostics = {0};
     Buffer map = {0};
     options.link.layout = DEFAULT_LAYOUT;
     options.link.map = &map;
-    Object *image = program_build(&(SourceList){&file, 1, 1}, sources, &options, &diagnostics);
+    Object *image =
+        program_build(&(SourceList){files, count, count}, sources, &options, &diagnostics);
     format_and_free(&diagnostics, sources);
     buffer_free(&map);
     return image;

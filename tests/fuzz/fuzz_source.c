@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     load.dialect = options.assembly.is_drop_in ? drop_in_settings(options.assembly.dialect) : NULL;
     Sources sources = {0};
     Source *file = sources_add(&sources, "fuzz.s", data, size);
-    Object *image = build_image(file, &sources, options);
+    Object *image = build_image(&file, 1, &sources, options);
     if (image) {
         run_image(image, &sources, &load, size % 3 == 0);
     }
