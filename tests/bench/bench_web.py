@@ -1,4 +1,4 @@
-"""The workbench beside SPIM: in Chromium, with its default settings, by the clock on the wall."""
+"""The workbench beside SPIM: in Chromium, with its default settings, drawing included."""
 import os
 import subprocess
 from pathlib import Path
@@ -11,7 +11,7 @@ REPEATS = 300
 
 
 def page_rate(kernel: Path) -> float:
-    """Millions of instructions a second, from pressing Run until the page shows the exit."""
+    """Millions of instructions a second of CPU, from pressing Run until the page shows the exit."""
     result = subprocess.run(["node", TIMER, kernel, str(REPEATS)], cwd=ROOT, check=True,
                             stdout=subprocess.PIPE,
                             env={**os.environ, "NODE_PATH": "src/web/node_modules"})
@@ -21,7 +21,9 @@ def page_rate(kernel: Path) -> float:
 
 
 def main() -> None:
-    if subprocess.run(["make", "-s", "web", TIMER], cwd=ROOT, stdout=subprocess.DEVNULL).returncode:
+    build = subprocess.run(["make", "web", TIMER], cwd=ROOT, stdout=subprocess.DEVNULL,
+                           env={**os.environ, "MAKEFLAGS": ""})
+    if build.returncode:
         print("\nThe workbench was not timed, since it did not build.")
         return
     rows: list[list[object]] = []

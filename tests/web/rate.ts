@@ -1,4 +1,4 @@
-// Prints how many seconds the page takes from Run to the exit, then what its console shows.
+// Prints the CPU time that the whole browser takes from Run to the exit, then the program's output.
 // Usage: node rate.cjs PROGRAM INPUT
 
 import { readFileSync } from "node:fs";
@@ -9,6 +9,12 @@ const RUNS = 3;
 async function main(path = "", input = ""): Promise<void> {
     const browser = await launch();
     try {
+        const session = await browser.newBrowserCDPSession();
+        const used = async () =>
+            (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce(
+                (sum, { cpuTime }) => sum + cpuTime,
+                0,
+            );
         const seconds = [];
         const bench = new Workbench(await browser.newPage());
         for (let i = 0; i < RUNS; i++) {
@@ -16,9 +22,9 @@ async function main(path = "", input = ""): Promise<void> {
             await bench.page.goto(linkTo(readFileSync(path, "utf8")));
             await shows(bench.status, "Ready");
             await bench.type(input);
-            const start = performance.now();
+            const start = await used();
             await bench.runToExit();
-            seconds.push((performance.now() - start) / 1000);
+            seconds.push((await used()) - start);
         }
         console.log(Math.min(...seconds));
         process.stdout.write(await bench.printed());
