@@ -8,6 +8,20 @@ static Position copy_position(Diagnostics *diagnostics, Position position) {
     return position;
 }
 
+// A name can be as long as its file, so a long message loses its middle.
+static const char *format_message(Diagnostics *diagnostics, const char *format, va_list arguments) {
+    enum { KEPT_AT_EACH_END = 500 };
+    Buffer text = {0};
+    buffer_vformat(&text, format, arguments);
+    const char *whole = buffer_text(&text);
+    const char *message = text.length <= 4 * KEPT_AT_EACH_END
+                              ? arena_copy_text(&diagnostics->arena, whole)
+                              : arena_format(&diagnostics->arena, "%.*s...%s", KEPT_AT_EACH_END,
+                                             whole, whole + text.length - KEPT_AT_EACH_END);
+    buffer_free(&text);
+    return message;
+}
+
 void report_v(Diagnostics *diagnostics, Severity severity, const char *kind, Position position,
               const char *format, va_list arguments) {
     size_t *count =
@@ -18,7 +32,7 @@ void report_v(Diagnostics *diagnostics, Severity severity, const char *kind, Pos
                    (Diagnostic){.severity = severity,
                                 .kind = kind,
                                 .position = copy_position(diagnostics, position),
-                                .message = arena_vformat(&diagnostics->arena, format, arguments)});
+                                .message = format_message(diagnostics, format, arguments)});
     }
 }
 
@@ -40,7 +54,7 @@ static void add_note(Diagnostics *diagnostics, Position position, const char *fo
                      va_list arguments) {
     if (!diagnostics->dropping) {
         Note note = {copy_position(diagnostics, position),
-                     arena_vformat(&diagnostics->arena, format, arguments)};
+                     format_message(diagnostics, format, arguments)};
         array_push(&array_last(&diagnostics->list)->notes, note);
     }
 }
@@ -64,7 +78,7 @@ void report_call(Diagnostics *diagnostics, const char *format, ...) {
     va_start(arguments, format);
     if (!diagnostics->dropping) {
         array_push(&array_last(&diagnostics->list)->calls,
-                   arena_vformat(&diagnostics->arena, format, arguments));
+                   format_message(diagnostics, format, arguments));
     }
     va_end(arguments);
 }
