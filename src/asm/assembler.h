@@ -19,6 +19,7 @@
 enum {
     MAX_INPUT_DEPTH = 100, // Of macros, repetitions and includes inside one another.
     MAX_EXPRESSION_DEPTH = 200,
+    MAX_STATEMENT_TOKENS = 5000000,
     MAX_PASSES = 20,
     MAX_OBJECT_MIB = 512,    // Of code and data in one file.
     MAX_EXPANSION_MIB = 32,  // Of text made by macros and the like,

@@ -381,6 +381,12 @@ static const char *lex_text(Assembler *assembler, const char *next, Token token,
             token.after_space = true;
             continue;
         }
+        if (assembler->tokens.count == MAX_STATEMENT_TOKENS) {
+            assembler->first_word = assembler->tokens.items[0].place;
+            limit_error(assembler, "this line passes the limit of %d names, numbers and signs",
+                        MAX_STATEMENT_TOKENS);
+            break;
+        }
         lex_token(assembler, next, first, &token);
         next += token.text.length;
         if (token.kind != TOKEN_NAME || assembler->replacements.count == 0 ||

@@ -181,7 +181,7 @@ static bool parse_parameters(Assembler *assembler, Macro *macro) {
             return expected(assembler, "a parameter, such as %value");
         }
         MacroParameter *parameter = &parameters[macro->parameter_count++];
-        *parameter = (MacroParameter){.name = keep(assembler, text)};
+        *parameter = (MacroParameter){keep(assembler, text), slice_of("")};
         if (accept(assembler, ':')) {
             accept(assembler, TOKEN_NAME); // GNU's :req
         }

@@ -56,11 +56,12 @@ static bool unknown_word(Assembler *assembler) {
     if (name[0] == '$') {
         return expected(assembler, "an instruction");
     }
-    if (is_unsupported_mnemonic(word->text)) {
+    bool will_be_shown = assembler->diagnostics.error_count < MAX_DIAGNOSTICS;
+    if (will_be_shown && is_unsupported_mnemonic(word->text)) {
         return error_at(assembler, word->place, "the vector instruction %s is not supported", name);
     }
     error_at(assembler, word->place, "there is no instruction or macro called %s", name);
-    if (assembler->diagnostics.dropping) {
+    if (!will_be_shown) {
         return false;
     }
     Suggestion suggestion = {.misspelt = word->text};
