@@ -4,6 +4,9 @@
 #include "grade/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+
+enum { DEEPEST_GROUP = 100, LARGEST_PATTERN = 4000 };
 
 static const struct {
     char letter;
@@ -49,9 +52,54 @@ static size_t read_flags(const char *expression, bool *ignores_case, bool *dot_t
     return length + 1;
 }
 
+// The C library copies whatever is repeated, and recurses into groups, with no limit of its own.
+typedef struct {
+    uint64_t whole, last_item;
+    uint64_t group_starts[DEEPEST_GROUP + 1];
+    unsigned depth;
+    bool is_in_count;
+} Size;
+
+// Of the item before {3}, {3,} or {3,5}.
+static uint64_t copies_made(const char *count) {
+    char *end = NULL;
+    uint64_t least = strtoul(count + 1, &end, 10);
+    uint64_t most = *end == ',' ? strtoul(end + 1, NULL, 10) : least;
+    uint64_t copies = most > least ? most : least + (*end == ',');
+    return least > LARGEST_PATTERN || most > LARGEST_PATTERN ? LARGEST_PATTERN + 1
+                                                             : copies + !copies;
+}
+
+static void measure(Size *size, const char *item) {
+    if (size->is_in_count) {
+        size->is_in_count = *item != '}';
+    } else if (strchr("*+?{", *item)) {
+        size->is_in_count = *item == '{';
+        uint64_t copies = size->is_in_count ? copies_made(item) : 2;
+        size->whole += size->last_item * (copies - 1);
+        size->last_item *= copies;
+    } else if (*item == ')' && size->depth) {
+        size->last_item = size->whole - size->group_starts[--size->depth];
+    } else {
+        size->group_starts[size->depth] = size->whole++;
+        size->depth += *item == '(';
+        size->last_item = 1;
+    }
+}
+
 static const char *translate(Buffer *out, const char *next, bool dot_takes_all, Arena *arena) {
     const char *first_member = NULL; // Of the brackets that we are in.
+    Size size = {0};
     for (; *next; next++) {
+        if (!first_member) {
+            measure(&size, next);
+        }
+        if (size.depth > DEEPEST_GROUP || size.whole > LARGEST_PATTERN) {
+            return arena_format(arena,
+                                "it passes the limit of %d items, counting each repetition, or of "
+                                "%d groups inside one another",
+                                LARGEST_PATTERN, DEEPEST_GROUP);
+        }
         if (*next == '\\') {
             if (!translate_escape(out, *++next, first_member != NULL)) {
                 return arena_format(arena, "\\%.1s is not known here", next);
