@@ -15,7 +15,8 @@ void set_long(const Process *process, uint32_t pair[2], uint64_t value); // A 64
 // In linux_files.c.
 LinuxService linux_read, linux_write, linux_readv, linux_writev, linux_open, linux_openat,
     linux_close, linux_lseek, linux_llseek, linux_statx, linux_access, linux_ioctl, linux_fcntl,
-    linux_dup, linux_dup2, linux_ftruncate, linux_ftruncate64, linux_unlink, linux_rename;
+    linux_dup, linux_dup2, linux_dup3, linux_ftruncate, linux_ftruncate64, linux_unlink,
+    linux_rename;
 
 // In linux_memory.c.
 LinuxService linux_brk, linux_mmap, linux_mmap2, linux_munmap, linux_mprotect;

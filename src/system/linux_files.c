@@ -40,9 +40,15 @@ static int64_t transfer_parts(Process *process, bool is_write) {
     uint32_t descriptor = linux_argument(process, 0);
     uint32_t parts = linux_argument(process, 1);
     uint32_t count = linux_argument(process, 2);
-    int64_t total = count > MOST_PARTS ? -EINVAL : 0;
+    if (count > MOST_PARTS) {
+        return -EINVAL;
+    }
+    if (memory_extent(&process->machine->memory, parts, 8 * count, MAY_READ) != 8 * count) {
+        return -EFAULT;
+    }
+    int64_t total = 0;
     // A read stops after the first part that gets anything, so that it never waits half done.
-    for (uint32_t i = 0; i < count && (is_write ? total >= 0 : total == 0); i++) {
+    for (uint32_t i = 0; i < count && (is_write || total == 0); i++) {
         uint32_t address = machine_word(process->machine, parts + 8 * i);
         uint32_t size = machine_word(process->machine, parts + 8 * i + 4);
         int64_t moved = (is_write ? file_write : file_read)(process, descriptor, address, size);
@@ -76,7 +82,9 @@ static int64_t seek(Process *process, int64_t offset, uint32_t origin) {
 }
 
 int64_t linux_lseek(Process *process) {
-    return seek(process, (int32_t)linux_argument(process, 1), linux_argument(process, 2));
+    int64_t position =
+        seek(process, (int32_t)linux_argument(process, 1), linux_argument(process, 2));
+    return position > INT32_MAX ? -EOVERFLOW : position;
 }
 
 int64_t linux_llseek(Process *process) {
@@ -126,8 +134,11 @@ int64_t linux_open(Process *process) {
     return open_path(process, 0);
 }
 
+// An absolute path needs no folder to start from.
 int64_t linux_openat(Process *process) {
-    return linux_argument(process, 0) == WORKING_DIRECTORY ? open_path(process, 1) : -ENOSYS;
+    const char *path = path_argument(process, 1, &process->scratch);
+    bool needs_folder = path && *path != '/' && linux_argument(process, 0) != WORKING_DIRECTORY;
+    return needs_folder ? -ENOSYS : open_path(process, 1);
 }
 
 int64_t linux_close(Process *process) {
@@ -151,18 +162,26 @@ int64_t linux_dup(Process *process) {
 }
 
 int64_t linux_dup2(Process *process) {
-    return duplicate(process, linux_argument(process, 1));
+    uint32_t copy = linux_argument(process, 1);
+    return copy < MAX_OPEN_FILES ? duplicate(process, copy) : -EBADF;
+}
+
+int64_t linux_dup3(Process *process) {
+    return linux_argument(process, 0) == linux_argument(process, 1) ? -EINVAL : linux_dup2(process);
 }
 
 int64_t linux_fcntl(Process *process) {
-    enum { DUPLICATE, GET_CLOSING, SET_CLOSING, GET_FLAGS, SET_FLAGS };
+    enum { DUPLICATE, GET_CLOSING, SET_CLOSING, GET_FLAGS, SET_FLAGS, DUPLICATE_CLOSING = 1030 };
     const Descriptor *file = find_descriptor(process, linux_argument(process, 0));
     uint32_t command = linux_argument(process, 1);
+    command = command == DUPLICATE_CLOSING ? DUPLICATE : command; // There is no exec to close at.
     if (!file || command > SET_FLAGS) {
         return file ? -EINVAL : -EBADF;
     }
     if (command == DUPLICATE) {
-        return duplicate(process, free_descriptor(process, linux_argument(process, 2)));
+        uint32_t lowest = linux_argument(process, 2);
+        return lowest < MAX_OPEN_FILES ? duplicate(process, free_descriptor(process, lowest))
+                                       : -EINVAL;
     }
     unsigned access = file->flags & OPEN_WRITE ? 1 + (file->flags & OPEN_READ) : 0;
     return command == GET_FLAGS ? access | (file->flags & OPEN_APPEND ? MIPS_APPEND : 0) : 0;
@@ -181,11 +200,14 @@ int64_t linux_statx(Process *process) {
                                      [FILE_IS_FOLDER] = 0040755,
                                      [FILE_IS_TERMINAL] = 0020620,
                                      [FILE_IS_PIPE] = 0010600};
+    enum { ALLOWS_EMPTY_PATH = 0x1000 };
     FileStatus status = {0};
     const char *path = path_argument(process, 1, &process->scratch);
     int64_t result = !path   ? -EFAULT
                      : *path ? ask_host(process, status_request(path, &status))
-                             : ask_about_file(process, status_request(NULL, &status));
+                     : !(linux_argument(process, 2) & ALLOWS_EMPTY_PATH)
+                         ? -ENOENT
+                         : ask_about_file(process, status_request(NULL, &status));
     if (result < 0) {
         return result;
     }

@@ -85,11 +85,14 @@ static int64_t map(Process *process, int64_t offset) {
     uint32_t address = flags & MAP_IS_FIXED ? linux_argument(process, 0) : find_room(process, size);
     bool has_file = !(flags & MAP_IS_ANONYMOUS);
     const Descriptor *file = has_file ? find_descriptor(process, linux_argument(process, 4)) : NULL;
+    if (file && !(file->flags & OPEN_READ)) {
+        return -EACCES;
+    }
     if (has_file && (!file || file->handle <= HANDLE_ERRORS ||
                      (flags & MAP_IS_SHARED && protection & MAY_WRITE))) {
         return file ? -ENODEV : -EBADF;
     }
-    if (!address || !is_user_range(address, size)) {
+    if (!address || !is_user_range(address, size) || offset % PAGE_BYTES) {
         return address ? -EINVAL : -ENOMEM;
     }
     unmap(process, address, size);
@@ -129,7 +132,7 @@ int64_t linux_mprotect(Process *process) {
     uint32_t address = linux_argument(process, 0);
     uint64_t size = align_up(linux_argument(process, 1), PAGE_BYTES);
     if (!is_user_range(address, size) || mapped_bytes(memory, address, address + size) != size) {
-        return address % PAGE_BYTES ? -EINVAL : -ENOMEM;
+        return address % PAGE_BYTES ? -EINVAL : size ? -ENOMEM : 0;
     }
     memory_map(memory, address, size, permissions_for(linux_argument(process, 2)));
     return 0;

@@ -54,13 +54,18 @@ static int64_t linux_set_thread_area(Process *process) {
 
 // There are no signal handlers, and no other process.
 static int64_t send_signal(Process *process, uint32_t target, uint32_t number) {
-    enum { SIGNAL_ABORT = 6 };
+    enum { SIGNAL_ABORT = 6, CHILD = 18, RESIZED = 20, URGENT = 21, CONTINUE = 25, LAST = 128 };
     if (target != PROCESS_ID && target != 0) {
         return -ESRCH;
     }
+    if (number > LAST) {
+        return -EINVAL;
+    }
+    bool is_harmless =
+        number == CHILD || number == RESIZED || number == URGENT || number == CONTINUE;
     if (number == SIGNAL_ABORT) {
         fail_syscall(process, ENDING_SIGNAL, "the program called abort");
-    } else if (number) {
+    } else if (number && !is_harmless) {
         fail_syscall(process, ENDING_SIGNAL, "the program sent itself signal %u", number);
     }
     return 0;
@@ -75,9 +80,11 @@ static int64_t linux_tgkill(Process *process) {
 }
 
 static int64_t linux_getrlimit(Process *process) {
-    enum { STACK = 3, UNLIMITED = 0x7fffffff };
-    uint32_t limit =
-        linux_argument(process, 0) == STACK ? STACK_END - process->stack_start : UNLIMITED;
+    enum { STACK = 3, OPEN_FILES = 5, UNLIMITED = 0x7fffffff };
+    uint32_t resource = linux_argument(process, 0);
+    uint32_t limit = resource == STACK        ? STACK_END - process->stack_start
+                     : resource == OPEN_FILES ? MAX_OPEN_FILES
+                                              : UNLIMITED;
     return store_words(process, linux_argument(process, 1), (uint32_t[]){limit, limit}, 2);
 }
 
@@ -125,7 +132,8 @@ static int64_t linux_times(Process *process) {
 static int64_t linux_gettimeofday(Process *process) {
     int64_t now = read_clock(process, 0);
     uint32_t words[] = {now / NANOSECONDS, now % NANOSECONDS / 1000};
-    return store_words(process, linux_argument(process, 0), words, 2);
+    uint32_t address = linux_argument(process, 0);
+    return address ? store_words(process, address, words, 2) : 0;
 }
 
 static int64_t linux_clock_gettime(Process *process) {
@@ -219,7 +227,7 @@ static LinuxService *const SERVICES[] = {
     [283] = linux_set_thread_area,
     [288] = linux_openat,
     [309] = succeed, // set_robust_list
-    [327] = linux_dup2,
+    [327] = linux_dup3,
     [353] = linux_getrandom,
     [366] = linux_statx,
     [403] = linux_clock_gettime64,

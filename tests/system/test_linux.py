@@ -62,6 +62,33 @@ def test_stdio_malloc_files_and_time_work_as_on_qemu(work: Workspace) -> None:
     assert work.hilo("run", "main", "--", "word", stdin="3 1 2") == expected
 
 
+EDGES = r"""
+#define TRY(call) printf("%s: %d\n", #call, (long)(call) == -1 ? errno : 0)
+
+int main(void) {
+    int file = open("file", O_RDWR | O_CREAT, 0666);
+    struct stat status;
+    TRY(dup2(file, -1));
+    TRY(syscall(4327, file, file, 0));
+    TRY(fcntl(file, F_DUPFD, -1));
+    TRY(fcntl(file, F_DUPFD_CLOEXEC, 10));
+    TRY(syscall(4146, file, 16, 1));
+    TRY(syscall(4078, 0, 0));
+    TRY(syscall(4090, 0, 4096, PROT_READ, MAP_PRIVATE, file, 1));
+    TRY(mmap(0, 4096, PROT_READ, MAP_PRIVATE, open("file", O_WRONLY), 0));
+    TRY(stat("", &status));
+    TRY(kill(getpid(), 1000));
+    TRY(raise(20));
+    return 0;
+}
+"""
+
+
+def test_unusual_arguments_get_the_errors_that_they_do_on_qemu(work: Workspace) -> None:
+    compile_c(work, "#include <signal.h>\n" + EDGES, "-static")
+    assert work.hilo("run", "main") == work.tool("qemu-mipsel", "main")
+
+
 @pytest.mark.parametrize("body, status, message", [
     ("abort();", 125, "called abort"),
     ("return *(volatile int *)argv[argc];", 125, "main.c:12: error: lw cannot load from 0x0000"),
