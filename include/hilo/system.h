@@ -162,7 +162,10 @@ typedef enum {
     ENDING_OUTPUT_LIMIT
 } Ending;
 
-enum { MAX_OPEN_FILES = 64 };
+enum {
+    MAX_OPEN_FILES = 64,
+    MAX_HEAP_BLOCKS = 20000000 // Asked for a word at a time, memory would take long to run out.
+};
 
 typedef struct {
     bool is_open;
@@ -190,6 +193,7 @@ typedef struct {
     char problem[200]; // What was wrong with a syscall, in words.
 
     uint32_t heap_start, heap_end;
+    uint32_t heap_blocks; // That sbrk has been asked for.
     uint64_t memory_used, output_used;
     Buffer input; // Read from the console; the program has had the first input_taken bytes.
     size_t input_taken;

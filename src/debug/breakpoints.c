@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_TRAPS = 1000 }; // Each stop looks through them all.
+
 static void free_trap(Trap *trap) {
     free(trap->breakpoint.text);
     free(trap->breakpoint.condition);
@@ -70,6 +72,12 @@ static char *lasting_text(const Debugger *debugger, const Breakpoint *breakpoint
 
 static const char *add_typed_trap(Debugger *debugger, bool is_watchpoint, const char *text,
                                   const char *condition) {
+    if (debugger->traps.count >= MOST_TRAPS) {
+        debugger->problem.length = 0;
+        buffer_format(&debugger->problem,
+                      "the limit is %d breakpoints and watchpoints; delete some first", MOST_TRAPS);
+        return buffer_text(&debugger->problem);
+    }
     Trap trap = {.breakpoint = {.is_watchpoint = is_watchpoint,
                                 .condition = condition ? strdup(condition) : NULL}};
     const char *problem = locate(debugger, &trap.breakpoint, text);

@@ -161,6 +161,9 @@ static void explain_limit(Fault *fault) {
         report_fault(fault, "output",
                      "the program reached its limit of %" PRIu64 " bytes of output",
                      process->limits.output);
+    } else if (process->state.heap_blocks > MAX_HEAP_BLOCKS) {
+        report_fault(fault, "memory", "the program reached its limit of %d blocks from sbrk",
+                     MAX_HEAP_BLOCKS);
     } else {
         report_fault(fault, "memory",
                      "the program needs more than its limit of %" PRIu64 " bytes of memory",

@@ -221,6 +221,8 @@ static void extend_heap(Process *process) {
     if (size < 0) {
         fail_syscall(process, ENDING_BAD_ARGUMENT,
                      "sbrk was asked for %d bytes, but it cannot give memory back", size);
+    } else if (size > 0 && ++process->state.heap_blocks > MAX_HEAP_BLOCKS) {
+        end_process(process, PROCESS_LIMITED, ENDING_MEMORY_LIMIT);
     } else if (move_heap_end(process, block + align_up(size, 4))) {
         record_effect(process, (Effect){EFFECT_ALLOCATES, block, size});
         set_result(process, REGISTER_V0, block);
