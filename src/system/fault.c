@@ -168,7 +168,8 @@ static void explain_limit(Fault *fault) {
         report_fault(fault, "memory",
                      "the program needs more than its limit of %" PRIu64 " bytes of memory",
                      process->limits.memory);
-        report_note(fault->diagnostics, "it has %" PRIu64 " already. --max-memory sets the limit",
+        report_note(fault->diagnostics,
+                    "it has %" PRIu64 " already. Under hilo run, --max-memory sets the limit",
                     process->state.memory_used);
     }
 }

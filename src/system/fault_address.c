@@ -18,17 +18,23 @@ static uint32_t base_value(const Fault *fault) {
                                                         : fault->registers[base];
 }
 
+// Three characters and a fourth, or the zero that ends a string.
+static bool is_text(uint32_t word) {
+    return isprint(word & 0xff) && isprint(word >> 8 & 0xff) && isprint(word >> 16 & 0xff) &&
+           (word >> 24 == 0 || isprint(word >> 24));
+}
+
 static bool note_value_for_address(Fault *fault, const char *holder, uint32_t value) {
     if (value == 0) {
         report_note(fault->diagnostics,
                     "%s is 0: a null pointer, or a register that was never given an address",
                     holder);
-    } else if (value < SMALL_NUMBER || value > -(uint32_t)SMALL_NUMBER / 2) {
+    } else if (value < SMALL_NUMBER || -value < SMALL_NUMBER / 2) {
         report_note(fault->diagnostics,
                     "%s is %d, which looks like a value, not an address. la takes a label's "
                     "address; lw and lb take what is stored there",
                     holder, (int32_t)value);
-    } else if (isprint(value & 0xff) && isprint(value >> 8 & 0xff) && isprint(value >> 16 & 0xff)) {
+    } else if (is_text(value)) {
         report_note(fault->diagnostics,
                     "%s holds characters, not an address. la takes a label's address; lw takes "
                     "what is stored there",
