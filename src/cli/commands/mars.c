@@ -167,6 +167,9 @@ static void load(Mars *mars) {
     for (size_t i = 0; i < settings->arguments.count; i++) {
         array_push(&options->arguments, settings->arguments.items[i]);
     }
+    if (settings->dumps.count) {
+        mars->session.engine = ENGINE_INTERPRETER; // Only it knows which pages were touched.
+    }
     session_load(&mars->session);
     if (settings->memory->memory_end) {
         make_compact(mars);
