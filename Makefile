@@ -139,5 +139,4 @@ coverage:
 bench: $(HILO)
 	HILO=$(HILO) python3 -B tests/bench/run.py $(BENCH)
 
-include src/packaging/packaging.mk tests/fuzz/fuzz.mk
--include src/web/web.mk
+include src/packaging/packaging.mk tests/fuzz/fuzz.mk src/web/web.mk

@@ -164,7 +164,8 @@ TEST(searches_find_what_an_observer_saw) {
     load_busy(&plain);
     load_busy(&rig);
     rig_attach(&rig, NULL);
-    Diary diary = {{write_diary, NULL}, &plain.process, .address = rig_value(&rig, "report")};
+    Diary diary = {
+        {.after_step = write_diary}, &plain.process, .address = rig_value(&rig, "report")};
     machine_add_observer(plain.machine, &diary.observer);
     assert_null(debugger_break(rig.debugger, "report", NULL));
     uint64_t seed = 2;
