@@ -71,9 +71,13 @@ static void load(Machine *machine, const Case *test) {
     machine_jump(machine, TEXT);
 }
 
+static bool has_strayed(const Machine *machine, Stop stop) {
+    return stop == STOP_EXCEPTION && machine->exception.needed == MAY_EXECUTE;
+}
+
 // Goes past whatever stopped it, and back into the text if it has strayed.
 static void resume(Machine *machine, const Case *test, Stop stop, uint32_t turn) {
-    if (stop == STOP_EXCEPTION && machine->exception.needed == MAY_EXECUTE) {
+    if (has_strayed(machine, stop)) {
         machine_jump(machine, TEXT + turn % test->count * 4);
     } else if (stop == STOP_EXCEPTION && test->has_handler && turn % 4 == 0) {
         machine_trap(machine, machine->exception);
@@ -85,6 +89,16 @@ static void resume(Machine *machine, const Case *test, Stop stop, uint32_t turn)
 // Both began as zeros, padding and all.
 static bool same_bytes(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
+}
+
+// An engine need keep last_branch only for a delay slot, and for a fetch that fails.
+static void compare_processors(const Machine *one, const Machine *other, Stop stop) {
+    Processor copy;
+    memcpy(&copy, &other->processor, sizeof copy);
+    if (!machine_in_delay_slot(one) && !machine_in_delay_slot(other) && !has_strayed(one, stop)) {
+        copy.last_branch = one->processor.last_branch;
+    }
+    require(same_bytes(&one->processor, &copy, sizeof copy), "the processors agree");
 }
 
 static void compare_pages(const Memory *one, const Memory *other) {
@@ -104,18 +118,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         translated = machine_new();
         translator_attach(translated, true);
     }
-    if (size < 8) {
+    Case test = size < 4 ? (Case){0} : read_case(data, size);
+    if (test.count == 0) {
         return 0;
     }
     Machine *interpreted = shared_machine();
-    Case test = read_case(data, size);
     load(interpreted, &test);
     load(translated, &test);
     for (uint32_t turn = 0; turn < STOPS; turn++) {
         Stop stop = machine_run(interpreted, test.budget);
         require(machine_run(translated, test.budget) == stop, "the stops agree");
-        require(same_bytes(&interpreted->processor, &translated->processor, sizeof(Processor)),
-                "the processors agree");
+        compare_processors(interpreted, translated, stop);
         require(same_bytes(&interpreted->exception, &translated->exception, sizeof(Exception)),
                 "the exceptions agree");
         resume(interpreted, &test, stop, turn);
