@@ -19,10 +19,34 @@ typedef struct {
     AssemblyOptions options;
     Diagnostics *diagnostics;
     Array(Assembled) assembled;
+    uint64_t stored_bytes;
     bool failed;
 } Builder;
 
+// A file of one line can fill a great deal of memory, so many such files are stopped early.
+enum { MOST_STORED_MIB = 512 };
+
+static bool is_full(const Builder *builder) {
+    return builder->stored_bytes > (uint64_t)MOST_STORED_MIB << 20;
+}
+
+static void count_stored_bytes(Builder *builder, const Object *object) {
+    for (size_t i = 0; i < object->sections.count; i++) {
+        builder->stored_bytes += object->sections.items[i].bytes.length;
+    }
+    if (is_full(builder)) {
+        report_error(builder->diagnostics, (Position){.file = object->name},
+                     "with this file, the program passes the limit of %d MiB of code and "
+                     "initialized data",
+                     MOST_STORED_MIB);
+        builder->failed = true;
+    }
+}
+
 static void add_object(Builder *builder, Source *file, Objects *list) {
+    if (is_full(builder)) {
+        return;
+    }
     bool is_source = file_kind(file) == FILE_SOURCE;
     Object *object = is_source
                          ? assemble(file, builder->sources, &builder->options, builder->diagnostics)
@@ -37,6 +61,7 @@ static void add_object(Builder *builder, Source *file, Objects *list) {
         builder->failed = true;
         return;
     }
+    count_stored_bytes(builder, object);
     if (is_source) {
         array_push(&builder->assembled, (Assembled){file, list, list->count});
     }

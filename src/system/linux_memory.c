@@ -13,6 +13,12 @@ enum { MAP_IS_SHARED = 1, MAP_IS_FIXED = 0x10, MAP_IS_ANONYMOUS = 0x800 };
 // Keeps a page mapped even when the program may do nothing with it.
 enum { IS_RESERVED = 16 };
 
+// Each of these syscalls looks through all the mappings. Linux too gives ENOMEM for too many.
+static bool has_too_many_mappings(const Process *process) {
+    enum { MOST_MAPPINGS = 4096 };
+    return process->machine->memory.regions.count >= MOST_MAPPINGS;
+}
+
 static uint64_t mapped_bytes(const Memory *memory, uint64_t start, uint64_t end) {
     uint64_t total = 0;
     for (size_t i = 0; i < memory->regions.count; i++) {
@@ -95,6 +101,9 @@ static int64_t map(Process *process, int64_t offset) {
     if (!address || !is_user_range(address, size) || offset % PAGE_BYTES) {
         return address ? -EINVAL : -ENOMEM;
     }
+    if (has_too_many_mappings(process)) {
+        return -ENOMEM;
+    }
     unmap(process, address, size);
     if (!claim_memory(process, size)) {
         return -ENOMEM;
@@ -133,6 +142,9 @@ int64_t linux_mprotect(Process *process) {
     uint64_t size = align_up(linux_argument(process, 1), PAGE_BYTES);
     if (!is_user_range(address, size) || mapped_bytes(memory, address, address + size) != size) {
         return address % PAGE_BYTES ? -EINVAL : size ? -ENOMEM : 0;
+    }
+    if (has_too_many_mappings(process)) {
+        return -ENOMEM;
     }
     memory_map(memory, address, size, permissions_for(linux_argument(process, 2)));
     return 0;

@@ -106,6 +106,28 @@ def test_an_endless_file_is_refused(work: Workspace) -> None:
     assert_names(result.stderr, "limit of 256 MiB")
 
 
+def test_many_large_files_are_refused(work: Workspace) -> None:
+    names = [work.write(f"{i}.s", ".data\n.space 300000000\n.byte 1\n").name for i in range(20)]
+    result = capped(work, "run", *names)
+    assert result.status == 1
+    assert_names(result.stderr, "1.s: error: with this file, the program passes the limit of 512")
+
+
+def test_too_many_mappings_give_enomem(work: Workspace) -> None:
+    result = work.run("""
+        main:   li $a0, 0
+                li $a1, 4096
+                xori $a2, $a2, 1        # Unlike its neighbour, so that the two are not joined.
+                li $a3, 0x802
+                li $v0, 4090
+                syscall
+                beqz $a3, main
+                move $a0, $v0
+                li $v0, 17
+                syscall""", "--max-steps", "100000")
+    assert result.status == 12
+
+
 def test_breakpoints_have_a_limit(work: Workspace) -> None:
     work.write("program.s", "main: jr $ra\n")
     result = work.hilo("debug", "program.s", stdin="break main\n" * 1001)
