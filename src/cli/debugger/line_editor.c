@@ -58,9 +58,15 @@ void line_editor_start(Shell *shell) {
 }
 
 static char *read_plainly(void) {
-    char *line = NULL;
-    size_t capacity = 0;
-    if (getline(&line, &capacity, stdin) < 0) {
+    enum { ROOM = 64 << 10 };
+    char *line = allocate(ROOM);
+    line[ROOM - 1] = '?'; // fgets puts its NUL here only if the line fills the room.
+    bool has_line = fgets(line, ROOM, stdin) != NULL;
+    if (has_line && line[ROOM - 1] == '\0') {
+        complain("a command is longer than the limit of 64 KiB");
+        has_line = false;
+    }
+    if (!has_line) {
         free(line);
         return NULL;
     }
