@@ -20,6 +20,9 @@ typedef struct {
     int (*main)(int argc, char **argv); // argv[0] is the command's name.
 } Command;
 
+extern const Command RUN_COMMAND, AS_COMMAND, LD_COMMAND, DUMP_COMMAND, DEBUG_COMMAND, SIM_COMMAND,
+    TEST_COMMAND, EXPLAIN_COMMAND, SPIM_COMMAND, MARS_COMMAND;
+
 // ---- Options ----
 
 // One of the pointers says what kind of value the option takes, and where that goes.

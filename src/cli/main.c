@@ -5,13 +5,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-// A command that is not in this build is NULL.
-extern const Command RUN_COMMAND __attribute__((weak)), AS_COMMAND __attribute__((weak)),
-    LD_COMMAND __attribute__((weak)), DUMP_COMMAND __attribute__((weak)),
-    DEBUG_COMMAND __attribute__((weak)), SIM_COMMAND __attribute__((weak)),
-    TEST_COMMAND __attribute__((weak)), EXPLAIN_COMMAND __attribute__((weak)),
-    SPIM_COMMAND __attribute__((weak)), MARS_COMMAND __attribute__((weak));
-
 static const Command *const COMMANDS[] = {
     &RUN_COMMAND, &AS_COMMAND,   &LD_COMMAND,      &DUMP_COMMAND, &DEBUG_COMMAND,
     &SIM_COMMAND, &TEST_COMMAND, &EXPLAIN_COMMAND, &SPIM_COMMAND, &MARS_COMMAND,
@@ -19,7 +12,7 @@ static const Command *const COMMANDS[] = {
 
 static const Command *command_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (COMMANDS[i] && strcmp(COMMANDS[i]->name, name) == 0) {
+        if (strcmp(COMMANDS[i]->name, name) == 0) {
             return COMMANDS[i];
         }
     }
@@ -30,9 +23,7 @@ static void format_overview(Buffer *out) {
     buffer_append_text(out, "usage: hilo COMMAND [OPTION...] FILE...\n\n"
                             "A MIPS32 toolchain and simulator.\n\n");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (COMMANDS[i]) {
-            buffer_format(out, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-        }
+        buffer_format(out, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     buffer_append_text(out, "\n'hilo FILE...' means 'hilo run FILE...', and 'hilo COMMAND --help' "
                             "lists the options.\n\nExample:\n  hilo run hello.s\n");
@@ -42,9 +33,7 @@ static void format_overview(Buffer *out) {
 static const char *command_meant_by(const char *word) {
     Suggestion suggestion = {.misspelt = slice_of(word)};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (COMMANDS[i]) {
-            suggestion_offer(&suggestion, COMMANDS[i]->name);
-        }
+        suggestion_offer(&suggestion, COMMANDS[i]->name);
     }
     return suggestion.best && !strchr(word, '.') && access(word, F_OK) != 0 ? suggestion.best
                                                                             : NULL;
@@ -55,9 +44,9 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    const char *called = basename(argv[0]);
-    if (strcmp(called, "spim") == 0 || strcmp(called, "mars") == 0) {
-        return command_named(called)->main(argc, argv);
+    const Command *called = command_named(basename(argv[0]));
+    if (called == &SPIM_COMMAND || called == &MARS_COMMAND) {
+        return called->main(argc, argv);
     }
     Buffer text = {0};
     if (argc < 2) {
@@ -84,5 +73,5 @@ int main(int argc, char **argv) {
                  command_meant_by(word));
         return STATUS_USAGE;
     }
-    return command_named("run")->main(argc, argv);
+    return RUN_COMMAND.main(argc, argv);
 }

@@ -26,7 +26,7 @@ def test_three_steps_give_the_same_result_as_one(work: Workspace) -> None:
     assert (one["instructions"], one["registers"]) == (three["instructions"], three["registers"])
 
 
-@pytest.mark.parametrize("command", ["run", "as", "ld", "dump", "explain"])
+@pytest.mark.parametrize("command", "run as ld dump debug sim test explain spim mars".split())
 def test_help_has_an_example(work: Workspace, command: str) -> None:
     assert f"Example:\n  hilo {command} " in work.succeed(command, "--help").stdout
 

@@ -2,8 +2,6 @@
 
 #include "cli/assembly_options.h"
 
-extern const Command AS_COMMAND;
-
 // X.o in the working directory, for dir/X.s.
 static const char *default_output(Arena *arena, const char *input) {
     const char *name = basename(input);

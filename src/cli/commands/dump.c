@@ -3,8 +3,6 @@
 #include "cli/dump_views.h"
 #include "cli/session.h"
 
-extern const Command DUMP_COMMAND;
-
 typedef struct {
     bool views[VIEW_COUNT];
     bool is_export;

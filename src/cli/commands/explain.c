@@ -6,8 +6,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-extern const Command EXPLAIN_COMMAND;
-
 static bool is_negative_number(const char *word) {
     return word[0] == '-' && (isdigit((unsigned char)word[1]) || word[1] == '.' ||
                               strncasecmp(word, "-inf", 4) == 0 || strcasecmp(word, "-nan") == 0);
