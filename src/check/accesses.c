@@ -130,9 +130,10 @@ static bool reads_ahead(Checker *checker, const Step *load, Access bytes) {
 }
 
 static Mark read_memory(Checker *checker, const Step *step, Access bytes) {
-    Mark mark = shadow_read(&checker->shadow, bytes);
+    bool is_vector = bytes.size == VECTOR_BYTES;
+    Mark mark = is_vector ? read_vector(checker, bytes) : shadow_read(&checker->shadow, bytes);
     unsigned unset = mark & MARK_UNSET;
-    if (!unset || reads_ahead(checker, step, bytes)) {
+    if (!unset || (!is_vector && reads_ahead(checker, step, bytes))) {
         return unset ? 0 : mark;
     }
     uint32_t site = step_address(step) / 4;
@@ -157,9 +158,10 @@ static Mark loaded_mark(const Checker *checker, const Instruction *load, Access 
 static void follow_load(Checker *checker, const Step *step, Access bytes, bool is_in_place) {
     const Instruction *load = &step->decoded->instruction;
     const uint8_t *writes = step->decoded->registers.writes;
-    for (unsigned i = 0; writes[i] && writes[i] < REGISTER_W0; i++) {
+    for (unsigned i = 0; writes[i]; i++) {
+        Access part = bytes.size == VECTOR_BYTES ? bytes : part_for(checker, bytes, i);
         // One finding is enough for a load from the wrong place.
-        Mark mark = is_in_place ? read_memory(checker, step, part_for(checker, bytes, i)) : 0;
+        Mark mark = is_in_place ? read_memory(checker, step, part) : 0;
         write_register(checker, writes[i], loaded_mark(checker, load, bytes, mark), load->address);
     }
 }
@@ -175,8 +177,13 @@ static Register stored_register(const Step *step) {
 static void follow_store(Checker *checker, const Step *step, Access bytes) {
     Operation operation = step->decoded->instruction.operation;
     Register first = stored_register(step);
-    if (bytes.size > sizeof(double) || bytes.address >= DEVICE_BASE) {
+    if (bytes.address >= DEVICE_BASE) {
         shadow_set(&checker->shadow, bytes);
+        return;
+    }
+    if (bytes.size == VECTOR_BYTES) {
+        write_vector(checker, bytes,
+                     checker->state.marks[REGISTER_W0 + step->decoded->instruction.sa]);
         return;
     }
     for (unsigned i = 0; 4 * i < bytes.size; i++) {

@@ -55,7 +55,7 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
 
     CheckState *state = &checker->state;
     RegisterSet given = registers_at_start(checker);
-    for (Register number = 0; number < REGISTER_W0; number++) {
+    for (Register number = 0; number < REGISTER_COUNT; number++) {
         state->marks[number] = given & register_bit(number) ? 0 : never_set_register(number);
     }
     state->stack_pointer = register_value(checker, REGISTER_SP);

@@ -248,4 +248,10 @@ const char *line_text(Checker *checker, uint32_t address); // "line 7"
 const char *name_text(Checker *checker, uint32_t address); // "values+4"
 const char *bytes_text(Checker *checker, uint32_t count);  // "1 byte"
 
+// ---- vectors.c ----
+
+void follow_vector_result(Checker *checker, const Step *step); // Of anything but a load.
+Mark read_vector(Checker *checker, Access bytes);
+void write_vector(Checker *checker, Access bytes, Mark mark);
+
 #endif

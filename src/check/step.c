@@ -54,6 +54,8 @@ OUT_OF_LINE void follow_step(Checker *checker, const Step *step) {
         follow_access(checker, step);
     } else if (decoded->class == CLASS_BRANCH || decoded->class == CLASS_JUMP) {
         follow_jump(checker, step);
+    } else if (decoded->registers.writes[0] >= REGISTER_W0) {
+        follow_vector_result(checker, step);
     } else {
         follow_computation(checker, step);
     }

@@ -3,10 +3,9 @@
 
 #include "check/checker.h"
 
-// A vector's lanes are not followed, so it always counts as set.
 void write_register(Checker *checker, Register number, Mark mark, uint32_t writer) {
     CheckState *state = &checker->state;
-    if (number != REGISTER_ZERO && number < REGISTER_W0) {
+    if (number != REGISTER_ZERO) {
         state->marks[number] = mark & ~(Mark)MARK_SUSPECT;
         state->writers[number] = writer;
         state->usage.written |= register_bit(number);

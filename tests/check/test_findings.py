@@ -541,6 +541,28 @@ PROGRAMS = {
                 move $at, $k1
                 eret
         """,
+    "a vector sum that was never cleared": """
+        main:   ldi.h $w1, 3
+                xor.v $w3, $w2, $w2
+                dpadd_s.w $w3, $w1, $w1
+                bz.v $w3, main
+                dpadd_s.w $w2, $w1, $w1
+                copy_s.w $t0, $w2[1]
+                beqz $t0, main              # uninitialized: $w2
+        """,
+    "an unset vector goes through memory": """
+        main:   addiu $sp, $sp, -64
+                ld.b $w1, 3($sp)
+                sw $zero, 36($sp)
+                ld.b $w2, 32($sp)
+                ilvr.w $w3, $w1, $w2
+                copy_s.w $t0, $w3[2]
+                bnez $t0, main
+                bnz.v $w1, main             # uninitialized: $w1
+                st.w $w1, 32($sp)
+                lw $t0, 36($sp)
+                bnez $t0, main              # uninitialized: $t0
+        """,
     "vectors": """
         main:   addiu $sp, $sp, -32
                 insert.w $w0[0], $zero
