@@ -131,6 +131,7 @@ ALWAYS_INLINE bool fetch(Machine *machine, Cursor *cursor) {
     return true;
 }
 
+// NOLINTNEXTLINE(readability-function-size): it has a label for each row of the table.
 static Stop run_loop(Machine *machine, uint64_t budget) {
 #define GROUP(title)
 #define INSTRUCTION(name, ...) [OP_##name] = &&run_##name,

@@ -64,7 +64,7 @@ def test_only_the_first_call_reaches_the_resolver(work: Workspace) -> None:
     link(work)
     trace = work.succeed("run", "--trace", "program").stderr
     assert trace.count("jal scale.stub") == 2
-    assert trace.count("dynamic.resolver") == 1
+    assert trace.count("dynamic.resolver:") == 1
     session = work.succeed("debug", "program", stdin=(
         "print/d *scale.slot == scale.bind\nbreak dynamic.resolver\nbreak scale\ncontinue\n"
         "continue\nprint/d *scale.slot == scale\nbacktrace\n")).stdout

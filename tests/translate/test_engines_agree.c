@@ -273,10 +273,10 @@ typedef struct {
 
     // The results.
     bool could_translate;
+    uint32_t address;         // Where the run that showed the difference began.
     uint64_t backed_programs; // That ended with their memory in the translator's backing.
     const char *difference;
     uint64_t seed;
-    uint32_t address; // Where the run that showed the difference began.
 } Trial;
 
 static void compare_program(Trial *trial, Machine *machines[2]) {
