@@ -25,7 +25,11 @@
 
 // ---- Memory ----
 
-// These never return NULL. Limits on input keep hilo's own needs small, so running out aborts.
+// Limits on input keep hilo's own needs small, so running out is the end. This aborts, unless a
+// front end defines its own.
+_Noreturn void out_of_memory(void);
+
+// These never return NULL.
 void *allocate(size_t size) __attribute__((returns_nonnull)); // Zeroed.
 void *reallocate(void *block, size_t size) __attribute__((returns_nonnull));
 

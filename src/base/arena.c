@@ -14,9 +14,13 @@ struct ArenaBlock {
     alignas(max_align_t) char bytes[];
 };
 
+__attribute__((weak)) void out_of_memory(void) {
+    abort();
+}
+
 static void *must_have(void *block) {
     if (!block) {
-        abort();
+        out_of_memory();
     }
     return block;
 }

@@ -146,7 +146,7 @@ static Mark loaded_mark(const Checker *checker, const Instruction *load, Access 
     if (load->operation == OP_LB || load->operation == OP_LH) {
         return with_unset_bytes(mark, sign_extend(unset, bytes.size));
     }
-    if ((load->operation != OP_LWL && load->operation != OP_LWR) || bytes.size == 4) {
+    if ((load->operation != OP_LWL && load->operation != OP_LWR) || bytes.size >= 4) {
         return mark;
     }
     Mark before = checker->state.marks[load->rt];

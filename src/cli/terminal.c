@@ -1,6 +1,7 @@
 // hilo's own words: messages on standard error, and a command's product on standard output.
 
 #include "cli/cli.h"
+#include "hilo/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,6 +31,11 @@ void complain(const char *format, ...) {
     report_v(&diagnostics, SEVERITY_ERROR, NULL, (Position){0}, format, arguments);
     va_end(arguments);
     show_diagnostics(&diagnostics, NULL);
+}
+
+void out_of_memory(void) {
+    fputs("hilo: error: this computer will not give hilo any more memory\n", stderr);
+    exit(STATUS_LIMIT);
 }
 
 bool print_buffer(Buffer *text) {

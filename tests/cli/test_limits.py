@@ -132,3 +132,12 @@ def test_breakpoints_have_a_limit(work: Workspace) -> None:
     work.write("program.s", "main: jr $ra\n")
     result = work.hilo("debug", "program.s", stdin="break main\n" * 1001)
     assert (result.stdout + result.stderr).count("the limit is 1000 breakpoints") == 1
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="the sanitizers cannot start under such a cap")
+def test_a_host_with_too_little_memory_is_reported(work: Workspace) -> None:
+    work.write("program.s", "main: li $a0, 4096\nli $v0, 9\nsyscall\nsw $v0, 0($v0)\nj main\n")
+    result = work.execute("sh", "-c", 'ulimit -d 100000 && exec "$@"', "sh", HILO, "run",
+                          "--engine", "interpreter", "program.s")
+    assert result.status == 124
+    assert "more memory" in result.stderr
