@@ -34,7 +34,7 @@ NEEDED := libelf-dev:libelf.h libdw-dev:elfutils/libdw.h zlib1g-dev:zlib.h \
           libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
                  gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel \
-                 pkg-config zsh
+                 pkg-config zsh time
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev flake8 shellcheck gcovr
 PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
             $(TEST_PACKAGES) $(LINT_PACKAGES)

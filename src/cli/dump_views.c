@@ -5,6 +5,11 @@
 #include <stdlib.h>
 
 void dump_address(const Dump *dump, uint32_t address) {
+    enum { CHUNK = 1 << 16 };
+    if (dump->stream && dump->out->length >= CHUNK) {
+        fwrite(dump->out->bytes, 1, dump->out->length, dump->stream);
+        dump->out->length = 0;
+    }
     buffer_append_text(dump->out, "  0x");
     buffer_append_hex(dump->out, address, 8);
     buffer_append_text(dump->out, "  ");
@@ -202,9 +207,9 @@ static void dump_view(Dump *dump, View view) {
     }
 }
 
-void dump_object(Buffer *out, const Object *object, const bool views[VIEW_COUNT],
+void dump_object(Buffer *out, FILE *stream, const Object *object, const bool views[VIEW_COUNT],
                  Sources *sources) {
-    Dump dump = {.out = out, .object = object, .sources = sources};
+    Dump dump = {.out = out, .stream = stream, .object = object, .sources = sources};
     dump.is_unreadable = allocate(object->files.count * sizeof(bool));
     sort_labels(&dump);
     for (View view = 0; view < VIEW_COUNT; view++) {

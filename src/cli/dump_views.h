@@ -5,6 +5,8 @@
 
 #include "hilo/object.h"
 
+#include <stdio.h>
+
 typedef enum {
     VIEW_HEADER,
     VIEW_TEXT,
@@ -15,13 +17,16 @@ typedef enum {
     VIEW_COUNT
 } View;
 
-// Source lines are quoted from `sources`, where they can be read.
-void dump_object(Buffer *out, const Object *object, const bool views[VIEW_COUNT], Sources *sources);
+// Source lines are quoted from `sources`, where they can be read. If `stream` is not NULL, `out` is
+// emptied into it whenever it grows long.
+void dump_object(Buffer *out, FILE *stream, const Object *object, const bool views[VIEW_COUNT],
+                 Sources *sources);
 
 // ---- For the views themselves ----
 
 typedef struct {
     Buffer *out;
+    FILE *stream;
     const Object *object;
     Sources *sources;
     bool *is_unreadable;          // For each of the object's files.

@@ -39,8 +39,8 @@ void out_of_memory(void) {
 }
 
 bool print_buffer(Buffer *text) {
-    bool written =
-        fwrite(buffer_text(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0;
+    bool written = fwrite(buffer_text(text), 1, text->length, stdout) == text->length &&
+                   fflush(stdout) == 0 && !ferror(stdout);
     if (!written) {
         complain("cannot write to standard output: %s", strerror(errno));
     }

@@ -73,7 +73,8 @@ def debug(folder: Path, repeats: int) -> Job:
 
 
 def test(folder: Path, count: int) -> Job:
-    tests = "".join(f'  - {{name: "t{n}", stdin: "3\\n", stdout: "3 2 1 "}}\n' for n in range(count))
+    tests = "".join(f'  - {{name: "t{n}", stdin: "3\\n", stdout: "3 2 1 "}}\n'
+                    for n in range(count))
     (folder / "suite.yaml").write_text(f"name: bench\ntests:\n{tests}")
     return Job(["test", folder / "suite.yaml", PROGRAMS / "printing.s"])
 
@@ -112,8 +113,9 @@ def main() -> None:
         for title, unit, sizes, make in CASES:
             for size in sizes:
                 job = make(Path(name), size)
-                peer = measure(*job.peer, stdin=job.stdin, runs=2) if job.peer else None
-                rows.append([title, f"{size:,} {unit}",
+                runs = 1 if "spim" in job.peer else 3
+                peer = measure(*job.peer, stdin=job.stdin, runs=runs) if job.peer else None
+                rows.append([title, f"{size:,} {unit[:-1] if size == 1 else unit}",
                              *cells(measure(HILO, *job.ours, stdin=job.stdin)),
                              str(job.peer[0]).replace(GNU, "GNU ") if peer else "", *cells(peer)])
     print_table("Every command", ["Command", "Input", "ms", "MiB", "Peer", "ms", "MiB"], rows)

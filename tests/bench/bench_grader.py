@@ -37,8 +37,8 @@ def mark_class(size: int, engine: str) -> list[object]:
                          runs=1, status=1)
         with open(folder / "marks.csv") as marks:
             points = [int(row["points"]) for row in csv.DictReader(marks)]
-    assert points == [kinds[i % len(kinds)][1] for i in range(size)]
-    return [f"{size:,}", engine, f"{result.seconds:.1f}", f"{result.megabytes:.0f}"]
+        assert points == [kinds[i % len(kinds)][1] for i in range(size)]
+        return [f"{size:,}", engine, f"{result.seconds:.1f}", f"{result.megabytes:.0f}"]
 
 
 def main() -> None:

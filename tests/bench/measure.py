@@ -21,8 +21,17 @@ Word = Union[str, Path]
 @dataclass
 class Measurement:
     seconds: float  # Of CPU time, user and system.
-    megabytes: float  # At the peak.
     output: bytes
+    command: Sequence[Word]
+    stdin: bytes
+
+    @property
+    def megabytes(self) -> float:
+        """At the peak of one more run. A child of this process would count its parent's memory."""
+        with tempfile.NamedTemporaryFile() as peak:
+            subprocess.run(["time", "--quiet", "--format=%M", "--output", peak.name, *self.command],
+                           input=self.stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            return int(peak.read()) / 1024
 
 
 def measure_once(command: Sequence[Word], stdin: bytes, status: int) -> Measurement:
@@ -35,7 +44,7 @@ def measure_once(command: Sequence[Word], stdin: bytes, status: int) -> Measurem
         if process.returncode != status:
             raise SystemExit(f"{' '.join(map(str, command))} gave status {process.returncode}")
         output.seek(0)
-        return Measurement(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+        return Measurement(usage.ru_utime + usage.ru_stime, output.read(), command, stdin)
 
 
 def measure(*command: Word, stdin: str = "", runs: int = 3, status: int = 0) -> Measurement:

@@ -14,7 +14,8 @@ from harness import HILO, ROOT, Workspace
 
 BLOCK = re.compile(r"^```console\n(.*?)^```", re.M | re.S)
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),
-                           *sorted(ROOT.glob("examples/**/*.md"))) if BLOCK.search(page.read_text())]
+                           *sorted(ROOT.glob("examples/**/*.md")))
+         if BLOCK.search(page.read_text())]
 
 
 def starting_place(work: Workspace, page: Path) -> Workspace:

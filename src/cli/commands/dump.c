@@ -66,7 +66,8 @@ static void show_file(Buffer *out, Source *file, Program *program, const DumpFla
     }
     for (size_t i = 0; i < objects.count && objects.items[i]; i++) {
         add_library_sources(objects.items[i], &program->sources);
-        dump_object(out, objects.items[i], flags->views, &program->sources);
+        dump_object(out, flags->output ? NULL : stdout, objects.items[i], flags->views,
+                    &program->sources);
         object_free(objects.items[i]);
     }
     array_free(&objects);
@@ -145,7 +146,8 @@ static int dump_main(int argc, char **argv) {
         if (flags.is_export) {
             export_segment(&out, program.image, &flags, &diagnostics);
         } else {
-            dump_object(&out, program.image, flags.views, &program.sources);
+            dump_object(&out, flags.output ? NULL : stdout, program.image, flags.views,
+                        &program.sources);
         }
     }
     bool is_done = diagnostics.error_count == 0;
