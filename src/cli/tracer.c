@@ -40,7 +40,8 @@ Tracer *tracer_start(Session *session, const char *path) {
         return NULL;
     }
     Tracer *tracer = allocate(sizeof *tracer);
-    *tracer = (Tracer){.observer = {.after_step = trace_step}, .session = session, .path = path, .file = file};
+    *tracer = (Tracer){
+        .observer = {.after_step = trace_step}, .session = session, .path = path, .file = file};
     session->host.pending_errors = path ? NULL : &tracer->lines;
     machine_add_observer(session->machine, &tracer->observer);
     return tracer;
