@@ -143,28 +143,28 @@ static const Option *option_for(const CommandLine *line, int code) {
     return &line->options.items[i];
 }
 
-static struct option *describe_to_getopt(const CommandLine *line, Buffer *letters) {
-    struct option *names = allocate((line->options.count + 1) * sizeof *names);
-    buffer_append_text(letters, "-:"); // Operands come in order, and we word the errors.
+static void describe_to_getopt(const CommandLine *line, struct option *names, char *letters) {
+    letters = stpcpy(letters, "-:"); // Operands come in order, and we word the errors.
     for (size_t i = 0; i < line->options.count; i++) {
         const Option *option = &line->options.items[i];
         int takes = option->value_is_optional ? optional_argument : option->placeholder != NULL;
         names[i] = (struct option){option->name, takes, NULL, FIRST_OPTION + (int)i};
         if (option->letter) {
-            buffer_format(letters, option->placeholder ? "%c:" : "%c", option->letter);
+            letters += sprintf(letters, option->placeholder ? "%c:" : "%c", option->letter);
         }
     }
-    return names;
+    names[line->options.count] = (struct option){0};
 }
 
 void command_line_parse(CommandLine *line, int argc, char **argv) {
     bool wants_help = false;
     add_option(line, "help", NULL, "Show this", 'h', .given = &wants_help);
-    Buffer letters = {0};
-    struct option *names = describe_to_getopt(line, &letters);
+    struct option names[line->options.count + 1];
+    char letters[2 * line->options.count + sizeof "-:"];
+    describe_to_getopt(line, names, letters);
     while (!wants_help) {
         const char *word = argv[optind];
-        int code = getopt_long(argc, argv, buffer_text(&letters), names, NULL);
+        int code = getopt_long(argc, argv, letters, names, NULL);
         if (code == -1) {
             break;
         }
@@ -178,8 +178,6 @@ void command_line_parse(CommandLine *line, int argc, char **argv) {
             apply(line, option_for(line, code), optarg);
         }
     }
-    free(names);
-    buffer_free(&letters);
     if (wants_help) {
         show_help(line);
     }
