@@ -142,6 +142,10 @@ ALWAYS_INLINE void write_number(void *bytes, unsigned size, bool big_endian, uin
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "hilo needs a little-endian host");
 
+static inline uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);
 }

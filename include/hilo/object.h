@@ -189,6 +189,7 @@ uint32_t section_stored_size(const Section *section);
 
 const Section *image_section_at(const Object *image, uint32_t address); // Or NULL.
 Position image_position(const Object *image, uint32_t address);         // Zeroed if not known.
+bool image_is_built_in(const Object *image, uint32_t address);          // In hilo's own code.
 // The nearest label at or before `address` in the same section, or NULL. An image's symbols are
 // sorted by address, so this is quick.
 const Symbol *image_symbol_at(const Object *image, uint32_t address);

@@ -10,10 +10,6 @@ static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-static unsigned smaller(unsigned a, unsigned b) {
-    return a < b ? a : b;
-}
-
 // How many letters must be added, dropped, changed or swapped with a neighbour. Case is free.
 static unsigned edit_distance(Slice a, Slice b) {
     uint8_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
@@ -24,10 +20,10 @@ static unsigned edit_distance(Slice a, Slice b) {
                 continue;
             }
             unsigned best = cost[i - 1][j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]);
-            best = smaller(best, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            best = least(best, least(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
                 same_letter(a.start[i - 2], b.start[j - 1])) {
-                best = smaller(best, cost[i - 2][j - 2] + 1U);
+                best = least(best, cost[i - 2][j - 2] + 1U);
             }
             cost[i][j] = (uint8_t)best;
         }

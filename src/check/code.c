@@ -26,8 +26,7 @@ bool is_link(const Decoded *decoded) {
 }
 
 bool is_built_in_code(const Checker *checker, uint32_t address) {
-    const Section *section = image_section_at(checker->image, address);
-    return section && section->is_built_in;
+    return image_is_built_in(checker->image, address);
 }
 
 bool on_same_line(const Checker *checker, uint32_t a, uint32_t b) {

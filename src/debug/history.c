@@ -40,10 +40,6 @@ static size_t index_at(const History *history, uint64_t time) {
     return low;
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 // ---- Checkpoints ----
 
 static void remove_checkpoint(History *history, size_t index) {

@@ -20,6 +20,11 @@ const Section *image_section_at(const Object *image, uint32_t address) {
                    compare_address_with_section);
 }
 
+bool image_is_built_in(const Object *image, uint32_t address) {
+    const Section *section = image_section_at(image, address);
+    return section && section->is_built_in;
+}
+
 Position image_position(const Object *image, uint32_t address) {
     const Section *section = image_section_at(image, address);
     return section ? section_position(image, section, address - section->address) : (Position){0};

@@ -2,17 +2,12 @@
 
 #include "system/library.h"
 
-static bool is_built_in(const Object *image, uint32_t address) {
-    const Section *section = image_section_at(image, address);
-    return section && section->is_built_in;
-}
-
 // A call of an imported procedure goes to its stub, which then jumps into the library.
 static uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address) {
-    const Symbol *stub = is_built_in(image, called) ? image_symbol_at(image, called) : NULL;
+    const Symbol *stub = image_is_built_in(image, called) ? image_symbol_at(image, called) : NULL;
     Slice name = stub ? imported_name(image, stub) : slice_of("");
     const Symbol *procedure =
-        name.length && !is_built_in(image, address) ? object_find_symbol(image, name) : NULL;
+        name.length && !image_is_built_in(image, address) ? object_find_symbol(image, name) : NULL;
     return procedure ? procedure->value : called;
 }
 
@@ -34,7 +29,7 @@ void process_frames(const Process *process, uint32_t address, Frames *frames) {
         address = call->site;
         skipped = 0;
     }
-    if (frames->count == first || !is_built_in(process->image, address)) {
+    if (frames->count == first || !image_is_built_in(process->image, address)) {
         array_push(frames, (Frame){process->image->entry, address, STACK_END, skipped});
     }
 }

@@ -38,6 +38,7 @@ Service *find_library_service(const Process *process, uint32_t number) {
     if (number < SYSCALL_UNREAD || number > SYSCALL_FAIL) {
         return NULL;
     }
-    const Section *section = image_section_at(process->image, process->machine->processor.pc);
-    return section && section->is_built_in ? SERVICES[number - SYSCALL_UNREAD] : NULL;
+    return image_is_built_in(process->image, process->machine->processor.pc)
+               ? SERVICES[number - SYSCALL_UNREAD]
+               : NULL;
 }

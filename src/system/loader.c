@@ -117,8 +117,7 @@ static void set_registers(Process *process) {
 }
 
 static bool is_in_built_in_code(const Process *process) {
-    const Section *section = image_section_at(process->image, process->machine->processor.pc);
-    return section && section->is_built_in;
+    return image_is_built_in(process->image, process->machine->processor.pc);
 }
 
 static void run_startup(Process *process) {

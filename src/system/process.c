@@ -189,10 +189,6 @@ static void handle_syscall(Process *process) {
 
 // ---- Running ----
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static void run_machine(Process *process, uint64_t budget) {
     switch (machine_run(process->machine, budget)) {
     case STOP_SYSCALL:

@@ -46,10 +46,6 @@ typedef struct {
     bool has_latecomers; // Blocks that earlier ones reach only through the table of entries.
 } Translator;
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 // How many instructions lie between `address` and the start of the next block: at least 1.
 static unsigned rest_of_block(const Machine *machine, uint32_t address) {
     unsigned length = straight_length(machine, address);
