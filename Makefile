@@ -27,7 +27,7 @@ endif
 # Loading these at run time would take longer than most programs do. Newer libelf needs zstd.
 STATIC_LIBRARIES := -ldw -lelf -lzstd -lpng -lz -ljansson -lyaml -lpcre2-8 -lreadline -ltinfo
 LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm -pthread
-LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(LIBRARIES)
 # Each package that the build needs, with a header that shows it is there.
 NEEDED := libelf-dev:libelf.h libdw-dev:elfutils/libdw.h zlib1g-dev:zlib.h \
           libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h libpcre2-dev:pcre2posix.h \
@@ -41,6 +41,9 @@ PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(nee
 
 CLI_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c)
 ENGINE_SOURCES := $(filter-out src/cli/% src/web/%,$(wildcard src/*/*.c))
+# The debugger's shell and gdb stub do no I/O, so unit tests and fuzz targets can link them.
+DEBUGGER_FRONT_ENDS := $(wildcard src/cli/debugger/shell*.c src/cli/gdb/gdb_stub*.c) \
+                       src/cli/debugger/value_format.c
 UNIT_SOURCES := $(wildcard tests/*/test_*.c)
 # A C file in tests/support/ is linked into every unit test.
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
@@ -111,6 +114,8 @@ test: test-programs
 
 $(UNITS): %: %.o $(call objects,$(SUPPORT_SOURCES)) $(ENGINE)
 	@$(LINK) -lcmocka
+
+$(BUILD)/tests/debug/test_debugger_inputs: $(call objects,$(DEBUGGER_FRONT_ENDS))
 
 test-units: $(UNITS)
 	@for unit in $(UNITS); do $$unit > $$unit.log 2>&1 || { cat $$unit.log; exit 1; }; done

@@ -1,5 +1,5 @@
-// The debugger: an engine that moves a process forwards and backwards, and two ways to talk to it,
-// typed commands and gdb's remote protocol. None of it does I/O, and no call runs for long.
+// The debugger's engine, which moves a process forwards and backwards. It does no I/O, and no call
+// runs for long. Its front ends are the (hilo) prompt, the gdb stub and the workbench.
 //
 // Time is the count of instructions that have run. A front end starts a Motion, and then calls
 // debugger_advance until that says why the program stopped:
@@ -14,6 +14,7 @@
 #define HILO_DEBUG_H
 
 #include "hilo/check.h"
+#include "hilo/debug_values.h"
 #include "hilo/timing.h"
 
 typedef struct Debugger Debugger;
@@ -42,53 +43,23 @@ const DebugTarget *debugger_target(const Debugger *debugger);
 
 // ---- Values, places and expressions ----
 
-typedef enum {
-    TYPE_INT,
-    TYPE_UNSIGNED,
-    TYPE_CHAR,
-    TYPE_UNSIGNED_CHAR,
-    TYPE_SHORT,
-    TYPE_UNSIGNED_SHORT,
-    TYPE_FLOAT,
-    TYPE_DOUBLE
-} ValueType;
-
-typedef struct {
-    ValueType type;
-    uint64_t bits; // A narrow integer is extended to 32 of them.
-} Value;
-
-// Something that holds a value.
-typedef struct {
-    enum { PLACE_REGISTER, PLACE_MEMORY, PLACE_PC, PLACE_CONTROL, PLACE_FLOAT_CONTROL } kind;
-    uint32_t number; // A Register, an address or a ControlRegister.
-    ValueType type;
-    // Of a stretch of memory to watch or a whole vector register, which are longer than the type.
-    uint32_t size;
-    uint32_t lane; // Of a vector register, if `size` is 0.
-} Place;
-
 // Expressions are C's, over numbers, registers, labels (their addresses) and *ADDRESS (a word).
-const char *debugger_evaluate(Debugger *debugger, const char *expression, Value *value);
+const char *debugger_evaluate(Debugger *debugger, const char *expression, TypedValue *value);
 // A register or *ADDRESS. Any other expression is taken as the address of a word.
 const char *debugger_find_place(Debugger *debugger, const char *expression, Place *place);
 // A label, a line, FILE:LINE or *ADDRESS. A line with no code means the next that has some.
 const char *debugger_find_location(Debugger *debugger, const char *location, uint32_t *address);
 
-const char *debugger_read(Debugger *debugger, Place place, Value *value);
+const char *debugger_read(Debugger *debugger, Place place, TypedValue *value);
 // Converts the value to the place's type. In the past, this starts a new future.
-const char *debugger_set(Debugger *debugger, Place place, Value value);
-
-// `format` is one of "dxuctfs", or 0 for what suits the value.
-void debugger_format_value(Buffer *out, Debugger *debugger, Value value, char format);
-void debugger_format_place(Buffer *out, const Debugger *debugger, Place place); // "*total"
+const char *debugger_set(Debugger *debugger, Place place, TypedValue value);
 
 // ---- Breakpoints and watchpoints ----
 
 typedef struct {
     unsigned number; // From 1. Numbers are never used again.
     bool is_watchpoint, is_enabled;
-    bool is_lost;     // The present image has no such place.
+    bool is_pending;  // The present image has no such place.
     uint32_t address; // Of a breakpoint.
     Place place;      // Of a watchpoint, which stops the program when its value changes.
     char *text;       // How to find either in a new image; or NULL, to keep it as it is.
@@ -140,30 +111,30 @@ typedef enum {
     REASON_ENDED,      // The process's state says how.
     REASON_BEGINNING,  // There is nothing earlier.
     REASON_INTERRUPTED
-} Reason;
+} StopReason;
 
 typedef struct {
     enum { WRITER_NOBODY, WRITER_INSTRUCTION, WRITER_USER } kind;
     uint64_t time;    // Just before the write.
     uint32_t address; // Of the instruction.
-    Value before, after;
+    TypedValue before, after;
 } Writer;
 
 typedef struct {
-    Reason reason;
+    StopReason reason;
     unsigned breakpoint; // The number of the breakpoint or watchpoint.
     const char *problem; // Why its condition could not be worked out, or NULL.
     Writer writer;       // After MOTION_WHO, and at a watchpoint.
     size_t new_findings; // How many the last instruction added, whatever the reason.
-} Halt;
+} StopEvent;
 
 const char *debugger_start(Debugger *debugger, Motion motion);
 // Does about as much work as running `budget` instructions, or less if the Host asks for a stop.
-const Halt *debugger_advance(Debugger *debugger, uint64_t budget);
-const Halt *debugger_interrupt(Debugger *debugger); // Ends the motion.
+const StopEvent *debugger_advance(Debugger *debugger, uint64_t budget);
+const StopEvent *debugger_interrupt(Debugger *debugger); // Ends the motion.
 
-// Explains the fault, limit or findings that stopped the program. Other halts add nothing.
-void debugger_format_trouble(Buffer *out, Debugger *debugger, const Halt *halt, bool colour);
+// Explains the fault, limit or findings that stopped the program. Other stops add nothing.
+void debugger_format_trouble(Buffer *out, Debugger *debugger, const StopEvent *stop, bool colour);
 
 // ---- Looking ----
 
@@ -183,7 +154,7 @@ Access debugger_line_extent(const Debugger *debugger, uint32_t address);
 
 typedef struct {
     Place place;
-    Value before, after;
+    TypedValue before, after;
 } Change;
 
 typedef Array(Change) Changes;
@@ -210,43 +181,5 @@ typedef struct {
 typedef Array(StackFrame) StackFrames;
 
 void debugger_frames(const Debugger *debugger, StackFrames *frames); // Innermost first.
-
-// ---- Typed commands ----
-
-typedef struct Shell Shell;
-
-typedef enum {
-    SHELL_READY,
-    SHELL_RUNNING,     // Call shell_advance, or shell_interrupt.
-    SHELL_NEEDS_INPUT, // Likewise.
-    // For these two the front end detaches, loads the program, attaches, and calls shell_begin.
-    SHELL_RESTART,
-    SHELL_REBUILD, // It first builds the program again, from shell_new_file if that is not NULL.
-    SHELL_QUIT
-} ShellStatus;
-
-Shell *shell_new(Debugger *debugger, bool colour);
-void shell_free(Shell *shell);
-// Each of these appends what the user should see to `out`.
-ShellStatus shell_begin(Shell *shell, Buffer *out);
-ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out);
-ShellStatus shell_advance(Shell *shell, uint64_t budget, Buffer *out);
-ShellStatus shell_interrupt(Shell *shell, Buffer *out);
-const char *shell_new_file(const Shell *shell);
-// Appends the words that could finish `word`, which comes after `before` on the line. They belong
-// to `arena`. Returns true if the name of a file on disk is wanted instead.
-bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena *arena);
-
-// ---- gdb's remote protocol ----
-
-typedef struct GdbStub GdbStub;
-
-typedef enum { STUB_WAITING, STUB_RUNNING, STUB_FINISHED } StubStatus;
-
-GdbStub *gdb_stub_new(Debugger *debugger);
-void gdb_stub_free(GdbStub *stub);
-// Takes bytes from gdb, cut anywhere, and appends those to send back.
-StubStatus gdb_stub_receive(GdbStub *stub, Slice bytes, Buffer *out);
-StubStatus gdb_stub_advance(GdbStub *stub, uint64_t budget, Buffer *out); // While it is running.
 
 #endif

@@ -7,41 +7,41 @@
 
 enum { MOST_PAGES = 4096 };
 
-static void forget_pages(Earlier *earlier) {
-    for (size_t i = 0; i < earlier->pages.count; i++) {
-        earlier->is_kept[earlier->pages.items[i].number / 8] = 0;
-        free(earlier->pages.items[i].bytes);
+static void forget_pages(Baseline *baseline) {
+    for (size_t i = 0; i < baseline->pages.count; i++) {
+        baseline->is_kept[baseline->pages.items[i].number / 8] = 0;
+        free(baseline->pages.items[i].bytes);
     }
-    earlier->pages.count = 0;
+    baseline->pages.count = 0;
 }
 
-void earlier_reset(Earlier *earlier, Machine *machine) {
-    forget_pages(earlier);
-    earlier->is_incomplete = false;
-    memcpy(earlier->registers, machine->processor.registers, sizeof earlier->registers);
-    memcpy(earlier->vectors, machine->processor.vectors, sizeof earlier->vectors);
-    earlier->pc = machine->processor.pc;
+void baseline_reset(Baseline *baseline, Machine *machine) {
+    forget_pages(baseline);
+    baseline->is_incomplete = false;
+    memcpy(baseline->registers, machine->processor.registers, sizeof baseline->registers);
+    memcpy(baseline->vectors, machine->processor.vectors, sizeof baseline->vectors);
+    baseline->pc = machine->processor.pc;
     memory_guard_writes(&machine->memory);
 }
 
-void earlier_note_write(Earlier *earlier, const Memory *memory, uint32_t address) {
+void baseline_note_write(Baseline *baseline, const Memory *memory, uint32_t address) {
     uint32_t number = address >> PAGE_BITS;
-    if (earlier->is_kept[number / 8] >> number % 8 & 1) {
+    if (baseline->is_kept[number / 8] >> number % 8 & 1) {
         return;
     }
-    if (earlier->pages.count == MOST_PAGES) {
-        earlier->is_incomplete = true;
+    if (baseline->pages.count == MOST_PAGES) {
+        baseline->is_incomplete = true;
         return;
     }
-    earlier->is_kept[number / 8] |= 1 << number % 8;
-    EarlierPage page = {number, reallocate(NULL, PAGE_BYTES)};
+    baseline->is_kept[number / 8] |= 1 << number % 8;
+    BaselinePage page = {number, reallocate(NULL, PAGE_BYTES)};
     memcpy(page.bytes, memory->pages[number].bytes, PAGE_BYTES);
-    array_push(&earlier->pages, page);
+    array_push(&baseline->pages, page);
 }
 
-void earlier_free(Earlier *earlier) {
-    forget_pages(earlier);
-    array_free(&earlier->pages);
+void baseline_free(Baseline *baseline) {
+    forget_pages(baseline);
+    array_free(&baseline->pages);
 }
 
 static bool add_change(Changes *changes, size_t end, Place place, uint64_t before, uint64_t after) {
@@ -59,7 +59,7 @@ static bool is_changed_pair(const uint32_t *before, const uint32_t *after, Regis
 }
 
 static bool add_registers(Debugger *debugger, Changes *changes, size_t end) {
-    const uint32_t *before = debugger->earlier.registers;
+    const uint32_t *before = debugger->baseline.registers;
     const uint32_t *after = debugger->machine->processor.registers;
     bool is_complete = true;
     for (Register number = 0; number < REGISTER_W0; number++) {
@@ -75,7 +75,7 @@ static bool add_registers(Debugger *debugger, Changes *changes, size_t end) {
 
 // Lanes are as wide as those of the instruction at which the motion began, if it has any.
 static bool add_lanes(Debugger *debugger, Changes *changes, size_t end) {
-    Operation first = operation_of(machine_word(debugger->machine, debugger->earlier.pc));
+    Operation first = operation_of(machine_word(debugger->machine, debugger->baseline.pc));
     const char *suffix = strrchr(INSTRUCTION_FORMS[first].mnemonic, '.');
     ValueType type = suffix && suffix[1] != 'd' ? lane_type(suffix[1]) : TYPE_INT;
     unsigned bytes = type_size(type);
@@ -83,7 +83,7 @@ static bool add_lanes(Debugger *debugger, Changes *changes, size_t end) {
     for (unsigned number = 0; number < 32; number++) {
         for (unsigned lane = 0; lane < VECTOR_BYTES / bytes; lane++) {
             Place place = {PLACE_REGISTER, REGISTER_W0 + number, .type = type, .lane = lane};
-            uint32_t before = vector_lane(debugger->earlier.vectors[number], bytes, lane);
+            uint32_t before = vector_lane(debugger->baseline.vectors[number], bytes, lane);
             uint32_t after = vector_lane(debugger->machine->processor.vectors[number], bytes, lane);
             is_complete &= add_change(changes, end, place, before, after);
         }
@@ -95,8 +95,8 @@ bool debugger_changes(Debugger *debugger, Changes *changes, size_t limit) {
     const Machine *machine = debugger->machine;
     size_t end = changes->count + limit;
     bool is_complete = add_registers(debugger, changes, end) && add_lanes(debugger, changes, end);
-    for (size_t i = 0; is_complete && i < debugger->earlier.pages.count; i++) {
-        EarlierPage page = debugger->earlier.pages.items[i];
+    for (size_t i = 0; is_complete && i < debugger->baseline.pages.count; i++) {
+        BaselinePage page = debugger->baseline.pages.items[i];
         const uint8_t *now = machine->memory.pages[page.number].bytes;
         if (!now || memcmp(now, page.bytes, PAGE_BYTES) == 0) {
             continue;
@@ -108,5 +108,5 @@ bool debugger_changes(Debugger *debugger, Changes *changes, size_t limit) {
                                       read_number(now + offset, 4, machine->big_endian));
         }
     }
-    return is_complete && !debugger->earlier.is_incomplete;
+    return is_complete && !debugger->baseline.is_incomplete;
 }

@@ -6,15 +6,15 @@
 
 Debugger *debugger_new(void) {
     Debugger *debugger = allocate(sizeof *debugger);
-    debugger->snare.debugger = debugger;
+    debugger->inserted.debugger = debugger;
     return debugger;
 }
 
 static bool before_write(void *context, uint32_t address, uint32_t size) {
     Debugger *debugger = context;
     history_note_write(&debugger->history, address);
-    earlier_note_write(&debugger->earlier, &debugger->machine->memory, address);
-    return !snare_note_write(&debugger->snare, address, size);
+    baseline_note_write(&debugger->baseline, &debugger->machine->memory, address);
+    return !inserted_note_write(&debugger->inserted, address, size);
 }
 
 static void stop_for_finding(void *context, const Diagnostic *finding) {
@@ -37,7 +37,7 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->machine = target.process->machine;
     debugger->machine->memory.guard = (WriteGuard){before_write, debugger};
     debugger->has_lines = has_lines(target.process->image);
-    debugger->halt = (Halt){.reason = REASON_BEGINNING};
+    debugger->stop = (StopEvent){.reason = REASON_BEGINNING};
     if (target.timing) {
         timing_keep_history(target.timing, MOST_CHARTED + 2 * CHART_MARGIN, UINT64_MAX);
         timing_attach(target.timing, debugger->machine);
@@ -46,13 +46,13 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
         checker_listen(target.checker, (FindingListener){stop_for_finding, debugger->machine});
     }
     history_open(&debugger->history, target);
-    earlier_reset(&debugger->earlier, debugger->machine);
-    traps_find_again(debugger);
+    baseline_reset(&debugger->baseline, debugger->machine);
+    breakpoints_find_again(debugger);
 }
 
 void debugger_detach(Debugger *debugger) {
     if (debugger->machine) {
-        snare_clear(debugger);
+        remove_inserted(debugger);
         history_close(&debugger->history);
         debugger->machine->memory.guard = (WriteGuard){0};
         debugger->machine = NULL;
@@ -61,9 +61,9 @@ void debugger_detach(Debugger *debugger) {
 
 void debugger_free(Debugger *debugger) {
     debugger_detach(debugger);
-    traps_free(debugger);
-    earlier_free(&debugger->earlier);
-    array_free(&debugger->snare.places);
+    breakpoints_free(debugger);
+    baseline_free(&debugger->baseline);
+    array_free(&debugger->inserted.places);
     buffer_free(&debugger->problem);
     free(debugger);
 }
@@ -92,14 +92,14 @@ const char *debugger_problem(Debugger *debugger, const char *format, ...) {
     return buffer_text(&debugger->problem);
 }
 
-void debugger_format_trouble(Buffer *out, Debugger *debugger, const Halt *halt, bool colour) {
+void debugger_format_trouble(Buffer *out, Debugger *debugger, const StopEvent *stop, bool colour) {
     const Process *process = debugger->target.process;
-    for (size_t i = halt->new_findings; i > 0; i--) {
+    for (size_t i = stop->new_findings; i > 0; i--) {
         const Diagnostics *findings = debugger->target.findings;
         diagnostic_format(out, &findings->list.items[findings->list.count - i],
                           debugger->target.sources, colour);
     }
-    if (halt->reason == REASON_ENDED && process->state.status != PROCESS_EXITED) {
+    if (stop->reason == REASON_ENDED && process->state.status != PROCESS_EXITED) {
         Diagnostics diagnostics = {0};
         process_explain(process, &diagnostics);
         diagnostics_format(out, &diagnostics, debugger->target.sources, colour);
@@ -110,7 +110,7 @@ void debugger_format_trouble(Buffer *out, Debugger *debugger, const Halt *halt, 
 // ---- Reading and changing ----
 
 // Gives the expression's value, or else its place.
-static const char *work_out(Debugger *debugger, const char *text, Value *value, Place *place) {
+static const char *work_out(Debugger *debugger, const char *text, TypedValue *value, Place *place) {
     Expression expression = {0};
     Buffer *problem = &debugger->problem;
     problem->length = 0;
@@ -121,7 +121,7 @@ static const char *work_out(Debugger *debugger, const char *text, Value *value, 
     return worked ? NULL : buffer_text(problem);
 }
 
-const char *debugger_evaluate(Debugger *debugger, const char *expression, Value *value) {
+const char *debugger_evaluate(Debugger *debugger, const char *expression, TypedValue *value) {
     return work_out(debugger, expression, value, NULL);
 }
 
@@ -132,14 +132,14 @@ const char *debugger_find_place(Debugger *debugger, const char *expression, Plac
     return work_out(debugger, expression, NULL, place);
 }
 
-const char *debugger_read(Debugger *debugger, Place place, Value *value) {
+const char *debugger_read(Debugger *debugger, Place place, TypedValue *value) {
     return place_read(debugger->machine, place, value)
                ? NULL
                : debugger_problem(debugger, "there is no memory at 0x%08x", place.number);
 }
 
-const char *debugger_set(Debugger *debugger, Place place, Value value) {
-    const char *problem = debugger_read(debugger, place, &(Value){0});
+const char *debugger_set(Debugger *debugger, Place place, TypedValue value) {
+    const char *problem = debugger_read(debugger, place, &(TypedValue){0});
     if (problem) {
         return problem;
     }
@@ -155,7 +155,8 @@ const char *debugger_set(Debugger *debugger, Place place, Value value) {
         return "the program has exited; go back first";
     }
     bool is_condition = place.kind == PLACE_REGISTER && place.number - REGISTER_FCC0 < 8;
-    value = is_condition ? (Value){TYPE_INT, value.bits != 0} : value_convert(value, place.type);
+    value =
+        is_condition ? (TypedValue){TYPE_INT, value.bits != 0} : value_convert(value, place.type);
     debugger_interrupt(debugger);
     history_edit(&debugger->history, place, value);
     return NULL;

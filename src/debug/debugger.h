@@ -9,8 +9,8 @@
 typedef struct {
     Breakpoint breakpoint;
     Expression condition;
-    Value seen; // The value that a watchpoint last saw.
-} Trap;
+    TypedValue seen; // The value that a watchpoint last saw.
+} BreakpointEntry;
 
 // What the machine has been set to stop for.
 typedef struct {
@@ -18,23 +18,23 @@ typedef struct {
     Debugger *debugger;
     Array(Place) places;
     bool watches_control; // A register of a coprocessor is among them.
-    bool was_written;     // One of them, by the latest snare_run.
-} Snare;
+    bool was_written;     // One of them, by the latest resume.
+} Inserted;
 
 typedef struct {
     uint32_t number;
     uint8_t *bytes;
-} EarlierPage;
+} BaselinePage;
 
 // The machine as it was when the latest motion began.
 typedef struct {
     uint32_t registers[REGISTER_W0];
     uint8_t vectors[32][VECTOR_BYTES];
     uint32_t pc;
-    Array(EarlierPage) pages; // Those written since.
+    Array(BaselinePage) pages; // Those written since.
     uint8_t is_kept[PAGE_COUNT / 8];
     bool is_incomplete;
-} Earlier;
+} Baseline;
 
 // Tells when the program comes to the start of a source line.
 typedef struct {
@@ -49,8 +49,8 @@ typedef struct {
     bool origin_had_end; // and whether the program had ended there.
     uint64_t floor;      // It looks no earlier.
     uint64_t start, end, span;
-    Footprint wanted;
-    Halt found; // The latest thing in the window so far.
+    Activity wanted;
+    StopEvent found; // The latest thing in the window so far.
     uint64_t found_at;
 } Search;
 
@@ -59,13 +59,13 @@ struct Debugger {
     Machine *machine; // NULL while it is not attached.
     History history;
     bool has_lines;
-    Array(Trap) traps;
-    unsigned traps_made;
-    Snare snare;
-    Earlier earlier;
+    Array(BreakpointEntry) breakpoints;
+    unsigned breakpoints_made;
+    Inserted inserted;
+    Baseline baseline;
 
     Motion motion; // Its count is what remains to do.
-    Halt halt;
+    StopEvent stop;
     LineTracker tracker;
     uint32_t depth;     // Of calls, that `next` stays at.
     bool awaits_return; // From this call:
@@ -80,30 +80,30 @@ const char *debugger_problem(Debugger *debugger, const char *format, ...) PRINTF
 
 // ---- breakpoints.c ----
 
-void traps_find_again(Debugger *debugger); // In a new image.
-void traps_free(Debugger *debugger);
-void traps_arm(Debugger *debugger);
-void traps_mark(const Debugger *debugger, Footprint *wanted);
-// Whether a breakpoint or watchpoint stops the program as it now stands. If so, fills in `halt`.
-bool breakpoint_is_hit(Debugger *debugger, Halt *halt);
-bool watchpoint_is_hit(Debugger *debugger, Halt *halt);
-Trap *find_trap(Debugger *debugger, unsigned number); // Or NULL.
+void breakpoints_find_again(Debugger *debugger); // In a new image.
+void breakpoints_free(Debugger *debugger);
+void breakpoints_insert(Debugger *debugger);
+void breakpoints_mark(const Debugger *debugger, Activity *wanted);
+// Whether a breakpoint or watchpoint stops the program as it now stands. If so, fills in `stop`.
+bool breakpoint_is_hit(Debugger *debugger, StopEvent *stop);
+bool watchpoint_is_hit(Debugger *debugger, StopEvent *stop);
+BreakpointEntry *find_entry(Debugger *debugger, unsigned number); // Or NULL.
 
-// ---- snare.c ----
+// ---- inserted.c ----
 
-void snare_address(Debugger *debugger, uint32_t address);
-void snare_place(Debugger *debugger, Place place);
-void snare_clear(Debugger *debugger);
+void insert_breakpoint(Debugger *debugger, uint32_t address);
+void insert_watchpoint(Debugger *debugger, Place place);
+void remove_inserted(Debugger *debugger);
 // For the memory's guard. Returns whether anything else on the page is watched.
-bool snare_note_write(Snare *snare, uint32_t address, uint32_t size);
+bool inserted_note_write(Inserted *inserted, uint32_t address, uint32_t size);
 // history_run, but it goes on from a breakpoint.
-ProcessStatus snare_run(Debugger *debugger, uint64_t budget);
+ProcessStatus resume(Debugger *debugger, uint64_t budget);
 
 // ---- changes.c ----
 
-void earlier_reset(Earlier *earlier, Machine *machine);
-void earlier_note_write(Earlier *earlier, const Memory *memory, uint32_t address);
-void earlier_free(Earlier *earlier);
+void baseline_reset(Baseline *baseline, Machine *machine);
+void baseline_note_write(Baseline *baseline, const Memory *memory, uint32_t address);
+void baseline_free(Baseline *baseline);
 
 // ---- locations.c ----
 
@@ -112,9 +112,9 @@ bool line_tracker_sees_start(Debugger *debugger); // Call it after each instruct
 
 // ---- search.c ----
 
-void place_mark(Place place, Footprint *wanted); // What a write to it would leave.
+void place_mark(Place place, Activity *wanted); // What a write to it would leave.
 void search_start(Debugger *debugger);
-void search_advance(Debugger *debugger, uint64_t budget); // Sets the halt's reason when it is done.
+void search_advance(Debugger *debugger, uint64_t budget); // Sets the stop's reason when it is done.
 void search_interrupt(Debugger *debugger);
 
 enum { COST_OF_A_STOP = 64 }; // In instructions that could have run instead.

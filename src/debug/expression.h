@@ -3,7 +3,8 @@
 #ifndef HILO_DEBUG_EXPRESSION_H
 #define HILO_DEBUG_EXPRESSION_H
 
-#include "debug/values.h"
+#include "hilo/debug_values.h"
+#include "hilo/object.h"
 
 typedef enum {
     TERM_CONSTANT,
@@ -35,7 +36,7 @@ typedef enum {
 typedef struct {
     TermKind kind;
     uint32_t operands[3]; // Indexes of earlier terms.
-    Value value;          // Of a constant.
+    TypedValue value;     // Of a constant.
     Place place;          // A register; or just the type, of memory or a cast.
 } Term;
 
@@ -47,7 +48,7 @@ typedef struct {
 // Each returns false after appending what is wrong to `problem`.
 bool expression_parse(Expression *expression, const char *text, const Object *image,
                       Buffer *problem);
-bool expression_evaluate(const Expression *expression, Machine *machine, Value *value,
+bool expression_evaluate(const Expression *expression, Machine *machine, TypedValue *value,
                          Buffer *problem);
 bool expression_place(const Expression *expression, Machine *machine, Place *place,
                       Buffer *problem);

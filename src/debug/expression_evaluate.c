@@ -9,7 +9,7 @@ typedef struct {
     bool failed;
 } Evaluation;
 
-PRINTF_LIKE(2) static Value fail(Evaluation *evaluation, const char *format, ...) {
+PRINTF_LIKE(2) static TypedValue fail(Evaluation *evaluation, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!evaluation->failed) {
@@ -17,11 +17,11 @@ PRINTF_LIKE(2) static Value fail(Evaluation *evaluation, const char *format, ...
     }
     va_end(arguments);
     evaluation->failed = true;
-    return (Value){0};
+    return (TypedValue){0};
 }
 
-static Value truth(bool is_true) {
-    return (Value){TYPE_INT, is_true};
+static TypedValue truth(bool is_true) {
+    return (TypedValue){TYPE_INT, is_true};
 }
 
 // A double holds every 32-bit integer exactly, so this serves for all types.
@@ -69,7 +69,8 @@ static int64_t calculate_integers(TermKind kind, int64_t a, int64_t b) {
     }
 }
 
-static Value calculate_reals(Evaluation *evaluation, TermKind kind, Value left, Value right) {
+static TypedValue calculate_reals(Evaluation *evaluation, TermKind kind, TypedValue left,
+                                  TypedValue right) {
     double a = value_real(left), b = value_real(right);
     switch (kind) {
     case TERM_ADD:
@@ -94,7 +95,8 @@ static ValueType common_type(TermKind kind, ValueType left, ValueType right) {
                                                                           : TYPE_INT;
 }
 
-static Value calculate(Evaluation *evaluation, TermKind kind, Value left, Value right) {
+static TypedValue calculate(Evaluation *evaluation, TermKind kind, TypedValue left,
+                            TypedValue right) {
     ValueType type = common_type(kind, left.type, right.type);
     left = value_convert(left, type);
     right = value_convert(right, type);
@@ -111,7 +113,7 @@ static Value calculate(Evaluation *evaluation, TermKind kind, Value left, Value 
     return value_of_bits(type, calculate_integers(kind, value_integer(left), divisor));
 }
 
-static Value evaluate(Evaluation *evaluation, uint32_t index);
+static TypedValue evaluate(Evaluation *evaluation, uint32_t index);
 
 static bool is_true(Evaluation *evaluation, uint32_t index) {
     return value_real(evaluate(evaluation, index)) != 0;
@@ -122,21 +124,22 @@ static Place find_place(Evaluation *evaluation, uint32_t index) {
     if (term->kind == TERM_REGISTER) {
         return term->place;
     }
-    Value address = evaluate(evaluation, term->kind == TERM_MEMORY ? term->operands[0] : index);
+    TypedValue address =
+        evaluate(evaluation, term->kind == TERM_MEMORY ? term->operands[0] : index);
     if (type_is_float(address.type)) {
         fail(evaluation, "an address must be an integer");
     }
     return (Place){PLACE_MEMORY, address.bits, .type = term->place.type};
 }
 
-static Value read_place(Evaluation *evaluation, Place place) {
-    Value value;
+static TypedValue read_place(Evaluation *evaluation, Place place) {
+    TypedValue value;
     return place_read(evaluation->machine, place, &value)
                ? value
                : fail(evaluation, "there is no memory to read at 0x%08x", place.number);
 }
 
-static Value evaluate(Evaluation *evaluation, uint32_t index) {
+static TypedValue evaluate(Evaluation *evaluation, uint32_t index) {
     const Term *term = &evaluation->terms[index];
     const uint32_t *operands = term->operands;
     switch (term->kind) {
@@ -156,13 +159,13 @@ static Value evaluate(Evaluation *evaluation, uint32_t index) {
     case TERM_AND_ALSO:
         return truth(is_true(evaluation, operands[0]) && is_true(evaluation, operands[1]));
     default: {
-        Value left = evaluate(evaluation, operands[0]);
+        TypedValue left = evaluate(evaluation, operands[0]);
         return calculate(evaluation, term->kind, left, evaluate(evaluation, operands[1]));
     }
     }
 }
 
-bool expression_evaluate(const Expression *expression, Machine *machine, Value *value,
+bool expression_evaluate(const Expression *expression, Machine *machine, TypedValue *value,
                          Buffer *problem) {
     Evaluation evaluation = {expression->terms.items, machine, problem, false};
     *value = evaluate(&evaluation, expression->root);

@@ -7,7 +7,7 @@
 
 #include "debug/history.h"
 
-#include "debug/values.h"
+#include "hilo/debug_values.h"
 
 #include <stdlib.h>
 
@@ -46,7 +46,7 @@ static void remove_checkpoint(History *history, size_t index) {
     Checkpoint **place = &history->checkpoints.items[index];
     size_t later = --history->checkpoints.count - index;
     if (later) {
-        footprint_merge(&place[1]->footprint, &place[0]->footprint);
+        activity_merge(&place[1]->activity, &place[0]->activity);
     }
     snapshot_free(&place[0]->memory, &history->pages);
     system_state_free(&place[0]->system);
@@ -101,12 +101,12 @@ static void take_checkpoint(History *history) {
     snapshot_take(&checkpoint->memory, &history->pages);
     checkpoint->timing = history->target.timing ? timing_copy(history->target.timing) : NULL;
     checkpoint->checker = history->target.checker ? checker_save(history->target.checker) : NULL;
-    checkpoint->bookmark = history->recording.now;
+    checkpoint->record_position = history->recording.now;
     checkpoint->edits_made = history->edits_made;
-    history->code_in_use = footprint_harvest(&history->footprint, &machine->memory);
-    footprint_mark(&history->footprint, MARK_INSTRUCTION, machine->processor.pc);
-    checkpoint->footprint = history->footprint;
-    history->footprint = (Footprint){0};
+    history->code_in_use = activity_harvest(&history->activity, &machine->memory);
+    activity_mark(&history->activity, MARK_INSTRUCTION, machine->processor.pc);
+    checkpoint->activity = history->activity;
+    history->activity = (Activity){0};
 
     array_push(&history->checkpoints, checkpoint);
     Checkpoint **place = &history->checkpoints.items[index];
@@ -164,11 +164,11 @@ static void restore_checkpoint(History *history, const Checkpoint *checkpoint) {
     if (checkpoint->checker) {
         checker_restore(history->target.checker, checkpoint->checker);
     }
-    history->recording.now = checkpoint->bookmark;
+    history->recording.now = checkpoint->record_position;
     history->edits_made = checkpoint->edits_made;
     history->is_midway = false;
-    history->footprint = (Footprint){0};
-    footprint_harvest(&(Footprint){0}, &process->machine->memory);
+    history->activity = (Activity){0};
+    activity_harvest(&(Activity){0}, &process->machine->memory);
     make_due_edits(history);
 }
 
@@ -176,12 +176,12 @@ static void restore_checkpoint(History *history, const Checkpoint *checkpoint) {
 
 static void note_forgotten_code(void *context, uint32_t address, uint32_t size) {
     History *history = context;
-    footprint_mark_code(&history->footprint, history->pages.memory, address, size);
+    activity_mark_code(&history->activity, history->pages.memory, address, size);
 }
 
 void history_note_write(History *history, uint32_t address) {
     page_store_note_write(&history->pages, address);
-    footprint_mark(&history->footprint, MARK_PAGE, address);
+    activity_mark(&history->activity, MARK_PAGE, address);
 }
 
 void history_open(History *history, DebugTarget target) {
@@ -276,7 +276,7 @@ void history_mark_home(History *history) {
     history->home = time_of(history, index_at(history, now));
 }
 
-void history_edit(History *history, Place place, Value value) {
+void history_edit(History *history, Place place, TypedValue value) {
     uint64_t now = history_now(history);
     history_seek(history, now); // This undoes a fault, so that the instruction can be tried again.
     while (time_of(history, history->checkpoints.count - 1) > now) {
@@ -293,11 +293,11 @@ void history_edit(History *history, Place place, Value value) {
 
 // ---- Searching ----
 
-uint64_t history_skip_back(const History *history, uint64_t end, const Footprint *wanted) {
+uint64_t history_skip_back(const History *history, uint64_t end, const Activity *wanted) {
     while (end > history_beginning(history)) {
         size_t after = index_at(history, end - 1) + 1;
         if (after == history->checkpoints.count ||
-            footprints_meet(&history->checkpoints.items[after]->footprint, wanted)) {
+            activities_meet(&history->checkpoints.items[after]->activity, wanted)) {
             break;
         }
         end = time_of(history, after - 1);

@@ -3,7 +3,7 @@
 #ifndef HILO_DEBUG_HISTORY_H
 #define HILO_DEBUG_HISTORY_H
 
-#include "debug/footprint.h"
+#include "debug/activity.h"
 #include "debug/recording.h"
 #include "debug/snapshot.h"
 #include "hilo/debug.h"
@@ -14,16 +14,16 @@ typedef struct {
     Snapshot memory;
     Timing *timing;
     CheckerSnapshot *checker;
-    Bookmark bookmark;
+    RecordPosition record_position;
     size_t edits_made;
-    Footprint footprint; // Of the run since the checkpoint before.
+    Activity activity; // Of the run since the checkpoint before.
 } Checkpoint;
 
 // A change that the user made, which is made again whenever the run passes that time.
 typedef struct {
     uint64_t time;
     Place place;
-    Value before, after;
+    TypedValue before, after;
 } Edit;
 
 typedef struct {
@@ -34,9 +34,9 @@ typedef struct {
     Array(Edit) edits;               // By time.
     size_t edits_made;
     uint64_t furthest;
-    uint64_t home;       // A checkpoint at this time is not thinned out.
-    Footprint footprint; // Since the latest checkpoint was taken.
-    size_t code_in_use;  // How many different instructions ran before that one.
+    uint64_t home;      // A checkpoint at this time is not thinned out.
+    Activity activity;  // Since the latest checkpoint was taken.
+    size_t code_in_use; // How many different instructions ran before that one.
     // The instruction that comes now has begun, but it faulted or is waiting for input.
     bool is_midway;
 } History;
@@ -64,10 +64,10 @@ void history_seek(History *history, uint64_t time); // All the way.
 // Makes it quick to come back to now.
 void history_mark_home(History *history);
 // Changes a place, and forgets what had come after now. The machine must have no breakpoints.
-void history_edit(History *history, Place place, Value value);
+void history_edit(History *history, Place place, TypedValue value);
 
 // The latest time, up to `end`, just before which something in `wanted` may have happened.
-uint64_t history_skip_back(const History *history, uint64_t end, const Footprint *wanted);
+uint64_t history_skip_back(const History *history, uint64_t end, const Activity *wanted);
 uint64_t history_checkpoint_before(const History *history, uint64_t time);
 
 #endif

@@ -126,7 +126,7 @@ static const char *find_address(Debugger *debugger, const char *location, uint32
         return find_line(debugger, (Slice){file, colon ? (size_t)(colon - file) : strlen(file)},
                          line, address);
     }
-    Value value = {0};
+    TypedValue value = {0};
     const char *problem = debugger_evaluate(debugger, location + (*location == '*'), &value);
     *address = value.bits;
     return problem;

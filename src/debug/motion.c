@@ -1,5 +1,5 @@
-// Starts motions, and carries out those that go forwards. Each runs the machine until a snare or
-// the budget stops it, and then asks whether that is where the user wanted to be.
+// Starts motions, and carries out those that go forwards. Each runs the machine until a breakpoint
+// or the budget stops it, and then asks whether that is where the user wanted to be.
 
 #include "debug/debugger.h"
 
@@ -8,7 +8,7 @@ static bool goes_by_search(MotionKind kind) {
 }
 
 static bool is_moving(const Debugger *debugger) {
-    return debugger->halt.reason == REASON_NONE || debugger->halt.reason == REASON_NEEDS_INPUT;
+    return debugger->stop.reason == REASON_NONE || debugger->stop.reason == REASON_NEEDS_INPUT;
 }
 
 // ---- Calls ----
@@ -31,7 +31,7 @@ static bool await_return(Debugger *debugger, uint32_t depth) {
     if (call) {
         debugger->call = *call;
         debugger->awaits_return = true;
-        snare_address(debugger, return_address_of(debugger));
+        insert_breakpoint(debugger, return_address_of(debugger));
     }
     return call != NULL;
 }
@@ -96,7 +96,7 @@ static uint64_t stride(const Debugger *debugger, uint64_t budget) {
 
 // ---- Moving ----
 
-static Reason reason_if_stuck(const Debugger *debugger) {
+static StopReason reason_if_stuck(const Debugger *debugger) {
     const Process *process = debugger->target.process;
     if (process_has_ended(process)) {
         return REASON_ENDED;
@@ -106,7 +106,7 @@ static Reason reason_if_stuck(const Debugger *debugger) {
 
 // The bare interpreter does not say which instruction it has just run, but the past does.
 static void find_writer(Debugger *debugger, Writer *writer) {
-    snare_clear(debugger);
+    remove_inserted(debugger);
     history_seek(&debugger->history, writer->time);
     writer->address = debugger->machine->processor.pc;
     history_run(&debugger->history, 1);
@@ -117,30 +117,30 @@ static size_t count_findings(const Debugger *debugger) {
 }
 
 static void judge_stop(Debugger *debugger, uint64_t instructions_run) {
-    Halt *halt = &debugger->halt;
-    halt->reason = reason_if_stuck(debugger);
-    if (halt->reason != REASON_NONE || instructions_run == 0) {
+    StopEvent *stop = &debugger->stop;
+    stop->reason = reason_if_stuck(debugger);
+    if (stop->reason != REASON_NONE || instructions_run == 0) {
         return;
     }
-    if (watchpoint_is_hit(debugger, halt)) {
-        find_writer(debugger, &halt->writer);
-    } else if (!breakpoint_is_hit(debugger, halt) && has_arrived(debugger, instructions_run)) {
-        halt->reason = REASON_ARRIVED;
+    if (watchpoint_is_hit(debugger, stop)) {
+        find_writer(debugger, &stop->writer);
+    } else if (!breakpoint_is_hit(debugger, stop) && has_arrived(debugger, instructions_run)) {
+        stop->reason = REASON_ARRIVED;
     }
 }
 
 static void go_forwards(Debugger *debugger, uint64_t budget) {
-    Halt *halt = &debugger->halt;
-    while (budget && halt->reason == REASON_NONE) {
+    StopEvent *stop = &debugger->stop;
+    while (budget && stop->reason == REASON_NONE) {
         uint64_t start = history_now(&debugger->history);
         size_t findings = count_findings(debugger);
-        ProcessStatus status = snare_run(debugger, stride(debugger, budget));
+        ProcessStatus status = resume(debugger, stride(debugger, budget));
         uint64_t instructions_run = history_now(&debugger->history) - start;
         spend(&budget, instructions_run);
         judge_stop(debugger, instructions_run);
-        halt->new_findings = count_findings(debugger) - findings;
-        if (halt->new_findings && (is_moving(debugger) || halt->reason == REASON_ARRIVED)) {
-            halt->reason = REASON_FINDING;
+        stop->new_findings = count_findings(debugger) - findings;
+        if (stop->new_findings && (is_moving(debugger) || stop->reason == REASON_ARRIVED)) {
+            stop->reason = REASON_FINDING;
         }
         if (status == PROCESS_PAUSED) {
             return; // The Host may have asked for this, to let the front end have a turn.
@@ -150,30 +150,30 @@ static void go_forwards(Debugger *debugger, uint64_t budget) {
 
 static void go_to_time(Debugger *debugger, uint64_t budget) {
     if (history_approach(&debugger->history, debugger->motion.count, budget)) {
-        Reason reason = reason_if_stuck(debugger);
+        StopReason reason = reason_if_stuck(debugger);
         bool is_short = history_now(&debugger->history) > debugger->motion.count;
-        debugger->halt.reason = reason != REASON_NONE ? reason
+        debugger->stop.reason = reason != REASON_NONE ? reason
                                 : is_short            ? REASON_BEGINNING
                                                       : REASON_ARRIVED;
     }
 }
 
-static const Halt *conclude(Debugger *debugger) {
+static const StopEvent *conclude(Debugger *debugger) {
     if (!is_moving(debugger)) {
-        snare_clear(debugger);
-        Trap *trap = find_trap(debugger, debugger->halt.breakpoint);
-        if (trap) {
-            trap->breakpoint.hits++;
+        remove_inserted(debugger);
+        BreakpointEntry *entry = find_entry(debugger, debugger->stop.breakpoint);
+        if (entry) {
+            entry->breakpoint.hits++;
         }
     }
-    return &debugger->halt;
+    return &debugger->stop;
 }
 
-const Halt *debugger_advance(Debugger *debugger, uint64_t budget) {
+const StopEvent *debugger_advance(Debugger *debugger, uint64_t budget) {
     if (!is_moving(debugger)) {
-        return &debugger->halt;
+        return &debugger->stop;
     }
-    debugger->halt.reason = REASON_NONE;
+    debugger->stop.reason = REASON_NONE;
     if (goes_by_search(debugger->motion.kind)) {
         search_advance(debugger, budget);
     } else if (debugger->motion.kind == MOTION_GOTO) {
@@ -184,14 +184,14 @@ const Halt *debugger_advance(Debugger *debugger, uint64_t budget) {
     return conclude(debugger);
 }
 
-const Halt *debugger_interrupt(Debugger *debugger) {
+const StopEvent *debugger_interrupt(Debugger *debugger) {
     if (!is_moving(debugger)) {
-        return &debugger->halt;
+        return &debugger->stop;
     }
     if (goes_by_search(debugger->motion.kind)) {
         search_interrupt(debugger);
     }
-    debugger->halt = (Halt){.reason = REASON_INTERRUPTED};
+    debugger->stop = (StopEvent){.reason = REASON_INTERRUPTED};
     return conclude(debugger);
 }
 
@@ -215,13 +215,13 @@ static void start_forwards(Debugger *debugger) {
     debugger->depth = call_depth(debugger->machine);
     debugger->awaits_return = false;
     line_tracker_start(debugger);
-    traps_arm(debugger);
+    breakpoints_insert(debugger);
     if (motion->kind == MOTION_FINISH) {
         await_return(debugger, debugger->depth - 1);
     } else if (motion->kind == MOTION_UNTIL) {
-        snare_address(debugger, motion->address);
+        insert_breakpoint(debugger, motion->address);
     } else if (motion->kind == MOTION_RUN) {
-        breakpoint_is_hit(debugger, &debugger->halt);
+        breakpoint_is_hit(debugger, &debugger->stop);
     }
 }
 
@@ -232,17 +232,17 @@ const char *debugger_start(Debugger *debugger, Motion motion) {
         return problem;
     }
     uint64_t now = history_now(&debugger->history);
-    debugger->halt = (Halt){0};
+    debugger->stop = (StopEvent){0};
     motion.count += motion.count == 0 && motion.kind != MOTION_GOTO;
     if (motion.kind == MOTION_BACK_INSTRUCTION) {
         if (now == history_beginning(&debugger->history)) {
-            debugger->halt.reason = REASON_BEGINNING;
+            debugger->stop.reason = REASON_BEGINNING;
         }
         motion = (Motion){MOTION_GOTO, .count = motion.count < now ? now - motion.count : 0};
     }
     debugger->motion = motion;
     if (motion.kind != MOTION_WHO) {
-        earlier_reset(&debugger->earlier, debugger->machine);
+        baseline_reset(&debugger->baseline, debugger->machine);
     }
     if (goes_by_search(motion.kind)) {
         search_start(debugger);

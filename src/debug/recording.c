@@ -107,7 +107,7 @@ static void record(Recording *recording, const HostRequest *request, int64_t res
 // ---- Every time ----
 
 static int64_t replay(Recording *recording, const HostRequest *request) {
-    Bookmark *now = &recording->now;
+    RecordPosition *now = &recording->now;
     uint64_t number = now->requests++;
     if (now->answers == recording->answers.count ||
         recording->answers.items[now->answers].request != number) {

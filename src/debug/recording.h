@@ -11,7 +11,7 @@ typedef struct {
     size_t answers, data;
     uint64_t output; // Bytes printed on the console.
     int64_t time;    // As it was last told.
-} Bookmark;
+} RecordPosition;
 
 typedef struct {
     uint64_t request; // Which one, counted from 0.
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     Host world;
-    Bookmark now; // Set this to go to another time.
+    RecordPosition now; // Set this to go to another time.
     uint64_t requests_made, output_shown;
     Array(Answer) answers;
     Buffer data;

@@ -2,22 +2,22 @@
 //
 // A machine only runs forwards. So the search goes back a little way, runs up to where it was while
 // noting the last thing that it finds, and if there was none tries a longer window before that one.
-// The work is in proportion to how long ago the thing happened, less whatever footprints rule out.
+// The work is in proportion to how long ago the thing happened, less whatever activities rule out.
 
 #include "debug/debugger.h"
 
 enum { FIRST_SPAN = 64, GROWTH = 4 };
 #define LONGEST_SPAN (1ULL << 40)
 
-void place_mark(Place place, Footprint *wanted) {
+void place_mark(Place place, Activity *wanted) {
     if (place.kind == PLACE_MEMORY) {
         for (uint64_t offset = 0; offset < place_size(place); offset += PAGE_BYTES) {
-            footprint_mark(wanted, MARK_PAGE, place.number + offset);
+            activity_mark(wanted, MARK_PAGE, place.number + offset);
         }
-        footprint_mark(wanted, MARK_PAGE, place.number + place_size(place) - 1);
+        activity_mark(wanted, MARK_PAGE, place.number + place_size(place) - 1);
     } else if (place.kind == PLACE_REGISTER) {
-        footprint_mark(wanted, MARK_REGISTER, place.number);
-        footprint_mark(wanted, MARK_REGISTER, place.number + (place.type == TYPE_DOUBLE));
+        activity_mark(wanted, MARK_REGISTER, place.number);
+        activity_mark(wanted, MARK_REGISTER, place.number + (place.type == TYPE_DOUBLE));
     } else {
         memset(wanted, 0xff, sizeof *wanted);
     }
@@ -49,7 +49,7 @@ void search_start(Debugger *debugger) {
         find_edit(debugger);
         place_mark(debugger->motion.place, &search->wanted);
     } else if (debugger->motion.kind == MOTION_REVERSE_CONTINUE) {
-        traps_mark(debugger, &search->wanted);
+        breakpoints_mark(debugger, &search->wanted);
     } else {
         memset(&search->wanted, 0xff, sizeof search->wanted);
     }
@@ -74,9 +74,9 @@ static void choose_window(Debugger *debugger) {
 
 static void begin_scan(Debugger *debugger) {
     if (debugger->motion.kind == MOTION_WHO) {
-        snare_place(debugger, debugger->motion.place);
+        insert_watchpoint(debugger, debugger->motion.place);
     } else if (debugger->motion.kind == MOTION_REVERSE_CONTINUE) {
-        traps_arm(debugger);
+        breakpoints_insert(debugger);
     } else {
         line_tracker_start(debugger);
     }
@@ -89,8 +89,9 @@ static void look(Debugger *debugger) {
     uint64_t now = history_now(&debugger->history);
     bool is_past = now < search->origin;
     if (debugger->motion.kind == MOTION_WHO) {
-        if (debugger->snare.was_written) {
-            search->found = (Halt){REASON_ARRIVED, .writer = {WRITER_INSTRUCTION, .time = now - 1}};
+        if (debugger->inserted.was_written) {
+            search->found =
+                (StopEvent){REASON_ARRIVED, .writer = {WRITER_INSTRUCTION, .time = now - 1}};
             search->found_at = now - 1;
         }
     } else if (debugger->motion.kind == MOTION_BACK) {
@@ -112,11 +113,11 @@ static void scan(Debugger *debugger, uint64_t *budget) {
     Search *search = &debugger->search;
     uint64_t start = history_now(&debugger->history);
     uint64_t length = search->end - start < *budget ? search->end - start : *budget;
-    snare_run(debugger, debugger->motion.kind == MOTION_BACK ? 1 : length);
+    resume(debugger, debugger->motion.kind == MOTION_BACK ? 1 : length);
     spend(budget, history_now(&debugger->history) - start);
     look(debugger);
     if (history_now(&debugger->history) == search->end || debugger->history.is_midway) {
-        snare_clear(debugger);
+        remove_inserted(debugger);
         search->end = search->start;
         search->phase = search->found.reason == REASON_NONE ? SEARCH_CHOOSING : SEARCH_LEAVING;
     }
@@ -141,27 +142,27 @@ static void describe_write(Debugger *debugger, Writer *writer) {
 // The machine is at what was found, or else at the floor.
 static void finish(Debugger *debugger) {
     Search *search = &debugger->search;
-    Halt halt = search->found;
+    StopEvent stop = search->found;
     if (debugger->motion.kind == MOTION_WHO) {
-        if (halt.writer.kind == WRITER_INSTRUCTION) {
-            describe_write(debugger, &halt.writer);
+        if (stop.writer.kind == WRITER_INSTRUCTION) {
+            describe_write(debugger, &stop.writer);
         }
         return_to_origin(debugger);
-        halt.reason = REASON_ARRIVED;
+        stop.reason = REASON_ARRIVED;
     } else if (debugger->motion.kind == MOTION_BACK) {
         // The first instruction begins a line too.
-        halt.reason = search->origin > search->floor ? REASON_ARRIVED : REASON_BEGINNING;
-        if (halt.reason == REASON_ARRIVED && --debugger->motion.count > 0) {
+        stop.reason = search->origin > search->floor ? REASON_ARRIVED : REASON_BEGINNING;
+        if (stop.reason == REASON_ARRIVED && --debugger->motion.count > 0) {
             search_start(debugger);
             return;
         }
-    } else if (halt.reason == REASON_WATCHPOINT) {
-        halt.writer.address = debugger->machine->processor.pc;
-    } else if (halt.reason == REASON_NONE &&
-               (search->origin == search->floor || !breakpoint_is_hit(debugger, &halt))) {
-        halt.reason = REASON_BEGINNING;
+    } else if (stop.reason == REASON_WATCHPOINT) {
+        stop.writer.address = debugger->machine->processor.pc;
+    } else if (stop.reason == REASON_NONE &&
+               (search->origin == search->floor || !breakpoint_is_hit(debugger, &stop))) {
+        stop.reason = REASON_BEGINNING;
     }
-    debugger->halt = halt;
+    debugger->stop = stop;
 }
 
 // Goes towards `time`, and returns whether it is there.
@@ -174,7 +175,7 @@ static bool approach(Debugger *debugger, uint64_t time, uint64_t *budget) {
 
 void search_advance(Debugger *debugger, uint64_t budget) {
     Search *search = &debugger->search;
-    while (budget && debugger->halt.reason == REASON_NONE) {
+    while (budget && debugger->stop.reason == REASON_NONE) {
         if (search->phase == SEARCH_CHOOSING) {
             choose_window(debugger);
         } else if (search->phase == SEARCH_SCANNING) {
@@ -190,7 +191,7 @@ void search_advance(Debugger *debugger, uint64_t budget) {
 }
 
 void search_interrupt(Debugger *debugger) {
-    snare_clear(debugger);
+    remove_inserted(debugger);
     if (debugger->motion.kind == MOTION_WHO) {
         return_to_origin(debugger);
     }

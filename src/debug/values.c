@@ -1,6 +1,6 @@
 // Values and places: converting, reading and writing them.
 
-#include "debug/values.h"
+#include "hilo/debug_values.h"
 
 #include <limits.h>
 #include <math.h>
@@ -45,31 +45,31 @@ static FloatFormat format_of(ValueType type) {
     return type == TYPE_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
 }
 
-Value value_of_bits(ValueType type, uint64_t bits) {
+TypedValue value_of_bits(ValueType type, uint64_t bits) {
     unsigned width = 8 * type_size(type);
     if (TYPES[type].is_signed) {
-        return (Value){type, (uint32_t)sign_extend(bits, width)};
+        return (TypedValue){type, (uint32_t)sign_extend(bits, width)};
     }
-    return (Value){type, bits & UINT64_MAX >> (64 - width)};
+    return (TypedValue){type, bits & UINT64_MAX >> (64 - width)};
 }
 
-Value value_of_real(ValueType type, double real) {
+TypedValue value_of_real(ValueType type, double real) {
     if (type_is_float(type)) {
-        return (Value){type, float_bits(format_of(type), real)};
+        return (TypedValue){type, float_bits(format_of(type), real)};
     }
     return value_of_bits(type, fabs(real) < 0x1p63 ? (uint64_t)(int64_t)real : INT32_MAX);
 }
 
-int64_t value_integer(Value value) {
+int64_t value_integer(TypedValue value) {
     return TYPES[value.type].is_signed ? (int32_t)value.bits : (int64_t)value.bits;
 }
 
-double value_real(Value value) {
+double value_real(TypedValue value) {
     return type_is_float(value.type) ? float_value(format_of(value.type), value.bits)
                                      : (double)value_integer(value);
 }
 
-Value value_convert(Value value, ValueType type) {
+TypedValue value_convert(TypedValue value, ValueType type) {
     if (value.type == type) {
         return value;
     }
@@ -98,7 +98,7 @@ Place register_place(Register number) {
     return (Place){PLACE_REGISTER, number, .type = is_float ? TYPE_FLOAT : TYPE_INT};
 }
 
-// What may follow a vector register's name: ".h" or ".h[3]". No Value holds a 64-bit integer.
+// What may follow a vector register's name: ".h" or ".h[3]". No TypedValue holds a 64-bit integer.
 static bool choose_lanes(Slice suffix, Place *place) {
     if (suffix.length < 2 || !strchr("bhwd", suffix.start[1])) {
         return suffix.length == 0;
@@ -188,9 +188,9 @@ static void *register_bytes(Machine *machine, Place place) {
     return &processor->registers[place.number];
 }
 
-bool place_read(Machine *machine, Place place, Value *value) {
+bool place_read(Machine *machine, Place place, TypedValue *value) {
     if (place.size) {
-        *value = (Value){place.type, 0};
+        *value = (TypedValue){place.type, 0};
         return read_digest(machine, place, &value->bits);
     }
     const Processor *processor = &machine->processor;
@@ -217,7 +217,7 @@ bool place_read(Machine *machine, Place place, Value *value) {
     return exists;
 }
 
-void place_write(Machine *machine, Place place, Value value) {
+void place_write(Machine *machine, Place place, TypedValue value) {
     uint8_t bytes[8];
     unsigned size = type_size(place.type);
     switch (place.kind) {

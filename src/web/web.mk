@@ -10,11 +10,9 @@ WEB_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 chromium fonts-dejavu
 NODE_MODULES := src/web/node_modules/.package-lock.json
 NODE_BIN := src/web/node_modules/.bin
 
-# The engine, less what needs x86-64, threads, or libraries other than libc, and the debugger's
-# typed commands.
+# The engine, less what needs x86-64, threads, or libraries other than libc.
 WASM_LAYERS := base isa object asm link machine system timing check debug
-WASM_LEFT_OUT := src/object/elf_% src/object/note_% src/object/dwarf_% src/object/archive.c \
-                 src/debug/shell% src/debug/gdb_%
+WASM_LEFT_OUT := src/object/elf_% src/object/note_% src/object/dwarf_% src/object/archive.c
 BRIDGE_SOURCES := $(wildcard src/web/bridge/*.c)
 WASM_SOURCES := $(filter-out $(WASM_LEFT_OUT),$(wildcard $(WASM_LAYERS:%=src/%/*.c))) \
                 $(BRIDGE_SOURCES)

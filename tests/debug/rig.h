@@ -122,13 +122,13 @@ static inline void rig_close(Rig *rig) {
 }
 
 // The odd budget cuts runs at places that nothing else would.
-static inline Halt rig_move(Rig *rig, Motion motion) {
+static inline StopEvent rig_move(Rig *rig, Motion motion) {
     assert_null(debugger_start(rig->debugger, motion));
-    const Halt *halt = NULL;
+    const StopEvent *stop = NULL;
     do {
-        halt = debugger_advance(rig->debugger, 100003);
-    } while (halt->reason == REASON_NONE);
-    return *halt;
+        stop = debugger_advance(rig->debugger, 100003);
+    } while (stop->reason == REASON_NONE);
+    return *stop;
 }
 
 static inline uint64_t rig_now(const Rig *rig) {
@@ -142,7 +142,7 @@ static inline Place rig_place(Rig *rig, const char *text) {
 }
 
 static inline uint32_t rig_value(Rig *rig, const char *text) {
-    Value value;
+    TypedValue value;
     assert_null(debugger_evaluate(rig->debugger, text, &value));
     return value.bits;
 }

@@ -1,6 +1,8 @@
 // Expressions against the host's C compiler, and random commands and packets, which must be
 // answered and must not crash.
 
+#include "cli/debugger/shell.h"
+#include "cli/gdb/gdb_stub.h"
 #include "rig.h"
 
 static const char PROGRAM[] = "        .data\n"
@@ -58,11 +60,13 @@ TEST(mistakes_are_named) {
     Rig rig;
     rig_open(&rig, PROGRAM, "");
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        assert_contains(debugger_evaluate(rig.debugger, CASES[i][0], &(Value){0}), CASES[i][1]);
+        assert_contains(debugger_evaluate(rig.debugger, CASES[i][0], &(TypedValue){0}),
+                        CASES[i][1]);
     }
     Buffer deep = {0};
     buffer_append_repeated(&deep, '(', 100000);
-    assert_contains(debugger_evaluate(rig.debugger, buffer_text(&deep), &(Value){0}), "at most");
+    assert_contains(debugger_evaluate(rig.debugger, buffer_text(&deep), &(TypedValue){0}),
+                    "at most");
     buffer_free(&deep);
     rig_close(&rig);
 }

@@ -179,13 +179,13 @@ TEST(searches_find_what_an_observer_saw) {
             assert_int_equal(writer.time, diary.written[place.number]);
             assert_int_equal(writer.after.bits, plain.machine->processor.registers[place.number]);
         }
-        Halt halt = rig_move(&rig, (Motion){MOTION_WHO, .place = rig_place(&rig, "*once")});
-        assert_int_equal(halt.writer.time, 2);
-        halt = rig_move(&rig, (Motion){MOTION_WHO, .place = rig_place(&rig, "$s6")});
-        assert_int_equal(halt.writer.kind, WRITER_NOBODY);
+        StopEvent stop = rig_move(&rig, (Motion){MOTION_WHO, .place = rig_place(&rig, "*once")});
+        assert_int_equal(stop.writer.time, 2);
+        stop = rig_move(&rig, (Motion){MOTION_WHO, .place = rig_place(&rig, "$s6")});
+        assert_int_equal(stop.writer.kind, WRITER_NOBODY);
         assert_int_equal(digest_state(&rig), digest_state(&plain));
-        halt = rig_move(&rig, (Motion){.kind = MOTION_REVERSE_CONTINUE});
-        assert_int_equal(halt.reason, REASON_BREAKPOINT);
+        stop = rig_move(&rig, (Motion){.kind = MOTION_REVERSE_CONTINUE});
+        assert_int_equal(stop.reason, REASON_BREAKPOINT);
         assert_int_equal(rig_now(&rig), diary.reached);
     }
     rig_close(&plain);
@@ -217,7 +217,7 @@ TEST(input_is_waited_for_and_offered_again) {
     buffer_append_text(&rig.world.input, "0\n");
     assert_int_equal(debugger_advance(rig.debugger, 1000)->reason, REASON_ENDED);
     rig_move(&rig, (Motion){MOTION_GOTO, .count = 1});
-    assert_null(debugger_set(rig.debugger, rig_place(&rig, "$s0"), (Value){TYPE_INT, 2}));
+    assert_null(debugger_set(rig.debugger, rig_place(&rig, "$s0"), (TypedValue){TYPE_INT, 2}));
     assert_int_equal(debugger_timeline(rig.debugger).furthest, 1);
     assert_int_equal(rig_move(&rig, (Motion){0}).reason, REASON_ENDED);
     assert_string_equal(buffer_text(&rig.world.output), "4142");

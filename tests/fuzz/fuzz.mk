@@ -21,6 +21,9 @@ test-fuzz-inputs: $(REPLAYS)
 $(BUILD)/tests/fuzz/libfuzzer_%: $(call objects,tests/fuzz/fuzz_%.c) $(ENGINE)
 	@$(LINK) -fsanitize=fuzzer
 
+$(foreach target,commands packets,$(BUILD)/tests/fuzz/replay_$(target) \
+    $(BUILD)/tests/fuzz/libfuzzer_$(target)): $(call objects,$(DEBUGGER_FRONT_ENDS))
+
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
 

@@ -1,5 +1,6 @@
 // Any bytes as lines typed at the debugger's prompt. Each is also offered for completion.
 
+#include "cli/debugger/shell.h"
 #include "debugged.h"
 
 static void complete(Shell *shell, const char *line) {

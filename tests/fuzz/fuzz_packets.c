@@ -1,6 +1,7 @@
 // Any bytes from gdb. Chance would seldom get a checksum right, so each line is framed as a packet,
 // unless it starts with a space: then it is sent as it is.
 
+#include "cli/gdb/gdb_stub.h"
 #include "debugged.h"
 
 static void frame(Buffer *packet, Slice line) {

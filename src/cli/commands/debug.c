@@ -1,6 +1,6 @@
 // hilo debug: the debugger, at its own prompt or behind gdb.
 
-#include "cli/debugger/debugging.h"
+#include "cli/gdb/gdb_server.h"
 #include "cli/timing_options.h"
 
 #include <errno.h>

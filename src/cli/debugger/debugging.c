@@ -42,9 +42,9 @@ static int64_t serve(void *context, const HostRequest *request) {
     if (is_reading && debugging->shares_input) {
         return read_shared_line(request);
     }
-    if (is_reading && debugging->rival >= 0) {
+    if (is_reading && debugging->gdb_connection >= 0) {
         struct pollfd waits[] = {{debugging->session->host.input, POLLIN, 0},
-                                 {debugging->rival, POLLIN, 0}};
+                                 {debugging->gdb_connection, POLLIN, 0}};
         if (poll(waits, COUNT_OF(waits), -1) < 0 || !waits[0].revents) {
             return -EAGAIN;
         }
@@ -59,7 +59,7 @@ void debugging_init(Debugging *debugging, Session *session, bool shares_input) {
     *debugging = (Debugging){.session = session,
                              .debugger = debugger_new(),
                              .shares_input = shares_input,
-                             .rival = -1,
+                             .gdb_connection = -1,
                              .world = session->load.host};
     session->load.host = (Host){serve, debugging};
     session->engine = ENGINE_INTERPRETER;

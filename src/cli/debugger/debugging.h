@@ -3,8 +3,8 @@
 #ifndef HILO_CLI_DEBUGGING_H
 #define HILO_CLI_DEBUGGING_H
 
+#include "cli/debugger/shell.h"
 #include "cli/session.h"
-#include "hilo/debug.h"
 
 // ---- debugging.c ----
 
@@ -16,7 +16,8 @@ typedef struct {
     Timing *timing;
     // The program has no input of its own, so it takes the lines that follow a piped command.
     bool shares_input;
-    int rival; // A descriptor that ends a wait for the program's input when it has bytes; or -1.
+    int gdb_connection; // A descriptor that ends a wait for the program's input when it has bytes;
+                        // or -1.
     Host world;
     // Optional, for `hilo test --debug`: `build` stands in for session_build, and `prepare` changes
     // the process after each load.
@@ -40,10 +41,9 @@ void line_editor_start(Shell *shell);
 // Shows the prompt only on a terminal. Returns NULL at the end of the input; the caller frees it.
 char *line_editor_read(const char *prompt);
 
-// ---- prompt.c, gdb_server.c: each returns the exit status ----
+// ---- prompt.c ----
 
-int serve_prompt(Debugging *debugging);
-int serve_gdb(Debugging *debugging, unsigned port);
+int serve_prompt(Debugging *debugging); // Returns the exit status.
 
 // ---- spim_registers.c ----
 

@@ -98,7 +98,7 @@ static void leave(SpimPrompt *prompt, const char *operands UNUSED) {
 }
 
 static bool read_address(SpimPrompt *prompt, const char *text, uint32_t *address) {
-    Value value = {0};
+    TypedValue value = {0};
     bool is_known = !debugger_evaluate(prompt->debugging.debugger, text, &value);
     if (!is_known) {
         fprintf(stderr, "Unknown label: %s\n", text);
@@ -167,12 +167,12 @@ static void announce_breakpoint(SpimPrompt *prompt) {
     prompt->showed_a_stop = true;
 }
 
-static Reason move(SpimPrompt *prompt, MotionKind kind) {
+static StopReason move(SpimPrompt *prompt, MotionKind kind) {
     Debugger *debugger = prompt->debugging.debugger;
     prompt->is_over |= !print_buffer(&prompt->text) || prompt->spim.session.host.output_failed;
     prompt->showed_a_stop = false;
     debugger_start(debugger, (Motion){.kind = kind});
-    Reason reason = REASON_NONE;
+    StopReason reason = REASON_NONE;
     while (reason == REASON_NONE || reason == REASON_NEEDS_INPUT) {
         bool must_stop = pending_interruption() || prompt->spim.session.host.output_failed;
         reason =
@@ -217,7 +217,7 @@ static void step(SpimPrompt *prompt, const char *operands) {
             announce_breakpoint(prompt);
             return;
         }
-        Reason reason = move(prompt, MOTION_STEP_INSTRUCTION);
+        StopReason reason = move(prompt, MOTION_STEP_INSTRUCTION);
         if (reason == REASON_ENDED || reason == REASON_INTERRUPTED) {
             return;
         }

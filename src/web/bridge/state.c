@@ -5,7 +5,7 @@
 enum { MOST_CHANGES = 4096 };
 
 static const char *phase_of(const Workbench *workbench) {
-    Reason reason = workbench->halt.reason;
+    StopReason reason = workbench->halt.reason;
     if (reason == REASON_NONE) {
         return "running";
     }
@@ -96,7 +96,7 @@ EXPORT("state") const char *page_state(Workbench *workbench) {
 
 // ---- Registers ----
 
-static bool read_word(Workbench *workbench, const char *name, Value *value) {
+static bool read_word(Workbench *workbench, const char *name, TypedValue *value) {
     Place place = {0};
     bool exists = !debugger_find_place(workbench->debugger, name, &place);
     place.type = TYPE_UNSIGNED;
@@ -104,7 +104,7 @@ static bool read_word(Workbench *workbench, const char *name, Value *value) {
 }
 
 static void describe_word(Workbench *workbench, const char *name) {
-    Value value = {0};
+    TypedValue value = {0};
     json_text(&workbench->answer, "name", name);
     if (read_word(workbench, name, &value)) {
         json_number(&workbench->answer, "value", (uint32_t)value.bits);

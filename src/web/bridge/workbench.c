@@ -61,7 +61,7 @@ static void load_draft(Workbench *workbench) {
     debugger_attach(workbench->debugger, (DebugTarget){.process = &workbench->process,
                                                        .sources = &project->sources,
                                                        .timing = workbench->timing});
-    workbench->halt = (Halt){.reason = REASON_BEGINNING};
+    workbench->halt = (StopEvent){.reason = REASON_BEGINNING};
     remember_vectors(workbench);
 }
 
@@ -107,7 +107,7 @@ EXPORT("addBreakpoint") void page_add_breakpoint(Workbench *workbench, const cha
 
 EXPORT("start") const char *page_start_motion(Workbench *workbench, MotionKind kind, double count) {
     const char *problem = debugger_start(workbench->debugger, (Motion){kind, .count = count});
-    workbench->halt = problem ? (Halt){.reason = REASON_INTERRUPTED} : (Halt){0};
+    workbench->halt = problem ? (StopEvent){.reason = REASON_INTERRUPTED} : (StopEvent){0};
     remember_vectors(workbench);
     return answer_problem(workbench, problem);
 }
@@ -129,7 +129,7 @@ EXPORT("interrupt") void page_interrupt(Workbench *workbench) {
 // ---- Values ----
 
 EXPORT("evaluate") const char *page_evaluate(Workbench *workbench, const char *expression) {
-    Value value = {0};
+    TypedValue value = {0};
     const char *problem = debugger_evaluate(workbench->debugger, expression, &value);
     Buffer *json = begin_answer(workbench, '{');
     json_text(json, "problem", problem);
@@ -142,7 +142,7 @@ const char *page_assign(Workbench *workbench, const char *name, ValueType type,
                         const char *expression) {
     Debugger *debugger = workbench->debugger;
     Place place = {0};
-    Value value = {0};
+    TypedValue value = {0};
     const char *problem = debugger_find_place(debugger, name, &place);
     problem = problem ? problem : debugger_evaluate(debugger, expression, &value);
     // A fraction typed for a word means its bits as a float.
@@ -154,7 +154,7 @@ const char *page_assign(Workbench *workbench, const char *name, ValueType type,
         console_cut(&workbench->console,
                     console_length_at(&workbench->console, timeline.now, timeline.output_now));
         lookout_note_edit(&workbench->lookout, workbench->machine, place);
-        workbench->halt = (Halt){.reason = REASON_INTERRUPTED};
+        workbench->halt = (StopEvent){.reason = REASON_INTERRUPTED};
     }
     return answer_problem(workbench, problem);
 }
@@ -166,7 +166,7 @@ EXPORT("startWho") const char *page_start_who(Workbench *workbench, const char *
     page_interrupt(workbench);
     problem = problem ? problem : debugger_start(workbench->debugger, motion);
     if (!problem) {
-        workbench->halt = (Halt){0};
+        workbench->halt = (StopEvent){0};
     }
     return answer_problem(workbench, problem);
 }

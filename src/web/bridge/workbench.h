@@ -43,7 +43,7 @@ typedef struct {
     double clock_looked_at;
     unsigned looks_at_clock;         // In the millisecond since then.
     double sleep;                    // How many milliseconds the program has just asked to wait.
-    Halt halt;                       // Of the latest motion.
+    StopEvent halt;                  // Of the latest motion.
     uint8_t earlier_vectors[32][16]; // When the latest motion began.
     Buffer answer;
 } Workbench;

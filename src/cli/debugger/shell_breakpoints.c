@@ -1,13 +1,13 @@
 // The commands that make, list and remove breakpoints and watchpoints.
 
-#include "debug/shell.h"
+#include "cli/debugger/shell_parts.h"
 
 #include <stdlib.h>
 
 static void show_breakpoint(Shell *shell, const Breakpoint *breakpoint) {
     if (breakpoint->is_watchpoint) {
         say(shell, "Watchpoint %u on ", breakpoint->number);
-        debugger_format_place(shell->out, shell->debugger, breakpoint->place);
+        format_place(shell->out, shell->debugger, breakpoint->place);
     } else {
         say(shell, "Breakpoint %u at ", breakpoint->number);
         say_where(shell, breakpoint->address);
@@ -28,18 +28,18 @@ static void show_breakpoint(Shell *shell, const Breakpoint *breakpoint) {
     say(shell, "%s\n", breakpoint->is_enabled ? "" : " (disabled)");
 }
 
-static void show_lost(Shell *shell, const Breakpoint *breakpoint) {
+static void show_pending(Shell *shell, const Breakpoint *breakpoint) {
     say(shell, "%s %u is idle: the program no longer has ",
         breakpoint->is_watchpoint ? "Watchpoint" : "Breakpoint", breakpoint->number);
     column_text(shell->out, breakpoint->text ? breakpoint->text : "its place", 0);
     say(shell, "%s\n", breakpoint->condition ? ", or a label in its condition" : "");
 }
 
-void show_lost_breakpoints(Shell *shell) {
+void show_pending_breakpoints(Shell *shell) {
     const Breakpoint *breakpoint = NULL;
     for (size_t i = 0; (breakpoint = debugger_breakpoint(shell->debugger, i)); i++) {
-        if (breakpoint->is_lost) {
-            show_lost(shell, breakpoint);
+        if (breakpoint->is_pending) {
+            show_pending(shell, breakpoint);
         }
     }
 }
@@ -47,7 +47,7 @@ void show_lost_breakpoints(Shell *shell) {
 const char *show_breakpoints(Shell *shell, const char *operands UNUSED) {
     const Breakpoint *breakpoint = NULL;
     for (size_t i = 0; (breakpoint = debugger_breakpoint(shell->debugger, i)); i++) {
-        (breakpoint->is_lost ? show_lost : show_breakpoint)(shell, breakpoint);
+        (breakpoint->is_pending ? show_pending : show_breakpoint)(shell, breakpoint);
     }
     if (!debugger_breakpoint(shell->debugger, 0)) {
         say(shell, "There are no breakpoints or watchpoints.\n");

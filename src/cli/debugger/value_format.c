@@ -1,7 +1,14 @@
-// How values and places are written for people.
+// Writes values and places: numbers in the base that suits them, and addresses with their labels.
 
-#include "debug/value_format.h"
-#include "debug/debugger.h"
+#include "cli/debugger/value_format.h"
+
+static Machine *machine_of(const Debugger *debugger) {
+    return debugger_target(debugger)->process->machine;
+}
+
+static const Object *image_of(const Debugger *debugger) {
+    return debugger_target(debugger)->process->image;
+}
 
 static void format_escaped(Buffer *out, uint8_t byte, char quote) {
     static const char SPECIAL[] = "\n\t\r\\", LETTERS[] = "ntr\\";
@@ -15,7 +22,7 @@ static void format_escaped(Buffer *out, uint8_t byte, char quote) {
     }
 }
 
-static void format_character(Buffer *out, Value value) {
+static void format_character(Buffer *out, TypedValue value) {
     buffer_format(out, "%lld '", (long long)value_integer(value));
     format_escaped(out, value.bits, '\'');
     buffer_append_byte(out, '\'');
@@ -38,7 +45,7 @@ uint32_t format_string_at(Buffer *out, Machine *machine, uint32_t address) {
     return length + !byte;
 }
 
-static void format_real(Buffer *out, Value value) {
+static void format_real(Buffer *out, TypedValue value) {
     FloatFormat format = value.type == TYPE_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
     format_float(out, FLOATS_LIKE_JAVA, format, value.bits);
 }
@@ -53,7 +60,7 @@ void format_address(Buffer *out, const Object *image, uint32_t address) {
 }
 
 // Small numbers are best read in decimal, addresses in hexadecimal, and the rest in both.
-static void format_naturally(Buffer *out, const Debugger *debugger, Value value) {
+static void format_naturally(Buffer *out, const Debugger *debugger, TypedValue value) {
     enum { SMALL = 1 << 20 };
     int64_t number = value_integer(value);
     if (type_is_float(value.type)) {
@@ -62,14 +69,14 @@ static void format_naturally(Buffer *out, const Debugger *debugger, Value value)
         format_character(out, value);
     } else if (number > -SMALL && number < SMALL) {
         buffer_append_decimal(out, number);
-    } else if (memory_permissions(&debugger->machine->memory, number)) {
-        format_address(out, debugger->target.process->image, number);
+    } else if (memory_permissions(&machine_of(debugger)->memory, number)) {
+        format_address(out, image_of(debugger), number);
     } else {
         buffer_format(out, "%lld (0x%08x)", (long long)number, (uint32_t)number);
     }
 }
 
-void debugger_format_value(Buffer *out, Debugger *debugger, Value value, char format) {
+void format_value(Buffer *out, Debugger *debugger, TypedValue value, char format) {
     unsigned width = 8 * type_size(value.type);
     unsigned long long bits = value.bits & UINT64_MAX >> (64 - width);
     switch (format) {
@@ -94,14 +101,14 @@ void debugger_format_value(Buffer *out, Debugger *debugger, Value value, char fo
         format_real(out, value);
         break;
     case 's':
-        format_string_at(out, debugger->machine, bits);
+        format_string_at(out, machine_of(debugger), bits);
         break;
     default:
         format_naturally(out, debugger, value);
     }
 }
 
-void debugger_format_place(Buffer *out, const Debugger *debugger, Place place) {
+void format_place(Buffer *out, const Debugger *debugger, Place place) {
     if (place_is_in_vector(place)) {
         buffer_append_text(out, place_name(place));
         if (!place.size) {
@@ -117,7 +124,7 @@ void debugger_format_place(Buffer *out, const Debugger *debugger, Place place) {
     if (place.type != TYPE_INT) {
         buffer_format(out, "(%s *)", type_name(place.type));
     }
-    const Object *image = debugger->target.process->image;
+    const Object *image = image_of(debugger);
     const Symbol *symbol = image_symbol_at(image, place.number);
     if (!symbol) {
         buffer_format(out, "0x%08x", place.number);
@@ -129,21 +136,21 @@ void debugger_format_place(Buffer *out, const Debugger *debugger, Place place) {
 }
 
 void format_change(Buffer *out, Debugger *debugger, Change change) {
-    debugger_format_place(out, debugger, change.place);
+    format_place(out, debugger, change.place);
     if (change.place.size) {
         return; // Its values are only digests.
     }
     buffer_append_text(out, ": ");
-    debugger_format_value(out, debugger, change.before, 0);
+    format_value(out, debugger, change.before, 0);
     buffer_append_text(out, " -> ");
-    debugger_format_value(out, debugger, change.after, 0);
+    format_value(out, debugger, change.after, 0);
 }
 
 void format_register_pair(Buffer *out, Debugger *debugger, Place place) {
-    if (place.number % 2 == 0 && debugger->machine->processor.registers[place.number + 1]) {
-        Value value;
+    if (place.number % 2 == 0 && machine_of(debugger)->processor.registers[place.number + 1]) {
+        TypedValue value;
         place.type = TYPE_DOUBLE;
-        place_read(debugger->machine, place, &value);
+        place_read(machine_of(debugger), place, &value);
         buffer_append_text(out, " (as a double, ");
         format_real(out, value);
         buffer_append_byte(out, ')');
@@ -151,7 +158,7 @@ void format_register_pair(Buffer *out, Debugger *debugger, Place place) {
 }
 
 void format_lanes(Buffer *out, const Debugger *debugger, Place place, char format) {
-    const uint8_t *vector = debugger->machine->processor.vectors[place.number - REGISTER_W0];
+    const uint8_t *vector = machine_of(debugger)->processor.vectors[place.number - REGISTER_W0];
     unsigned bytes = type_size(place.type);
     for (unsigned lane = 0; lane < VECTOR_BYTES / bytes; lane++) {
         long long value = vector_lane(vector, bytes, lane);
@@ -174,10 +181,10 @@ void format_register(Buffer *out, Debugger *debugger, Place place) {
         format_lanes(out, debugger, place, 'x');
         return;
     }
-    Value value;
-    place_read(debugger->machine, place, &value);
+    TypedValue value;
+    place_read(machine_of(debugger), place, &value);
     buffer_format(out, "%-5s 0x%08x  ", place_name(place), (uint32_t)value.bits);
-    const Object *image = debugger->target.process->image;
+    const Object *image = image_of(debugger);
     if (place.type == TYPE_FLOAT) {
         format_real(out, value);
         format_register_pair(out, debugger, place);

@@ -6,7 +6,7 @@
 //          => 0x00400034  3c011001  lui $at, 0x1001
 //             0x00400038  ac290000  sw $t1, 0($at)
 
-#include "debug/shell.h"
+#include "cli/debugger/shell_parts.h"
 
 void say_where(Shell *shell, uint32_t address) {
     Position position = debugger_position(shell->debugger, address);
@@ -118,7 +118,7 @@ static void show_changes(Shell *shell) {
 static void show_writer(Shell *shell, Place place, const Writer *writer) {
     if (writer->kind == WRITER_NOBODY) {
         say(shell, "Nothing has written ");
-        debugger_format_place(shell->out, shell->debugger, place);
+        format_place(shell->out, shell->debugger, place);
         say(shell, " since the program was loaded.\n");
         return;
     }
@@ -137,13 +137,13 @@ static void show_writer(Shell *shell, Place place, const Writer *writer) {
     }
 }
 
-static void show_watchpoint(Shell *shell, const Halt *halt) {
+static void show_watchpoint(Shell *shell, const StopEvent *stop) {
     const Breakpoint *watchpoint = NULL;
     for (size_t i = 0; (watchpoint = debugger_breakpoint(shell->debugger, i)); i++) {
-        if (watchpoint->number == halt->breakpoint) {
+        if (watchpoint->number == stop->breakpoint) {
             say_styled(shell, "1",
-                       arena_format(&shell->arena, "Watchpoint %u, ", halt->breakpoint));
-            show_writer(shell, watchpoint->place, &halt->writer);
+                       arena_format(&shell->arena, "Watchpoint %u, ", stop->breakpoint));
+            show_writer(shell, watchpoint->place, &stop->writer);
         }
     }
 }
@@ -159,10 +159,10 @@ static void show_ending(Shell *shell) {
     show_present(shell, "Stopped at ");
 }
 
-static const char *cause_of(Shell *shell, const Halt *halt) {
-    switch (halt->reason) {
+static const char *cause_of(Shell *shell, const StopEvent *stop) {
+    switch (stop->reason) {
     case REASON_BREAKPOINT:
-        return arena_format(&shell->arena, "Breakpoint %u, ", halt->breakpoint);
+        return arena_format(&shell->arena, "Breakpoint %u, ", stop->breakpoint);
     case REASON_FINDING:
         return "Stopped just after it, at ";
     case REASON_BEGINNING:
@@ -174,29 +174,29 @@ static const char *cause_of(Shell *shell, const Halt *halt) {
     }
 }
 
-void show_halt(Shell *shell, const Halt *halt) {
-    if (shell->motion.kind == MOTION_WHO && halt->reason == REASON_ARRIVED) {
-        show_writer(shell, shell->motion.place, &halt->writer);
+void show_stop(Shell *shell, const StopEvent *stop) {
+    if (shell->motion.kind == MOTION_WHO && stop->reason == REASON_ARRIVED) {
+        show_writer(shell, shell->motion.place, &stop->writer);
         return;
     }
-    if (halt->reason != REASON_ENDED || shell_process(shell)->state.status != PROCESS_EXITED) {
+    if (stop->reason != REASON_ENDED || shell_process(shell)->state.status != PROCESS_EXITED) {
         show_changes(shell);
     }
-    debugger_format_trouble(shell->out, shell->debugger, halt, shell->colour);
-    if (halt->reason == REASON_ENDED) {
+    debugger_format_trouble(shell->out, shell->debugger, stop, shell->colour);
+    if (stop->reason == REASON_ENDED) {
         show_ending(shell);
         return;
     }
-    if (halt->problem) {
-        say(shell, "The condition of %u cannot be worked out: %s\n", halt->breakpoint,
-            halt->problem);
+    if (stop->problem) {
+        say(shell, "The condition of %u cannot be worked out: %s\n", stop->breakpoint,
+            stop->problem);
     }
-    if (halt->reason == REASON_WATCHPOINT) {
-        show_watchpoint(shell, halt);
+    if (stop->reason == REASON_WATCHPOINT) {
+        show_watchpoint(shell, stop);
     }
-    if (halt->reason == REASON_ARRIVED && shell->motion.kind == MOTION_FINISH) {
+    if (stop->reason == REASON_ARRIVED && shell->motion.kind == MOTION_FINISH) {
         say(shell, "Returned with ");
         print_value(shell, "$v0");
     }
-    show_present(shell, cause_of(shell, halt));
+    show_present(shell, cause_of(shell, stop));
 }

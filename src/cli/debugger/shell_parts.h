@@ -1,10 +1,10 @@
 // What the typed commands share. They use the engine through its public header alone.
 
-#ifndef HILO_DEBUG_SHELL_H
-#define HILO_DEBUG_SHELL_H
+#ifndef HILO_CLI_DEBUGGER_SHELL_PARTS_H
+#define HILO_CLI_DEBUGGER_SHELL_PARTS_H
 
-#include "debug/value_format.h"
-#include "debug/values.h"
+#include "cli/debugger/shell.h"
+#include "cli/debugger/value_format.h"
 
 typedef struct {
     unsigned number;
@@ -46,13 +46,13 @@ struct Shell {
 typedef const char *Action(Shell *shell, const char *operands);
 
 typedef enum {
-    WORDS_NONE,
-    WORDS_PLACES,
-    WORDS_LOCATIONS,
-    WORDS_TOPICS,
-    WORDS_INFO,
-    WORDS_FILES
-} Words;
+    COMPLETE_NONE,
+    COMPLETE_PLACES,
+    COMPLETE_LOCATIONS,
+    COMPLETE_TOPICS,
+    COMPLETE_INFO,
+    COMPLETE_FILES
+} Completer;
 
 typedef struct {
     const char *name;
@@ -62,7 +62,7 @@ typedef struct {
     const char *details; // Or NULL.
     Action *action;      // If NULL, it starts `motion`.
     MotionKind motion;
-    Words words; // What completes its operands.
+    Completer completer; // What completes its operands.
     bool repeats;
     bool is_rare;        // A prefix that it shares means the other command.
     const char *heading; // Of the group that it begins, in the help.
@@ -101,11 +101,11 @@ void show_source_line(Shell *shell, Position position, bool is_current);
 void show_instruction(Shell *shell, uint32_t address);
 // The line that is about to run, its instructions, and the displays.
 void show_present(Shell *shell, const char *cause);
-void show_halt(Shell *shell, const Halt *halt);
+void show_stop(Shell *shell, const StopEvent *stop);
 
 // ---- shell_breakpoints.c ----
 
-void show_lost_breakpoints(Shell *shell);
+void show_pending_breakpoints(Shell *shell);
 Action add_breakpoint, add_watchpoint, delete_breakpoints, enable_breakpoints, disable_breakpoints,
     show_breakpoints;
 

@@ -12,26 +12,26 @@ static bool has_breakpoint_at(const Machine *machine, uint32_t address) {
     return false;
 }
 
-void snare_address(Debugger *debugger, uint32_t address) {
+void insert_breakpoint(Debugger *debugger, uint32_t address) {
     if (!has_breakpoint_at(debugger->machine, address)) {
         machine_add_breakpoint(debugger->machine, address);
     }
 }
 
-static void note_write(Snare *snare, Place written) {
-    for (size_t i = 0; i < snare->places.count; i++) {
-        if (place_overlaps(snare->places.items[i], written)) {
-            snare->was_written = true;
-            snare->debugger->machine->stop_requested = true;
+static void note_write(Inserted *inserted, Place written) {
+    for (size_t i = 0; i < inserted->places.count; i++) {
+        if (place_overlaps(inserted->places.items[i], written)) {
+            inserted->was_written = true;
+            inserted->debugger->machine->stop_requested = true;
         }
     }
 }
 
-bool snare_note_write(Snare *snare, uint32_t address, uint32_t size) {
-    note_write(snare, (Place){PLACE_MEMORY, address, .size = size});
+bool inserted_note_write(Inserted *inserted, uint32_t address, uint32_t size) {
+    note_write(inserted, (Place){PLACE_MEMORY, address, .size = size});
     Place page = {PLACE_MEMORY, address - address % PAGE_BYTES, .size = PAGE_BYTES};
-    for (size_t i = 0; i < snare->places.count; i++) {
-        if (place_overlaps(snare->places.items[i], page)) {
+    for (size_t i = 0; i < inserted->places.count; i++) {
+        if (place_overlaps(inserted->places.items[i], page)) {
             return true;
         }
     }
@@ -45,52 +45,53 @@ static bool is_idle_move(const Step *step) {
 }
 
 static void after_step(Observer *observer, Machine *machine, const Step *step) {
-    Snare *snare = (Snare *)observer;
-    const Process *process = snare->debugger->target.process;
+    Inserted *inserted = (Inserted *)observer;
+    const Process *process = inserted->debugger->target.process;
     if (step->outcome != OUTCOME_EXCEPTION && !is_idle_move(step)) {
         for (const uint8_t *number = step->decoded->registers.writes; *number; number++) {
-            note_write(snare, (Place){PLACE_REGISTER, .number = *number});
+            note_write(inserted, (Place){PLACE_REGISTER, .number = *number});
         }
     }
     for (size_t i = 0; step->outcome == OUTCOME_SYSCALL && i < process->effects.count; i++) {
         if (process->effects.items[i].kind == EFFECT_WRITES_REGISTER) {
-            note_write(snare, (Place){PLACE_REGISTER, .number = process->effects.items[i].place});
+            note_write(inserted,
+                       (Place){PLACE_REGISTER, .number = process->effects.items[i].place});
         }
     }
     // The coprocessors' registers can change at any instruction.
-    machine->stop_requested |= snare->watches_control;
+    machine->stop_requested |= inserted->watches_control;
 }
 
-void snare_place(Debugger *debugger, Place place) {
-    Snare *snare = &debugger->snare;
-    array_push(&snare->places, place);
+void insert_watchpoint(Debugger *debugger, Place place) {
+    Inserted *inserted = &debugger->inserted;
+    array_push(&inserted->places, place);
     if (place.kind == PLACE_MEMORY) {
         memory_guard_writes(&debugger->machine->memory);
         return;
     }
-    snare->watches_control |= place.kind != PLACE_REGISTER;
-    if (!snare->observer.after_step) {
-        snare->observer.after_step = after_step;
-        machine_add_observer(debugger->machine, &snare->observer);
+    inserted->watches_control |= place.kind != PLACE_REGISTER;
+    if (!inserted->observer.after_step) {
+        inserted->observer.after_step = after_step;
+        machine_add_observer(debugger->machine, &inserted->observer);
     }
 }
 
-void snare_clear(Debugger *debugger) {
-    Snare *snare = &debugger->snare;
+void remove_inserted(Debugger *debugger) {
+    Inserted *inserted = &debugger->inserted;
     Machine *machine = debugger->machine;
     while (machine->breakpoints.count) {
         machine_remove_breakpoint(machine, machine->breakpoints.items[0]);
     }
-    machine_remove_observer(machine, &snare->observer);
-    snare->observer.after_step = NULL;
-    snare->places.count = 0;
-    snare->watches_control = false;
+    machine_remove_observer(machine, &inserted->observer);
+    inserted->observer.after_step = NULL;
+    inserted->places.count = 0;
+    inserted->watches_control = false;
 }
 
-ProcessStatus snare_run(Debugger *debugger, uint64_t budget) {
+ProcessStatus resume(Debugger *debugger, uint64_t budget) {
     Machine *machine = debugger->machine;
     uint32_t pc = machine->processor.pc;
-    debugger->snare.was_written = false;
+    debugger->inserted.was_written = false;
     if (!has_breakpoint_at(machine, pc)) {
         return history_run(&debugger->history, budget);
     }

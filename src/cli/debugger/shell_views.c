@@ -1,6 +1,6 @@
 // The commands that show the program: its calls, stack, source, instructions and labels.
 
-#include "debug/shell.h"
+#include "cli/debugger/shell_parts.h"
 
 #include <stdlib.h>
 
@@ -28,11 +28,11 @@ static void say_word_notes(Shell *shell, const StackFrame *frame, uint32_t addre
 
 static void show_word(Shell *shell, const StackFrame *frame, uint32_t address) {
     enum { WIDTH = 24 };
-    Value value = {0};
+    TypedValue value = {0};
     debugger_read(shell->debugger, (Place){PLACE_MEMORY, address, .type = TYPE_INT}, &value);
     say(shell, "    0x%08x | ", address);
     size_t start = shell->out->length;
-    debugger_format_value(shell->out, shell->debugger, value, 0);
+    format_value(shell->out, shell->debugger, value, 0);
     if (shell->out->length - start > WIDTH) { // Its label is too long for the box.
         shell->out->length = start;
         say(shell, "0x%08x", (uint32_t)value.bits);

@@ -1,6 +1,6 @@
 // The commands that show values: print, display, x and registers.
 
-#include "debug/shell.h"
+#include "cli/debugger/shell_parts.h"
 
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ static const char *show_value(Shell *shell, const char *expression, char format)
         say(shell, "\n");
         return NULL;
     }
-    Value value;
+    TypedValue value;
     const char *problem = debugger_evaluate(shell->debugger, expression, &value);
     if (problem) {
         return problem;
@@ -35,7 +35,7 @@ static const char *show_value(Shell *shell, const char *expression, char format)
     }
     column_text(shell->out, expression, 0);
     say(shell, " = ");
-    debugger_format_value(shell->out, shell->debugger, value, format);
+    format_value(shell->out, shell->debugger, value, format);
     if ((!format || format == 'f') && is_register && place.type == TYPE_FLOAT) {
         format_register_pair(shell->out, shell->debugger, place);
     }
@@ -75,7 +75,7 @@ const char *add_display(Shell *shell, const char *operands) {
     // The memory that it names need not be there yet.
     if (!problem && !place_named(slice_of(operands), &(Place){0}) &&
         debugger_find_place(shell->debugger, operands, &(Place){0})) {
-        problem = debugger_evaluate(shell->debugger, operands, &(Value){0});
+        problem = debugger_evaluate(shell->debugger, operands, &(TypedValue){0});
     }
     if (problem) {
         return problem;
@@ -158,7 +158,7 @@ static const char *show_units(Shell *shell, Examination *examination) {
     size_t width = format == 't' ? 8 * size + 2 : format == 'c' ? 11 : 2 * size + 4;
     size_t start = 0;
     for (uint32_t i = 0; i < examination->count; i++, examination->next += size) {
-        Value value;
+        TypedValue value;
         place.number = examination->next;
         const char *problem = debugger_read(shell->debugger, place, &value);
         if (problem) {
@@ -176,7 +176,7 @@ static const char *show_units(Shell *shell, Examination *examination) {
             say(shell, "0x%0*llx", (int)(2 * size),
                 (unsigned long long)(value.bits & UINT64_MAX >> (64 - 8 * size)));
         } else {
-            debugger_format_value(shell->out, shell->debugger, value, format);
+            format_value(shell->out, shell->debugger, value, format);
         }
     }
     say(shell, "\n");
@@ -196,7 +196,7 @@ const char *examine_memory(Shell *shell, const char *operands) {
     Examination examination = shell->examination;
     const char *problem =
         *operands || *shell->modifiers ? read_examination(shell->modifiers, &examination) : NULL;
-    Value address = {TYPE_UNSIGNED, examination.next};
+    TypedValue address = {TYPE_UNSIGNED, examination.next};
     if (!problem && (*operands || !examination.has_next)) {
         problem = debugger_evaluate(shell->debugger, operands, &address);
     }

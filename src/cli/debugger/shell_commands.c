@@ -1,6 +1,6 @@
 // The table of typed commands, and what reads it: finding a command, help, and completion.
 
-#include "debug/shell.h"
+#include "cli/debugger/shell_parts.h"
 #include "hilo/reference.h"
 
 #define MOVES(kind) .motion = (kind), .repeats = true
@@ -16,7 +16,7 @@ static const ShellCommand COMMANDS[] = {
      .is_rare = true},
     {"finish", "", "", "Run until this procedure returns", MOVES(MOTION_FINISH)},
     {"until", "u advance", "LOCATION", "Run until it gets there", .action = go_until,
-     .words = WORDS_LOCATIONS, .repeats = true},
+     .completer = COMPLETE_LOCATIONS, .repeats = true},
 
     {"back", "reverse-step", "[N]", "Go back N source lines", MOVES(MOTION_BACK),
      .heading = "Backward"},
@@ -27,43 +27,43 @@ static const ShellCommand COMMANDS[] = {
      "Every stop shows that count. N may be in the past or the future.", .action = go_to_time},
     {"who", "", "PLACE", "Show the line that last wrote it",
      "The program stays where it is. Examples: who $t0, who *total, who *($sp + 4)",
-     .action = ask_who, .words = WORDS_PLACES},
+     .action = ask_who, .completer = COMPLETE_PLACES},
 
     {"break", "b breakpoint", "[LOCATION] [if EXPR]", "Stop there, if the condition holds",
      "Examples: break loop, break 12, break sort.s:12 if $t0 == 4, break *0x400024",
-     .action = add_breakpoint, .words = WORDS_LOCATIONS, .heading = "Stops"},
+     .action = add_breakpoint, .completer = COMPLETE_LOCATIONS, .heading = "Stops"},
     {"watch", "", "PLACE [if EXPR]", "Stop when its value changes",
      "An address is worked out once, now. Examples: watch $s0, watch *total if *total > 9",
-     .action = add_watchpoint, .words = WORDS_PLACES},
+     .action = add_watchpoint, .completer = COMPLETE_PLACES},
     {"delete", "d", "[N...|LOCATION]", "Remove those breakpoints, or all",
-     .action = delete_breakpoints, .words = WORDS_LOCATIONS},
+     .action = delete_breakpoints, .completer = COMPLETE_LOCATIONS},
     {"disable", "", "[N...]", "Turn them off for now", .action = disable_breakpoints,
      .is_rare = true},
     {"enable", "", "[N...]", "Turn them on again", .action = enable_breakpoints},
     {"info", "i", "TOPIC", "List the breakpoints, displays, findings or history",
-     .action = show_information, .words = WORDS_INFO},
+     .action = show_information, .completer = COMPLETE_INFO},
 
     {"print", "p", "[/F] EXPR", "Show a value",
      "F is d (decimal), x (hexadecimal), u (unsigned), c (character), t (binary), f (floating\n"
      "point) or s (the string at that address). Examples: print/x $sp, print values[2]",
-     .action = print_value, .words = WORDS_PLACES, .repeats = true, .heading = "Look"},
+     .action = print_value, .completer = COMPLETE_PLACES, .repeats = true, .heading = "Look"},
     {"x", "", "[/NFU] EXPR", "Show N units of memory at that address",
      "F is as for print, or i (instructions). U is b (bytes), h (halves), w (words) or g\n"
      "(doubles). An empty line shows the next N. Examples: x/8dw values, x/s prompt, x/4i $pc",
-     .action = examine_memory, .words = WORDS_PLACES, .repeats = true},
+     .action = examine_memory, .completer = COMPLETE_PLACES, .repeats = true},
     {"registers", "print_all_regs", "[all|float|NAME...]", "Show the registers",
-     .action = show_registers, .words = WORDS_PLACES},
+     .action = show_registers, .completer = COMPLETE_PLACES},
     {"stack", "", "[N]", "Draw the N innermost frames, with their saved registers",
      .action = show_stack},
     {"backtrace", "bt where", "[N]", "Show the calls that led here", .action = show_backtrace},
-    {"list", "l", "[LOCATION]", "Show the source", .action = list_source, .words = WORDS_LOCATIONS,
-     .repeats = true},
+    {"list", "l", "[LOCATION]", "Show the source", .action = list_source,
+     .completer = COMPLETE_LOCATIONS, .repeats = true},
     {"disassemble", "", "[LOCATION]", "Show the instructions", .action = show_disassembly,
-     .words = WORDS_LOCATIONS},
+     .completer = COMPLETE_LOCATIONS},
     {"symbols", "print_symbols", "[TEXT]", "List the labels, or those that contain TEXT",
-     .action = show_symbols, .words = WORDS_PLACES},
+     .action = show_symbols, .completer = COMPLETE_PLACES},
     {"display", "", "[/F] [EXPR]", "Show a value at every stop", .action = add_display,
-     .words = WORDS_PLACES},
+     .completer = COMPLETE_PLACES},
     {"undisplay", "", "[N]", "Stop showing it, or any", .action = remove_displays, .is_rare = true},
     {"pipeline", "", "[N]", "Chart the latest N instructions, cycle by cycle",
      "It needs a timing option, such as --model pipeline.", .action = show_pipeline},
@@ -72,15 +72,15 @@ static const ShellCommand COMMANDS[] = {
 
     {"set", "", "PLACE = EXPR", "Change a register or memory",
      "In the past this starts a new future, in which input already typed is offered again.",
-     .action = set_place, .words = WORDS_PLACES, .heading = "Change"},
+     .action = set_place, .completer = COMPLETE_PLACES, .heading = "Change"},
     {"reload", "", "", "Build the edited files again, keeping the breakpoints",
      .action = reload_program},
     {"load", "read file", "FILE", "Debug another program", .action = load_program,
-     .words = WORDS_FILES},
+     .completer = COMPLETE_FILES},
     {"reinitialize", "start", "", "Start the program again, and stay at its first line",
      .action = restart_program},
     {"help", "h ?", "[COMMAND|INSTRUCTION]", "Explain a command or an instruction",
-     .action = show_help, .words = WORDS_TOPICS},
+     .action = show_help, .completer = COMPLETE_TOPICS},
     {"quit", "q exit", "", "Leave", .action = quit_shell},
 };
 
@@ -252,18 +252,18 @@ bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena 
     const ShellCommand *command =
         *typed ? find_command(shell, (Slice){typed, strcspn(typed, " \t/")}, &(const char *){0})
                : NULL;
-    Words wanted = command ? command->words : WORDS_NONE;
-    if (!*typed || wanted == WORDS_TOPICS) {
+    Completer wanted = command ? command->completer : COMPLETE_NONE;
+    if (!*typed || wanted == COMPLETE_TOPICS) {
         offer_commands(&completion);
     }
-    if (wanted == WORDS_TOPICS) {
+    if (wanted == COMPLETE_TOPICS) {
         offer_mnemonics(&completion);
     }
-    for (size_t i = 0; wanted == WORDS_INFO && information_topic(i); i++) {
+    for (size_t i = 0; wanted == COMPLETE_INFO && information_topic(i); i++) {
         offer(&completion, information_topic(i));
     }
-    if (wanted == WORDS_PLACES || wanted == WORDS_LOCATIONS) {
-        offer_names(&completion, shell_process(shell)->image, wanted == WORDS_LOCATIONS);
+    if (wanted == COMPLETE_PLACES || wanted == COMPLETE_LOCATIONS) {
+        offer_names(&completion, shell_process(shell)->image, wanted == COMPLETE_LOCATIONS);
     }
-    return wanted == WORDS_FILES;
+    return wanted == COMPLETE_FILES;
 }

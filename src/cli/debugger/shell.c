@@ -1,6 +1,6 @@
 // Carries out a typed line, and has the commands that move or change the program.
 
-#include "debug/shell.h"
+#include "cli/debugger/shell_parts.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -49,7 +49,7 @@ const char *read_count(Shell *shell, const char *text, uint64_t usual, uint64_t 
     if (!end || (isdigit((unsigned char)*text) && !*end && !errno)) {
         return NULL;
     }
-    Value value = {0};
+    TypedValue value = {0};
     const char *problem = debugger_evaluate(shell->debugger, text, &value);
     *count = value.bits;
     return problem || (!type_is_float(value.type) && value_integer(value) >= 0)
@@ -93,15 +93,15 @@ const char *ask_who(Shell *shell, const char *operands) {
     return problem ? problem : start_motion(shell, motion);
 }
 
-static ShellStatus take_halt(Shell *shell, const Halt *halt) {
-    if (halt->reason == REASON_NONE || halt->reason == REASON_NEEDS_INPUT) {
-        return halt->reason == REASON_NONE ? SHELL_RUNNING : SHELL_NEEDS_INPUT;
+static ShellStatus take_stop(Shell *shell, const StopEvent *stop) {
+    if (stop->reason == REASON_NONE || stop->reason == REASON_NEEDS_INPUT) {
+        return stop->reason == REASON_NONE ? SHELL_RUNNING : SHELL_NEEDS_INPUT;
     }
     shell->status = SHELL_READY;
     bool is_opening = shell->is_opening;
     shell->is_opening = false;
-    if (!is_opening || (halt->reason != REASON_ARRIVED && halt->reason != REASON_BREAKPOINT)) {
-        show_halt(shell, halt);
+    if (!is_opening || (stop->reason != REASON_ARRIVED && stop->reason != REASON_BREAKPOINT)) {
+        show_stop(shell, stop);
     } else if (shell->runs_after_restart) {
         start_motion(shell, (Motion){.kind = MOTION_RUN});
     } else {
@@ -113,12 +113,12 @@ static ShellStatus take_halt(Shell *shell, const Halt *halt) {
 
 ShellStatus shell_advance(Shell *shell, uint64_t budget, Buffer *out) {
     shell->out = out;
-    return take_halt(shell, debugger_advance(shell->debugger, budget));
+    return take_stop(shell, debugger_advance(shell->debugger, budget));
 }
 
 ShellStatus shell_interrupt(Shell *shell, Buffer *out) {
     shell->out = out;
-    return take_halt(shell, debugger_interrupt(shell->debugger));
+    return take_stop(shell, debugger_interrupt(shell->debugger));
 }
 
 // The C library's startup code runs first, so that a compiled program opens at its own first line.
@@ -127,12 +127,12 @@ ShellStatus shell_begin(Shell *shell, Buffer *out) {
     const Symbol *start = image->is_linux ? object_find_symbol(image, slice_of("main")) : NULL;
     shell->out = out;
     shell->is_opening = true;
-    show_lost_breakpoints(shell);
+    show_pending_breakpoints(shell);
     if (start && start->value != shell_pc(shell)) {
         start_motion(shell, (Motion){MOTION_UNTIL, .address = start->value});
         return shell->status;
     }
-    return take_halt(shell, &(Halt){.reason = REASON_ARRIVED});
+    return take_stop(shell, &(StopEvent){.reason = REASON_ARRIVED});
 }
 
 // ---- Starting again ----

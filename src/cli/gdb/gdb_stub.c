@@ -1,7 +1,7 @@
 // gdb's remote protocol. A packet is $CONTENTS#CHECKSUM, in which numbers and bytes are written in
 // hexadecimal. The answer to a request that the stub does not know is an empty packet.
 
-#include "debug/values.h"
+#include "cli/gdb/gdb_stub.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -112,7 +112,7 @@ static uint32_t in_order_sent(const GdbStub *stub, uint32_t word) {
 }
 
 static void answer_register(GdbStub *stub, uint32_t number) {
-    Value value = {0};
+    TypedValue value = {0};
     if (number <= GDB_FIR) {
         debugger_read(stub->debugger, gdb_register(number), &value);
     }
@@ -121,7 +121,7 @@ static void answer_register(GdbStub *stub, uint32_t number) {
 
 // Writing what is there already must not throw the future away.
 static bool change(GdbStub *stub, Place place, uint32_t bits) {
-    Value old = {0}, new = value_of_bits(place.type, bits);
+    TypedValue old = {0}, new = value_of_bits(place.type, bits);
     return !debugger_read(stub->debugger, place, &old) &&
            (old.bits == new.bits || !debugger_set(stub->debugger, place, new));
 }
@@ -223,29 +223,29 @@ static int signal_for_ending(const Process *process) {
     }
 }
 
-static void describe_halt(GdbStub *stub, const Halt *halt) {
+static void describe_stop(GdbStub *stub, const StopEvent *stop) {
     const Process *process = process_of(stub);
     if (process->state.status == PROCESS_EXITED) {
         buffer_format(&stub->answer, "W%02x", process->state.exit_status);
         return;
     }
     buffer_format(&stub->answer, "T%02x",
-                  halt->reason == REASON_INTERRUPTED ? SIGNAL_INT
-                  : halt->reason == REASON_ENDED     ? signal_for_ending(process)
+                  stop->reason == REASON_INTERRUPTED ? SIGNAL_INT
+                  : stop->reason == REASON_ENDED     ? signal_for_ending(process)
                                                      : SIGNAL_TRAP);
-    answer(stub, halt->reason == REASON_BEGINNING ? "replaylog:begin;" : "");
+    answer(stub, stop->reason == REASON_BEGINNING ? "replaylog:begin;" : "");
     const Breakpoint *each = NULL;
     for (size_t i = 0; (each = debugger_breakpoint(stub->debugger, i)); i++) {
-        if (each->is_watchpoint && each->number == halt->breakpoint) {
+        if (each->is_watchpoint && each->number == stop->breakpoint) {
             buffer_format(&stub->answer, "watch:%x;", each->place.number);
         }
     }
 }
 
 // gdb shows the text of an O packet, so its user is told what hilo's own would be.
-static void send_explanation(GdbStub *stub, const Halt *halt, Buffer *out) {
+static void send_explanation(GdbStub *stub, const StopEvent *stop, Buffer *out) {
     Buffer text = {0};
-    debugger_format_trouble(&text, stub->debugger, halt, false);
+    debugger_format_trouble(&text, stub->debugger, stop, false);
     for (size_t i = 0; i < text.length && i < LONGEST_PACKET / 4; i++) {
         answer(stub, i == 0 ? "O" : "");
         buffer_append_hex(&stub->answer, (uint8_t)text.bytes[i], 2);
@@ -256,18 +256,18 @@ static void send_explanation(GdbStub *stub, const Halt *halt, Buffer *out) {
     buffer_free(&text);
 }
 
-static void take_halt(GdbStub *stub, const Halt *halt, Buffer *out) {
-    if (halt->reason != REASON_NONE && halt->reason != REASON_NEEDS_INPUT) {
+static void take_stop(GdbStub *stub, const StopEvent *stop, Buffer *out) {
+    if (stop->reason != REASON_NONE && stop->reason != REASON_NEEDS_INPUT) {
         stub->status = STUB_WAITING;
-        send_explanation(stub, halt, out);
-        describe_halt(stub, halt);
+        send_explanation(stub, stop, out);
+        describe_stop(stub, stop);
         send_answer(stub, out);
     }
 }
 
 StubStatus gdb_stub_advance(GdbStub *stub, uint64_t budget, Buffer *out) {
     if (stub->status == STUB_RUNNING) {
-        take_halt(stub, debugger_advance(stub->debugger, budget), out);
+        take_stop(stub, debugger_advance(stub->debugger, budget), out);
     }
     return stub->status;
 }
@@ -391,7 +391,7 @@ static void take_byte(GdbStub *stub, char byte, Buffer *out) {
             take_packet(stub, out);
         }
     } else if (byte == CONTROL_C && stub->status == STUB_RUNNING) {
-        take_halt(stub, debugger_interrupt(stub->debugger), out);
+        take_stop(stub, debugger_interrupt(stub->debugger), out);
     } else if (byte == '-') {
         buffer_append_text(out, buffer_text(&stub->sent));
     }

@@ -1,10 +1,13 @@
-// The parts of value_format.c that only the typed commands need.
+// How values and places are written for people.
 
-#ifndef HILO_DEBUG_VALUE_FORMAT_H
-#define HILO_DEBUG_VALUE_FORMAT_H
+#ifndef HILO_CLI_DEBUGGER_VALUE_FORMAT_H
+#define HILO_CLI_DEBUGGER_VALUE_FORMAT_H
 
 #include "hilo/debug.h"
 
+// `format` is one of "dxuctfs", or 0 for what suits the value.
+void format_value(Buffer *out, Debugger *debugger, TypedValue value, char format);
+void format_place(Buffer *out, const Debugger *debugger, Place place);   // "*total"
 void format_address(Buffer *out, const Object *image, uint32_t address); // "0x10010004 <total>"
 // Writes it in quotes. Returns how many bytes it showed, counting the NUL; 0 if there is no memory.
 uint32_t format_string_at(Buffer *out, Machine *machine, uint32_t address);

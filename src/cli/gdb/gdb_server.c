@@ -1,7 +1,9 @@
 // Carries gdb's remote protocol over one connection. Whoever connects can run anything that the
 // program could, so only this computer may.
 
-#include "cli/debugger/debugging.h"
+#include "cli/gdb/gdb_server.h"
+
+#include "cli/gdb/gdb_stub.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -57,7 +59,7 @@ int serve_gdb(Debugging *debugging, unsigned port) {
     if (connection < 0) {
         return STATUS_FAILED;
     }
-    debugging->rival = connection;
+    debugging->gdb_connection = connection;
     GdbStub *stub = gdb_stub_new(debugging->debugger);
     Buffer reply = {0};
     for (StubStatus status = STUB_WAITING; status != STUB_FINISHED;) {

@@ -1,0 +1,32 @@
+// The debugger's typed commands. A Shell takes lines and gives text, and leaves I/O to prompt.c.
+
+#ifndef HILO_CLI_DEBUGGER_SHELL_H
+#define HILO_CLI_DEBUGGER_SHELL_H
+
+#include "hilo/debug.h"
+
+typedef struct Shell Shell;
+
+typedef enum {
+    SHELL_READY,
+    SHELL_RUNNING,     // Call shell_advance, or shell_interrupt.
+    SHELL_NEEDS_INPUT, // Likewise.
+    // For these two the front end detaches, loads the program, attaches, and calls shell_begin.
+    SHELL_RESTART,
+    SHELL_REBUILD, // It first builds the program again, from shell_new_file if that is not NULL.
+    SHELL_QUIT
+} ShellStatus;
+
+Shell *shell_new(Debugger *debugger, bool colour);
+void shell_free(Shell *shell);
+// Each of these appends what the user should see to `out`.
+ShellStatus shell_begin(Shell *shell, Buffer *out);
+ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out);
+ShellStatus shell_advance(Shell *shell, uint64_t budget, Buffer *out);
+ShellStatus shell_interrupt(Shell *shell, Buffer *out);
+const char *shell_new_file(const Shell *shell);
+// Appends the words that could finish `word`, which comes after `before` on the line. They belong
+// to `arena`. Returns true if the name of a file on disk is wanted instead.
+bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena *arena);
+
+#endif
