@@ -25,6 +25,14 @@ extern const Command RUN_COMMAND, AS_COMMAND, LD_COMMAND, DUMP_COMMAND, DEBUG_CO
 
 // ---- Options ----
 
+typedef enum {
+    OUTPUT_NONE,
+    OUTPUT_RESULTS, // A report, a picture or a table.
+    OUTPUT_GROWING, // A trace, which is too long to hold, and of use even if it is cut short.
+    OUTPUT_OBJECT,
+    OUTPUT_EXECUTABLE
+} OutputKind;
+
 // One of the pointers says what kind of value the option takes, and where that goes.
 typedef struct {
     const char *name;
@@ -33,6 +41,7 @@ typedef struct {
     char letter;
     bool *given; // Set when the option is used. With no other pointer, the option takes no value.
     bool value_is_optional;
+    OutputKind output; // Its text names a file to write.
 
     const char **text;
     Names *list;      // May be repeated.
@@ -52,7 +61,7 @@ typedef struct {
 
 #define add_option(line, ...) array_push(&(line)->options, (Option){__VA_ARGS__})
 
-// Exits after --help, or with STATUS_USAGE after saying what is wrong.
+// Exits after --help, or after saying what is wrong with an option or an output file.
 void command_line_parse(CommandLine *line, int argc, char **argv);
 void command_line_free(CommandLine *line);
 _Noreturn void usage_error(const Command *command, const char *format, ...) PRINTF_LIKE(2);
@@ -77,10 +86,27 @@ void confinement_free(Confinement *confinement);
 Sources sources_on_disk(Confinement *confinement);
 // Opens a file that the user named. Returns NULL after reporting why it cannot.
 Source *open_input(Sources *sources, const char *path, Diagnostics *diagnostics);
-// Writes a file whole or not at all, and never over one of `inputs`. Says so if it fails.
-bool save_file(const char *path, const Buffer *contents, bool executable, const Sources *inputs);
-// For output that is too long to hold, and of use even if cut short. Says so if it returns NULL.
-FILE *open_output(const char *path, const Sources *inputs);
+bool has_ending(const char *path, const char *endings); // One of "s|asm", in either case.
+bool is_assembly_name(const char *path);
+
+// ---- Output files (output_files.c): each of these says what is wrong before it returns false ----
+
+// Asks, before any work is done, whether `path` may be written. `option` is the one that named it,
+// or NULL if hilo chose the name.
+bool claim_output_file(const char *path, const char *option, OutputKind kind);
+void note_input(const char *path); // No output will be written over it.
+bool claims_still_hold(void);      // Now that more inputs are known.
+
+typedef struct {
+    FILE *stream;
+    const char *path, *place;
+    char *temporary; // It takes the file's place once it is complete.
+} OutputFile;
+
+bool output_file_open(OutputFile *output, const char *path, OutputKind kind);
+// If the caller says that it is not complete, errno says why, and the old file stays.
+bool output_file_close(OutputFile *output, bool is_complete);
+bool save_file(const char *path, const Buffer *contents, OutputKind kind); // Both of those.
 
 // ---- The terminal ----
 

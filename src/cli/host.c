@@ -103,6 +103,9 @@ static int open_file(const char *path, unsigned flags, mode_t permissions) {
                  (flags & OPEN_TRUNCATE ? O_TRUNC : 0) | (flags & OPEN_APPEND ? O_APPEND : 0) |
                  (flags & OPEN_EXCLUSIVE ? O_EXCL : 0),
              permissions);
+    if (descriptor >= 0) {
+        note_input(path); // What the program has made must not be overwritten either.
+    }
     if (descriptor >= 0 && descriptor <= HANDLE_ERRORS) { // hilo was started with that one closed.
         int low = descriptor;
         descriptor = fcntl(low, F_DUPFD, HANDLE_ERRORS + 1);

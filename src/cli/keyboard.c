@@ -32,14 +32,14 @@ static void restore_for_signal(int number) {
 }
 
 static void prepare_to_restore(void) {
-    static const int SIGNALS[] = {SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGABRT};
+    static const int SIGNALS[] = {SIGTERM, SIGHUP,  SIGQUIT,   SIGTSTP, SIGABRT,
+                                  SIGXCPU, SIGALRM, SIGVTALRM, SIGUSR1, SIGUSR2};
     static bool is_prepared;
     if (!is_prepared) {
         is_prepared = true;
         atexit(restore_terminal);
-        struct sigaction action = {.sa_handler = restore_for_signal, .sa_flags = SA_NODEFER};
         for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
-            sigaction(SIGNALS[i], &action, NULL);
+            handle_if_default(SIGNALS[i], restore_for_signal, SA_NODEFER);
         }
     }
 }

@@ -156,6 +156,24 @@ static void describe_to_getopt(const CommandLine *line, struct option *names, ch
     names[line->options.count] = (struct option){0};
 }
 
+static void claim_outputs(const CommandLine *line) {
+    for (size_t i = 0; i < line->operands.count; i++) {
+        note_input(line->operands.items[i]);
+    }
+    for (size_t i = 0; i < line->program_arguments.count; i++) {
+        note_input(line->program_arguments.items[i]);
+    }
+    for (size_t i = 0; i < line->options.count; i++) {
+        const Option *option = &line->options.items[i];
+        char spelling[64];
+        snprintf(spelling, sizeof spelling, "--%s", option->name);
+        if (option->output && *option->text &&
+            !claim_output_file(*option->text, spelling, option->output)) {
+            exit(STATUS_FAILED);
+        }
+    }
+}
+
 void command_line_parse(CommandLine *line, int argc, char **argv) {
     bool wants_help = false;
     add_option(line, "help", NULL, "Show this", 'h', .given = &wants_help);
@@ -184,6 +202,7 @@ void command_line_parse(CommandLine *line, int argc, char **argv) {
     for (int i = optind; i < argc; i++) {
         array_push(&line->program_arguments, argv[i]);
     }
+    claim_outputs(line);
 }
 
 void command_line_free(CommandLine *line) {

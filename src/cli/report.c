@@ -21,11 +21,11 @@ static int append_json(const char *text, size_t length, void *buffer) {
     return 0;
 }
 
-bool save_json(const char *path, json_t *value, const Sources *inputs) {
+bool save_json(const char *path, json_t *value) {
     Buffer text = {0};
     json_dump_callback(value, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     buffer_append_byte(&text, '\n');
-    bool saved = save_file(path, &text, false, inputs);
+    bool saved = save_file(path, &text, OUTPUT_RESULTS);
     buffer_free(&text);
     json_decref(value);
     return saved;

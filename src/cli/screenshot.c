@@ -21,8 +21,7 @@ bool save_screenshot(const Session *session) {
     if (!encoded) {
         complain("cannot make %s: %s", session->screenshot_path, image.message);
     }
-    bool saved =
-        encoded && save_file(session->screenshot_path, &contents, false, &session->program.sources);
+    bool saved = encoded && save_file(session->screenshot_path, &contents, OUTPUT_RESULTS);
     buffer_free(&contents);
     free(pixels);
     return saved;

@@ -3,9 +3,11 @@
 #include "cli/session.h"
 #include "hilo/translate.h"
 
+#include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { STATUS_INTERRUPTED = 130 }; // As a shell reports Ctrl-C.
+enum { STATUS_SIGNAL = 128 }; // A shell adds the number of the signal that ended a command.
 
 void session_init(Session *session) {
     *session =
@@ -32,11 +34,11 @@ void add_session_options(CommandLine *line, Session *session) {
                .value_is_optional = true);
     add_option(line, "trace", "FILE", "Show each instruction and what it wrote",
                .given = &session->wants_trace, .text = &session->trace_path,
-               .value_is_optional = true);
+               .output = OUTPUT_GROWING, .value_is_optional = true);
     add_option(line, "report", "FILE", "Write how the run ended, as JSON",
-               .text = &session->report_path);
+               .text = &session->report_path, .output = OUTPUT_RESULTS);
     add_option(line, "screenshot", "FILE", "Save the bitmap display at the end, as a PNG",
-               .text = &session->screenshot_path);
+               .text = &session->screenshot_path, .output = OUTPUT_RESULTS);
     add_option(line, "bitmap", "WxH[:UNIT][@BASE]", "The display's settings (512x256:1@0x10010000)",
                .text = &session->bitmap_text);
 }
@@ -66,6 +68,9 @@ bool session_build(Session *session) {
         diagnostics_append(&session->ending, &diagnostics);
     }
     show_diagnostics(&diagnostics, &session->program.sources);
+    if (!claims_still_hold()) {
+        exit(STATUS_FAILED);
+    }
     return built;
 }
 
@@ -148,7 +153,13 @@ static int explain_ending(Session *session) {
     if (session->interruption == INTERRUPTION_CONTROL_C) {
         process_report(process, &session->ending, "interrupted",
                        "the program was interrupted here%s", waiting);
-        return STATUS_INTERRUPTED;
+        return STATUS_SIGNAL + SIGINT;
+    }
+    if (session->interruption == INTERRUPTION_TERMINATION) {
+        process_report(process, &session->ending, "interrupted",
+                       "the program was stopped here by a signal (%s)%s",
+                       strsignal(terminating_signal()), waiting);
+        return STATUS_SIGNAL + terminating_signal();
     }
     if (session->interruption == INTERRUPTION_TIMEOUT) {
         process_report(process, &session->ending, "time",
@@ -184,7 +195,7 @@ int session_finish(Session *session, json_t *extra) {
     if (session->report_path) {
         json_t *report = describe_run(session, status);
         json_object_update(report, extra);
-        written &= save_json(session->report_path, report, &session->program.sources);
+        written &= save_json(session->report_path, report);
     }
     json_decref(extra);
     return written ? status : STATUS_FAILED;

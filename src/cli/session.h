@@ -42,7 +42,20 @@ Host real_host(RealHost *host);
 void read_single_keys(int descriptor);
 void restore_terminal(void);
 
-typedef enum { INTERRUPTION_NONE, INTERRUPTION_CONTROL_C, INTERRUPTION_TIMEOUT } Interruption;
+typedef enum {
+    INTERRUPTION_NONE,
+    INTERRUPTION_CONTROL_C,
+    INTERRUPTION_TIMEOUT,
+    INTERRUPTION_TERMINATION
+} Interruption;
+
+// Makes a signal that would end hilo, such as timeout(1) sends, an interruption, so that the run's
+// files are written first. complete_termination then lets the signal take effect.
+void defer_termination(void);
+int terminating_signal(void); // Or 0.
+void complete_termination(void);
+// Sets a signal's handler, unless it has one or is ignored, as under nohup.
+void handle_if_default(int number, void (*handler)(int), int flags);
 
 void catch_interruptions(double timeout_seconds); // 0 for no timeout.
 Interruption pending_interruption(void);
@@ -96,8 +109,8 @@ bool tracer_finish(Tracer *tracer); // Frees it. Takes NULL.
 
 bool save_screenshot(const Session *session);
 
-json_t *json_text(const char *text); // Any bytes; what is not UTF-8 is replaced.
-bool save_json(const char *path, json_t *value, const Sources *inputs); // Frees the value.
+json_t *json_text(const char *text);             // Any bytes; what is not UTF-8 is replaced.
+bool save_json(const char *path, json_t *value); // Frees the value.
 json_t *describe_run(const Session *session, int status);
 
 #endif

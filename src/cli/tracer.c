@@ -8,15 +8,14 @@
 struct Tracer {
     Observer observer;
     Session *session;
-    const char *path;
-    FILE *file;
+    OutputFile file; // It has no path if it is standard error.
     Buffer lines;
     int error;
 };
 
 static void flush(Tracer *tracer) {
     if (tracer->lines.length && !tracer->error &&
-        fwrite(tracer->lines.bytes, tracer->lines.length, 1, tracer->file) != 1) {
+        fwrite(tracer->lines.bytes, tracer->lines.length, 1, tracer->file.stream) != 1) {
         tracer->error = errno;
         tracer->session->host.output_failed = true;
         tracer->session->machine->stop_requested = true;
@@ -35,13 +34,12 @@ static void trace_step(Observer *observer, Machine *machine, const Step *step) {
 }
 
 Tracer *tracer_start(Session *session, const char *path) {
-    FILE *file = path ? open_output(path, &session->program.sources) : stderr;
-    if (!file) {
+    OutputFile file = {.stream = stderr};
+    if (path && !output_file_open(&file, path, OUTPUT_GROWING)) {
         return NULL;
     }
     Tracer *tracer = allocate(sizeof *tracer);
-    *tracer = (Tracer){
-        .observer = {.after_step = trace_step}, .session = session, .path = path, .file = file};
+    *tracer = (Tracer){.observer = {.after_step = trace_step}, .session = session, .file = file};
     session->host.pending_errors = path ? NULL : &tracer->lines;
     machine_add_observer(session->machine, &tracer->observer);
     return tracer;
@@ -52,12 +50,10 @@ bool tracer_finish(Tracer *tracer) {
         return true;
     }
     flush(tracer);
-    if (tracer->path && fclose(tracer->file) != 0 && !tracer->error) {
-        tracer->error = errno;
-    }
+    errno = tracer->error;
     bool written = tracer->error == 0;
-    if (!written) {
-        complain("cannot write the trace: %s", strerror(tracer->error));
+    if (tracer->file.path) {
+        written = output_file_close(&tracer->file, written);
     }
     machine_remove_observer(tracer->session->machine, &tracer->observer);
     tracer->session->host.pending_errors = NULL;

@@ -27,7 +27,7 @@ static int as_main(int argc, char **argv) {
     const char *output = NULL;
     bool wants_listing = false;
     add_option(&line, "output", "FILE", "Write the object to FILE, not to X.o", 'o',
-               .text = &output);
+               .text = &output, .output = OUTPUT_OBJECT);
     add_option(&line, "listing", NULL, "Show address, word, expansion and source",
                .given = &wants_listing);
     add_assembly_options(&line, &flags);
@@ -45,7 +45,7 @@ static int as_main(int argc, char **argv) {
     show_diagnostics(&diagnostics, &sources);
     if (is_done) {
         output = output ? output : default_output(&object->arena, object->name);
-        is_done = save_file(output, &contents, false, &sources);
+        is_done = save_file(output, &contents, OUTPUT_OBJECT);
     }
     if (is_done && wants_listing) {
         contents.length = 0;

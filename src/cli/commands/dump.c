@@ -31,7 +31,7 @@ static void add_dump_options(CommandLine *line, DumpFlags *flags) {
     add_option(line, "built-in", NULL, "With --format, keep the startup routine and library",
                .given = &flags->segment.with_built_in);
     add_option(line, "output", "FILE", "Write to FILE, not to standard output", 'o',
-               .text = &flags->output);
+               .text = &flags->output, .output = OUTPUT_RESULTS);
 }
 
 static void choose_views(DumpFlags *flags) {
@@ -152,8 +152,8 @@ static int dump_main(int argc, char **argv) {
     }
     bool is_done = diagnostics.error_count == 0;
     show_diagnostics(&diagnostics, &program.sources);
-    is_done = is_done && (flags.output ? save_file(flags.output, &out, false, &program.sources)
-                                       : print_buffer(&out));
+    is_done = is_done &&
+              (flags.output ? save_file(flags.output, &out, OUTPUT_RESULTS) : print_buffer(&out));
     buffer_free(&out);
     program_free(&program);
     return is_done ? 0 : STATUS_FAILED;

@@ -15,9 +15,10 @@ static int ld_main(int argc, char **argv) {
     bool wants_map = false;
     bool is_shared = false;
     CommandLine line = {.command = &LD_COMMAND};
-    add_option(&line, "output", "FILE", "Where to write it (a.out)", 'o', .text = &output);
+    add_option(&line, "output", "FILE", "Where to write it (a.out)", 'o', .text = &output,
+               .output = OUTPUT_EXECUTABLE);
     add_option(&line, "map", "FILE", "Explain the layout", .given = &wants_map, .text = &map_path,
-               .value_is_optional = true);
+               .output = OUTPUT_RESULTS, .value_is_optional = true);
     add_option(&line, "shared", NULL, "Make a shared library", .given = &is_shared);
     add_program_options(&line, &program);
     command_line_parse(&line, argc, argv);
@@ -43,8 +44,8 @@ static int ld_main(int argc, char **argv) {
     }
     done = done && object_write(program.image, &contents, &diagnostics);
     show_diagnostics(&diagnostics, &program.sources);
-    done = done && save_file(output, &contents, true, &program.sources) &&
-           (map_path ? save_file(map_path, &map, false, &program.sources) : print_buffer(&map));
+    done = done && claims_still_hold() && save_file(output, &contents, OUTPUT_EXECUTABLE) &&
+           (map_path ? save_file(map_path, &map, OUTPUT_RESULTS) : print_buffer(&map));
     buffer_free(&map);
     buffer_free(&contents);
     program_free(&program);

@@ -223,8 +223,23 @@ static int run(Mars *mars) {
     return drop_in_status(session, has_failed ? mars->settings.run_error_status : 0);
 }
 
+static bool claim_dumps(const MarsSettings *settings) {
+    for (size_t i = 0; i < settings->files.count; i++) {
+        note_input(settings->files.items[i]);
+    }
+    for (size_t i = 0; i < settings->dumps.count; i++) {
+        if (!claim_output_file(settings->dumps.items[i].path, "dump", OUTPUT_RESULTS)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static int carry_out(Mars *mars) {
     const MarsSettings *settings = &mars->settings;
+    if (!claim_dumps(settings)) {
+        return STATUS_FAILED;
+    }
     int status = 0;
     if (settings->files.count > 0 && build(mars)) {
         load(mars);

@@ -16,11 +16,13 @@ static int run_main(int argc, char **argv) {
     command_line_parse(&line, argc, argv);
     finish_session_options(&line, &session);
     command_line_free(&line);
+    defer_termination();
 
     if (session_build(&session) && session_load(&session)) {
         session_run(&session);
     }
     int status = session_finish(&session, NULL);
     session_free(&session);
+    complete_termination();
     return status;
 }

@@ -67,14 +67,14 @@ static void read_command_line(Simulation *simulation, int argc, char **argv) {
                .given = &simulation->wants_diagram, .text = &simulation->range,
                .value_is_optional = true);
     add_option(&line, "diagram-file", "FILE", "Save the chart as SVG",
-               .text = &simulation->diagram_path);
+               .text = &simulation->diagram_path, .output = OUTPUT_RESULTS);
     add_option(&line, "profile", "FILE", "Show the costs of each procedure and line",
                .given = &simulation->wants_profile, .text = &simulation->profile_path,
-               .value_is_optional = true);
+               .output = OUTPUT_RESULTS, .value_is_optional = true);
     add_option(&line, "sweep", "SETTING=A,B...", "Compare values in one run; may be repeated",
                .list = &lists);
-    add_option(&line, "csv", "FILE", "Save the sweep's table as CSV",
-               .text = &simulation->csv_path);
+    add_option(&line, "csv", "FILE", "Save the sweep's table as CSV", .text = &simulation->csv_path,
+               .output = OUTPUT_RESULTS);
     add_session_options(&line, &simulation->session);
     command_line_parse(&line, argc, argv);
     read_timing_options(&line, &options);
@@ -92,8 +92,7 @@ static void read_command_line(Simulation *simulation, int argc, char **argv) {
 // ---- The results ----
 
 static void save(Simulation *simulation, const char *path, Buffer *contents) {
-    simulation->save_failed |=
-        !save_file(path, contents, false, &simulation->session.program.sources);
+    simulation->save_failed |= !save_file(path, contents, OUTPUT_RESULTS);
     buffer_free(contents);
 }
 
@@ -188,6 +187,7 @@ static int sim_main(int argc, char **argv) {
     Session *session = &simulation.session;
     session_init(session);
     read_command_line(&simulation, argc, argv);
+    defer_termination();
     if (session_build(session) && session_load(session)) {
         simulate(&simulation);
     }
@@ -198,5 +198,6 @@ static int sim_main(int argc, char **argv) {
     buffer_free(&simulation.shown);
     session_free(session);
     sweep_free(&simulation.sweep);
+    complete_termination();
     return simulation.save_failed ? STATUS_FAILED : status;
 }

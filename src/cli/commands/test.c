@@ -85,10 +85,11 @@ static int mark(Work *work, TestOptions *options) {
     MarkingOptions *marking = &options->marking;
     Outputs *outputs = &marking->outputs;
     keep_shard(work, options);
-    bool is_open = add_output(outputs, &TERMINAL_FORMAT, NULL);
+    bool is_open = add_output(outputs, &TERMINAL_FORMAT, NULL, NULL);
     for (size_t i = 0; is_open && i < COUNT_OF(FILE_FORMATS); i++) {
-        is_open =
-            !options->paths[i] || add_output(outputs, FILE_FORMATS[i].format, options->paths[i]);
+        const char *option = arena_format(&work->arena, "--%s", FILE_FORMATS[i].option);
+        is_open = !options->paths[i] ||
+                  add_output(outputs, FILE_FORMATS[i].format, option, options->paths[i]);
     }
     bool has_passed = false;
     if (is_open) {

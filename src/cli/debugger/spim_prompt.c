@@ -325,7 +325,7 @@ static void dump_text(SpimPrompt *prompt, const char *operands, bool big_endian)
             write_number(text.bytes.bytes + offset, 4, big_endian,
                          spim_word(&prompt->spim, text.address + offset));
         }
-        if (save_file(path, &text.bytes, false, &program->sources)) {
+        if (save_file(path, &text.bytes, OUTPUT_RESULTS)) {
             fprintf(stderr, "Dumped %zu words starting at 0x%08x to file %s\n",
                     text.bytes.length / 4, text.address, path);
         }

@@ -253,7 +253,7 @@ void mars_save_dump(Mars *mars, const DumpRequest *request) {
                            "This segment has not been written to, there is nothing to dump.\n");
     } else {
         write(&contents, mars, &excerpt);
-        if (!save_file(request->path, &contents, false, &mars->session.program.sources)) {
+        if (!save_file(request->path, &contents, OUTPUT_RESULTS)) {
             buffer_format(&mars->text, "%sfile %s was not found!\n", FAILURE, request->path);
         }
     }

@@ -115,8 +115,8 @@ static bool format_words(Buffer *out, Spim *spim, bool is_text) {
     return true;
 }
 
-static bool save_and_free(Spim *spim, const char *path, Buffer *text) {
-    bool saved = save_file(path, text, false, &spim->session.program.sources);
+static bool save_and_free(const char *path, Buffer *text) {
+    bool saved = save_file(path, text, OUTPUT_RESULTS);
     buffer_free(text);
     return saved;
 }
@@ -127,8 +127,8 @@ bool spim_save_assembled(Spim *spim, const char *program) {
         buffer_free(&text);
         return false;
     }
-    return save_and_free(
-        spim, arena_format(&spim->session.program.sources.arena, "%s.out", program), &text);
+    return save_and_free(arena_format(&spim->session.program.sources.arena, "%s.out", program),
+                         &text);
 }
 
 // ---- -dump ----
@@ -183,6 +183,6 @@ bool spim_save_segments(Spim *spim, bool with_kernel) {
         buffer_append_text(&text, "\n\tKERNEL\n");
         format_text(&text, spim, SECTION_KERNEL_TEXT);
     }
-    bool saved = save_and_free(spim, "data.asm", &data);
-    return save_and_free(spim, "text.asm", &text) && saved;
+    bool saved = save_and_free("data.asm", &data);
+    return save_and_free("text.asm", &text) && saved;
 }

@@ -50,7 +50,6 @@ static bool read_suite(Work *work, const char *path) {
     for (size_t i = 0; i < sources.files.count; i++) {
         char *real = realpath(sources.files.items[i]->name, NULL);
         array_push(&suite.secrets, arena_copy_text(&work->arena, real ? real : ""));
-        sources_add(&work->inputs, sources.files.items[i]->name, "", 0);
         free(real);
     }
     array_push(&work->suites, suite);
@@ -114,7 +113,6 @@ void add_jobs(Work *work, const char *const *submissions, size_t count) {
     size_t skipped = count ? common_folder(work) : 0;
     for (size_t i = 0; i < count; i++) {
         work->jobs.items[i].name = work->jobs.items[i].path + skipped;
-        sources_add(&work->inputs, work->jobs.items[i].path, "", 0);
     }
     work->is_class = count > 1;
 }
@@ -126,6 +124,5 @@ void work_free(Work *work) {
     }
     array_free(&work->suites);
     array_free(&work->jobs);
-    sources_free(&work->inputs);
     arena_free(&work->arena);
 }

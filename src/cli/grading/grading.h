@@ -24,8 +24,7 @@ typedef struct {
 typedef struct {
     Array(SuiteFile) suites;
     Array(Job) jobs;
-    bool is_class;  // There are several submissions, though a shard may have fewer.
-    Sources inputs; // Their names alone, so that no result is written over one.
+    bool is_class; // There are several submissions, though a shard may have fewer.
     Arena arena;
 } Work;
 
@@ -101,7 +100,7 @@ typedef struct {
 } Outputs;
 
 // The two that can fail say why.
-bool add_output(Outputs *outputs, const Format *format, const char *path);
+bool add_output(Outputs *outputs, const Format *format, const char *option, const char *path);
 void begin_outputs(const Outputs *outputs, const Work *work);
 void write_output(const Output *output, Buffer *text); // Frees the text.
 bool finish_outputs(const Outputs *outputs, const Work *work, const Totals *totals);

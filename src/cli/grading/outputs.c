@@ -4,25 +4,17 @@
 #include "cli/grading/grading.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static bool cannot_write(const char *path) {
     complain("cannot write %s: %s", path ? path : "to standard output", strerror(errno));
     return false;
 }
 
-bool add_output(Outputs *outputs, const Format *format, const char *path) {
-    // As in `--csv class/*.s`, where a forgotten name would cost a student's work.
-    if (path && (is_source_name(path) || is_suite_name(path))) {
-        complain("the results would be written over %s; name a file for them", path);
+bool add_output(Outputs *outputs, const Format *format, const char *option, const char *path) {
+    if (path && !claim_output_file(path, option, OUTPUT_RESULTS)) {
         return false;
     }
-    // A missing folder is better found before the marking than after it.
-    char *resolved = path ? resolve_path(path) : NULL;
-    bool has_folder = resolved || !path || access(path, F_OK) == 0;
-    free(resolved);
-    FILE *file = !path ? stdout : has_folder ? tmpfile() : NULL;
+    FILE *file = path ? tmpfile() : stdout;
     if (!file) {
         return cannot_write(path);
     }
@@ -45,21 +37,21 @@ void begin_outputs(const Outputs *outputs, const Work *work) {
     }
 }
 
-static bool deliver(const Output *output, const Sources *inputs) {
+static bool deliver(const Output *output) {
     if (fflush(output->file) != 0 || ferror(output->file)) {
         return cannot_write(output->path);
     }
-    FILE *file = output->path ? open_output(output->path, inputs) : NULL;
-    if (!file) {
+    OutputFile file;
+    if (!output->path || !output_file_open(&file, output->path, OUTPUT_RESULTS)) {
         return !output->path;
     }
     char bytes[BUFSIZ];
     bool is_copied = fseek(output->file, 0, SEEK_SET) == 0;
     while (is_copied && !feof(output->file)) {
         size_t count = fread(bytes, 1, sizeof bytes, output->file);
-        is_copied = !ferror(output->file) && fwrite(bytes, 1, count, file) == count;
+        is_copied = !ferror(output->file) && fwrite(bytes, 1, count, file.stream) == count;
     }
-    return (fclose(file) == 0 && is_copied) || cannot_write(output->path);
+    return output_file_close(&file, is_copied);
 }
 
 bool finish_outputs(const Outputs *outputs, const Work *work, const Totals *totals) {
@@ -70,7 +62,7 @@ bool finish_outputs(const Outputs *outputs, const Work *work, const Totals *tota
             outputs->items[i].format->close(&text, work, totals);
         }
         write_output(&outputs->items[i], &text);
-        are_written &= deliver(&outputs->items[i], &work->inputs);
+        are_written &= deliver(&outputs->items[i]);
     }
     return are_written;
 }
