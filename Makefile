@@ -24,14 +24,13 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DHILO_SANI
 CFLAGS := -O1 -g
 endif
 
-# Loading these at run time would take longer than most programs do. Newer libelf needs zstd.
-STATIC_LIBRARIES := -ldw -lelf -lzstd -lpng -lz -ljansson -lyaml -lpcre2-8 -lreadline -ltinfo
+# Loading these at run time would take longer than most programs do.
+STATIC_LIBRARIES := -lpng -lz -ljansson -lyaml -lpcre2-8 -lreadline -ltinfo
 LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm -pthread
 LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(LIBRARIES)
 # Each package that the build needs, with a header that shows it is there.
-NEEDED := libelf-dev:libelf.h libdw-dev:elfutils/libdw.h zlib1g-dev:zlib.h \
-          libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h libpcre2-dev:pcre2posix.h \
-          libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h libzstd-dev:zstd.h
+NEEDED := zlib1g-dev:zlib.h libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
+          libpcre2-dev:pcre2posix.h libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
                  gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel \
                  pkg-config zsh time

@@ -1,28 +1,107 @@
-// Reads an archive made by `ar`, through libelf. Each member becomes an object with a name such as
-// libm.a(sqrt.o).
+// Reads an archive made by `ar`. Each member becomes an object with a name such as libm.a(sqrt.o).
+//
+// After "!<arch>\n" come the members, each at an even offset and behind a header of text. The
+// header has room for a name of 16 characters, and there are two ways to hold a longer one:
+//
+//     GNU    "sqrt.o/"    or "/120":   the name is at offset 120 in the member called "//"
+//     BSD    "sqrt.o"     or "#1/20":  the name is the first 20 bytes of this member
 
 #include "object/elf_reader.h"
 
-#include <ar.h>
+#define ARCHIVE_MAGIC "!<arch>\n"
+
+typedef struct {
+    char name[16], date[12], owner[6], group[6], mode[8], size[10], end[2];
+} MemberHeader;
+
+typedef struct {
+    Slice name, contents;
+} Member;
+
+typedef struct {
+    Slice rest;
+    Slice long_names;
+} ArchiveReader;
+
+static Slice slice_from(Slice slice, size_t start) {
+    return (Slice){slice.start + start, slice.length - start};
+}
+
+static bool starts_with(Slice slice, const char *prefix) {
+    return slice.length >= strlen(prefix) && memcmp(slice.start, prefix, strlen(prefix)) == 0;
+}
+
+static Slice without_trailing(Slice slice, char padding) {
+    while (slice.length && slice.start[slice.length - 1] == padding) {
+        slice.length--;
+    }
+    return slice;
+}
+
+static bool parse_field(Slice field, size_t largest, size_t *number) {
+    Slice digits = without_trailing(field, ' ');
+    uint64_t value = 0; // No field is long enough to overflow it.
+    for (size_t i = 0; i < digits.length; i++) {
+        if (digits.start[i] < '0' || digits.start[i] > '9') {
+            return false;
+        }
+        value = value * 10 + (digits.start[i] - '0');
+    }
+    *number = value;
+    return digits.length && value <= largest;
+}
+
+// Replaces the name that stands in the header with the one that it stands for.
+static bool find_name(const ArchiveReader *reader, Member *member) {
+    size_t number = 0;
+    if (starts_with(member->name, "#1/") && member->name.length > 3) {
+        if (!parse_field(slice_from(member->name, 3), member->contents.length, &number)) {
+            return false;
+        }
+        member->name = without_trailing((Slice){member->contents.start, number}, '\0');
+        member->contents = slice_from(member->contents, number);
+    } else if (starts_with(member->name, "/")) {
+        if (!parse_field(slice_from(member->name, 1), reader->long_names.length, &number)) {
+            return false;
+        }
+        Slice name = slice_from(reader->long_names, number);
+        const char *end = memchr(name.start, '\n', least(name.length, LONGEST_NAME));
+        if (!end) {
+            return false;
+        }
+        member->name = (Slice){name.start, end - name.start};
+    }
+    member->name = without_trailing(member->name, '/');
+    return true;
+}
+
+static bool take_member(ArchiveReader *reader, Member *member) {
+    const MemberHeader *header = (const MemberHeader *)reader->rest.start;
+    size_t size = 0;
+    if (reader->rest.length < sizeof *header || memcmp(header->end, "`\n", 2) != 0 ||
+        !parse_field((Slice){header->size, sizeof header->size},
+                     reader->rest.length - sizeof *header, &size)) {
+        return false;
+    }
+    member->name = without_trailing((Slice){header->name, sizeof header->name}, ' ');
+    member->contents = (Slice){reader->rest.start + sizeof *header, size};
+    reader->rest =
+        slice_from(reader->rest, least(sizeof *header + align_up(size, 2), reader->rest.length));
+    return true;
+}
 
 static bool refuse_archive(const Source *file, Diagnostics *diagnostics, const char *message) {
     report_error(diagnostics, (Position){.file = file->name}, "%s", message);
     return false;
 }
 
-static bool read_member(const Source *file, const char *member, Slice contents, Objects *members,
+static bool read_member(const Source *file, Member member, Objects *members,
                         Diagnostics *diagnostics) {
-    // The archive's index and its table of long names are members too.
-    if (member[0] == '/' || strncmp(member, "__.SYMDEF", 9) == 0) {
-        return true;
-    }
     Buffer name = {0};
-    Buffer aligned = {0}; // In the archive, a member may start at any even byte.
-    buffer_format(&name, "%s(%s)", file->name, member);
-    buffer_append(&aligned, contents.start, contents.length);
+    buffer_format(&name, "%s(%.*s)", file->name, (int)member.name.length, member.name.start);
     Object *object = NULL;
-    if (strncmp(buffer_text(&aligned), ELFMAG, SELFMAG) == 0) {
-        object = elf_read(buffer_text(&name), (Slice){aligned.bytes, aligned.length}, diagnostics);
+    if (starts_with(member.contents, ELFMAG)) {
+        object = elf_read(buffer_text(&name), member.contents, diagnostics);
     } else {
         report_error(diagnostics, (Position){.file = buffer_text(&name)},
                      "this member is not an object; assemble it with 'hilo as', and put the .o "
@@ -32,44 +111,41 @@ static bool read_member(const Source *file, const char *member, Slice contents, 
         array_push(members, object);
     }
     buffer_free(&name);
-    buffer_free(&aligned);
     return object != NULL;
 }
 
-static bool read_members(const Source *file, Elf *archive, Objects *members,
-                         Diagnostics *diagnostics) {
-    uint64_t end = SARMAG;
-    bool is_sound = true;
-    for (Elf_Cmd next = ELF_C_READ_MMAP; is_sound && next != ELF_C_NULL;) {
-        Elf *member = elf_begin(-1, next, archive);
-        const Elf_Arhdr *header = member ? elf_getarhdr(member) : NULL;
-        int64_t start = member ? elf_getbase(member) : 0;
-        if (!header || header->ar_size < 0 || (uint64_t)start + header->ar_size > file->length) {
-            elf_end(member);
-            break;
+// The archive's index of symbols is a member too. hilo goes by the objects' own symbols instead.
+static bool read_members(const Source *file, Objects *members, Diagnostics *diagnostics) {
+    static const char DAMAGED[] = "this archive is truncated or corrupt; make it again";
+    Slice whole = {file->bytes, file->length};
+    ArchiveReader reader = {slice_from(whole, strlen(ARCHIVE_MAGIC)), slice_of("")};
+    while (reader.rest.length) {
+        Member member = {0};
+        if (!take_member(&reader, &member)) {
+            return refuse_archive(file, diagnostics, DAMAGED);
         }
-        end = align_up(start + header->ar_size, 2);
-        is_sound = read_member(file, header->ar_name, (Slice){file->bytes + start, header->ar_size},
-                               members, diagnostics);
-        next = elf_next(member);
-        elf_end(member);
+        if (slice_is(member.name, "//")) {
+            reader.long_names = member.contents;
+        } else if (slice_is(member.name, "/") || slice_is(member.name, "/SYM64/")) {
+            continue;
+        } else if (!find_name(&reader, &member)) {
+            return refuse_archive(file, diagnostics, DAMAGED);
+        } else if (!starts_with(member.name, "__.SYMDEF") &&
+                   !read_member(file, member, members, diagnostics)) {
+            return false;
+        }
     }
-    return is_sound && (end >= file->length ||
-                        refuse_archive(file, diagnostics,
-                                       "this archive is truncated or corrupt; make it again"));
+    return true;
 }
 
 bool archive_read(const Source *file, Objects *members, Diagnostics *diagnostics) {
-    if (strncmp(file->bytes, ARMAG, SARMAG) != 0) {
+    if (!starts_with((Slice){file->bytes, file->length}, ARCHIVE_MAGIC)) {
         return refuse_archive(file, diagnostics,
                               "this is a thin archive, which only names its members; make it "
                               "again without ar's T option");
     }
     size_t earlier_count = members->count;
-    elf_version(EV_CURRENT);
-    Elf *archive = elf_memory(file->bytes, file->length);
-    bool is_sound = read_members(file, archive, members, diagnostics);
-    elf_end(archive);
+    bool is_sound = read_members(file, members, diagnostics);
     while (!is_sound && members->count > earlier_count) {
         object_free(members->items[--members->count]);
     }

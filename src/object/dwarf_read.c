@@ -1,131 +1,207 @@
-// Reads the DWARF line table through libdw. Lines are a comfort, not a need, so a table that
-// cannot be read is passed over.
+// Reads the DWARF line table, versions 2 to 5, which says what source line each address came from.
 //
-// In an object every section starts at 0, and libdw does not relocate. So the sections are given
-// addresses for the occasion, and libdw is shown copies of the debug sections that use them.
+// The table is stored as a program for a small machine whose registers are an address, a file and a
+// line. Some opcodes change a register, and some add the registers to the table as a row. Most are
+// "special" opcodes, which advance both the address and the line, and add a row, in one byte. With
+// opcode_base 13, line_base -5 and line_range 14:
+//
+//     set_address 0x400000
+//     advance_line 9
+//     copy                                                           row: 0x400000, line 10
+//     special 132    132 - 13 = 8 * 14 + 7: 8 bytes, 7 - 5 lines     row: 0x400008, line 12
+//     advance_pc 4
+//     end_sequence                                                   row: 0x40000c, no line
+//
+// Section 6.2 of the DWARF standard has the rest. A program runs without its lines, so a table that
+// cannot be read is passed over.
 
-#include "object/elf_reader.h"
+#include "object/dwarf_reader.h"
 #include "object/sort.h"
 
-#include <elfutils/libdw.h>
+typedef struct {
+    uint32_t address, line;
+    uint64_t file;
+    int32_t section; // In an object, where each section starts at 0: the one that `address` is in.
+} LineRegisters;
+
+static const LineRegisters FIRST_REGISTERS = {.line = 1, .file = 1, .section = NOT_KEPT};
 
 typedef struct {
-    ElfReader *elf;
-    Object view; // The sections, each with an address, for image_section_at.
-    Map files;
-    const char *latest_name; // Most rows are in the same file as the one before.
-    uint32_t latest_file;
-} LineReader;
+    DwarfReader dwarf;
+    Object *object;
+    Map files; // The object's.
+    Buffer path;
 
-static void assign_addresses(LineReader *reader) {
-    const Object *object = reader->elf->object;
-    reader->view.sections = object->sections;
-    if (object->kind == OBJECT_EXECUTABLE) {
-        return;
-    }
-    Section *sections =
-        arena_allocate(&reader->elf->scratch, object->sections.count * sizeof(Section));
-    uint32_t address = 4;
-    for (size_t i = 0; i < object->sections.count; i++) {
-        const Section *section = &object->sections.items[i];
-        sections[i].address = address;
-        sections[i].size = section_is_code(section) ? section->bytes.length : 0;
-        address += sections[i].size + 4;
-    }
-    reader->view.sections.items = sections;
-}
+    // From the header of the table that is being read.
+    uint8_t instruction_length, line_range, opcode_base;
+    int8_t line_base;
+    const uint8_t *operand_counts; // Of the standard opcodes, from 1.
+    FileTable table;
 
-static uint32_t symbol_address(const LineReader *reader, const Elf32_Sym *symbol) {
-    const ElfReader *elf = reader->elf;
-    int32_t home =
-        symbol->st_shndx < elf->section_count ? elf->sections[symbol->st_shndx].index : NOT_KEPT;
-    return symbol->st_value + (home == NOT_KEPT ? 0 : reader->view.sections.items[home].address);
-}
+    LineRegisters registers;
+    Section *latest; // Where the latest row of this sequence went, or NULL.
+} LineMachine;
 
-static void relocate_debug_section(LineReader *reader, const FileSection *table) {
-    ElfReader *elf = reader->elf;
-    Elf_Data *data = elf_getdata(elf_getscn(elf->elf, table->header.sh_info), NULL);
-    if (!data || !data->d_buf) {
-        return;
+// ---- Rows ----
+
+// Returns the present file's index in the object, or FILE_NOT_ADDED if it has no name.
+static int64_t present_file(LineMachine *machine) {
+    if (machine->registers.file >= machine->table.files.count) {
+        return FILE_NOT_ADDED;
     }
-    char *bytes = arena_copy(&elf->scratch, data->d_buf, data->d_size);
-    data->d_buf = bytes;
-    bool big_endian = elf->object->needs.big_endian;
-    size_t count = 0;
-    const Elf32_Rel *entries = read_file_table(elf, table, ELF_T_REL, &count);
-    for (const Elf32_Rel *entry = entries; entry < entries + count; entry++) {
-        uint32_t number = ELF32_R_SYM(entry->r_info);
-        if (ELF32_R_TYPE(entry->r_info) == R_MIPS_32 && number < elf->symbol_count &&
-            (uint64_t)entry->r_offset + 4 <= data->d_size) {
-            uint32_t addend = read_number(bytes + entry->r_offset, 4, big_endian);
-            write_number(bytes + entry->r_offset, 4, big_endian,
-                         symbol_address(reader, &elf->symbols[number]) + addend);
+    TableFile *file = &machine->table.files.items[machine->registers.file];
+    if (file->index == FILE_NOT_ADDED && file->name && machine->dwarf.allowance > 0) {
+        Object *object = machine->object;
+        format_file_path(&machine->path, &machine->table, file);
+        machine->dwarf.allowance -= (int64_t)machine->path.length;
+        const char *path = buffer_text(&machine->path);
+        uint32_t index = 0;
+        if (!map_find(&machine->files, slice_of(path), &index)) {
+            index = array_push(&object->files, arena_copy_text(&object->arena, path));
+            map_set(&machine->files, slice_of(*array_last(&object->files)), index);
         }
+        file->index = index;
     }
+    return file->index;
 }
 
-static void relocate_debug_sections(LineReader *reader) {
-    static const char *const NEEDED[] = {".debug_line", ".debug_info"};
-    const ElfReader *elf = reader->elf;
-    for (size_t i = 0; i < COUNT_OF(NEEDED); i++) {
-        const FileSection *target = file_section_named(elf, NEEDED[i]);
-        for (size_t j = 0; target && j < elf->section_count; j++) {
-            const Elf32_Shdr *header = &elf->sections[j].header;
-            if (header->sh_type == SHT_REL && header->sh_info == target - elf->sections) {
-                relocate_debug_section(reader, &elf->sections[j]);
-                break;
-            }
+// The code that the address register points into, or NULL; and the offset there.
+static Section *present_section(const LineMachine *machine, uint32_t *offset) {
+    const Object *object = machine->object;
+    Section *section = machine->latest;
+    *offset = machine->registers.address;
+    if (object->kind == OBJECT_RELOCATABLE) {
+        int32_t index = machine->registers.section;
+        section = index == NOT_KEPT ? NULL : &object->sections.items[index];
+    } else {
+        if (!section || *offset - section->address >= section->size) {
+            section = (Section *)image_section_at(object, *offset);
         }
+        *offset -= section ? section->address : 0;
     }
+    return section && section_is_code(section) && *offset < section->size ? section : NULL;
 }
 
-static uint32_t file_index(LineReader *reader, const char *name) {
-    Object *object = reader->elf->object;
-    if (name != reader->latest_name &&
-        !map_find(&reader->files, slice_of(name), &reader->latest_file)) {
-        reader->latest_file = array_push(&object->files, arena_copy_text(&object->arena, name));
-        map_set(&reader->files, slice_of(*array_last(&object->files)), reader->latest_file);
-    }
-    reader->latest_name = name;
-    return reader->latest_file;
-}
-
-static void add_row(LineReader *reader, Dwarf_Line *row) {
-    Dwarf_Addr address = 0;
-    int number = 0;
-    bool is_end = false;
-    dwarf_lineaddr(row, &address);
-    dwarf_lineno(row, &number);
-    dwarf_lineendsequence(row, &is_end);
-    const char *name = dwarf_linesrc(row, NULL, NULL);
-    const Section *place = image_section_at(&reader->view, address);
-    Section *section =
-        place ? &reader->elf->object->sections.items[place - reader->view.sections.items] : NULL;
-    if (!section || !section_is_code(section)) {
-        return;
-    }
-    Line line = {.offset = address - place->address};
-    if (!is_end && name && number > 0) {
-        line.file = file_index(reader, name);
+// A row replaces the one before it if that covers no bytes.
+static void add_row(LineMachine *machine, uint32_t number) {
+    Line line = {0};
+    Section *section = present_section(machine, &line.offset);
+    int64_t file = section && number ? present_file(machine) : FILE_NOT_ADDED;
+    if (file != FILE_NOT_ADDED) {
+        line.file = file;
         line.line = number;
     }
-    array_push(&section->lines, line);
+    if (section && section == machine->latest &&
+        array_last(&section->lines)->offset == line.offset) {
+        *array_last(&section->lines) = line;
+    } else if (section) {
+        array_push(&section->lines, line);
+    }
+    machine->latest = section;
 }
 
-static void read_rows(LineReader *reader, Dwarf *dwarf) {
-    Dwarf_CU *unit = NULL;
-    Dwarf_Lines *rows = NULL;
-    size_t count = 0;
-    for (Dwarf_Off offset = 0;
-         dwarf_next_lines(dwarf, offset, &offset, &unit, NULL, NULL, &rows, &count) == 0;) {
-        for (size_t i = 0; i < count; i++) {
-            add_row(reader, dwarf_onesrcline(rows, i));
+// ---- The machine ----
+
+static void start_sequence(LineMachine *machine) {
+    machine->registers = FIRST_REGISTERS;
+    machine->latest = NULL;
+}
+
+static void advance_address(LineMachine *machine, uint64_t instructions) {
+    machine->registers.address += (uint32_t)instructions * machine->instruction_length;
+}
+
+static void run_special_opcode(LineMachine *machine, unsigned opcode) {
+    unsigned steps = opcode - machine->opcode_base;
+    advance_address(machine, steps / machine->line_range);
+    machine->registers.line += machine->line_base + steps % machine->line_range;
+    add_row(machine, machine->registers.line);
+}
+
+static void run_extended_opcode(LineMachine *machine, Cursor *program) {
+    Cursor operands = take_part(program, take_unsigned(program));
+    unsigned opcode = take_byte(&operands);
+    if (opcode == DW_LNE_end_sequence) {
+        add_row(machine, 0);
+        start_sequence(machine);
+    } else if (opcode == DW_LNE_set_address) {
+        Reference address = take_reference(&operands, operands.end - operands.offset == 8 ? 8 : 4);
+        machine->registers.address = address.value;
+        machine->registers.section = address.section;
+    } else if (opcode == DW_LNE_define_file) {
+        take_file_entry(&operands, &machine->table);
+    }
+}
+
+static void run_standard_opcode(LineMachine *machine, unsigned opcode, Cursor *program) {
+    switch (opcode) {
+    case DW_LNS_copy:
+        add_row(machine, machine->registers.line);
+        break;
+    case DW_LNS_advance_pc:
+        advance_address(machine, take_unsigned(program));
+        break;
+    case DW_LNS_advance_line:
+        machine->registers.line += (uint32_t)take_signed(program);
+        break;
+    case DW_LNS_set_file:
+        machine->registers.file = take_unsigned(program);
+        break;
+    case DW_LNS_const_add_pc: // As far as special opcode 255 would.
+        advance_address(machine, (255 - machine->opcode_base) / machine->line_range);
+        break;
+    case DW_LNS_fixed_advance_pc:
+        machine->registers.address += take_fixed(program, 2);
+        break;
+    default: // The others set registers that hilo has no use for, such as the column.
+        for (unsigned i = 0; i < machine->operand_counts[opcode - 1] && has_more(program); i++) {
+            take_unsigned(program);
         }
     }
 }
 
-// Of the rows at one offset the last is kept, unless it only ends another sequence.
-static void tidy_lines(Section *section) {
+static void run_program(LineMachine *machine, Cursor *program) {
+    start_sequence(machine);
+    while (has_more(program)) {
+        unsigned opcode = take_byte(program);
+        if (opcode >= machine->opcode_base) {
+            run_special_opcode(machine, opcode);
+        } else if (opcode == DW_LNS_extended_op) {
+            run_extended_opcode(machine, program);
+        } else {
+            run_standard_opcode(machine, opcode, program);
+        }
+    }
+}
+
+// Leaves `unit` at the start of its program.
+static bool take_header(LineMachine *machine, Cursor *unit, size_t line_table) {
+    unsigned version = take_fixed(unit, 2);
+    if (version >= 5) {
+        take_part(unit, 2); // The sizes of an address and of a segment selector.
+    }
+    Cursor header = take_part(unit, take_fixed(unit, unit->offset_size));
+    machine->instruction_length = take_byte(&header);
+    if (version >= 4) {
+        take_byte(&header); // The operations in an instruction, which for MIPS is 1.
+    }
+    take_byte(&header); // Whether rows begin statements.
+    machine->line_base = (int8_t)take_byte(&header);
+    machine->line_range = take_byte(&header);
+    machine->opcode_base = take_byte(&header);
+    if (version < 2 || version > 5 || machine->line_range == 0 || machine->opcode_base == 0) {
+        return false;
+    }
+    machine->operand_counts = (const uint8_t *)header.section->bytes.start + header.offset;
+    take_part(&header, machine->opcode_base - 1);
+    take_file_table(&header, version, line_table, &machine->table);
+    return !header.failed;
+}
+
+// ---- The whole file ----
+
+// Sequences come in any order. Where one ends and another begins, the beginning is kept.
+static void sort_lines(Section *section) {
     array_sort_by(&section->lines, Line, offset);
     Line *lines = section->lines.items;
     size_t kept = 0;
@@ -139,40 +215,51 @@ static void tidy_lines(Section *section) {
     section->lines.count = kept;
 }
 
-// libdw would unpack these into the caller's bytes, and to any size that they ask for.
-static bool has_compressed_sections(const ElfReader *elf) {
-    for (size_t i = 0; i < elf->section_count; i++) {
-        if ((elf->sections[i].header.sh_flags & SHF_COMPRESSED) ||
-            strncmp(elf->sections[i].name, ".zdebug", 7) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool read_file_lines(ElfReader *elf) {
-    Object *object = elf->object;
-    if (!file_section_named(elf, ".debug_line") || has_compressed_sections(elf)) {
-        return true;
-    }
-    LineReader reader = {.elf = elf};
+static void read_tables(LineMachine *machine) {
+    Object *object = machine->object;
     for (size_t i = 0; i < object->files.count; i++) {
-        map_set(&reader.files, slice_of(object->files.items[i]), i);
+        map_set(&machine->files, slice_of(object->files.items[i]), i);
     }
-    assign_addresses(&reader);
-    if (object->kind == OBJECT_RELOCATABLE) {
-        relocate_debug_sections(&reader);
-    }
-    Dwarf *dwarf = dwarf_begin_elf(elf->elf, DWARF_C_READ, NULL);
-    if (dwarf) {
-        read_rows(&reader, dwarf);
-        dwarf_end(dwarf);
+    read_compilation_units(&machine->dwarf);
+    Cursor tables = cursor_at(&machine->dwarf, &machine->dwarf.lines, 0);
+    while (has_more(&tables)) {
+        size_t start = tables.offset;
+        Cursor unit = take_unit(&tables);
+        if (take_header(machine, &unit, start)) {
+            run_program(machine, &unit);
+        }
     }
     for (size_t i = 0; i < object->sections.count; i++) {
         if (section_is_code(&object->sections.items[i])) {
-            tidy_lines(&object->sections.items[i]);
+            sort_lines(&object->sections.items[i]);
         }
     }
-    map_free(&reader.files);
+}
+
+bool read_file_lines(ElfReader *elf) {
+    enum { ALLOWANCE_PER_BYTE = 16 };
+    LineMachine machine = {.object = elf->object};
+    DwarfReader *dwarf = &machine.dwarf;
+    *dwarf = (DwarfReader){elf, .allowance = (int64_t)elf->file.length * ALLOWANCE_PER_BYTE};
+    const struct {
+        const char *name;
+        DebugSection *section;
+    } sections[] = {{".debug_line", &dwarf->lines},
+                    {".debug_line_str", &dwarf->line_strings},
+                    {".debug_str", &dwarf->strings},
+                    {".debug_info", &dwarf->info},
+                    {".debug_abbrev", &dwarf->abbreviations}};
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        open_debug_section(elf, sections[i].name, sections[i].section);
+    }
+    read_tables(&machine);
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        array_free(&sections[i].section->relocations);
+    }
+    array_free(&dwarf->units);
+    array_free(&machine.table.directories);
+    array_free(&machine.table.files);
+    buffer_free(&machine.path);
+    map_free(&machine.files);
     return true;
 }

@@ -4,9 +4,8 @@
 // line; each "special" opcode advances two of them and adds a row. gdb reads only a table that
 // belongs to a compilation unit, so there is one, with nothing in it but a name and its addresses.
 
+#include "object/dwarf.h"
 #include "object/elf_writer.h"
-
-#include <dwarf.h>
 
 enum { DWARF_VERSION = 3, LINE_BASE = -5, LINE_RANGE = 14, OPCODE_BASE = 10, UNIT_FORM = 1 };
 

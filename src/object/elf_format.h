@@ -4,15 +4,7 @@
 #define HILO_OBJECT_ELF_FORMAT_H
 
 #include "hilo/object.h"
-
-#include <elf.h>
-
-// Fields of a MIPS file's e_flags that <elf.h> lacks.
-enum {
-    FLAG_O32 = 0x00001000,
-    FLAG_MICROMIPS = 0x02000000,
-    FLAG_MIPS16 = 0x04000000,
-};
+#include "object/elf32.h"
 
 // The note holds what ELF has no place for. It is all 32-bit words:
 //

@@ -1,4 +1,8 @@
-// Reads an ELF32 object or executable, hilo's or another tool's, through libelf.
+// Reads an ELF32 object or executable, hilo's or another tool's.
+//
+// The header says where two tables are. The table of sections is for linkers and debuggers: it
+// finds the code, data, symbols and relocations. The program headers say what a loader puts in
+// memory.
 
 #include "object/elf_reader.h"
 #include "object/sort.h"
@@ -21,19 +25,17 @@ static bool is_in_file(const ElfReader *reader, uint64_t offset, uint64_t size) 
     return offset + size <= reader->file.length;
 }
 
-static void *translate(ElfReader *reader, uint32_t offset, size_t size, Elf_Type type) {
-    Elf_Data table = {.d_buf = arena_copy(&reader->scratch, reader->file.start + offset, size),
-                      .d_type = type,
-                      .d_size = size,
-                      .d_version = EV_CURRENT};
-    elf32_xlatetom(&table, &table, reader->header->e_ident[EI_DATA]);
-    return table.d_buf;
-}
-
-void *read_file_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count) {
-    size_t entry_size = elf32_fsize(type, 1, EV_CURRENT);
-    *count = section->header.sh_size / entry_size;
-    return translate(reader, section->header.sh_offset, *count * entry_size, type);
+// A copy of a table that is made of words alone, in the host's byte order. NULL if it is not all in
+// the file.
+static void *read_words(ElfReader *reader, uint32_t offset, size_t size) {
+    if (!is_in_file(reader, offset, size)) {
+        return NULL;
+    }
+    uint32_t *words = arena_allocate(&reader->scratch, size + sizeof *words);
+    for (size_t i = 0; i < size / 4; i++) {
+        words[i] = read_field(reader, reader->file.start + offset + 4 * i, 4);
+    }
+    return words;
 }
 
 const FileSection *file_section_named(const ElfReader *reader, const char *name) {
@@ -50,18 +52,17 @@ const FileSection *file_section_named(const ElfReader *reader, const char *name)
 
 static bool check_architecture(ElfReader *reader) {
     static const char ADVICE[] = "hilo runs 32-bit MIPS code up to release 2; compile with";
-    static const uint32_t RELEASE_6 = 0x90000000;
-    uint32_t flags = reader->header->e_flags;
+    uint32_t flags = reader->header.e_flags;
     if (flags & EF_MIPS_ABI2) {
         return refuse_file(reader, "this file is for the n32 ABI, but %s -mabi=32", ADVICE);
     }
-    if ((flags & EF_MIPS_ARCH) >= RELEASE_6) {
+    if ((flags & EF_MIPS_ARCH) >= EF_MIPS_ARCH_32R6) {
         return refuse_file(reader, "this file is for MIPS release 6, but %s -march=mips32r2",
                            ADVICE);
     }
-    if (flags & (FLAG_MIPS16 | FLAG_MICROMIPS)) {
+    if (flags & (EF_MIPS_ARCH_ASE_M16 | EF_MIPS_MICROMIPS)) {
         return refuse_file(reader, "this file has %s code, but %s -mno-mips16 -mno-micromips",
-                           flags & FLAG_MIPS16 ? "MIPS16" : "microMIPS", ADVICE);
+                           flags & EF_MIPS_ARCH_ASE_M16 ? "MIPS16" : "microMIPS", ADVICE);
     }
     reader->object->needs.other_fpu = flags & (EF_MIPS_FP64 | EF_MIPS_NAN2008);
     return true;
@@ -72,34 +73,60 @@ bool refuse_dynamic(ElfReader *reader) {
                                "hilo does not have; link it with -static");
 }
 
+static const char *processor_name(unsigned machine) {
+    switch (machine) {
+    case EM_386:
+        return "x86";
+    case EM_X86_64:
+        return "x86-64";
+    case EM_ARM:
+    case EM_AARCH64:
+        return "ARM";
+    case EM_RISCV:
+        return "RISC-V";
+    default:
+        return "another processor";
+    }
+}
+
+static void decode_header(ElfReader *reader) {
+#define DECODE(member)                                                                             \
+    reader->header.member = READ_MEMBER(reader, reader->file.start, Elf32_Ehdr, member)
+    DECODE(e_type);
+    DECODE(e_machine);
+    DECODE(e_entry);
+    DECODE(e_phoff);
+    DECODE(e_shoff);
+    DECODE(e_flags);
+    DECODE(e_phnum);
+    DECODE(e_shnum);
+    DECODE(e_shstrndx);
+#undef DECODE
+}
+
 static bool read_header(ElfReader *reader) {
     const char *start = reader->file.start;
     if (reader->file.length < sizeof(Elf32_Ehdr)) {
         return refuse_damage(reader, "its header");
     }
     reader->object->needs.big_endian = start[EI_DATA] == ELFDATA2MSB;
-    unsigned machine =
-        read_number(start + offsetof(Elf32_Ehdr, e_machine), 2, reader->object->needs.big_endian);
-    if (machine != EM_MIPS) {
+    decode_header(reader);
+    const Elf32_Ehdr *header = &reader->header;
+    if (header->e_machine != EM_MIPS) {
         return refuse_file(reader,
                            "this ELF file is for %s, not MIPS; build it with a MIPS "
                            "compiler such as mipsel-linux-gnu-gcc",
-                           machine == EM_X86_64    ? "x86-64"
-                           : machine == EM_AARCH64 ? "ARM"
-                           : machine == EM_RISCV   ? "RISC-V"
-                                                   : "another processor");
+                           processor_name(header->e_machine));
     }
     if (start[EI_CLASS] == ELFCLASS64) {
         return refuse_file(reader,
                            "this is a 64-bit file, but hilo is MIPS32; compile with -mabi=32");
     }
-    elf_version(EV_CURRENT);
-    reader->elf = elf_memory((char *)start, reader->file.length); // It is only read.
-    const Elf32_Ehdr *header = elf32_getehdr(reader->elf);
-    if (!header) {
+    if (memcmp(start, ELFMAG, SELFMAG) != 0 || start[EI_CLASS] != ELFCLASS32 ||
+        (start[EI_DATA] != ELFDATA2LSB && start[EI_DATA] != ELFDATA2MSB) ||
+        start[EI_VERSION] != EV_CURRENT) {
         return refuse_damage(reader, "its header");
     }
-    reader->header = header;
     reader->object->is_shared = header->e_type == ET_DYN; // Its note says whether it is hilo's.
     if (!reader->object->is_shared && header->e_type != ET_REL && header->e_type != ET_EXEC) {
         return refuse_file(reader, "this ELF file is neither an object nor an executable");
@@ -111,23 +138,34 @@ static bool read_header(ElfReader *reader) {
 
 // ---- Sections ----
 
+// `names` is the header of the section that holds the names. NULL if this one is not all there.
+static const char *section_name(const ElfReader *reader, const Elf32_Shdr *names, uint32_t offset) {
+    if (names->sh_type != SHT_STRTAB || !is_in_file(reader, names->sh_offset, names->sh_size) ||
+        offset >= names->sh_size) {
+        return NULL;
+    }
+    const char *name = reader->file.start + names->sh_offset + offset;
+    return memchr(name, '\0', least(names->sh_size - offset, LONGEST_NAME)) ? name : NULL;
+}
+
 static bool read_section_table(ElfReader *reader) {
-    enum { LONGEST_NAME = 4096 };
-    const Elf32_Ehdr *header = reader->header;
+    const Elf32_Ehdr *header = &reader->header;
     size_t count = header->e_shnum;
-    if (!is_in_file(reader, header->e_shoff, count * sizeof(Elf32_Shdr)) ||
-        (count == 0 && header->e_type == ET_REL)) {
+    if (header->e_shstrndx == SHN_XINDEX) {
+        return refuse_file(reader, "this file has more sections than hilo can read; compile it "
+                                   "without -ffunction-sections and -fdata-sections");
+    }
+    const Elf32_Shdr *headers = read_words(reader, header->e_shoff, count * sizeof(Elf32_Shdr));
+    if (!headers || (header->e_shstrndx >= count && (count || header->e_type == ET_REL))) {
         return refuse_damage(reader, "its table of sections");
     }
-    const Elf32_Shdr *headers =
-        translate(reader, header->e_shoff, count * sizeof(Elf32_Shdr), ELF_T_SHDR);
     reader->sections = arena_allocate(&reader->scratch, count * sizeof(FileSection));
     uint64_t total = 0; // Sections do not share bytes, so reading them all is bounded work.
     for (size_t i = 0; i < count; i++) {
-        const char *name = elf_strptr(reader->elf, header->e_shstrndx, headers[i].sh_name);
+        const char *name = section_name(reader, &headers[header->e_shstrndx], headers[i].sh_name);
         bool has_bytes = headers[i].sh_type != SHT_NOBITS;
         total += has_bytes ? headers[i].sh_size : 0;
-        if (!name || strnlen(name, LONGEST_NAME) == LONGEST_NAME || total > reader->file.length ||
+        if (!name || total > reader->file.length ||
             (has_bytes && !is_in_file(reader, headers[i].sh_offset, headers[i].sh_size)) ||
             (headers[i].sh_addralign & (headers[i].sh_addralign - 1))) {
             return refuse_damage(reader, "its table of sections");
@@ -226,8 +264,8 @@ static void add_segment(ElfReader *reader, const Elf32_Phdr *header) {
     };
     array_push(&object->segments, segment);
     // The C library finds its thread-local data through the program headers.
-    if (reader->header->e_phoff - header->p_offset < header->p_filesz) {
-        object->program_headers = header->p_vaddr + (reader->header->e_phoff - header->p_offset);
+    if (reader->header.e_phoff - header->p_offset < header->p_filesz) {
+        object->program_headers = header->p_vaddr + (reader->header.e_phoff - header->p_offset);
     }
 }
 
@@ -235,12 +273,12 @@ static bool read_segments(ElfReader *reader) {
     if (!reader->object->is_linux) {
         return true;
     }
-    size_t count = reader->header->e_phnum;
-    if (!is_in_file(reader, reader->header->e_phoff, count * sizeof(Elf32_Phdr))) {
+    size_t count = reader->header.e_phnum;
+    const Elf32_Phdr *headers =
+        read_words(reader, reader->header.e_phoff, count * sizeof(Elf32_Phdr));
+    if (!headers) {
         return refuse_damage(reader, "its program headers");
     }
-    const Elf32_Phdr *headers =
-        translate(reader, reader->header->e_phoff, count * sizeof(Elf32_Phdr), ELF_T_PHDR);
     uint64_t total = 0;
     for (const Elf32_Phdr *header = headers; header < headers + count; header++) {
         if (header->p_type == PT_INTERP) {
@@ -251,7 +289,7 @@ static bool read_segments(ElfReader *reader) {
         }
         total += header->p_filesz;
         if ((header->p_filesz && !is_in_file(reader, header->p_offset, header->p_filesz)) ||
-            header->p_filesz > header->p_memsz || total > 2 * reader->file.length ||
+            header->p_filesz > header->p_memsz || total / 2 > reader->file.length ||
             (uint64_t)header->p_vaddr + header->p_memsz - 1 > UINT32_MAX) {
             return refuse_damage(reader, "its program headers");
         }
@@ -287,7 +325,6 @@ Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
     for (size_t i = 0; is_sound && i < COUNT_OF(STEPS); i++) {
         is_sound = STEPS[i](&reader);
     }
-    elf_end(reader.elf);
     arena_free(&reader.scratch);
     if (!is_sound) {
         object_free(reader.object);

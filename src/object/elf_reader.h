@@ -6,9 +6,7 @@
 
 #include "object/elf_format.h"
 
-#include <libelf.h>
-
-enum { NOT_KEPT = -1 };
+enum { NOT_KEPT = -1, LONGEST_NAME = 4096 };
 
 typedef struct {
     const char *name;
@@ -20,8 +18,7 @@ typedef struct {
     Slice file;
     Diagnostics *diagnostics;
     Object *object;
-    Elf *elf;
-    const Elf32_Ehdr *header;
+    Elf32_Ehdr header;
 
     FileSection *sections;
     size_t section_count;
@@ -37,14 +34,28 @@ bool refuse_file(ElfReader *reader, const char *format, ...) PRINTF_LIKE(2);
 bool refuse_damage(ElfReader *reader, const char *part);
 bool refuse_dynamic(ElfReader *reader);
 
-// A copy of a table, in the host's byte order, that lasts as long as the reader. The section's
-// place in the file has been checked.
-void *read_file_table(ElfReader *reader, const FileSection *section, Elf_Type type, size_t *count);
 const FileSection *file_section_named(const ElfReader *reader, const char *name); // Or NULL.
 
 static inline const char *section_contents(const ElfReader *reader, const FileSection *section) {
     return reader->file.start + section->header.sh_offset;
 }
+
+// The caller has checked that the field is in the file.
+ALWAYS_INLINE uint32_t read_field(const ElfReader *reader, const char *place, unsigned size) {
+    return read_number(place, size, reader->object->needs.big_endian);
+}
+
+// A member of one of ELF's structures, which starts at `place` in the file.
+#define READ_MEMBER(reader, place, Type, member)                                                   \
+    read_field(reader, (place) + offsetof(Type, member), sizeof((Type){0}.member))
+
+static inline bool is_relocation_table(const FileSection *section) {
+    return section->header.sh_type == SHT_REL || section->header.sh_type == SHT_RELA;
+}
+
+// elf_relocations.c. An SHT_REL table has no addends, so they are given as 0.
+size_t relocation_count(const FileSection *table);
+Elf32_Rela relocation_entry(const ElfReader *reader, const FileSection *table, size_t index);
 
 // ---- The steps, which return false after reporting an error ----
 

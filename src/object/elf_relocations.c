@@ -9,24 +9,50 @@ typedef struct {
     Relocation **next_lows; // For each symbol of the object, while pairing; otherwise NULL.
 } RelocationReader;
 
+static size_t entry_size(const FileSection *table) {
+    return table->header.sh_type == SHT_REL ? sizeof(Elf32_Rel) : sizeof(Elf32_Rela);
+}
+
+size_t relocation_count(const FileSection *table) {
+    return table->header.sh_size / entry_size(table);
+}
+
+Elf32_Rela relocation_entry(const ElfReader *reader, const FileSection *table, size_t index) {
+    const char *place = section_contents(reader, table) + index * entry_size(table);
+    Elf32_Rela entry = {.r_offset = READ_MEMBER(reader, place, Elf32_Rela, r_offset),
+                        .r_info = READ_MEMBER(reader, place, Elf32_Rela, r_info)};
+    if (table->header.sh_type == SHT_RELA) {
+        entry.r_addend = (int32_t)READ_MEMBER(reader, place, Elf32_Rela, r_addend);
+    }
+    return entry;
+}
+
 static const char *unsupported_name(unsigned type) {
-    static const char *const NAMES[R_MIPS_NUM] = {
-#define NAME(type) [type] = #type
-        NAME(R_MIPS_REL32),           NAME(R_MIPS_SHIFT5),
-        NAME(R_MIPS_SHIFT6),          NAME(R_MIPS_64),
-        NAME(R_MIPS_GOT_DISP),        NAME(R_MIPS_GOT_PAGE),
-        NAME(R_MIPS_GOT_OFST),        NAME(R_MIPS_GOT_HI16),
-        NAME(R_MIPS_GOT_LO16),        NAME(R_MIPS_SUB),
-        NAME(R_MIPS_HIGHER),          NAME(R_MIPS_HIGHEST),
-        NAME(R_MIPS_CALL_HI16),       NAME(R_MIPS_CALL_LO16),
-        NAME(R_MIPS_TLS_DTPMOD32),    NAME(R_MIPS_TLS_DTPREL32),
-        NAME(R_MIPS_TLS_GD),          NAME(R_MIPS_TLS_LDM),
-        NAME(R_MIPS_TLS_DTPREL_HI16), NAME(R_MIPS_TLS_DTPREL_LO16),
-        NAME(R_MIPS_TLS_GOTTPREL),    NAME(R_MIPS_TLS_TPREL32),
-        NAME(R_MIPS_TLS_TPREL_HI16),  NAME(R_MIPS_TLS_TPREL_LO16),
-#undef NAME
-    };
-    return type < R_MIPS_NUM && NAMES[type] ? NAMES[type] : "of an unknown kind";
+    static const char *const NAMES[] = {[3] = "R_MIPS_REL32",
+                                        [16] = "R_MIPS_SHIFT5",
+                                        [17] = "R_MIPS_SHIFT6",
+                                        [18] = "R_MIPS_64",
+                                        [19] = "R_MIPS_GOT_DISP",
+                                        [20] = "R_MIPS_GOT_PAGE",
+                                        [21] = "R_MIPS_GOT_OFST",
+                                        [22] = "R_MIPS_GOT_HI16",
+                                        [23] = "R_MIPS_GOT_LO16",
+                                        [24] = "R_MIPS_SUB",
+                                        [28] = "R_MIPS_HIGHER",
+                                        [29] = "R_MIPS_HIGHEST",
+                                        [30] = "R_MIPS_CALL_HI16",
+                                        [31] = "R_MIPS_CALL_LO16",
+                                        [38] = "R_MIPS_TLS_DTPMOD32",
+                                        [39] = "R_MIPS_TLS_DTPREL32",
+                                        [42] = "R_MIPS_TLS_GD",
+                                        [43] = "R_MIPS_TLS_LDM",
+                                        [44] = "R_MIPS_TLS_DTPREL_HI16",
+                                        [45] = "R_MIPS_TLS_DTPREL_LO16",
+                                        [46] = "R_MIPS_TLS_GOTTPREL",
+                                        [47] = "R_MIPS_TLS_TPREL32",
+                                        [49] = "R_MIPS_TLS_TPREL_HI16",
+                                        [50] = "R_MIPS_TLS_TPREL_LO16"};
+    return type < COUNT_OF(NAMES) && NAMES[type] ? NAMES[type] : "of an unknown kind";
 }
 
 static void set_obstacle(Object *object, const Section *section, uint32_t offset,
@@ -118,14 +144,10 @@ static void restore_upper_halves(Relocation *relocations, size_t count) {
 static bool read_table_for(RelocationReader *reader, const FileSection *table, Section *section) {
     bool in_place = table->header.sh_type == SHT_REL;
     size_t first = section->relocations.count;
-    size_t count = 0;
-    const void *entries =
-        read_file_table(reader->elf, table, in_place ? ELF_T_REL : ELF_T_RELA, &count);
+    size_t count = relocation_count(table);
     array_reserve(&section->relocations, count);
     for (size_t i = 0; i < count; i++) {
-        const Elf32_Rel *plain = (const Elf32_Rel *)entries + i;
-        Elf32_Rela entry = in_place ? (Elf32_Rela){plain->r_offset, plain->r_info, 0}
-                                    : ((const Elf32_Rela *)entries)[i];
+        Elf32_Rela entry = relocation_entry(reader->elf, table, i);
         if (!add_relocation(reader, section, entry, in_place)) {
             return false;
         }
@@ -144,8 +166,7 @@ static uint32_t assumed_gp(const ElfReader *elf) {
     if (!info || info->header.sh_size < sizeof(Elf32_RegInfo)) {
         return 0;
     }
-    return read_number(section_contents(elf, info) + offsetof(Elf32_RegInfo, ri_gp_value), 4,
-                       elf->object->needs.big_endian);
+    return READ_MEMBER(elf, section_contents(elf, info), Elf32_RegInfo, ri_gp_value);
 }
 
 bool read_file_relocations(ElfReader *elf) {
@@ -158,7 +179,7 @@ bool read_file_relocations(ElfReader *elf) {
         arena_allocate(&elf->scratch, elf->symbol_count * sizeof(Relocation *))};
     for (size_t i = 0; i < elf->section_count; i++) {
         const Elf32_Shdr *header = &elf->sections[i].header;
-        if (header->sh_type != SHT_REL && header->sh_type != SHT_RELA) {
+        if (!is_relocation_table(&elf->sections[i])) {
             continue;
         }
         if (header->sh_info >= elf->section_count) {

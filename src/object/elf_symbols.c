@@ -61,6 +61,18 @@ static int32_t keep_symbol(ElfReader *reader, const Elf32_Sym *entry, const char
     return (int32_t)array_push(&reader->object->symbols, symbol);
 }
 
+static void decode_symbols(ElfReader *reader, const FileSection *table) {
+    reader->symbol_count = table->header.sh_size / sizeof(Elf32_Sym);
+    reader->symbols = arena_allocate(&reader->scratch, reader->symbol_count * sizeof(Elf32_Sym));
+    for (size_t i = 0; i < reader->symbol_count; i++) {
+        const char *entry = section_contents(reader, table) + i * sizeof(Elf32_Sym);
+#define MEMBER(name) .name = READ_MEMBER(reader, entry, Elf32_Sym, name)
+        reader->symbols[i] = (Elf32_Sym){MEMBER(st_name), MEMBER(st_value), MEMBER(st_size),
+                                         MEMBER(st_info), MEMBER(st_shndx)};
+#undef MEMBER
+    }
+}
+
 bool read_file_symbols(ElfReader *reader) {
     const FileSection *table = find_symbol_table(reader);
     if (!table) {
@@ -73,7 +85,7 @@ bool read_file_symbols(ElfReader *reader) {
     uint32_t names_size = reader->sections[link].header.sh_size;
     const char *names = arena_copy(&reader->object->arena,
                                    section_contents(reader, &reader->sections[link]), names_size);
-    reader->symbols = read_file_table(reader, table, ELF_T_SYM, &reader->symbol_count);
+    decode_symbols(reader, table);
     reader->symbol_indexes =
         arena_allocate(&reader->scratch, reader->symbol_count * sizeof(int32_t));
     array_reserve(&reader->object->symbols, reader->symbol_count);

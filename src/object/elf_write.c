@@ -305,7 +305,7 @@ static void write_tables_and_header(ElfWriter *writer) {
     put_word(writer, object->entry);
     put_word(writer, segments);
     put_word(writer, sections);
-    put_word(writer, EF_MIPS_ARCH_32R2 | FLAG_O32 | EF_MIPS_NOREORDER |
+    put_word(writer, EF_MIPS_ARCH_32R2 | EF_MIPS_ABI_O32 | EF_MIPS_NOREORDER |
                          (object->needs.other_fpu ? EF_MIPS_NAN2008 : 0) |
                          (uses_offset_table(object) ? EF_MIPS_PIC | EF_MIPS_CPIC : 0));
     put_number(writer, 2, sizeof(Elf32_Ehdr));

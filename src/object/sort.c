@@ -28,3 +28,21 @@ void sort_by_key(void *items, size_t count, size_t item_size, size_t key_offset)
     }
     free(keys);
 }
+
+const void *find_by_key(const void *items, size_t count, size_t item_size, size_t key_offset,
+                        uint32_t key) {
+    for (size_t low = 0, high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const char *item = (const char *)items + middle * item_size;
+        uint32_t found = read_number(item + key_offset, 4, false);
+        if (found == key) {
+            return item;
+        }
+        if (found < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return NULL;
+}

@@ -3,10 +3,23 @@
 
 #include "system/services.h"
 
-#include <elf.h>
-
 #define STACK_TOP 0x7ffffffcU
 #define LONE_NAME_PAGE 0x8ffff000U
+
+// Linux's keys for the auxiliary vector.
+enum {
+    AT_NULL = 0,
+    AT_PHDR = 3,
+    AT_PHENT = 4,
+    AT_PHNUM = 5,
+    AT_PAGESZ = 6,
+    AT_ENTRY = 9,
+    AT_CLKTCK = 17,
+    AT_SECURE = 23,
+    AT_RANDOM = 25,
+    AT_EXECFN = 31
+};
+enum { PROGRAM_HEADER_BYTES = 32 };
 
 typedef Array(uint32_t) Words;
 
@@ -41,7 +54,7 @@ static void add_auxiliary_vector(Process *process, Words *words) {
     uint32_t random_bytes = push_bytes(process, "hilo is not Linux", 16);
     const Object *image = process->image;
     const uint32_t pairs[][2] = {{AT_PHDR, image->program_headers},
-                                 {AT_PHENT, sizeof(Elf32_Phdr)},
+                                 {AT_PHENT, PROGRAM_HEADER_BYTES},
                                  {AT_PHNUM, image->program_header_count},
                                  {AT_PAGESZ, PAGE_BYTES},
                                  {AT_ENTRY, image->entry},
