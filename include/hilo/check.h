@@ -26,6 +26,10 @@ typedef struct {
 
 void checker_listen(Checker *checker, FindingListener listener); // Replaces the one before.
 
+// A program runs at full speed while the checker does not watch. To watch again, the checker must
+// first be restored to a snapshot from before it stopped.
+void checker_watch(Checker *checker, bool is_watching);
+
 // Observers never see an instruction that faults, and its cause is often an unset or clobbered
 // register. So call this once the process has ended; it does nothing unless that was by a fault.
 void checker_examine_fault(Checker *checker);

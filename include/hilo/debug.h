@@ -29,6 +29,11 @@ typedef struct {
     // Optional, and new. Going forwards, each of its findings stops the program.
     Checker *checker;
     const Diagnostics *findings; // The checker's own list, which holds those made by now.
+    bool passes_findings;        // They do not stop it.
+    uint64_t checked_until;      // Unless this is 0, the checker watches only up to this time.
+    // A new future is usually given the input that the old one read. With this, the Host sees to
+    // it.
+    bool host_repeats_input;
 } DebugTarget;
 
 enum { MOST_CHARTED = 64 }; // The timing model keeps the history to chart this many instructions.
@@ -131,6 +136,9 @@ typedef struct {
 const char *debugger_start(Debugger *debugger, Motion motion);
 // Does about as much work as running `budget` instructions, or less if the Host asks for a stop.
 const StopEvent *debugger_advance(Debugger *debugger, uint64_t budget);
+// Starts a motion that times the run so far with a new model, and comes back to now. The run keeps
+// its input and edits, so if the model `sets_clock`, the program must not have read the clock yet.
+void debugger_retime(Debugger *debugger, Timing *timing, bool sets_clock);
 const StopEvent *debugger_interrupt(Debugger *debugger); // Ends the motion.
 
 // Explains the fault, limit or findings that stopped the program. Other stops add nothing.

@@ -79,6 +79,9 @@ const TimingConfig *timing_config(const Timing *timing);
 // Times all that the machine runs from now until it is reset, and makes its clock count cycles.
 // Call it after process_load. Further models on the same machine leave the clock to the first.
 void timing_attach(Timing *timing, Machine *machine);
+// The same, but it leaves the clock alone, so the program cannot tell that it is being timed.
+void timing_observe(Timing *timing, Machine *machine);
+void timing_detach(Timing *timing, Machine *machine); // Gives the clock back, if this model had it.
 
 // For checkpoints, along with the machine's Processor. A copy is attached to nothing, and a model
 // that is restored stays attached. Each costs one memcpy for each table.

@@ -86,6 +86,13 @@ void checker_listen(Checker *checker, FindingListener listener) {
     checker->listener = listener;
 }
 
+void checker_watch(Checker *checker, bool is_watching) {
+    machine_remove_observer(checker->machine, &checker->observer);
+    if (is_watching) {
+        machine_add_observer(checker->machine, &checker->observer);
+    }
+}
+
 void checker_examine_fault(Checker *checker) {
     const Processor *processor = &checker->machine->processor;
     if (checker->process->state.status == PROCESS_FAULTED && processor->pc % 4 == 0) {

@@ -32,6 +32,10 @@ static bool has_lines(const Object *image) {
     return false;
 }
 
+static void keep_chart_history(Timing *timing) {
+    timing_keep_history(timing, MOST_CHARTED + 2 * CHART_MARGIN, UINT64_MAX);
+}
+
 void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->target = target;
     debugger->machine = target.process->machine;
@@ -39,15 +43,34 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->has_lines = has_lines(target.process->image);
     debugger->stop = (StopEvent){.reason = REASON_BEGINNING};
     if (target.timing) {
-        timing_keep_history(target.timing, MOST_CHARTED + 2 * CHART_MARGIN, UINT64_MAX);
+        keep_chart_history(target.timing);
         timing_attach(target.timing, debugger->machine);
     }
-    if (target.checker) {
+    if (target.checker && !target.passes_findings) {
         checker_listen(target.checker, (FindingListener){stop_for_finding, debugger->machine});
     }
     history_open(&debugger->history, target);
     baseline_reset(&debugger->baseline, debugger->machine);
     breakpoints_find_again(debugger);
+}
+
+void debugger_retime(Debugger *debugger, Timing *timing, bool sets_clock) {
+    debugger_interrupt(debugger);
+    // An instruction that faults does not count as run, so going one further meets the fault again.
+    uint64_t goal = history_now(&debugger->history) + process_has_ended(debugger->target.process);
+    if (debugger->target.timing) {
+        timing_detach(debugger->target.timing, debugger->machine);
+    }
+    keep_chart_history(timing);
+    if (sets_clock) {
+        timing_attach(timing, debugger->machine);
+    } else {
+        timing_observe(timing, debugger->machine);
+    }
+    debugger->target.timing = timing;
+    history_retime(&debugger->history, timing);
+    debugger->motion = (Motion){MOTION_GOTO, .count = goal};
+    debugger->stop = (StopEvent){0};
 }
 
 void debugger_detach(Debugger *debugger) {

@@ -187,6 +187,8 @@ void history_note_write(History *history, uint32_t address) {
 void history_open(History *history, DebugTarget target) {
     Process *process = target.process;
     *history = (History){.target = target, .recording.world = process->host};
+    history->recording.world_repeats_input = target.host_repeats_input;
+    history->is_checking = target.checker != NULL;
     process->host = recording_host(&history->recording);
     page_store_open(&history->pages, &process->machine->memory);
     process->machine->memory.code_watcher = (CodeWatcher){note_forgotten_code, history};
@@ -213,10 +215,26 @@ void history_close(History *history) {
 
 // ---- Moving ----
 
+// Has the checker watch only the instructions that it is meant to. Returns how many can run before
+// this must be done again.
+static uint64_t direct_checker(History *history) {
+    uint64_t until = history->target.checked_until;
+    if (!history->target.checker || until == 0) {
+        return UINT64_MAX;
+    }
+    bool is_checking = history_now(history) < until;
+    if (is_checking != history->is_checking) {
+        checker_watch(history->target.checker, is_checking);
+        history->is_checking = is_checking;
+    }
+    return is_checking ? until - history_now(history) : UINT64_MAX;
+}
+
 ProcessStatus history_run(History *history, uint64_t budget) {
     Process *process = history->target.process;
     uint64_t start = history_now(history);
     const Edit *edit = next_edit(history);
+    budget = least(budget, direct_checker(history));
     process->machine->stop_requested = false;
     ProcessStatus status =
         process_run(process, least(least(budget, SLICE), edit ? edit->time - start : SLICE));
@@ -225,7 +243,7 @@ ProcessStatus history_run(History *history, uint64_t budget) {
     while (process->state.status == PROCESS_PAUSED) {
         process_run(process, 0);
     }
-    if (history->target.checker) {
+    if (history->is_checking) {
         checker_examine_fault(history->target.checker);
     }
     history->is_midway = status == PROCESS_NEEDS_INPUT || process_has_ended(process);
@@ -289,6 +307,18 @@ void history_edit(History *history, Place place, TypedValue value) {
     place_read(history->target.process->machine, place, &edit.before);
     array_push(&history->edits, edit);
     make_due_edits(history);
+}
+
+// Only the first checkpoint is of any use, since the others hold the old model.
+void history_retime(History *history, Timing *timing) {
+    while (history->checkpoints.count > 1) {
+        remove_checkpoint(history, history->checkpoints.count - 1);
+    }
+    Checkpoint *first = history->checkpoints.items[0];
+    timing_free(first->timing);
+    first->timing = timing_copy(timing);
+    history->target.timing = timing;
+    restore_checkpoint(history, first);
 }
 
 // ---- Searching ----

@@ -39,6 +39,7 @@ typedef struct {
     size_t code_in_use; // How many different instructions ran before that one.
     // The instruction that comes now has begun, but it faulted or is waiting for input.
     bool is_midway;
+    bool is_checking; // The checker is watching.
 } History;
 
 static inline uint64_t history_now(const History *history) {
@@ -65,6 +66,8 @@ void history_seek(History *history, uint64_t time); // All the way.
 void history_mark_home(History *history);
 // Changes a place, and forgets what had come after now. The machine must have no breakpoints.
 void history_edit(History *history, Place place, TypedValue value);
+// Goes back to the beginning with a new timing model. The future stays as it was recorded.
+void history_retime(History *history, Timing *timing);
 
 // The latest time, up to `end`, just before which something in `wanted` may have happened.
 uint64_t history_skip_back(const History *history, uint64_t end, const Activity *wanted);

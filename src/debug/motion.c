@@ -112,8 +112,10 @@ static void find_writer(Debugger *debugger, Writer *writer) {
     history_run(&debugger->history, 1);
 }
 
+// Of those that stop the program.
 static size_t count_findings(const Debugger *debugger) {
-    return debugger->target.findings ? debugger->target.findings->list.count : 0;
+    const DebugTarget *target = &debugger->target;
+    return target->findings && !target->passes_findings ? target->findings->list.count : 0;
 }
 
 static void judge_stop(Debugger *debugger, uint64_t instructions_run) {

@@ -263,7 +263,9 @@ static void rewind_files(Recording *recording) {
 
 void recording_drop_future(Recording *recording) {
     if (recording->now.answers < recording->answers.count) {
-        keep_typed_input(recording);
+        if (!recording->world_repeats_input) {
+            keep_typed_input(recording);
+        }
         rewind_files(recording);
     }
     recording->answers.count = recording->now.answers;

@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     Host world;
+    bool world_repeats_input;
     RecordPosition now; // Set this to go to another time.
     uint64_t requests_made, output_shown;
     Array(Answer) answers;

@@ -47,6 +47,17 @@ void timing_attach(Timing *timing, Machine *machine) {
     machine_add_observer(machine, &timing->observer);
 }
 
+void timing_observe(Timing *timing, Machine *machine) {
+    machine_add_observer(machine, &timing->observer);
+}
+
+void timing_detach(Timing *timing, Machine *machine) {
+    if (timing->clock != &timing->idle_clock) {
+        machine->is_timed = false;
+    }
+    machine_remove_observer(machine, &timing->observer);
+}
+
 // ---- Copying and freeing ----
 
 // Returns what is to stand in the table's place. It adds to `total` as it likes.

@@ -71,7 +71,8 @@ void debugging_attach(Debugging *debugging) {
     debugging->timing = debugging->timing_config ? timing_new(debugging->timing_config) : NULL;
     debugger_attach(debugging->debugger,
                     (DebugTarget){&session->process, &session->program.sources, debugging->timing,
-                                  session->checker, session->checker ? &session->findings : NULL});
+                                  session->checker,
+                                  .findings = session->checker ? &session->findings : NULL});
 }
 
 bool debugging_load(Debugging *debugging) {
