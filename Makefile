@@ -32,8 +32,8 @@ LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^
 NEEDED := zlib1g-dev:zlib.h libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
           libpcre2-dev:pcre2posix.h libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
-                 gcc-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel \
-                 pkg-config zsh time
+                 gcc-mipsel-linux-gnu g++-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim \
+                 gdb-multiarch parallel pkg-config zsh time
 LINT_PACKAGES := clang clang-format clang-tidy flake8 shellcheck gcovr
 PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
             $(TEST_PACKAGES) $(LINT_PACKAGES)

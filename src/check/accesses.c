@@ -1,11 +1,11 @@
-// Loads and stores: checks where they reach, and carries marks between registers and memory.
+// Loads and stores: checks where they access, and carries marks between registers and memory.
 
 #include "check/checker.h"
 
 // ---- The stack ----
 
 // A program may start its stack where it likes, as in `li $sp, 0x7ffffffc`.
-static __attribute__((noinline)) void raise_stack_top(Checker *checker, uint32_t writer) {
+static void raise_stack_top(Checker *checker, uint32_t writer) {
     CheckState *state = &checker->state;
     Decoded decoded = code_at(checker, writer);
     if (state->stack_pointer >= state->stack_top && state->stack_pointer <= STACK_END &&
@@ -15,85 +15,82 @@ static __attribute__((noinline)) void raise_stack_top(Checker *checker, uint32_t
 }
 
 // What is popped is unset again, so that one procedure's leftovers do not pass for the next one's
-// values. A $sp that is loaded belongs to another stack, whose data is still in use.
+// values. A switch to another stack pops nothing: the data on the old one is still in use.
 void move_stack_pointer(Checker *checker, uint32_t writer) {
     uint32_t before = checker->state.stack_pointer;
     uint32_t after = register_value(checker, REGISTER_SP);
     Range stack = checker->shadow.fresh.stack;
     checker->state.stack_pointer = after;
-    if (UNLIKELY(after > stack.end)) {
+    bool has_switched = follow_stack_switch(checker, writer, before);
+    if (after > stack.end) {
         raise_stack_top(checker, writer);
-        return;
-    }
-    if (after <= before || before < stack.start) {
-        return;
-    }
-    ShadowPage *page = shadow_find(&checker->shadow, before);
-    const Decoded *code = checker->machine->memory.pages[writer >> PAGE_BITS].code;
-    if (code && code[writer % PAGE_BYTES / 4].class == CLASS_LOAD) {
-        return;
-    }
-    if (page && page->owners == 1 && page->number == (after - 1) >> PAGE_BITS) {
-        Mark *word = page_word(page, before);
-        for (uint32_t count = after / 4 - before / 4; count > 0; count--) {
-            *word++ = MARK_UNSET;
-        }
-    } else {
+    } else if (after > before && before >= stack.start && !has_switched) {
         shadow_renew(&checker->shadow, (Range){before & ~3U, after & ~3U}, MARK_UNSET);
     }
 }
 
-const char *reach_text(Checker *checker, const Reach *reach) {
+const char *access_text(Checker *checker, const MemoryAccess *access) {
     return arena_format(&checker->words, "%s %s %s", subject_text(checker),
-                        reach->is_store ? "stores" : "loads",
-                        bytes_text(checker, reach->bytes.size));
+                        access->is_store ? "stores" : "loads",
+                        bytes_text(checker, access->bytes.size));
 }
 
-const char *base_text(Checker *checker, const Reach *reach) {
-    bool is_plain = reach->base == REGISTER_SP || reach->base <= REGISTER_AT ||
-                    checker->user_address != reach->site;
-    return is_plain ? "" : arena_format(&checker->words, " through %s", register_name(reach->base));
+const char *base_text(Checker *checker, const MemoryAccess *access) {
+    bool is_plain = access->base == REGISTER_SP || access->base <= REGISTER_AT ||
+                    checker->user_address != access->site;
+    return is_plain ? ""
+                    : arena_format(&checker->words, " through %s", register_name(access->base));
 }
 
-static void report_below_stack(Checker *checker, const Reach *reach) {
-    describe_finding(checker, "%s%s at 0x%08x, which is %s below $sp", reach_text(checker, reach),
-                     base_text(checker, reach), reach->bytes.address,
-                     bytes_text(checker, checker->state.stack_pointer - reach->bytes.address));
+static void report_below_stack(Checker *checker, const MemoryAccess *access) {
+    describe_finding(checker, "%s%s at 0x%08x, which is %s below $sp", access_text(checker, access),
+                     base_text(checker, access), access->bytes.address,
+                     bytes_text(checker, checker->state.stack_pointer - access->bytes.address));
     note_line(checker, checker->state.writers[REGISTER_SP], "$sp was last moved here");
     finish_finding(checker, "a call or an interrupt may overwrite anything below $sp: lower $sp "
                             "before storing, and raise it only after the last load");
 }
 
-static void report_above_stack(Checker *checker, const Reach *reach) {
+static void report_above_stack(Checker *checker, const MemoryAccess *access) {
     describe_finding(checker, "%s%s at 0x%08x, above the top of the stack; $sp is 0x%08x",
-                     reach_text(checker, reach), base_text(checker, reach), reach->bytes.address,
-                     checker->state.stack_pointer);
+                     access_text(checker, access), base_text(checker, access),
+                     access->bytes.address, checker->state.stack_pointer);
     note_line(checker, checker->state.writers[REGISTER_SP], "$sp was last moved here");
     finish_finding(checker, "the stack grows downwards: make room with addiu $sp, $sp, -N, use "
                             "offsets below N, and pop no more than was pushed");
 }
 
 // The program's arguments lie above its stack, and so may the kernel's text.
-static bool is_above_stack(const Checker *checker, const Reach *reach) {
+static bool is_above_stack(const Checker *checker, const MemoryAccess *access) {
     enum { LONE_ARGUMENT_BYTES = 12 }; // argv[0] and two nulls.
-    uint32_t last = reach->bytes.address + reach->bytes.size - 1;
-    bool means_arguments = (!reach->is_store || checker->has_arguments) &&
-                           reach->base != REGISTER_SP && reach->base != REGISTER_FP &&
+    uint32_t last = access->bytes.address + access->bytes.size - 1;
+    bool means_arguments = (!access->is_store || checker->has_arguments) &&
+                           access->base != REGISTER_SP && access->base != REGISTER_FP &&
                            last < STACK_END + LONE_ARGUMENT_BYTES;
     return range_contains((Range){checker->state.stack_top, STACK_END + PAGE_BYTES}, last) &&
            !means_arguments && !image_section_at(checker->image, last);
 }
 
-bool check_reach(Checker *checker, const Reach *reach) {
+// A coroutine's stack may be an array in a frame. The frames below that array are still in use.
+static bool is_on_suspended_stack(const Checker *checker, uint32_t address) {
+    return checker->state.suspended_sp && address >= checker->state.suspended_sp;
+}
+
+bool check_address(Checker *checker, const MemoryAccess *access) {
     Range stack = {checker->shadow.fresh.stack.start, STACK_END + PAGE_BYTES};
-    if (!range_contains(stack, reach->bytes.address)) {
-        return check_bounds(checker, reach);
+    if (!range_contains(stack, access->bytes.address)) {
+        return check_bounds(checker, access);
     }
-    bool is_above = is_above_stack(checker, reach);
+    bool is_above = is_above_stack(checker, access);
     bool is_below = range_contains(stack, checker->state.stack_pointer) &&
-                    reach->bytes.address < checker->state.stack_pointer;
-    if ((is_above || is_below) && begin_finding(checker, FINDING_STACK, reach->site)) {
-        (is_above ? report_above_stack : report_below_stack)(checker, reach);
+                    access->bytes.address < checker->state.stack_pointer &&
+                    !is_on_suspended_stack(checker, access->bytes.address);
+    if ((is_above || is_below) && begin_finding(checker, FINDING_STACK, access->site)) {
+        if (is_above) {
+            report_above_stack(checker, access);
+        } else {
+            report_below_stack(checker, access);
+        }
     }
     return !is_above && !is_below;
 }
@@ -187,7 +184,7 @@ static void follow_store(Checker *checker, const Step *step, Access bytes) {
         return;
     }
     for (unsigned i = 0; 4 * i < bytes.size; i++) {
-        Mark mark = checker->state.marks[first + i] & ~(Mark)MARK_SUSPECT;
+        Mark mark = checker->state.marks[first + i] & ~(Mark)MARK_CLOBBERED;
         unsigned lane = register_lane(operation, bytes);
         shadow_write(&checker->shadow, part_for(checker, bytes, i),
                      lane ? with_unset_bytes(mark, (mark & MARK_UNSET) >> lane) : mark);
@@ -207,16 +204,16 @@ bool check_access(Checker *checker, const Step *step) {
         check_not_clobbered(checker, instruction->address, addressing);
     }
 
-    Reach reach = {.site = instruction->address,
-                   .bytes = step_access(checker->machine, step),
-                   .base = instruction->rs,
-                   .is_store = is_store};
+    MemoryAccess access = {.site = instruction->address,
+                           .bytes = step_access(checker->machine, step),
+                           .base = instruction->rs,
+                           .is_store = is_store};
     if ((marks[instruction->rs] | marks[index]) & MARK_UNSET) {
         check_set(checker, instruction->address, addressing, "takes an address from");
         return false;
     }
-    reach.pointer = complete_pointer(checker, marks[instruction->rs], instruction->immediate);
-    return check_reach(checker, &reach);
+    access.pointer = complete_pointer(checker, marks[instruction->rs], instruction->immediate);
+    return check_address(checker, &access);
 }
 
 void follow_access(Checker *checker, const Step *step) {

@@ -60,7 +60,7 @@ static Product wide_product(const Step *step) {
 static void keep_lower_half(Checker *checker, const Step *step, Product product) {
     uint32_t address = step_address(step);
     if (!product.site || is_built_in_code(checker, address) ||
-        register_fate(checker, address, REGISTER_HI) == FATE_READ ||
+        next_use(checker, address, REGISTER_HI) == NEXT_USE_READ ||
         !begin_finding(checker, FINDING_OVERFLOW, address)) {
         return;
     }

@@ -1,6 +1,13 @@
-// The `bounds` finding. An address alone cannot show an overrun, since the next buffer or block
-// begins where this one ends. So a pointer is marked with what it was made to point to, and keeps
-// that through arithmetic and through memory.
+// The `bounds` finding. An address alone cannot show an overrun, because the next buffer begins
+// where this one ends. So the mark of a pointer says what it was made to point to:
+//
+//     name: .space 8
+//     age:  .word 0
+//           la    $t0, name       $t0 points to name
+//           addiu $t0, $t0, 8     it still points to name, although it holds the address of age
+//           sb    $zero, 0($t0)   a finding: name has room for only 8 bytes
+//
+// The mark stays with the pointer when it is stored and loaded. A block from sbrk is like a buffer.
 
 #include "check/checker.h"
 
@@ -26,26 +33,26 @@ static Mark pointer_to(Checker *checker, uint32_t address) {
 }
 
 Mark complete_pointer(Checker *checker, Mark base, uint32_t lower_half) {
-    return mark_kind(base) == POINTS_NEAR
+    return mark_kind(base) == POINTS_BY_UPPER_HALF
                ? pointer_to(checker, (mark_detail(base) << 16) + lower_half)
                : base;
 }
 
-static bool check_buffer(Checker *checker, const Reach *reach) {
-    const Symbol *buffer = &checker->image->symbols.items[mark_detail(reach->pointer)];
+static bool check_buffer(Checker *checker, const MemoryAccess *access) {
+    const Symbol *buffer = &checker->image->symbols.items[mark_detail(access->pointer)];
     uint32_t end = buffer->value + buffer->size;
-    if (!reach->is_store || reach->bytes.address + reach->bytes.size <= end) {
+    if (!access->is_store || access->bytes.address + access->bytes.size <= end) {
         return true;
     }
-    if (begin_finding(checker, FINDING_BOUNDS, reach->site)) {
+    if (begin_finding(checker, FINDING_BOUNDS, access->site)) {
         describe_finding(checker, "%s at %s+%u%s, but %s has room for only %s",
-                         reach_text(checker, reach), buffer->name,
-                         reach->bytes.address - buffer->value, base_text(checker, reach),
+                         access_text(checker, access), buffer->name,
+                         access->bytes.address - buffer->value, base_text(checker, access),
                          buffer->name, bytes_text(checker, buffer->size));
         report_note_at(checker->findings, symbol_position(checker->image, buffer),
                        "%s is reserved here", buffer->name);
         const Symbol *victim =
-            image_symbol_at(checker->image, reach->bytes.address + reach->bytes.size - 1);
+            image_symbol_at(checker->image, access->bytes.address + access->bytes.size - 1);
         if (victim && victim->value >= end) {
             report_note(checker->findings, "the store overwrites %s", victim->name);
         }
@@ -72,14 +79,14 @@ Mark add_block(Checker *checker, uint32_t site, Access bytes) {
     if (index == DETAIL_LIMIT) {
         return 0;
     }
-    bool lengthens = index > 0 && register_fate(checker, site, REGISTER_V0) == FATE_OVERWRITTEN;
+    bool lengthens = index > 0 && next_use(checker, site, REGISTER_V0) == NEXT_USE_WRITE;
     uint32_t first = lengthens ? array_last(&checker->blocks)->first : index;
-    array_push(&checker->blocks, (Block){bytes.address, bytes.size, site, first});
+    array_push(&checker->blocks, (HeapBlock){bytes.address, bytes.size, site, first});
     return is_built_in_code(checker, site) ? 0 : make_mark(POINTS_TO_BLOCK, index);
 }
 
 // The last block that starts at or before `address`.
-static const Block *block_near(const Checker *checker, uint32_t address) {
+static const HeapBlock *block_near(const Checker *checker, uint32_t address) {
     size_t low = 0;
     for (size_t high = checker->blocks.count; high - low > 1;) {
         size_t middle = (low + high) / 2;
@@ -93,24 +100,24 @@ static const Block *block_near(const Checker *checker, uint32_t address) {
 }
 
 // Some programs grow an array by asking sbrk for each element, and later read it from the start.
-static bool is_inside(const Checker *checker, const Block *block, const Reach *reach) {
-    uint32_t last = reach->bytes.address + reach->bytes.size - 1;
-    const Block *reached = block_near(checker, last);
+static bool is_inside(const Checker *checker, const HeapBlock *block, const MemoryAccess *access) {
+    uint32_t last = access->bytes.address + access->bytes.size - 1;
+    const HeapBlock *reached = block_near(checker, last);
     if (last < block->start + block->size) {
         return true;
     }
     return last - reached->start < reached->size &&
-           (reached->first == block->first || (!reach->is_store && reached->site == block->site));
+           (reached->first == block->first || (!access->is_store && reached->site == block->site));
 }
 
-static bool check_block(Checker *checker, const Block *block, const Reach *reach) {
-    if (is_inside(checker, block, reach)) {
+static bool check_block(Checker *checker, const HeapBlock *block, const MemoryAccess *access) {
+    if (is_inside(checker, block, access)) {
         return true;
     }
-    if (begin_finding(checker, FINDING_BOUNDS, reach->site)) {
+    if (begin_finding(checker, FINDING_BOUNDS, access->site)) {
         describe_finding(checker, "%s%s at offset %d of the sbrk block from %s, which has only %s",
-                         reach_text(checker, reach), base_text(checker, reach),
-                         (int32_t)(reach->bytes.address - block->start),
+                         access_text(checker, access), base_text(checker, access),
+                         (int32_t)(access->bytes.address - block->start),
                          line_text(checker, block->site), bytes_text(checker, block->size));
         note_line(checker, block->site, "the block at 0x%08x was allocated here", block->start);
         finish_finding(checker, "ask for more, or stop sooner: sbrk counts bytes, a word takes 4, "
@@ -119,14 +126,14 @@ static bool check_block(Checker *checker, const Block *block, const Reach *reach
     return false;
 }
 
-bool check_bounds(Checker *checker, const Reach *reach) {
-    if (mark_kind(reach->pointer) == POINTS_TO_BLOCK) {
-        return check_block(checker, &checker->blocks.items[mark_detail(reach->pointer)], reach);
+bool check_bounds(Checker *checker, const MemoryAccess *access) {
+    if (mark_kind(access->pointer) == POINTS_TO_BLOCK) {
+        return check_block(checker, &checker->blocks.items[mark_detail(access->pointer)], access);
     }
-    if (mark_kind(reach->pointer) == POINTS_TO_BUFFER && !check_buffer(checker, reach)) {
+    if (mark_kind(access->pointer) == POINTS_TO_BUFFER && !check_buffer(checker, access)) {
         return false;
     }
-    uint32_t last = reach->bytes.address + reach->bytes.size - 1;
+    uint32_t last = access->bytes.address + access->bytes.size - 1;
     return checker->blocks.count == 0 || last - checker->state.heap_limit >= HEAP_MARGIN ||
-           check_block(checker, array_last(&checker->blocks), reach);
+           check_block(checker, array_last(&checker->blocks), access);
 }

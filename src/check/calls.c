@@ -1,7 +1,16 @@
-// The shadow stack: the registers as they were at each call, to compare with those at its return.
+// The shadow stack, which checks the calling convention. At each call it saves the registers, and
+// at the return it compares them:
+//
+//     main:  li   $t0, 3
+//            jal  count      saved: $s0 is 0, $t0 is 3, and $sp; the return address is noted
+//            move $a0, $t0   `clobbered`: main set $t0, and the call changed it
+//     count: li   $s0, 7
+//            li   $t0, 9
+//            jr   $ra        `callee-saved`: $s0 is 7, not 0. $t0 is noted as overwritten
 //
 // Hand-written code does not always pair jal with jr $ra. A tail call needs nothing here. A jal
-// that is used as a goto leaves an entry behind, which goes when an outer call returns.
+// that is used as a goto leaves an entry behind, which goes when an outer call returns. unwinding.c
+// deals with longjmp and its like.
 
 #include "check/checker.h"
 
@@ -39,15 +48,17 @@ void enter_procedure(Checker *checker, uint32_t site, uint32_t procedure, uint32
     call->site = site;
     call->procedure = procedure;
     call->return_address = return_address;
-    call->is_excused = false;
+    call->has_wrong_sp = false;
+    call->stack_switch.site = 0;
+    call->unwound_return = 0;
 
-    Usage *usage = &checker->state.usage;
+    RegisterUsage *usage = &checker->state.usage;
     RegisterSet owned = usage->owned | usage->written;
     RegisterSet lost = usage->lost & ~usage->written;
-    call->caller = (Usage){.owned = owned, .touched = usage->touched, .lost = lost};
+    call->caller = (RegisterUsage){.owned = owned, .touched = usage->touched, .lost = lost};
     // A compiler skips an argument register to align a double, and may copy what it finds there.
-    *usage = (Usage){.owned = owned & ARGUMENT_REGISTERS,
-                     .lost = checker->is_compiled ? 0 : lost & ARGUMENT_REGISTERS};
+    *usage = (RegisterUsage){.owned = owned & ARGUMENT_REGISTERS,
+                             .lost = checker->is_compiled ? 0 : lost & ARGUMENT_REGISTERS};
 }
 
 // ---- Returns ----
@@ -63,11 +74,14 @@ static void leave_procedure(Checker *checker) {
         Register number = take_register(&rest);
         if (register_value(checker, number) != call->registers[number]) {
             lost |= register_bit(number);
-            state->losses[number] = (Loss){call->site, call->procedure, state->writers[number]};
+            state->clobbers[number] =
+                (Clobber){call->site, call->procedure, state->writers[number]};
         }
-        state->marks[number] |= lost & register_bit(number) ? MARK_SUSPECT : 0;
+        if (lost & register_bit(number)) {
+            state->marks[number] |= MARK_CLOBBERED;
+        }
     }
-    state->usage = (Usage){
+    state->usage = (RegisterUsage){
         .owned = call->caller.owned, .touched = call->caller.touched | touched, .lost = lost};
 }
 
@@ -79,16 +93,17 @@ static bool is_main(const Checker *checker, const Activation *call) {
 
 // Only the procedure that changed a register is blamed, and not those that called it.
 static void check_saved_registers(Checker *checker, const Activation *call) {
-    const Usage *usage = &checker->state.usage;
+    const RegisterUsage *usage = &checker->state.usage;
     RegisterSet changed = 0;
     for (RegisterSet rest = (usage->owned | usage->written) & SAVED_REGISTERS; rest;) {
         Register number = take_register(&rest);
-        changed |= register_value(checker, number) != value_at_call(call, number)
-                       ? register_bit(number)
-                       : 0;
+        if (register_value(checker, number) != value_at_call(call, number)) {
+            changed |= register_bit(number);
+        }
     }
-    // In compiled code it is the caller that restores $gp.
-    changed &= checker->is_compiled ? ~register_bit(REGISTER_GP) : UINT64_MAX;
+    if (checker->is_compiled) { // There it is the caller that restores $gp.
+        changed &= ~register_bit(REGISTER_GP);
+    }
     if (UNLIKELY(changed) && !is_main(checker, call) &&
         !is_built_in_code(checker, checker->state.transfer.site)) {
         report_saved_registers(checker, call, changed);
@@ -97,20 +112,20 @@ static void check_saved_registers(Checker *checker, const Activation *call) {
 
 static void check_stack_pointer(Checker *checker, Activation *call) {
     if (UNLIKELY(checker->state.stack_pointer != call->registers[REGISTER_SP])) {
-        if (!call->is_excused && !is_built_in_code(checker, checker->state.transfer.site)) {
+        if (!call->has_wrong_sp && !is_built_in_code(checker, checker->state.transfer.site)) {
             report_stack_pointer(checker, call);
         }
         if (call > checker->calls.items) {
-            call[-1].is_excused = true;
+            call[-1].has_wrong_sp = true;
         }
     }
 }
 
 // What was done after a jal that never returned counts as its caller's doing.
 static void drop_gotos(Checker *checker, size_t count) {
-    Usage *usage = &checker->state.usage;
+    RegisterUsage *usage = &checker->state.usage;
     while (checker->calls.count > count) {
-        const Usage *caller = &checker->calls.items[--checker->calls.count].caller;
+        const RegisterUsage *caller = &checker->calls.items[--checker->calls.count].caller;
         usage->owned |= caller->owned;
         usage->touched |= caller->touched;
     }
@@ -134,12 +149,6 @@ static bool follows_handmade_call(const Checker *checker, uint32_t target) {
     return false;
 }
 
-// longjmp and coroutines load another $sp, and so leave the calls in progress behind.
-static bool has_switched_stacks(const Checker *checker) {
-    return checker->state.stack_pointer != array_last(&checker->calls)->registers[REGISTER_SP] &&
-           code_at(checker, checker->state.writers[REGISTER_SP]).class == CLASS_LOAD;
-}
-
 // How many calls there are up to the innermost one that would return to `target`.
 static size_t depth_returning_to(const Checker *checker, uint32_t target) {
     size_t depth = checker->calls.count;
@@ -150,7 +159,9 @@ static size_t depth_returning_to(const Checker *checker, uint32_t target) {
             if (call->registers[REGISTER_SP] == checker->state.stack_pointer) {
                 return depth;
             }
-            first_match = first_match ? first_match : depth;
+            if (!first_match) {
+                first_match = depth;
+            }
         }
     }
     return first_match;
@@ -165,18 +176,19 @@ static void finish_return(Checker *checker) {
 
 static void follow_stray_return(Checker *checker, uint32_t target) {
     Activation *call = array_last(&checker->calls);
-    if (is_built_in_code(checker, checker->state.transfer.site) ||
+    if (checker->state.transfer.through != REGISTER_RA ||
+        is_built_in_code(checker, checker->state.transfer.site) ||
         follows_handmade_call(checker, target)) {
         return;
     }
     Decoded writer = code_at(checker, checker->state.writers[REGISTER_RA]);
-    if (call->is_excused || (checker->state.has_forgotten_calls && !is_link(&writer))) {
+    if (call->has_wrong_sp || (checker->state.has_forgotten_calls && !is_link(&writer))) {
         return;
     }
     report_return_address(checker, call);
     check_saved_registers(checker, call);
     check_stack_pointer(checker, call);
-    call->is_excused = true;
+    call->has_wrong_sp = true;
     // If its own call replaced $ra, the procedure is still running.
     if (!is_link(&writer) && checker->calls.count > 1) {
         leave_procedure(checker);
@@ -184,14 +196,16 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
 }
 
 static void follow_odd_return(Checker *checker, uint32_t target) {
-    if (has_switched_stacks(checker)) {
-        checker->calls.count = 0;
-        checker->state.usage = (Usage){0};
-        checker->state.has_forgotten_calls = true;
-        checker->state.starts_in_main = false;
+    Activation *innermost = array_last(&checker->calls);
+    if (target && target == innermost->unwound_return &&
+        checker->state.stack_pointer <= innermost->registers[REGISTER_SP]) {
+        innermost->unwound_return = 0; // That call was still running after all.
         return;
     }
-    Activation *innermost = array_last(&checker->calls);
+    if (is_non_local_return(checker, checker->state.transfer.through, target)) {
+        unwind_calls(checker);
+        return;
+    }
     size_t depth = innermost->return_address == target ? checker->calls.count
                                                        : depth_returning_to(checker, target);
     if (depth == 0) {
@@ -202,7 +216,7 @@ static void follow_odd_return(Checker *checker, uint32_t target) {
     if (call != innermost && call->registers[REGISTER_SP] != checker->state.stack_pointer) {
         report_return_address(checker, innermost);
         check_stack_pointer(checker, innermost);
-        call->is_excused = true;
+        call->has_wrong_sp = true;
     }
     drop_gotos(checker, depth);
     finish_return(checker);
@@ -210,7 +224,7 @@ static void follow_odd_return(Checker *checker, uint32_t target) {
 
 static void follow_return(Checker *checker, uint32_t target) {
     if (checker->calls.count == 0) {
-        checker->state.usage = (Usage){0};
+        checker->state.usage = (RegisterUsage){0};
     } else if (LIKELY(array_last(&checker->calls)->return_address == target &&
                       array_last(&checker->calls)->registers[REGISTER_SP] ==
                           checker->state.stack_pointer)) {
@@ -233,12 +247,17 @@ void finish_transfer(Checker *checker) {
     transfer->kind = TRANSFER_NONE;
 }
 
-// Through any register but $ra, a jump is a return only if it goes back to the caller. $k0 and $k1
+// Through any register but $ra, a jump is a return only if it goes back to a caller. $k0 and $k1
 // go back to where an exception came.
 static bool is_return(const Checker *checker, Register through, uint32_t target) {
-    return through == REGISTER_RA ||
-           (through != REGISTER_K0 && through != REGISTER_K1 && checker->calls.count > 0 &&
-            array_last(&checker->calls)->return_address == target);
+    if (through == REGISTER_RA) {
+        return true;
+    }
+    if (through == REGISTER_K0 || through == REGISTER_K1 || checker->calls.count == 0) {
+        return false;
+    }
+    return array_last(&checker->calls)->return_address == target ||
+           is_non_local_return(checker, through, target);
 }
 
 static Transfer transfer_of(const Checker *checker, const Step *step) {
@@ -258,14 +277,10 @@ static Transfer transfer_of(const Checker *checker, const Step *step) {
 }
 
 void follow_jump(Checker *checker, const Step *step) {
-    CheckState *state = &checker->state;
     const Decoded *decoded = step->decoded;
-    const uint8_t *reads = decoded->registers.reads;
-    state->transfer = transfer_of(checker, step);
-    if (reads[0] != REGISTER_RA || reads[1] || state->marks[REGISTER_RA] & MARK_TROUBLE) {
-        check_not_clobbered(checker, step_address(step), reads);
-        check_decision(checker, step);
-    }
+    checker->state.transfer = transfer_of(checker, step);
+    check_not_clobbered(checker, step_address(step), decoded->registers.reads);
+    check_decision(checker, step);
     if (decoded->instruction.operation == OP_BNE && step->outcome == OUTCOME_NOT_TAKEN) {
         check_division_guard(checker, step);
     }

@@ -28,21 +28,23 @@ static RegisterSet registers_at_start(const Checker *checker) {
     // What a finished startup routine leaves in $v0 is scratch.
     Register first = is_starting(checker) ? REGISTER_AT : REGISTER_A0;
     for (Register number = first; number < REGISTER_F0; number++) {
-        set |= register_value(checker, number) ? register_bit(number) : 0;
+        if (register_value(checker, number)) {
+            set |= register_bit(number);
+        }
     }
     return set | (checker->image->is_linux ? register_bit(REGISTER_V0) : 0);
 }
 
 static void enter_first_procedure(Checker *checker, RegisterSet arguments) {
     checker->calls.count = 0;
-    checker->state.usage = (Usage){.owned = arguments};
+    checker->state.usage = (RegisterUsage){.owned = arguments};
     enter_procedure(checker, 0, checker->machine->processor.pc,
                     register_value(checker, REGISTER_RA));
 }
 
 Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings) {
     Checker *checker = allocate(sizeof *checker);
-    checker->observer.after_step = observe_step;
+    checker->observer.after_step = observe_quickly;
     checker->process = process;
     checker->machine = process->machine;
     checker->image = process->image;
@@ -77,7 +79,7 @@ void checker_free(Checker *checker) {
         shadow_free(&checker->shadow);
         array_free(&checker->calls);
         array_free(&checker->blocks);
-        array_free(&checker->sightings);
+        array_free(&checker->reported);
         free(checker);
     }
 }
@@ -138,7 +140,7 @@ struct CheckerSnapshot {
     size_t block_count;
     FreshMemory fresh;
     ShadowPages pages;
-    Sightings sightings;
+    FindingSites reported;
     Diagnostics findings;
 };
 
@@ -156,7 +158,7 @@ CheckerSnapshot *checker_save(const Checker *checker) {
     snapshot->block_count = checker->blocks.count;
     snapshot->fresh = checker->shadow.fresh;
     copy_array(&snapshot->calls, &checker->calls);
-    copy_array(&snapshot->sightings, &checker->sightings);
+    copy_array(&snapshot->reported, &checker->reported);
     shadow_share(&checker->shadow, &snapshot->pages);
     diagnostics_append(&snapshot->findings, checker->findings);
     return snapshot;
@@ -167,7 +169,7 @@ void checker_restore(Checker *checker, const CheckerSnapshot *snapshot) {
     checker->blocks.count = snapshot->block_count;
     checker->shadow.fresh = snapshot->fresh;
     copy_array(&checker->calls, &snapshot->calls);
-    copy_array(&checker->sightings, &snapshot->sightings);
+    copy_array(&checker->reported, &snapshot->reported);
     shadow_adopt(&checker->shadow, &snapshot->pages);
     diagnostics_free(checker->findings);
     diagnostics_append(checker->findings, &snapshot->findings);
@@ -177,7 +179,9 @@ size_t checker_snapshot_size(const CheckerSnapshot *snapshot) {
     size_t size = sizeof *snapshot + snapshot->calls.capacity * sizeof(Activation) +
                   snapshot->pages.capacity * sizeof(ShadowPage *);
     for (size_t i = 0; i < snapshot->pages.count; i++) {
-        size += snapshot->pages.items[i]->owners == 1 ? sizeof(ShadowPage) : 0;
+        if (snapshot->pages.items[i]->owners == 1) {
+            size += sizeof(ShadowPage);
+        }
     }
     return size;
 }
@@ -185,7 +189,7 @@ size_t checker_snapshot_size(const CheckerSnapshot *snapshot) {
 void checker_snapshot_free(CheckerSnapshot *snapshot) {
     if (snapshot) {
         array_free(&snapshot->calls);
-        array_free(&snapshot->sightings);
+        array_free(&snapshot->reported);
         shadow_pages_free(&snapshot->pages);
         diagnostics_free(&snapshot->findings);
         free(snapshot);

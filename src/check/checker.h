@@ -1,4 +1,4 @@
-// What the parts of the checker share. Start reading at step.c, which sees every instruction.
+// What the parts of the checker share. Start reading at step.c, which has the rules.
 
 #ifndef HILO_CHECK_CHECKER_H
 #define HILO_CHECK_CHECKER_H
@@ -35,16 +35,24 @@ typedef struct {
     RegisterSet owned;   // By itself before that, or handed to it as arguments.
     RegisterSet touched; // By the procedures that it called.
     RegisterSet lost;    // Owned, but overwritten by a call. Being `written` cancels that.
-} Usage;
+} RegisterUsage;
 
 enum { FIRST_SAVED_FLOAT = REGISTER_F0 + 20, SAVED_FLOAT_COUNT = 12 };
+
+// How $sp was given a value that does not come from $sp or $fp.
+typedef struct {
+    uint32_t site;   // The latest instruction that did so, or 0 if none has.
+    uint32_t old_sp; // Before the first.
+} StackSwitch;
 
 // A call that has not returned.
 typedef struct {
     uint32_t registers[REGISTER_F0], saved_floats[SAVED_FLOAT_COUNT]; // At the call.
     uint32_t site, procedure, return_address;
-    bool is_excused; // Its $sp is already known to be wrong.
-    Usage caller;
+    bool has_wrong_sp; // Its $sp is already known to be wrong.
+    StackSwitch stack_switch;
+    uint32_t unwound_return; // The return address of its own call that was last unwound, or 0.
+    RegisterUsage caller;
 } Activation;
 
 typedef Array(Activation) Activations;
@@ -59,7 +67,7 @@ typedef struct {
 // How a call overwrote a register.
 typedef struct {
     uint32_t site, procedure, writer;
-} Loss;
+} Clobber;
 
 // A product that is too wide for Lo.
 typedef struct {
@@ -71,13 +79,14 @@ typedef struct {
 typedef struct {
     Mark marks[REGISTER_COUNT];
     uint32_t writers[REGISTER_COUNT]; // The instruction that last wrote each, or 0.
-    Usage usage;
+    RegisterUsage usage;
     uint32_t stack_pointer, stack_top;
-    uint32_t heap_limit; // The end of the last sbrk block, once there is one.
+    uint32_t suspended_sp; // The lowest $sp of a stack that was left for a higher one, or 0.
+    uint32_t heap_limit;   // The end of the last sbrk block, once there is one.
     Transfer transfer;
     bool has_forgotten_calls; // There are more than the shadow stack holds.
     bool starts_in_main;
-    Loss losses[REGISTER_F0];
+    Clobber clobbers[REGISTER_F0];
     Product product;
 } CheckState;
 
@@ -85,7 +94,7 @@ typedef struct {
 typedef struct {
     uint32_t start, size, site;
     uint32_t first; // The block that it only lengthens, or else its own index.
-} Block;
+} HeapBlock;
 
 typedef enum {
     FINDING_UNINITIALIZED,
@@ -98,12 +107,13 @@ typedef enum {
     FINDING_OVERFLOW
 } FindingKind;
 
+// A finding that has been reported, and is not to be reported again.
 typedef struct {
     FindingKind kind;
     uint32_t address;
-} Sighting;
+} FindingSite;
 
-typedef Array(Sighting) Sightings;
+typedef Array(FindingSite) FindingSites;
 
 enum { KNOWN_ADDRESSES = 64 };
 
@@ -111,14 +121,14 @@ struct Checker {
     Observer observer;
     CheckState state;
     Activations calls;
-    Array(Block)
-        blocks; // By address. A replay makes the same ones, so snapshots keep only a count.
+    // By address. A replay makes the same ones, so snapshots keep only a count.
+    Array(HeapBlock) blocks;
 
     Process *process;
     Machine *machine;
     const Object *image;
     CheckOptions options;
-    bool is_compiled;   // The program follows C's conventions, and a compiler's habits are allowed.
+    bool is_compiled;   // The program follows C's conventions, and a compiler's idioms are allowed.
     bool has_arguments; // Besides its name.
     struct {
         uint32_t address;
@@ -127,8 +137,8 @@ struct Checker {
 
     Diagnostics *findings;
     FindingListener listener;
-    Sightings sightings;
-    Sighting current;      // The finding that is being written,
+    FindingSites reported;
+    FindingSite current;   // The finding that is being written,
     uint32_t user_address; // and the user's instruction that it belongs to.
     Arena words;           // Pieces of its text.
 
@@ -143,9 +153,14 @@ ALWAYS_INLINE uint32_t step_address(const Step *step) {
     return step->decoded->instruction.address;
 }
 
-// ---- step.c ----
+ALWAYS_INLINE bool is_frame_register(Register number) {
+    return number == REGISTER_SP || number == REGISTER_FP;
+}
 
-void observe_step(Observer *observer, Machine *machine, const Step *step);
+// ---- step.c and shortcuts.c ----
+
+StepHandler observe_plainly, observe_quickly; // They do the same.
+void follow_instruction(Checker *checker, const Step *step);
 void check_failed_step(Checker *checker, const Step *step);
 
 // ---- values.c: unset values ----
@@ -181,13 +196,13 @@ typedef struct {
     Register base;
     Mark pointer;
     bool is_store;
-} Reach;
+} MemoryAccess;
 
 bool check_access(Checker *checker, const Step *step); // False if it is out of place.
 void follow_access(Checker *checker, const Step *step);
-bool check_reach(Checker *checker, const Reach *reach);       // False if it is out of place.
-const char *reach_text(Checker *checker, const Reach *reach); // "this line stores 4 bytes"
-const char *base_text(Checker *checker, const Reach *reach);  // " through $t0"
+bool check_address(Checker *checker, const MemoryAccess *access); // False if it is out of place.
+const char *access_text(Checker *checker, const MemoryAccess *access); // "this line stores 4 bytes"
+const char *base_text(Checker *checker, const MemoryAccess *access);   // " through $t0"
 void move_stack_pointer(Checker *checker, uint32_t writer);
 
 // ---- bounds.c: pointers to buffers and blocks ----
@@ -195,7 +210,7 @@ void move_stack_pointer(Checker *checker, uint32_t writer);
 // What `base` points to, now that its lower half is known if that was still to come.
 Mark complete_pointer(Checker *checker, Mark base, uint32_t lower_half);
 Mark add_block(Checker *checker, uint32_t site, Access bytes); // Returns its pointer's mark.
-bool check_bounds(Checker *checker, const Reach *reach);
+bool check_bounds(Checker *checker, const MemoryAccess *access);
 
 // ---- calls.c: the shadow stack, and convention.c: what a return must leave ----
 
@@ -206,6 +221,13 @@ uint32_t value_at_call(const Activation *call, Register number);
 void report_saved_registers(Checker *checker, const Activation *call, RegisterSet changed);
 void report_stack_pointer(Checker *checker, const Activation *call);
 void report_return_address(Checker *checker, const Activation *call);
+
+// ---- unwinding.c: returns that leave several calls at once ----
+
+// Returns false if the instruction only moved $sp along the stack of the procedure in progress.
+bool follow_stack_switch(Checker *checker, uint32_t writer, uint32_t old_sp);
+bool is_non_local_return(const Checker *checker, Register through, uint32_t target);
+void unwind_calls(Checker *checker);
 
 // ---- arithmetic.c, syscalls.c ----
 
@@ -226,10 +248,10 @@ bool on_same_line(const Checker *checker, uint32_t a, uint32_t b);
 // it.
 void list_line_inputs(const Checker *checker, uint32_t address, bool forward, RegisterList *list);
 
-typedef enum { FATE_UNKNOWN, FATE_READ, FATE_OVERWRITTEN } Fate;
+typedef enum { NEXT_USE_UNKNOWN, NEXT_USE_READ, NEXT_USE_WRITE } NextUse;
 
 // What the code after `address` does next with a register, if no branch is taken.
-Fate register_fate(const Checker *checker, uint32_t address, Register number);
+NextUse next_use(const Checker *checker, uint32_t address, Register number);
 
 // ---- findings.c ----
 

@@ -5,10 +5,10 @@
 
 // The library and a language's runtime have conventions of their own for the calls that they make.
 static bool is_lost(const Checker *checker, Register number) {
-    const Usage *usage = &checker->state.usage;
-    return checker->state.marks[number] & MARK_SUSPECT &&
+    const RegisterUsage *usage = &checker->state.usage;
+    return checker->state.marks[number] & MARK_CLOBBERED &&
            usage->lost & ~usage->written & register_bit(number) &&
-           !is_built_in_code(checker, checker->state.losses[number].site);
+           !is_built_in_code(checker, checker->state.clobbers[number].site);
 }
 
 // A pseudoinstruction goes on to use the $at that it sets. The user's own write ends its line.
@@ -32,12 +32,13 @@ static bool is_clobbered(const Checker *checker, uint32_t address, Register numb
 }
 
 static const char *cause_text(Checker *checker, Register number) {
-    const Loss *loss = &checker->state.losses[number];
+    const Clobber *clobber = &checker->state.clobbers[number];
     return number == REGISTER_AT
                ? arena_format(&checker->words, "the pseudoinstruction at %s",
                               line_text(checker, checker->state.writers[REGISTER_AT]))
                : arena_format(&checker->words, "the call to %s at %s",
-                              name_text(checker, loss->procedure), line_text(checker, loss->site));
+                              name_text(checker, clobber->procedure),
+                              line_text(checker, clobber->site));
 }
 
 static void report_clobbered(Checker *checker, const RegisterList *clobbered) {
@@ -45,24 +46,25 @@ static void report_clobbered(Checker *checker, const RegisterList *clobbered) {
     const char *cause = cause_text(checker, clobbered->items[0]);
     for (unsigned i = 1; i < clobbered->count; i++) {
         const char *other = cause_text(checker, clobbered->items[i]);
-        cause =
-            strstr(cause, other) ? cause : arena_format(&checker->words, "%s and %s", cause, other);
+        if (!strstr(cause, other)) {
+            cause = arena_format(&checker->words, "%s and %s", cause, other);
+        }
     }
     describe_finding(checker, "%s reads %s, which %s overwrote", subject_text(checker),
                      registers_text(checker, clobbered), cause);
     uint32_t shown_call = 0;
     for (unsigned i = 0; i < clobbered->count; i++) {
         Register number = clobbered->items[i];
-        const Loss *loss = &state->losses[number];
+        const Clobber *clobber = &state->clobbers[number];
         if (number == REGISTER_AT) {
             note_line(checker, state->writers[number], "the assembler uses $at to expand this");
             continue;
         }
-        if (loss->site != shown_call) {
-            note_line(checker, loss->site, "the call is here");
-            shown_call = loss->site;
+        if (clobber->site != shown_call) {
+            note_line(checker, clobber->site, "the call is here");
+            shown_call = clobber->site;
         }
-        note_line(checker, loss->writer, "%s was overwritten here", register_name(number));
+        note_line(checker, clobber->writer, "%s was overwritten here", register_name(number));
     }
     finish_finding(checker, clobbered->items[0] == REGISTER_AT
                                 ? "$at belongs to the assembler: keep the value in a $t register"
@@ -71,8 +73,8 @@ static void report_clobbered(Checker *checker, const RegisterList *clobbered) {
 }
 
 // It is reported where it is first read, and not again.
-static void forgive(Checker *checker, Register number) {
-    checker->state.marks[number] &= ~(Mark)MARK_SUSPECT;
+static void forget_clobber(Checker *checker, Register number) {
+    checker->state.marks[number] &= ~(Mark)MARK_CLOBBERED;
     checker->state.usage.lost &= ~register_bit(number);
     if (number == REGISTER_AT) {
         checker->state.writers[REGISTER_AT] = 0;
@@ -107,7 +109,7 @@ void check_not_clobbered(Checker *checker, uint32_t address, const uint8_t *regi
         report_clobbered(checker, &clobbered);
     }
     for (unsigned i = 0; i < clobbered.count; i++) {
-        forgive(checker, clobbered.items[i]);
+        forget_clobber(checker, clobbered.items[i]);
     }
 }
 
@@ -128,14 +130,14 @@ static bool is_only_saved(const Checker *checker, const Step *store) {
 // Whether the call that overwrote a register was storing through it and moving it on.
 static bool is_output_cursor(const Checker *checker, Register number) {
     enum { NEARBY = 8 * 4 };
-    uint32_t writer = checker->state.losses[number].writer;
+    uint32_t writer = checker->state.clobbers[number].writer;
     if (!lists_register(code_at(checker, writer).registers.reads, number)) {
         return false;
     }
     for (uint32_t address = writer - NEARBY; address != writer + NEARBY; address += 4) {
         Decoded decoded = code_at(checker, address);
         if (decoded.class == CLASS_STORE && decoded.instruction.rs == number &&
-            address - checker->state.losses[number].procedure < INT32_MAX) {
+            address - checker->state.clobbers[number].procedure < INT32_MAX) {
             return true;
         }
     }
@@ -146,7 +148,7 @@ static bool is_output_cursor(const Checker *checker, Register number) {
 void check_store_not_clobbered(Checker *checker, const Step *store) {
     const Instruction *instruction = &store->decoded->instruction;
     if (is_lost(checker, instruction->rs) && is_output_cursor(checker, instruction->rs)) {
-        forgive(checker, instruction->rs);
+        forget_clobber(checker, instruction->rs);
     }
     // `sw $at, label` needs $at for the address.
     if (instruction->rs == REGISTER_AT && instruction->rt == REGISTER_AT &&

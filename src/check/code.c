@@ -54,7 +54,7 @@ void list_line_inputs(const Checker *checker, uint32_t address, bool forward, Re
     }
 }
 
-Fate register_fate(const Checker *checker, uint32_t address, Register number) {
+NextUse next_use(const Checker *checker, uint32_t address, Register number) {
     enum { FARTHEST = 64 };
     uint32_t next = address + 4;
     uint32_t after = address + 8;
@@ -62,18 +62,22 @@ Fate register_fate(const Checker *checker, uint32_t address, Register number) {
         Decoded decoded = code_at(checker, next);
         Operation operation = decoded.instruction.operation;
         if (lists_register(decoded.registers.reads, number)) {
-            return FATE_READ;
+            return NEXT_USE_READ;
         }
         if (lists_register(decoded.registers.writes, number)) {
-            return FATE_OVERWRITTEN;
+            return NEXT_USE_WRITE;
         }
         next = after;
         after += 4;
         if (operation == OP_J || operation == OP_JR) {
             uint32_t target = operation == OP_J ? decoded.instruction.immediate : 0;
-            next = checker->machine->delay_slots ? next : target;
-            after = checker->machine->delay_slots ? target : target + 4;
+            if (checker->machine->delay_slots) {
+                after = target;
+            } else {
+                next = target;
+                after = target + 4;
+            }
         }
     }
-    return FATE_UNKNOWN;
+    return NEXT_USE_UNKNOWN;
 }

@@ -27,12 +27,12 @@ static uint32_t find_user_address(const Checker *checker, uint32_t address) {
     return found;
 }
 
-static bool was_sighted(const Checker *checker, Sighting sighting, bool anywhere_on_line) {
-    for (size_t i = 0; i < checker->sightings.count; i++) {
-        Sighting earlier = checker->sightings.items[i];
-        if (earlier.kind == sighting.kind &&
-            (earlier.address == sighting.address ||
-             (anywhere_on_line && on_same_line(checker, earlier.address, sighting.address)))) {
+static bool was_reported(const Checker *checker, FindingSite site, bool anywhere_on_line) {
+    for (size_t i = 0; i < checker->reported.count; i++) {
+        FindingSite earlier = checker->reported.items[i];
+        if (earlier.kind == site.kind &&
+            (earlier.address == site.address ||
+             (anywhere_on_line && on_same_line(checker, earlier.address, site.address)))) {
             return true;
         }
     }
@@ -41,17 +41,20 @@ static bool was_sighted(const Checker *checker, Sighting sighting, bool anywhere
 
 bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
     if (checker->findings->warning_count > MAX_DIAGNOSTICS ||
-        was_sighted(checker, (Sighting){kind, address}, false)) {
+        was_reported(checker, (FindingSite){kind, address}, false)) {
         return false;
     }
-    Sighting sighting = {kind, find_user_address(checker, address)};
-    if (was_sighted(checker, sighting, false)) {
+    FindingSite site = {kind, find_user_address(checker, address)};
+    if (was_reported(checker, site, false)) {
         return false;
     }
-    bool is_new = !was_sighted(checker, sighting, true);
-    array_push(&checker->sightings, sighting);
-    checker->current = (Sighting){kind, address};
-    checker->user_address = sighting.address;
+    bool is_new = !was_reported(checker, site, true);
+    // A macro can give one line any number of addresses, and each search reads the whole list.
+    if (is_new || checker->reported.count < 2 * MAX_DIAGNOSTICS) {
+        array_push(&checker->reported, site);
+    }
+    checker->current = (FindingSite){kind, address};
+    checker->user_address = site.address;
     return is_new;
 }
 

@@ -11,9 +11,9 @@
 typedef uint32_t Mark;
 
 enum {
-    MARK_UNSET = 0x0f,   // A bit for each byte that was never set, the least significant first.
-    MARK_SUSPECT = 0x10, // In a register only: a call may have overwritten it.
-    MARK_TROUBLE = MARK_UNSET | MARK_SUSPECT,
+    MARK_UNSET = 0x0f,     // A bit for each byte that was never set, the least significant first.
+    MARK_CLOBBERED = 0x10, // In a register only: a call may have overwritten it.
+    MARK_UNUSABLE = MARK_UNSET | MARK_CLOBBERED,
     MARK_KIND = 0x60,
     DETAIL_SHIFT = 7,
     DETAIL_LIMIT = 1 << (32 - DETAIL_SHIFT),
@@ -21,7 +21,8 @@ enum {
     // A value that is set may be a pointer:
     POINTS_TO_BUFFER = 0x20, // The detail is the symbol's index.
     POINTS_TO_BLOCK = 0x40,  // The detail is the index of the sbrk block.
-    POINTS_NEAR = 0x60,      // The detail is an address's upper half; its lower half is to come.
+    POINTS_BY_UPPER_HALF =
+        0x60, // The detail is an address's upper half; its lower half is to come.
 
     // One that is not says where it began. With neither of these, it is still in that memory.
     BEGAN_AT_LOAD = 0x20,     // The detail is the load's address, in words.
@@ -47,7 +48,7 @@ static inline Mark never_set_register(Register number) {
 // A value with these bytes unset, for the same reason as `source`.
 static inline Mark with_unset_bytes(Mark source, unsigned bytes) {
     bytes &= MARK_UNSET;
-    return bytes ? (source & ~(Mark)MARK_TROUBLE) | bytes : 0;
+    return bytes ? (source & ~(Mark)MARK_UNUSABLE) | bytes : 0;
 }
 
 // ---- The marks of memory (shadow.c) ----

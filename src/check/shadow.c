@@ -1,5 +1,8 @@
-// Shadow memory: a Mark for each word that the program has touched, in pages that snapshots share
-// until they change.
+// Shadow memory: a Mark for each word that the program has touched. It is a page table of two
+// levels. The mark of 0x7fffeff8 is in table 0x1ff (the top 10 bits), page 0x3fe (the next 10),
+// word 0x3fe.
+//
+// A snapshot shares the pages, and a shared page is copied before it is written (copy on write).
 
 #include "check/marks.h"
 

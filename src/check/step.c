@@ -1,12 +1,20 @@
-// Sees every instruction. Nearly all of them read only values that are in order, and need no more
-// than a mark on their result; that takes a few host instructions here. The rest go to follow_step,
-// which deals with any instruction at all.
+// The rules of the checker, for every instruction. Start reading here.
+//
+// Beside each register and each word of memory the checker keeps a shadow value, which we call its
+// mark (marks.h). When an instruction moves or computes a value, the checker does the same with the
+// marks. When an instruction depends on a value, the checker looks at its mark:
+//
+//     main: addiu $sp, $sp, -4    the new word on the stack is unset
+//           lw    $t0, 0($sp)     so $t0 is unset; a copy is not yet a mistake      (accesses.c)
+//           addiu $t1, $t0, 1     so $t1 is unset too                               (values.c)
+//           bnez  $t1, main       a decision by an unset value: this is a finding (uninitialized.c)
+//
+// Valgrind's Memcheck finds unset values in the same way. Marks also say which buffer a pointer
+// points to (bounds.c), and which registers a call has overwritten (calls.c).
+//
+// shortcuts.c does the common cases more quickly. It adds no rule, and a test compares the two.
 
 #include "check/checker.h"
-
-#define OUT_OF_LINE static __attribute__((noinline))
-
-// ---- Any instruction ----
 
 // `xor $t0, $t0, $t0` and its like give the same result whatever the register holds.
 static bool ignores_operands(const Instruction *instruction) {
@@ -42,7 +50,7 @@ void check_failed_step(Checker *checker, const Step *step) {
     }
 }
 
-OUT_OF_LINE void follow_step(Checker *checker, const Step *step) {
+void follow_instruction(Checker *checker, const Step *step) {
     const Decoded *decoded = step->decoded;
     if (step->outcome == OUTCOME_EXCEPTION) {
         check_failed_step(checker, step);
@@ -61,249 +69,27 @@ OUT_OF_LINE void follow_step(Checker *checker, const Step *step) {
     }
 }
 
-// ---- The common cases. Each returns false, having changed nothing, if it is not one. ----
-
-// $at is in order straight after it is written.
-ALWAYS_INLINE bool is_in_order(const Checker *checker, const Decoded *decoded, Register number) {
-    return number != REGISTER_AT ||
-           checker->state.writers[REGISTER_AT] + 4 == decoded->instruction.address;
-}
-
-ALWAYS_INLINE Mark operand_mark(const Checker *checker, const Decoded *decoded, Register number) {
-    return LIKELY(is_in_order(checker, decoded, number)) ? checker->state.marks[number]
-                                                         : MARK_SUSPECT;
-}
-
-// For a general register.
-ALWAYS_INLINE bool give(Checker *checker, const Decoded *decoded, Register number, Mark mark) {
-    CheckState *state = &checker->state;
-    state->marks[number] = mark;
-    state->marks[REGISTER_ZERO] = 0;
-    state->writers[number] = decoded->instruction.address;
-    state->usage.written |= 1ULL << number;
-    if (UNLIKELY(number == REGISTER_SP)) {
-        move_stack_pointer(checker, decoded->instruction.address);
-    }
-    return true;
-}
-
-ALWAYS_INLINE bool has_good_operands(const Checker *checker, const Decoded *decoded) {
-    const uint8_t *reads = decoded->registers.reads;
-    return !((operand_mark(checker, decoded, reads[0]) | operand_mark(checker, decoded, reads[1])) &
-             MARK_TROUBLE);
-}
-
-// An instruction that makes a plain number from at most two registers.
-ALWAYS_INLINE bool compute(Checker *checker, const Decoded *decoded) {
-    return has_good_operands(checker, decoded) &&
-           give(checker, decoded, decoded->registers.writes[0], 0);
-}
-
-// A pointer, plus or minus a number, points to the same thing.
-ALWAYS_INLINE bool add_immediate(Checker *checker, const Decoded *decoded) {
-    Mark mark = operand_mark(checker, decoded, decoded->instruction.rs);
-    return !(mark & MARK_TROUBLE) && mark_kind(mark) != POINTS_NEAR &&
-           give(checker, decoded, decoded->instruction.rt, mark);
-}
-
-ALWAYS_INLINE bool add_registers(Checker *checker, const Decoded *decoded) {
-    Mark left = operand_mark(checker, decoded, decoded->instruction.rs);
-    Mark right = operand_mark(checker, decoded, decoded->instruction.rt);
-    return !((left | right) & MARK_TROUBLE) && !(left && right) &&
-           give(checker, decoded, decoded->instruction.rd, left | right);
-}
-
-// The second half of an la.
-ALWAYS_INLINE bool finish_address(Checker *checker, const Decoded *decoded) {
-    const Instruction *instruction = &decoded->instruction;
-    Mark mark = operand_mark(checker, decoded, instruction->rs);
-    return !(mark & MARK_TROUBLE) && give(checker, decoded, instruction->rt,
-                                          complete_pointer(checker, mark, instruction->immediate));
-}
-
-// One that reads and writes floating-point registers, Hi or Lo.
-ALWAYS_INLINE bool compute_elsewhere(Checker *checker, const Decoded *decoded) {
-    CheckState *state = &checker->state;
-    const uint8_t *reads = decoded->registers.reads;
-    const uint8_t *writes = decoded->registers.writes;
-    if ((state->marks[reads[0]] | state->marks[reads[1]] | state->marks[reads[2]] |
-         state->marks[reads[3]] | reads[4]) != 0) {
-        return false;
-    }
-    state->marks[writes[0]] = state->marks[writes[1]] = state->marks[writes[2]] = 0;
-    state->writers[writes[0]] = state->writers[writes[1]] = decoded->instruction.address;
-    state->usage.written |= register_bit(writes[0]) | register_bit(writes[1]);
-    return true;
-}
-
-ALWAYS_INLINE bool stays_inside(const Checker *checker, Mark pointer, Access bytes, bool is_store) {
-    const CheckState *state = &checker->state;
-    uint32_t end = bytes.address + bytes.size;
-    if (bytes.address >= checker->shadow.fresh.stack.start) {
-        return bytes.address >= state->stack_pointer && bytes.address < state->stack_top;
-    }
-    if (mark_kind(pointer) == POINTS_TO_BLOCK) {
-        const Block *block = &checker->blocks.items[mark_detail(pointer)];
-        return end <= block->start + block->size;
-    }
-    if (is_store && mark_kind(pointer) == POINTS_TO_BUFFER) {
-        const Symbol *buffer = &checker->image->symbols.items[mark_detail(pointer)];
-        return end <= buffer->value + buffer->size;
-    }
-    return end - 1 - state->heap_limit >= HEAP_MARGIN;
-}
-
-// The mark of the word that a load or store reaches, or NULL if anything is out of the ordinary.
-ALWAYS_INLINE Mark *reach_word(Checker *checker, const Step *step, bool is_store) {
-    const Decoded *decoded = step->decoded;
-    Mark pointer = operand_mark(checker, decoded, decoded->instruction.rs);
-    Access bytes = {step->rs + decoded->instruction.immediate, decoded->bytes};
-    ShadowPage *page = shadow_find(&checker->shadow, bytes.address);
-    if (pointer & MARK_TROUBLE || !page || (is_store && page->owners > 1)) {
-        return NULL;
-    }
-    if (is_store && mark_kind(pointer) == POINTS_NEAR) {
-        pointer = complete_pointer(checker, pointer, decoded->instruction.immediate);
-    }
-    return stays_inside(checker, pointer, bytes, is_store) ? page_word(page, bytes.address) : NULL;
-}
-
-// A register that is saved before it is ever set comes back as it went.
-ALWAYS_INLINE bool load_word(Checker *checker, const Step *step) {
-    const Mark *word = reach_word(checker, step, false);
-    return word &&
-           (!(*word & MARK_UNSET) ||
-            (*word & (MARK_UNSET | MARK_KIND)) == (MARK_UNSET | BEGAN_IN_REGISTERS)) &&
-           give(checker, step->decoded, step->decoded->instruction.rt, *word);
-}
-
-ALWAYS_INLINE bool load_part(Checker *checker, const Step *step) {
-    const Mark *word = reach_word(checker, step, false);
-    return word && !(*word & MARK_UNSET) &&
-           give(checker, step->decoded, step->decoded->instruction.rt, 0);
-}
-
-ALWAYS_INLINE bool store(Checker *checker, const Step *step, bool is_whole_word) {
-    Register number = step->decoded->instruction.rt;
-    Mark value = number == REGISTER_AT ? MARK_SUSPECT : checker->state.marks[number];
-    Mark *word = reach_word(checker, step, true);
-    if (!word || (is_whole_word ? value & MARK_SUSPECT : (value | *word) & MARK_TROUBLE)) {
-        return false;
-    }
-    *word = is_whole_word ? value : 0;
-    return true;
-}
-
-// The guard of a three-operand div is a bne over a break, which is not taken if the divisor is 0.
-ALWAYS_INLINE bool may_be_failed_guard(const Step *step) {
-    return step->outcome == OUTCOME_NOT_TAKEN &&
-           step->decoded->instruction.immediate - step_address(step) <= 12;
-}
-
-// ---- Choosing among them ----
-
-typedef void Rule(Checker *checker, const Step *step);
-
-// Each is a function of its own, so that the simple ones need no stack frame.
-#define RULE(name, is_common_case)                                                                 \
-    static void name(Checker *checker, const Step *step) {                                         \
-        if (UNLIKELY(!(is_common_case))) {                                                         \
-            follow_step(checker, step);                                                            \
-        }                                                                                          \
-    }
-
-RULE(on_compute, compute(checker, step->decoded))
-RULE(on_add_immediate, add_immediate(checker, step->decoded))
-RULE(on_or_immediate, finish_address(checker, step->decoded))
-RULE(on_add, add_registers(checker, step->decoded))
-RULE(on_subtract,
-     !checker->state.marks[step->decoded->instruction.rt] && add_registers(checker, step->decoded))
-RULE(on_upper, give(checker, step->decoded, step->decoded->instruction.rt,
-                    make_mark(POINTS_NEAR, step->decoded->instruction.immediate & 0xffff)))
-RULE(on_float, compute_elsewhere(checker, step->decoded))
-RULE(on_multiply, !checker->options.overflow && has_good_operands(checker, step->decoded) &&
-                      step->decoded->registers.writes[0] != REGISTER_SP &&
-                      compute_elsewhere(checker, step->decoded))
-RULE(on_divide, step->rt != 0 && !checker->options.overflow &&
-                    has_good_operands(checker, step->decoded) &&
-                    compute_elsewhere(checker, step->decoded))
-RULE(on_move_from_product, !checker->options.overflow && compute(checker, step->decoded))
-RULE(on_load_word, load_word(checker, step))
-RULE(on_load_part, load_part(checker, step))
-RULE(on_store_word, store(checker, step, true))
-RULE(on_store_part, store(checker, step, false))
-RULE(on_branch, has_good_operands(checker, step->decoded))
-RULE(on_branch_if_different,
-     has_good_operands(checker, step->decoded) && !may_be_failed_guard(step))
-
-static void on_call(Checker *checker, const Step *step) {
-    const Instruction *jal = &step->decoded->instruction;
-    if (checker->machine->delay_slots || jal->immediate == jal->address + 4) {
-        follow_jump(checker, step);
-    } else {
-        give(checker, step->decoded, REGISTER_RA, 0);
-        enter_procedure(checker, jal->address, jal->immediate, jal->address + 4);
-    }
-}
-
-// clang-format off
-static Rule *const RULES[OPERATION_COUNT] = {
-    [OP_ADDI] = on_add_immediate, [OP_ADDIU] = on_add_immediate, [OP_ORI] = on_or_immediate,
-    [OP_ADD] = on_add, [OP_ADDU] = on_add, [OP_OR] = on_add,
-    [OP_SUB] = on_subtract, [OP_SUBU] = on_subtract, [OP_LUI] = on_upper,
-
-    [OP_AND] = on_compute, [OP_XOR] = on_compute, [OP_NOR] = on_compute, [OP_ANDI] = on_compute,
-    [OP_XORI] = on_compute, [OP_SLT] = on_compute, [OP_SLTU] = on_compute, [OP_SLTI] = on_compute,
-    [OP_SLTIU] = on_compute, [OP_SLL] = on_compute, [OP_SRL] = on_compute, [OP_SRA] = on_compute,
-    [OP_SLLV] = on_compute, [OP_SRLV] = on_compute, [OP_SRAV] = on_compute, [OP_ROTR] = on_compute,
-    [OP_SEB] = on_compute, [OP_SEH] = on_compute, [OP_EXT] = on_compute, [OP_INS] = on_compute,
-
-    [OP_MUL] = on_multiply, [OP_MULT] = on_multiply, [OP_MULTU] = on_multiply,
-    [OP_DIV] = on_divide, [OP_DIVU] = on_divide,
-    [OP_MFHI] = on_move_from_product, [OP_MFLO] = on_move_from_product,
-
-    [OP_LW] = on_load_word, [OP_LH] = on_load_part, [OP_LHU] = on_load_part,
-    [OP_LB] = on_load_part, [OP_LBU] = on_load_part,
-    [OP_SW] = on_store_word, [OP_SH] = on_store_part, [OP_SB] = on_store_part,
-
-    [OP_BEQ] = on_branch, [OP_BNE] = on_branch_if_different, [OP_BLEZ] = on_branch,
-    [OP_BGTZ] = on_branch, [OP_BLTZ] = on_branch, [OP_BGEZ] = on_branch, [OP_BC1F] = on_branch,
-    [OP_BC1T] = on_branch, [OP_J] = on_branch, [OP_NOP] = on_branch,
-    [OP_JAL] = on_call, [OP_JR] = follow_jump,
-
-    [OP_ADD_S] = on_float, [OP_ADD_D] = on_float, [OP_SUB_S] = on_float, [OP_SUB_D] = on_float,
-    [OP_MUL_S] = on_float, [OP_MUL_D] = on_float, [OP_DIV_S] = on_float, [OP_DIV_D] = on_float,
-    [OP_MOV_S] = on_float, [OP_MOV_D] = on_float, [OP_C_LT_S] = on_float, [OP_C_LT_D] = on_float,
-    [OP_C_LE_S] = on_float, [OP_C_LE_D] = on_float, [OP_C_EQ_S] = on_float, [OP_C_EQ_D] = on_float};
-// clang-format on
-
-ALWAYS_INLINE void apply_rule(Checker *checker, const Step *step) {
-    Rule *rule = RULES[step->decoded->instruction.operation];
-    if (UNLIKELY(!rule || step->outcome == OUTCOME_EXCEPTION)) {
-        rule = follow_step;
-    }
-    rule(checker, step);
-}
-
-// If a trap or interrupt comes instead of a call's or return's slot, the jump will run again.
-OUT_OF_LINE void follow_delay_slot(Checker *checker, const Step *step) {
+// A call or return takes effect after its delay slot. If a trap or an interrupt comes instead of
+// the slot, the jump will run again later, so it does not count now.
+static void follow_delay_slot(Checker *checker, const Step *step) {
     Transfer *transfer = &checker->state.transfer;
     uint32_t jump = transfer->site;
-    if (step_address(step) != jump + 4 || step->outcome == OUTCOME_EXCEPTION) {
+    bool is_slot = step_address(step) == jump + 4;
+    if (!is_slot || step->outcome == OUTCOME_EXCEPTION) {
         transfer->kind = TRANSFER_NONE;
     }
-    apply_rule(checker, step);
-    if (transfer->site == jump && step_address(step) == jump + 4) {
+    follow_instruction(checker, step);
+    if (is_slot && transfer->site == jump) {
         finish_transfer(checker);
     }
 }
 
-void observe_step(Observer *observer, Machine *machine, const Step *step) {
+void observe_plainly(Observer *observer, Machine *machine, const Step *step) {
     (void)machine;
     Checker *checker = (Checker *)observer;
-    if (UNLIKELY(checker->state.transfer.kind != TRANSFER_NONE)) {
-        follow_delay_slot(checker, step);
+    if (checker->state.transfer.kind == TRANSFER_NONE) {
+        follow_instruction(checker, step);
     } else {
-        apply_rule(checker, step);
+        follow_delay_slot(checker, step);
     }
 }

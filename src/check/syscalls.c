@@ -18,33 +18,33 @@ static bool ignores_unset_bytes(const Checker *checker, Register number) {
 }
 
 // The argument that points nearest below `bytes` is the one that led there.
-static bool check_syscall_reach(Checker *checker, const Syscall *syscall, Access bytes,
-                                bool is_store) {
-    Reach reach = {.site = syscall->address, .bytes = bytes, .is_store = is_store};
+static bool check_syscall_address(Checker *checker, const Syscall *syscall, Access bytes,
+                                  bool is_store) {
+    MemoryAccess access = {.site = syscall->address, .bytes = bytes, .is_store = is_store};
     uint32_t nearest = UINT32_MAX;
     for (unsigned i = 0; i < syscall->arguments.count; i++) {
         Register number = syscall->arguments.items[i];
         uint32_t distance = bytes.address - register_value(checker, number);
         if (number != REGISTER_V0 && distance < nearest) {
             nearest = distance;
-            reach.base = number;
+            access.base = number;
         }
     }
-    Mark mark = checker->state.marks[reach.base];
-    reach.pointer = mark & MARK_UNSET ? 0 : complete_pointer(checker, mark, 0);
-    return check_reach(checker, &reach);
+    Mark mark = checker->state.marks[access.base];
+    access.pointer = mark & MARK_UNSET ? 0 : complete_pointer(checker, mark, 0);
+    return check_address(checker, &access);
 }
 
 static void follow_effect(Checker *checker, Syscall *syscall, const Effect *effect) {
     Access bytes = {effect->place, effect->size};
     switch (effect->kind) {
     case EFFECT_READS_MEMORY:
-        if (check_syscall_reach(checker, syscall, bytes, false)) {
+        if (check_syscall_address(checker, syscall, bytes, false)) {
             check_memory_set(checker, syscall->address, bytes);
         }
         break;
     case EFFECT_WRITES_MEMORY:
-        check_syscall_reach(checker, syscall, bytes, true);
+        check_syscall_address(checker, syscall, bytes, true);
         shadow_set(&checker->shadow, bytes);
         break;
     case EFFECT_MAPS_ZEROS:

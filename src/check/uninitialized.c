@@ -35,7 +35,9 @@ typedef struct {
 
 static void add_origin(Origins *origins, Mark mark) {
     list_origins(&origins->registers, mark);
-    origins->load = origins->load ? origins->load : load_of(mark);
+    if (!origins->load) {
+        origins->load = load_of(mark);
+    }
 }
 
 static const char *origins_text(Checker *checker, const Origins *origins) {

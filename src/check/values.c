@@ -1,12 +1,17 @@
-// Follows values through arithmetic. Computing with an unset value is no mistake in itself: the
-// bytes of the result that depend on it are unset too, until something is decided by them.
+// Follows values through arithmetic. To compute with an unset value is not a mistake in itself. The
+// bytes of the result that depend on it are unset too, until something is decided by them. With ??
+// for an unset byte, and $t0 = ?? ?? ?? 41:
+//
+//     andi $t1, $t0, 0xff    00 00 00 41    a known 0 settles a bit, so $t1 is set
+//     sll  $t2, $t0, 8       ?? ?? 41 00    the unset bytes move with the shift
+//     addu $t3, $t2, $t1     ?? ?? 41 41    a carry goes only upwards
 
 #include "check/checker.h"
 
 void write_register(Checker *checker, Register number, Mark mark, uint32_t writer) {
     CheckState *state = &checker->state;
     if (number != REGISTER_ZERO) {
-        state->marks[number] = mark & ~(Mark)MARK_SUSPECT;
+        state->marks[number] = mark & ~(Mark)MARK_CLOBBERED;
         state->writers[number] = writer;
         state->usage.written |= register_bit(number);
     }
@@ -26,7 +31,9 @@ void write_results(Checker *checker, const Step *step, Mark mark) {
 static uint32_t unset_bits(Mark mark) {
     uint32_t bits = 0;
     for (unsigned byte = 0; byte < 4; byte++) {
-        bits |= mark >> byte & 1 ? 0xffU << 8 * byte : 0;
+        if (mark >> byte & 1) {
+            bits |= 0xffU << 8 * byte;
+        }
     }
     return bits;
 }
@@ -34,7 +41,9 @@ static uint32_t unset_bits(Mark mark) {
 static unsigned bytes_with_any(uint32_t bits) {
     unsigned bytes = 0;
     for (unsigned byte = 0; byte < 4; byte++) {
-        bytes |= (bits >> 8 * byte & 0xff ? 1U : 0) << byte;
+        if (bits >> 8 * byte & 0xff) {
+            bytes |= 1U << byte;
+        }
     }
     return bytes;
 }
@@ -143,16 +152,20 @@ static Mark unset_operands(const Checker *checker, const uint8_t *reads) {
     Mark merged = 0;
     for (; *reads; reads++) {
         Mark mark = checker->state.marks[*reads];
-        merged = mark & MARK_UNSET ? merge_origins(merged, mark) : merged;
+        if (mark & MARK_UNSET) {
+            merged = merge_origins(merged, mark);
+        }
     }
     return merged;
 }
 
-// What a result that is set points to, where step.c has not settled that.
+// What a result points to. A pointer, plus or minus a number, points to the same thing.
 static Mark pointer_result(Checker *checker, const Instruction *instruction) {
-    Mark left = checker->state.marks[instruction->rs] & ~(Mark)MARK_SUSPECT;
-    Mark right = checker->state.marks[instruction->rt] & ~(Mark)MARK_SUSPECT;
+    Mark left = checker->state.marks[instruction->rs] & ~(Mark)MARK_CLOBBERED;
+    Mark right = checker->state.marks[instruction->rt] & ~(Mark)MARK_CLOBBERED;
     switch (instruction->operation) {
+    case OP_LUI:
+        return make_mark(POINTS_BY_UPPER_HALF, instruction->immediate & 0xffff);
     case OP_ADDI:
     case OP_ADDIU:
     case OP_ORI:

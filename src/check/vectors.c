@@ -23,9 +23,11 @@ void follow_vector_result(Checker *checker, const Step *step) {
     bool has_set_operand = false;
     for (const uint8_t *number = step->decoded->registers.reads; *number; number++) {
         Mark mark = checker->state.marks[*number];
-        bool is_unset = (mark & MARK_UNSET) == MARK_UNSET;
-        origin = is_unset ? merge_origins(origin, mark) : origin;
-        has_set_operand |= !is_unset;
+        if ((mark & MARK_UNSET) == MARK_UNSET) {
+            origin = merge_origins(origin, mark);
+        } else {
+            has_set_operand = true;
+        }
     }
     // $zero, which is always set, is not among the reads.
     has_set_operand |= operation_has_operand(instruction->operation, OPERAND_VECTOR_RS) &&
