@@ -61,6 +61,10 @@ const char *debugger_set(Debugger *debugger, Place place, TypedValue value);
 
 // ---- Breakpoints and watchpoints ----
 
+typedef Array(uint32_t) Addresses;
+
+bool addresses_contain(const Addresses *addresses, uint32_t address);
+
 typedef struct {
     unsigned number; // From 1. Numbers are never used again.
     bool is_watchpoint, is_enabled;
@@ -176,18 +180,19 @@ typedef struct {
     uint32_t address;
 } SavedRegister;
 
-enum { MAX_SAVED_REGISTERS = 48 };
-
 typedef struct {
     Frame frame;
-    const Symbol *procedure; // Or NULL.
-    uint32_t bottom, top;    // It has the stack from `bottom` up to, but not including, `top`.
-    SavedRegister saved[MAX_SAVED_REGISTERS];
+    const Symbol *procedure;    // Or NULL.
+    uint32_t bottom, top;       // It has the stack from `bottom` up to, but not including, `top`.
+    const SavedRegister *saved; // By address. Good until the frames are next asked for.
     size_t saved_count;
 } StackFrame;
 
 typedef Array(StackFrame) StackFrames;
 
-void debugger_frames(const Debugger *debugger, StackFrames *frames); // Innermost first.
+// Appends the frames, innermost first. It runs parts of the past again to see what each call saved,
+// and leaves the program and any motion as they were.
+void debugger_frames(Debugger *debugger, StackFrames *frames);
+const Symbol *debugger_procedure(Debugger *debugger); // That of the innermost frame, or NULL.
 
 #endif

@@ -68,6 +68,7 @@ void debugger_retime(Debugger *debugger, Timing *timing, bool sets_clock) {
         timing_observe(timing, debugger->machine);
     }
     debugger->target.timing = timing;
+    call_logs_free(&debugger->call_logs);
     history_retime(&debugger->history, timing);
     debugger->motion = (Motion){MOTION_GOTO, .count = goal};
     debugger->stop = (StopEvent){0};
@@ -76,6 +77,7 @@ void debugger_retime(Debugger *debugger, Timing *timing, bool sets_clock) {
 void debugger_detach(Debugger *debugger) {
     if (debugger->machine) {
         remove_inserted(debugger);
+        call_logs_free(&debugger->call_logs);
         history_close(&debugger->history);
         debugger->machine->memory.guard = (WriteGuard){0};
         debugger->machine = NULL;
@@ -86,7 +88,7 @@ void debugger_free(Debugger *debugger) {
     debugger_detach(debugger);
     breakpoints_free(debugger);
     baseline_free(&debugger->baseline);
-    array_free(&debugger->inserted.places);
+    array_free(&debugger->saved_registers);
     buffer_free(&debugger->problem);
     free(debugger);
 }
@@ -181,6 +183,7 @@ const char *debugger_set(Debugger *debugger, Place place, TypedValue value) {
     value =
         is_condition ? (TypedValue){TYPE_INT, value.bits != 0} : value_convert(value, place.type);
     debugger_interrupt(debugger);
+    call_logs_forget_after(&debugger->call_logs, history_now(&debugger->history));
     history_edit(&debugger->history, place, value);
     return NULL;
 }

@@ -3,8 +3,8 @@
 #ifndef HILO_DEBUG_DEBUGGER_H
 #define HILO_DEBUG_DEBUGGER_H
 
+#include "debug/call_log.h"
 #include "debug/expression.h"
-#include "debug/history.h"
 
 typedef struct {
     Breakpoint breakpoint;
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Observer observer; // Attached only while registers are watched.
     Debugger *debugger;
+    Addresses addresses;
     Array(Place) places;
     bool watches_control; // A register of a coprocessor is among them.
     bool was_written;     // One of them, by the latest resume.
@@ -63,6 +64,8 @@ struct Debugger {
     unsigned breakpoints_made;
     Inserted inserted;
     Baseline baseline;
+    CallLogs call_logs;
+    Array(SavedRegister) saved_registers; // Of the frames that were last asked for.
 
     Motion motion; // Its count is what remains to do.
     StopEvent stop;
@@ -94,6 +97,9 @@ BreakpointEntry *find_entry(Debugger *debugger, unsigned number); // Or NULL.
 void insert_breakpoint(Debugger *debugger, uint32_t address);
 void insert_watchpoint(Debugger *debugger, Place place);
 void remove_inserted(Debugger *debugger);
+// For a look at the past in the middle of a motion.
+Inserted suspend_inserted(Debugger *debugger);
+void restore_inserted(Debugger *debugger, Inserted *suspended);
 // For the memory's guard. Returns whether anything else on the page is watched.
 bool inserted_note_write(Inserted *inserted, uint32_t address, uint32_t size);
 // history_run, but it goes on from a breakpoint.
@@ -110,6 +116,10 @@ void baseline_free(Baseline *baseline);
 void line_tracker_start(Debugger *debugger);
 bool line_tracker_sees_start(Debugger *debugger); // Call it after each instruction.
 
+// ---- stack_frames.c ----
+
+bool find_present_call(Debugger *debugger, Call *call); // False in the program's first code.
+
 // ---- search.c ----
 
 void place_mark(Place place, Activity *wanted); // What a write to it would leave.
@@ -122,7 +132,7 @@ enum { COST_OF_A_STOP = 64 }; // In instructions that could have run instead.
 // Takes what was done from a budget.
 static inline void spend(uint64_t *budget, uint64_t instructions) {
     instructions += COST_OF_A_STOP;
-    *budget -= instructions < *budget ? instructions : *budget;
+    *budget -= least(instructions, *budget);
 }
 
 #endif

@@ -1,6 +1,14 @@
 // Time travel. A run is a function of its start and of the world's answers, so any moment can be
 // reached by restoring the checkpoint before it and running on with the recorded answers.
 //
+// Suppose that 9,000,000 instructions have run, and the user steps back by one:
+//
+//     checkpoints:  0 ......... 4,194,304 ... 6,291,456 ... 8,388,608 ... now
+//
+// The checkpoint at 8,388,608 is restored, and 611,391 instructions run again, which takes a few
+// milliseconds. On the way a new checkpoint is left 8,192 before the goal, so the next step back
+// costs almost nothing.
+//
 // Checkpoints are taken every few milliseconds, and thinned so that the gaps between them grow with
 // their distance from now. A replay takes new ones as it goes, so they are always dense where the
 // user is looking.
@@ -35,12 +43,42 @@ static size_t index_at(const History *history, uint64_t time) {
     size_t low = 0;
     for (size_t high = history->checkpoints.count; high - low > 1;) {
         size_t middle = (low + high) / 2;
-        *(time_of(history, middle) <= time ? &low : &high) = middle;
+        if (time_of(history, middle) <= time) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     return low;
 }
 
 // ---- Checkpoints ----
+
+static Checkpoint *checkpoint_new(History *history) {
+    Process *process = history->target.process;
+    Machine *machine = process->machine;
+    Checkpoint *checkpoint = allocate(sizeof *checkpoint);
+    checkpoint->processor = machine->processor;
+    system_state_copy(&checkpoint->system, &process->state);
+    snapshot_take(&checkpoint->memory, &history->pages);
+    checkpoint->timing = history->target.timing ? timing_copy(history->target.timing) : NULL;
+    checkpoint->checker = history->target.checker ? checker_save(history->target.checker) : NULL;
+    checkpoint->record_position = history->recording.now;
+    checkpoint->edits_made = history->edits_made;
+    history->code_in_use = activity_harvest(&history->activity, &machine->memory);
+    activity_mark(&history->activity, MARK_INSTRUCTION, machine->processor.pc);
+    checkpoint->activity = history->activity;
+    history->activity = (Activity){.lowest_depth = UINT32_MAX};
+    return checkpoint;
+}
+
+static void checkpoint_free(History *history, Checkpoint *checkpoint) {
+    snapshot_free(&checkpoint->memory, &history->pages);
+    system_state_free(&checkpoint->system);
+    timing_free(checkpoint->timing);
+    checker_snapshot_free(checkpoint->checker);
+    free(checkpoint);
+}
 
 static void remove_checkpoint(History *history, size_t index) {
     Checkpoint **place = &history->checkpoints.items[index];
@@ -48,11 +86,7 @@ static void remove_checkpoint(History *history, size_t index) {
     if (later) {
         activity_merge(&place[1]->activity, &place[0]->activity);
     }
-    snapshot_free(&place[0]->memory, &history->pages);
-    system_state_free(&place[0]->system);
-    timing_free(place[0]->timing);
-    checker_snapshot_free(place[0]->checker);
-    free(*place);
+    checkpoint_free(history, *place);
     memmove(place, place + 1, later * sizeof *place);
 }
 
@@ -88,26 +122,13 @@ size_t history_size(const History *history) {
 }
 
 static void take_checkpoint(History *history) {
-    Process *process = history->target.process;
-    Machine *machine = process->machine;
     size_t count = history->checkpoints.count;
     size_t index = count ? index_at(history, history_now(history)) + 1 : 0;
-    if (history->is_midway || (count && time_of(history, index - 1) == history_now(history))) {
+    if (history->is_midway || history->is_visiting ||
+        (count && time_of(history, index - 1) == history_now(history))) {
         return;
     }
-    Checkpoint *checkpoint = allocate(sizeof *checkpoint);
-    checkpoint->processor = machine->processor;
-    system_state_copy(&checkpoint->system, &process->state);
-    snapshot_take(&checkpoint->memory, &history->pages);
-    checkpoint->timing = history->target.timing ? timing_copy(history->target.timing) : NULL;
-    checkpoint->checker = history->target.checker ? checker_save(history->target.checker) : NULL;
-    checkpoint->record_position = history->recording.now;
-    checkpoint->edits_made = history->edits_made;
-    history->code_in_use = activity_harvest(&history->activity, &machine->memory);
-    activity_mark(&history->activity, MARK_INSTRUCTION, machine->processor.pc);
-    checkpoint->activity = history->activity;
-    history->activity = (Activity){0};
-
+    Checkpoint *checkpoint = checkpoint_new(history);
     array_push(&history->checkpoints, checkpoint);
     Checkpoint **place = &history->checkpoints.items[index];
     memmove(place + 1, place, (count - index) * sizeof *place);
@@ -167,7 +188,7 @@ static void restore_checkpoint(History *history, const Checkpoint *checkpoint) {
     history->recording.now = checkpoint->record_position;
     history->edits_made = checkpoint->edits_made;
     history->is_midway = false;
-    history->activity = (Activity){0};
+    history->activity = (Activity){.lowest_depth = UINT32_MAX};
     activity_harvest(&(Activity){0}, &process->machine->memory);
     make_due_edits(history);
 }
@@ -237,7 +258,8 @@ ProcessStatus history_run(History *history, uint64_t budget) {
     budget = least(budget, direct_checker(history));
     process->machine->stop_requested = false;
     ProcessStatus status =
-        process_run(process, least(least(budget, SLICE), edit ? edit->time - start : SLICE));
+        activity_run(&history->activity, process,
+                     least(least(budget, SLICE), edit ? edit->time - start : SLICE));
     // A pause can come before the devices have had their turn. The state at a given time must not
     // depend on how the run got there.
     while (process->state.status == PROCESS_PAUSED) {
@@ -258,7 +280,9 @@ ProcessStatus history_run(History *history, uint64_t budget) {
 }
 
 bool history_approach(History *history, uint64_t time, uint64_t budget) {
-    time = time > history_beginning(history) ? time : history_beginning(history);
+    if (time < history_beginning(history)) {
+        time = history_beginning(history);
+    }
     uint64_t now = history_now(history);
     size_t nearest = index_at(history, time);
     if (now > time || now < time_of(history, nearest) || (now == time && history->is_midway)) {
@@ -323,14 +347,33 @@ void history_retime(History *history, Timing *timing) {
 
 // ---- Searching ----
 
+void history_begin_visit(History *history, Visit *visit) {
+    Exception exception = history->target.process->machine->exception;
+    *visit = (Visit){checkpoint_new(history), exception, history->is_midway};
+    history->is_visiting = true;
+}
+
+void history_end_visit(History *history, Visit *visit) {
+    restore_checkpoint(history, visit->present);
+    history->target.process->machine->exception = visit->exception;
+    history->activity = visit->present->activity;
+    history->is_midway = visit->is_midway;
+    history->is_visiting = false;
+    checkpoint_free(history, visit->present);
+}
+
+const Activity *history_activity_before(const History *history, uint64_t end) {
+    size_t after = index_at(history, end - 1) + 1;
+    return after < history->checkpoints.count ? &history->checkpoints.items[after]->activity : NULL;
+}
+
 uint64_t history_skip_back(const History *history, uint64_t end, const Activity *wanted) {
     while (end > history_beginning(history)) {
-        size_t after = index_at(history, end - 1) + 1;
-        if (after == history->checkpoints.count ||
-            activities_meet(&history->checkpoints.items[after]->activity, wanted)) {
+        const Activity *activity = history_activity_before(history, end);
+        if (!activity || activities_meet(activity, wanted)) {
             break;
         }
-        end = time_of(history, after - 1);
+        end = history_checkpoint_before(history, end);
     }
     return end;
 }

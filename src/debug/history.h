@@ -40,7 +40,15 @@ typedef struct {
     // The instruction that comes now has begun, but it faulted or is waiting for input.
     bool is_midway;
     bool is_checking; // The checker is watching.
+    bool is_visiting; // No checkpoints are taken.
 } History;
+
+// The present, put aside while the machine is lent to the past.
+typedef struct {
+    Checkpoint *present;
+    Exception exception;
+    bool is_midway;
+} Visit;
 
 static inline uint64_t history_now(const History *history) {
     return history->target.process->machine->processor.instructions;
@@ -69,6 +77,12 @@ void history_edit(History *history, Place place, TypedValue value);
 // Goes back to the beginning with a new timing model. The future stays as it was recorded.
 void history_retime(History *history, Timing *timing);
 
+// Whatever happens between these two, the program is then exactly as it was, even midway.
+void history_begin_visit(History *history, Visit *visit);
+void history_end_visit(History *history, Visit *visit);
+
+// Covers the stretch from the checkpoint before `end` up to `end`. NULL if that is not known.
+const Activity *history_activity_before(const History *history, uint64_t end);
 // The latest time, up to `end`, just before which something in `wanted` may have happened.
 uint64_t history_skip_back(const History *history, uint64_t end, const Activity *wanted);
 uint64_t history_checkpoint_before(const History *history, uint64_t time);

@@ -1,11 +1,20 @@
-// Makes the machine stop where the debugger wants a closer look. Breakpoints and watched memory
-// cost nothing until they are reached; only watching a register needs an observer.
+// Makes the machine stop where the debugger wants a closer look. As in gdb, breakpoints and
+// watchpoints are inserted when a motion starts, and removed when it ends.
+//
+// A breakpoint costs nothing until it is reached, and watched memory costs nothing until its page
+// is written. For `watch *total`, with total at 0x10010004:
+//
+//     sw $t0, 0($sp)      another page: the guard sees the first store, and lets the rest go
+//     sw $t0, count       the same page: the guard sees every store, and this one misses total
+//     sw $t0, total       the machine stops after it, and breakpoints.c compares the two values
+//
+// Only watching a register needs an observer, which looks at what each instruction writes.
 
 #include "debug/debugger.h"
 
-static bool has_breakpoint_at(const Machine *machine, uint32_t address) {
-    for (size_t i = 0; i < machine->breakpoints.count; i++) {
-        if (machine->breakpoints.items[i] == address) {
+bool addresses_contain(const Addresses *addresses, uint32_t address) {
+    for (size_t i = 0; i < addresses->count; i++) {
+        if (addresses->items[i] == address) {
             return true;
         }
     }
@@ -13,7 +22,8 @@ static bool has_breakpoint_at(const Machine *machine, uint32_t address) {
 }
 
 void insert_breakpoint(Debugger *debugger, uint32_t address) {
-    if (!has_breakpoint_at(debugger->machine, address)) {
+    if (!addresses_contain(&debugger->inserted.addresses, address)) {
+        array_push(&debugger->inserted.addresses, address);
         machine_add_breakpoint(debugger->machine, address);
     }
 }
@@ -79,20 +89,44 @@ void insert_watchpoint(Debugger *debugger, Place place) {
 void remove_inserted(Debugger *debugger) {
     Inserted *inserted = &debugger->inserted;
     Machine *machine = debugger->machine;
-    while (machine->breakpoints.count) {
-        machine_remove_breakpoint(machine, machine->breakpoints.items[0]);
+    for (size_t i = 0; i < inserted->addresses.count; i++) {
+        machine_remove_breakpoint(machine, inserted->addresses.items[i]);
     }
     machine_remove_observer(machine, &inserted->observer);
     inserted->observer.after_step = NULL;
-    inserted->places.count = 0;
+    array_free(&inserted->addresses);
+    array_free(&inserted->places);
     inserted->watches_control = false;
+}
+
+Inserted suspend_inserted(Debugger *debugger) {
+    Inserted suspended = {0};
+    for (size_t i = 0; i < debugger->inserted.addresses.count; i++) {
+        array_push(&suspended.addresses, debugger->inserted.addresses.items[i]);
+    }
+    for (size_t i = 0; i < debugger->inserted.places.count; i++) {
+        array_push(&suspended.places, debugger->inserted.places.items[i]);
+    }
+    remove_inserted(debugger);
+    return suspended;
+}
+
+void restore_inserted(Debugger *debugger, Inserted *suspended) {
+    for (size_t i = 0; i < suspended->addresses.count; i++) {
+        insert_breakpoint(debugger, suspended->addresses.items[i]);
+    }
+    for (size_t i = 0; i < suspended->places.count; i++) {
+        insert_watchpoint(debugger, suspended->places.items[i]);
+    }
+    array_free(&suspended->addresses);
+    array_free(&suspended->places);
 }
 
 ProcessStatus resume(Debugger *debugger, uint64_t budget) {
     Machine *machine = debugger->machine;
     uint32_t pc = machine->processor.pc;
     debugger->inserted.was_written = false;
-    if (!has_breakpoint_at(machine, pc)) {
+    if (!addresses_contain(&debugger->inserted.addresses, pc)) {
         return history_run(&debugger->history, budget);
     }
     machine_remove_breakpoint(machine, pc);

@@ -13,27 +13,13 @@ static bool is_moving(const Debugger *debugger) {
 
 // ---- Calls ----
 
-// A call counts from the jump, but the program is still in the caller for the delay slot.
-static uint32_t call_depth(const Machine *machine) {
-    const CallChain *chain = &machine->processor.chain;
-    const Call *latest = call_chain_at(chain, chain->depth - 1);
-    return chain->depth -
-           (latest && machine_in_delay_slot(machine) && latest->site == machine->processor.pc - 4);
-}
-
 static uint32_t return_address_of(const Debugger *debugger) {
     return debugger->call.site + (debugger->machine->delay_slots ? 8 : 4);
 }
 
-// Returns false if that call is no longer known.
-static bool await_return(Debugger *debugger, uint32_t depth) {
-    const Call *call = call_chain_at(&debugger->machine->processor.chain, depth);
-    if (call) {
-        debugger->call = *call;
-        debugger->awaits_return = true;
-        insert_breakpoint(debugger, return_address_of(debugger));
-    }
-    return call != NULL;
+static void await_return(Debugger *debugger) {
+    debugger->awaits_return = find_present_call(debugger, &debugger->call);
+    insert_breakpoint(debugger, return_address_of(debugger));
 }
 
 // Deeper calls from the same place return there too. The stack pointer tells them apart when the
@@ -55,7 +41,7 @@ static bool step_is_done(Debugger *debugger) {
     MotionKind kind = debugger->motion.kind;
     if (steps_over_calls(kind) && !debugger->awaits_return &&
         call_depth(debugger->machine) > debugger->depth) {
-        await_return(debugger, debugger->depth);
+        await_return(debugger);
     }
     if (debugger->awaits_return && !has_returned(debugger)) {
         return false;
@@ -88,7 +74,7 @@ static bool has_arrived(Debugger *debugger, uint64_t instructions_run) {
 static uint64_t stride(const Debugger *debugger, uint64_t budget) {
     const Motion *motion = &debugger->motion;
     if (motion->kind == MOTION_STEP_INSTRUCTION) {
-        return motion->count < budget ? motion->count : budget;
+        return least(motion->count, budget);
     }
     bool is_step = motion->kind == MOTION_STEP || steps_over_calls(motion->kind);
     return is_step && !debugger->awaits_return ? 1 : budget;
@@ -200,9 +186,7 @@ const StopEvent *debugger_interrupt(Debugger *debugger) {
 // ---- Starting ----
 
 static const char *check_motion(const Debugger *debugger, Motion motion) {
-    const Machine *machine = debugger->machine;
-    if (motion.kind == MOTION_FINISH &&
-        !call_chain_at(&machine->processor.chain, call_depth(machine) - 1)) {
+    if (motion.kind == MOTION_FINISH && call_depth(debugger->machine) == 0) {
         return "the program is not in a call that it could finish";
     }
     if (motion.kind == MOTION_WHO && motion.place.kind != PLACE_REGISTER &&
@@ -219,7 +203,7 @@ static void start_forwards(Debugger *debugger) {
     line_tracker_start(debugger);
     breakpoints_insert(debugger);
     if (motion->kind == MOTION_FINISH) {
-        await_return(debugger, debugger->depth - 1);
+        await_return(debugger);
     } else if (motion->kind == MOTION_UNTIL) {
         insert_breakpoint(debugger, motion->address);
     } else if (motion->kind == MOTION_RUN) {

@@ -1,132 +1,140 @@
-// Frames, with the registers saved in them. There is no unwind data to say where those are, so each
-// procedure's code is read from its start to where it has got, following $sp and noting the stores.
+// The frames of the calls in progress. Hand-written code has no unwind data, so the calls and their
+// saved registers come from a log of what ran (call_log.c). After
+//
+//     main:  jal f            # with $sp = 0x7ffffff0
+//     f:     subu $sp, $sp, 8
+//            sw $ra, 4($sp)
+//
+// f's frame reaches from the present $sp, 0x7fffffe8, up to the $sp that f was called with. The log
+// says that this call stored $ra at 0x7fffffec, so that word is named until something changes it.
 
 #include "debug/debugger.h"
+#include "system/frames.h"
 
-enum { LONGEST_PROCEDURE = 16 << 10, ARGUMENT_SLOTS = 16 };
+// A procedure may keep $a0 to $a3 in the four words above its frame.
+enum { ARGUMENT_SLOTS = 16 };
 
-// Offsets are from the top of the frame.
-typedef struct {
-    StackFrame *frame;
-    int32_t stack_pointer, frame_pointer;
-    bool has_frame_pointer;
-    int32_t at_branch; // The stack pointer at the latest conditional branch.
-    int32_t constant;  // In $at.
-} Reading;
+// The log, whatever the machine has been set to stop for.
+static const CallLog *present_log(Debugger *debugger) {
+    Inserted inserted = suspend_inserted(debugger);
+    const CallLog *log = call_log_now(&debugger->call_logs, &debugger->history);
+    restore_inserted(debugger, &inserted);
+    return log;
+}
 
-static void note_saved(StackFrame *frame, Register number, uint32_t address) {
-    bool is_result = number <= REGISTER_V1; // A compiler's locals pass through these.
-    if (is_result || number == REGISTER_SP || address < frame->bottom ||
-        address - ARGUMENT_SLOTS >= frame->top) {
-        return;
+// The machine's own chain is quicker to ask, but it forgets the middle of a deep recursion.
+bool find_present_call(Debugger *debugger, Call *call) {
+    uint32_t depth = call_depth(debugger->machine);
+    if (depth == 0) {
+        return false;
     }
-    for (size_t i = 0; i < frame->saved_count; i++) {
-        if (frame->saved[i].address == address) {
-            frame->saved[i].number = number;
+    *call = debugger->machine->processor.chain.calls[call_slot(depth - 1)];
+    if (call->depth != depth - 1) {
+        *call = call_log_at(present_log(debugger), depth)->call;
+    }
+    return true;
+}
+
+// A compiler's tail calls are not calls to the machine, but its functions say where they lie.
+static const Symbol *procedure_of(const Object *image, uint32_t called, uint32_t address) {
+    const Symbol *around = image_symbol_at(image, address);
+    if (around && around->type == SYMBOL_FUNCTION) {
+        return around;
+    }
+    return image_symbol_at(image, procedure_behind(image, called, address));
+}
+
+const Symbol *debugger_procedure(Debugger *debugger) {
+    const Object *image = debugger->target.process->image;
+    Call call = {.procedure = image->entry};
+    find_present_call(debugger, &call);
+    return procedure_of(image, call.procedure, debugger->machine->processor.pc);
+}
+
+// ---- Saved registers ----
+
+static bool is_save(Debugger *debugger, const StackFrame *frame, StackStore store) {
+    bool is_compiled = frame->procedure && frame->procedure->type == SYMBOL_FUNCTION;
+    bool is_result = store.number == REGISTER_V0 || store.number == REGISTER_V1;
+    // A compiler's locals pass through $v0 and $v1, and an assembler's constants through $at.
+    if (store.number <= REGISTER_AT || (is_result && is_compiled)) {
+        return false;
+    }
+    return store.address >= frame->bottom &&
+           store.address < (uint64_t)frame->top + ARGUMENT_SLOTS &&
+           machine_word(debugger->machine, store.address) == store.value;
+}
+
+static void add_saved_registers(Debugger *debugger, StackFrame *frame, const Activation *call) {
+    for (size_t i = call->stores.count; i-- > 0;) {
+        StackStore store = call->stores.items[i];
+        if (is_save(debugger, frame, store)) {
+            array_push(&debugger->saved_registers, (SavedRegister){store.number, store.address});
+            frame->saved_count++;
+        }
+    }
+}
+
+// ---- Frames ----
+
+static Call first_call(const Debugger *debugger) {
+    const Processor *first = &debugger->history.checkpoints.items[0]->processor;
+    return (Call){.procedure = debugger->target.process->image->entry,
+                  .stack_pointer = first->registers[REGISTER_SP]};
+}
+
+// The calls that the startup routine made before the history began are only in the machine's chain.
+static Call call_at(const Debugger *debugger, const CallLog *log, uint32_t depth) {
+    if (depth == 0) {
+        return first_call(debugger);
+    }
+    if (depth <= log->lowest && depth <= OUTER_CALLS) {
+        return debugger->machine->processor.chain.calls[depth - 1];
+    }
+    return call_log_at(log, depth)->call;
+}
+
+static bool is_c_main(const Object *image, const Symbol *procedure) {
+    return image->is_linux && procedure && strcmp(procedure->name, "main") == 0;
+}
+
+static void add_frames(Debugger *debugger, const CallLog *log, StackFrames *frames) {
+    const Object *image = debugger->target.process->image;
+    uint32_t address = debugger->machine->processor.pc;
+    uint32_t bottom = debugger->machine->processor.registers[REGISTER_SP];
+    for (uint32_t depth = call_depth(debugger->machine), skipped = 0;; depth--, skipped = 0) {
+        if (!call_log_at(log, depth)) {
+            skipped = depth - (OUTER_CALLS - 1);
+            depth = OUTER_CALLS - 1;
+            const Call *next = &debugger->machine->processor.chain.calls[depth];
+            address = next->site;
+            bottom = next->stack_pointer;
+        }
+        Call call = call_at(debugger, log, depth);
+        StackFrame frame = {.frame = {call.procedure, address, call.stack_pointer, skipped},
+                            .procedure = procedure_of(image, call.procedure, address),
+                            .bottom = least(bottom, call.stack_pointer),
+                            .top = call.stack_pointer};
+        add_saved_registers(debugger, &frame, call_log_at(log, depth));
+        array_push(frames, frame);
+        address = call.site;
+        bottom = frame.top;
+        // What is left is startup code: hilo's, or the C library's.
+        if (depth == 0 || (depth == 1 && image_is_built_in(image, address)) ||
+            is_c_main(image, frame.procedure)) {
             return;
         }
     }
-    if (frame->saved_count < MAX_SAVED_REGISTERS) {
-        frame->saved[frame->saved_count++] = (SavedRegister){number, address};
-    }
 }
 
-static void read_store(Reading *reading, Instruction store) {
-    if (store.rs != REGISTER_SP && !(store.rs == REGISTER_FP && reading->has_frame_pointer)) {
-        return;
+void debugger_frames(Debugger *debugger, StackFrames *frames) {
+    size_t first = frames->count;
+    debugger->saved_registers.count = 0;
+    array_reserve(&debugger->saved_registers, 1);
+    add_frames(debugger, present_log(debugger), frames);
+    const SavedRegister *saved = debugger->saved_registers.items; // It has now stopped growing.
+    for (size_t i = first; i < frames->count; i++) {
+        frames->items[i].saved = saved;
+        saved += frames->items[i].saved_count;
     }
-    int32_t base = store.rs == REGISTER_SP ? reading->stack_pointer : reading->frame_pointer;
-    uint32_t address = reading->frame->top + base + store.immediate;
-    Register number = store.rt + (store.operation == OP_SW ? 0 : REGISTER_F0);
-    note_saved(reading->frame, number, address);
-    if (store.operation == OP_SDC1) {
-        note_saved(reading->frame, number | 1, address + 4);
-    }
-}
-
-// Follows `destination = source + amount`.
-static void read_addition(Reading *reading, unsigned destination, unsigned source,
-                          uint32_t amount) {
-    if (destination == REGISTER_AT && source == REGISTER_ZERO) {
-        reading->constant = (int32_t)amount;
-    } else if (destination == REGISTER_SP && source == REGISTER_SP) {
-        reading->stack_pointer = (int32_t)(reading->stack_pointer + amount);
-    } else if (destination == REGISTER_FP && source == REGISTER_SP) {
-        reading->frame_pointer = (int32_t)(reading->stack_pointer + amount);
-        reading->has_frame_pointer = true;
-    }
-}
-
-static void read_instruction(Reading *reading, Instruction instruction) {
-    uint32_t second = instruction.rt == REGISTER_AT ? (uint32_t)reading->constant : 0;
-    switch (instruction.operation) {
-    case OP_SW:
-    case OP_SWC1:
-    case OP_SDC1:
-        read_store(reading, instruction);
-        break;
-    case OP_ADDI:
-    case OP_ADDIU:
-    case OP_ORI:
-        read_addition(reading, instruction.rt, instruction.rs, instruction.immediate);
-        break;
-    case OP_ADD:
-    case OP_ADDU:
-    case OP_OR:
-        read_addition(reading, instruction.rd, instruction.rs ? instruction.rs : instruction.rt,
-                      second);
-        break;
-    case OP_SUB:
-    case OP_SUBU:
-        read_addition(reading, instruction.rd, instruction.rs, -second);
-        break;
-    case OP_JR: // An early return. What follows it is reached by a branch.
-        reading->stack_pointer = reading->at_branch;
-        break;
-    default:
-        if (INSTRUCTION_FORMS[instruction.operation].class == CLASS_BRANCH) {
-            reading->at_branch = reading->stack_pointer;
-        }
-    }
-}
-
-static void find_saved_registers(Machine *machine, StackFrame *frame, uint32_t start) {
-    Reading reading = {.frame = frame};
-    uint32_t length = frame->frame.address - start;
-    for (uint32_t offset = 0; length < LONGEST_PROCEDURE && offset < length; offset += 4) {
-        uint32_t address = start + offset;
-        read_instruction(&reading, instruction_decode(machine_word(machine, address), address));
-    }
-}
-
-void debugger_frames(const Debugger *debugger, StackFrames *frames) {
-    const Process *process = debugger->target.process;
-    const Processor *processor = &debugger->machine->processor;
-    Frames calls = {0};
-    process_frames(process, processor->pc, &calls);
-    uint32_t bottom = processor->registers[REGISTER_SP];
-    for (size_t i = 0; i < calls.count; i++) {
-        Frame call = calls.items[i];
-        if (call.stack_pointer ==
-            STACK_END) { // It was not called, so its stack is what it began with.
-            const Checkpoint *first = debugger->history.checkpoints.items[0];
-            call.stack_pointer = first->processor.registers[REGISTER_SP];
-        }
-        // A compiler's tail calls are not in the chain, but its functions say where they lie.
-        const Symbol *around = image_symbol_at(process->image, call.address);
-        bool is_function = around && around->type == SYMBOL_FUNCTION;
-        StackFrame frame = {
-            .frame = call,
-            .procedure = is_function ? around : image_symbol_at(process->image, call.procedure),
-            .bottom = bottom < call.stack_pointer ? bottom : call.stack_pointer,
-            .top = call.stack_pointer};
-        find_saved_registers(debugger->machine, &frame,
-                             is_function ? around->value : call.procedure);
-        array_push(frames, frame);
-        bottom = frame.top;
-        if (process->image->is_linux && is_function && strcmp(around->name, "main") == 0) {
-            break; // The rest is the C library's startup code.
-        }
-    }
-    array_free(&calls);
 }

@@ -1,9 +1,10 @@
 // Turns the machine's chain of calls into the lines that end a report.
 
+#include "system/frames.h"
+
 #include "system/library.h"
 
-// A call of an imported procedure goes to its stub, which then jumps into the library.
-static uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address) {
+uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address) {
     const Symbol *stub = image_is_built_in(image, called) ? image_symbol_at(image, called) : NULL;
     Slice name = stub ? imported_name(image, stub) : slice_of("");
     const Symbol *procedure =

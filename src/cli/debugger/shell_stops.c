@@ -73,15 +73,13 @@ static void show_expansion(Shell *shell) {
 }
 
 void show_present(Shell *shell, const char *cause) {
-    StackFrames frames = {0};
-    debugger_frames(shell->debugger, &frames);
+    const Symbol *procedure = debugger_procedure(shell->debugger);
     say_styled(shell, "1", cause);
     say_where(shell, shell_pc(shell));
-    if (frames.items[0].procedure) {
+    if (procedure) {
         say(shell, " in ");
-        column_text(shell->out, frames.items[0].procedure->name, 0);
+        column_text(shell->out, procedure->name, 0);
     }
-    array_free(&frames);
     say(shell, ", ");
     say_time(shell, debugger_timeline(shell->debugger).now);
     say(shell, "\n");
