@@ -115,6 +115,9 @@ typedef struct {
     uint64_t steps;
     uint64_t memory; // Of the program's own data and what it allocates. It also caps the stack.
     uint64_t output; // To the console and to files.
+    // In nanoseconds, or 0 for none. This time is counted and not measured, so it is the same on
+    // every computer: `step_time` for each instruction, plus the syscalls' work and the sleeping.
+    uint64_t time, step_time;
 } Limits;
 
 extern const Limits DEFAULT_LIMITS;
@@ -158,6 +161,7 @@ typedef enum {
     ENDING_NO_INPUT,
     ENDING_SIGNAL,
     ENDING_STEP_LIMIT,
+    ENDING_TIME_LIMIT,
     ENDING_MEMORY_LIMIT,
     ENDING_OUTPUT_LIMIT
 } Ending;
@@ -195,6 +199,7 @@ typedef struct {
     uint32_t heap_start, heap_end;
     uint32_t heap_blocks; // That sbrk has been asked for.
     uint64_t memory_used, output_used;
+    uint64_t syscall_time, time_slept; // Towards Limits.time.
     Buffer input; // Read from the console; the program has had the first input_taken bytes.
     size_t input_taken;
     bool prompt_is_shown; // By a dialog that then had to wait for its answer.

@@ -4,6 +4,8 @@
 #include "system/services.h"
 
 void record_effect(Process *process, Effect effect) {
+    enum { NANOSECONDS_PER_EFFECT = 20 }; // And one for each byte.
+    process->state.syscall_time += NANOSECONDS_PER_EFFECT + (uint64_t)effect.size;
     if (process->machine->observers) {
         array_push(&process->effects, effect);
     }
@@ -53,6 +55,8 @@ bool copy_string_from_program(Process *process, uint32_t address, Buffer *text) 
     bool copied = memory_read_string(&process->machine->memory, address, text);
     if (copied) {
         record_effect(process, (Effect){EFFECT_READS_MEMORY, address, text->length + 1});
+    } else {
+        process->state.syscall_time += text->length;
     }
     return copied;
 }

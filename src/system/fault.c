@@ -157,6 +157,11 @@ static void explain_limit(Fault *fault) {
         report_fault(fault, "steps", "the program reached its limit of %" PRIu64 " steps",
                      process->limits.steps);
         report_note(fault->diagnostics, "if it should have ended by now, look for an endless loop");
+    } else if (process->state.ending == ENDING_TIME_LIMIT) {
+        uint64_t milliseconds = process->limits.time / 1000000;
+        report_fault(fault, "time", "the program %s past its time limit of %g seconds",
+                     process->state.time_slept > process->limits.time / 2 ? "slept" : "ran",
+                     (double)milliseconds / 1000);
     } else if (process->state.ending == ENDING_OUTPUT_LIMIT) {
         report_fault(fault, "output",
                      "the program reached its limit of %" PRIu64 " bytes of output",

@@ -9,6 +9,9 @@ const Limits DEFAULT_LIMITS = {.steps = NO_LIMIT, .memory = 1 << 30, .output = N
 
 int64_t ask_host(Process *process, HostRequest request) {
     console_flush(process);
+    if (request.service == HOST_SLEEP) {
+        process->state.time_slept = least(process->state.time_slept + request.number, INT64_MAX);
+    }
     return process->host.serve(process->host.context, &request);
 }
 
@@ -208,6 +211,16 @@ static void run_machine(Process *process, uint64_t budget) {
     }
 }
 
+// The count of instructions at which the program's time runs out.
+static uint64_t steps_in_time(const Process *process) {
+    const Limits *limits = &process->limits;
+    uint64_t spent = process->state.syscall_time + process->state.time_slept;
+    if (!limits->time) {
+        return NO_LIMIT;
+    }
+    return spent < limits->time ? (limits->time - spent) / limits->step_time : 0;
+}
+
 static void reach_step_limit(Process *process) {
     const Processor *processor = &process->machine->processor;
     if (is_at_end_of_text(process) && processor->next_pc == processor->pc + 4) {
@@ -226,12 +239,15 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
     process->state.status = PROCESS_RUNNING;
     while (process->state.status == PROCESS_RUNNING) {
         uint64_t quiet = devices_tick(process);
+        uint64_t last_step = least(process->limits.steps, steps_in_time(process));
         if (*count >= process->limits.steps) {
             reach_step_limit(process);
+        } else if (*count >= last_step) {
+            end_process(process, PROCESS_LIMITED, ENDING_TIME_LIMIT);
         } else {
             // With no budget left, this still takes an interrupt that a syscall or tick made due.
             bool is_last = *count == end;
-            run_machine(process, least(quiet, least(end, process->limits.steps) - *count));
+            run_machine(process, least(quiet, least(end, last_step) - *count));
             if (is_last) {
                 break;
             }
