@@ -1,5 +1,5 @@
 // The grader: reads a suite of tests, and marks submissions against it. docs/grading.md describes
-// the suite's keys. A Suite does not change once read, so any number of threads may share one.
+// the suite's keys. A Suite does not change once read, so any number of graders may share one.
 
 #ifndef HILO_GRADE_H
 #define HILO_GRADE_H
@@ -13,6 +13,7 @@ typedef struct {
     const char *name;
     double points;
     bool is_hidden;
+    bool repeats_name;       // An earlier test has the same one.
     const struct Plan *plan; // What it does, and what it expects.
 } Test;
 
@@ -66,15 +67,16 @@ typedef struct {
     Arena arena;
 } Marks;
 
-// What one thread marks with.
 typedef struct {
     Machine *machine;
-    double (*processor_time)(void); // In seconds, from any start.
+    double (*processor_time)(void); // In seconds, from any start. Only a last resort reads it.
     bool shows_hidden, measures_coverage;
 } Grader;
 
 // The caller frees the marks, which do not point into the submission.
 Marks grade_submission(const Grader *grader, const Suite *suite, const Submission *submission);
+// Marks for one that could not be graded at all. They point to `reason`.
+Marks fail_submission(const Suite *suite, const char *reason);
 void marks_free(Marks *marks);
 // Says how many lines of each file were reached, and quotes the rest.
 void coverage_format(Buffer *out, const Coverage *coverage, Sources *sources);

@@ -3,6 +3,7 @@
 
 #include "grade/document.h"
 
+#include <ctype.h>
 #include <yaml.h>
 
 enum { DEEPEST_NESTING = 32, HEAVIEST_MIB = 64 };
@@ -141,6 +142,36 @@ static void read_list(Parser *parser, Node *list, unsigned depth) {
     list->items = keep_nodes(parser, &items);
 }
 
+// Each character gives six bits: "Af8=" is 000000 011111 111100, which has the bytes 01 and ff.
+static void decode_base64(Parser *parser, Node *scalar) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *bytes = arena_allocate(parser->arena, scalar->text.length + 1);
+    size_t length = 0;
+    uint32_t bits = 0;
+    unsigned bit_count = 0;
+    const char *next = scalar->text.start;
+    for (; *next && *next != '='; next++) {
+        const char *digit = strchr(DIGITS, *next);
+        if (digit) {
+            bits = bits << 6 | (uint32_t)(digit - DIGITS);
+            bit_count += 6;
+        } else if (!isspace((unsigned char)*next)) {
+            break;
+        }
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            bytes[length++] = (char)(bits >> bit_count);
+        }
+    }
+    if (next[strspn(next, "= \t\n")] || bit_count == 6) {
+        fail(parser, scalar->position, "!!binary needs base64, as in !!binary \"Af8=\"");
+    }
+    *scalar = (Node){.position = scalar->position,
+                     .text = {bytes, length},
+                     .is_quoted = true,
+                     .weight = scalar->weight};
+}
+
 static void read_scalar(Parser *parser, Node *scalar) {
     size_t length = parser->event.data.scalar.length;
     yaml_scalar_style_t style = parser->event.data.scalar.style;
@@ -151,6 +182,12 @@ static void read_scalar(Parser *parser, Node *scalar) {
     scalar->is_block = style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE;
     scalar->position.length = scalar->is_quoted ? 0 : length;
     scalar->weight += length;
+    const char *tag = (const char *)parser->event.data.scalar.tag;
+    if (tag && (strcmp(tag, "tag:yaml.org,2002:binary") == 0 || strcmp(tag, "!binary") == 0)) {
+        decode_base64(parser, scalar);
+    } else if (tag && strcmp(tag, YAML_STR_TAG) == 0) {
+        scalar->is_quoted = true;
+    }
 }
 
 static const char *anchor_of(Parser *parser) {

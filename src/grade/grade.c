@@ -96,6 +96,15 @@ Marks grade_submission(const Grader *grader, const Suite *suite, const Submissio
     return *marks;
 }
 
+Marks fail_submission(const Suite *suite, const char *reason) {
+    Marks marks = {.failures = suite->tests.count};
+    marks.verdicts = arena_allocate(&marks.arena, suite->tests.count * sizeof(Verdict));
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        marks.verdicts[i].message = reason;
+    }
+    return marks;
+}
+
 void marks_free(Marks *marks) {
     for (size_t i = 0; i < marks->coverage.count; i++) {
         array_free(&marks->coverage.items[i].lines);

@@ -127,9 +127,8 @@ static void explain_ending(const Trial *trial, Diagnostics *ending) {
     const Process *process = trial->process;
     const Plan *plan = trial->plan;
     if (trial->is_out_of_time) {
-        process_report(process, ending, "time", "the program %s past its time limit of %g seconds",
-                       (double)trial->sandbox.slept / 1e9 > plan->seconds ? "slept" : "ran",
-                       plan->seconds);
+        process_report(process, ending, "time",
+                       "the program ran far past its time limit of %g seconds", plan->seconds);
     } else if (trial->has_run_on) {
         process_report(process, ending, "output",
                        "the program was stopped here, with far more output than the test expects");
@@ -193,16 +192,27 @@ static void judge_text(const Trial *trial, const char *what, Slice expected, con
     }
 }
 
+static void judge_pattern(const Plan *plan, Slice output, Buffer *problems) {
+    PatternResult result = pattern_search(plan->pattern, output);
+    if (result != PATTERN_FOUND) {
+        buffer_append_text(problems, "expected the output to match /");
+        buffer_append_printable(problems, slice_of(plan->pattern_text));
+        buffer_append_text(problems, "/, but it is ");
+        quote_text(problems, output);
+        buffer_append_byte(problems, '\n');
+    }
+    if (result == PATTERN_PAST_LIMIT) {
+        buffer_append_text(problems, "note: the search met its match limit and gave up. If this "
+                                     "output is right, the suite needs a simpler pattern\n");
+    }
+}
+
 static void judge_texts(const Trial *trial, Buffer *problems) {
     const Plan *plan = trial->plan;
     const Sandbox *sandbox = &trial->sandbox;
     judge_text(trial, "the output", plan->output, &sandbox->output, problems);
-    if (plan->pattern && !pattern_is_in(plan->pattern, buffer_slice(&sandbox->output))) {
-        buffer_append_text(problems, "expected the output to match /");
-        buffer_append_printable(problems, slice_of(plan->pattern_text));
-        buffer_append_text(problems, "/, but it is ");
-        quote_text(problems, buffer_slice(&sandbox->output));
-        buffer_append_byte(problems, '\n');
+    if (plan->pattern) {
+        judge_pattern(plan, buffer_slice(&sandbox->output), problems);
     }
     judge_text(trial, "standard error", plan->errors, &sandbox->errors, problems);
     for (size_t i = 0; i < plan->output_files.count; i++) {

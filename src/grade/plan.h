@@ -5,8 +5,6 @@
 
 #include "hilo/grade.h"
 
-#include <regex.h>
-
 // A list whose items belong to the suite's arena.
 #define List(Type)                                                                                 \
     struct {                                                                                       \
@@ -61,6 +59,8 @@ typedef List(Holding) Holdings;
 // ---- Other expectations ----
 
 typedef enum { SPACE_EXACT, SPACE_TRAILING, SPACE_COLLAPSE, SPACE_IGNORE } Whitespace;
+
+typedef struct pcre2_real_code_8 Pattern;
 
 typedef struct {
     const char *name;
@@ -122,7 +122,7 @@ typedef struct Plan {
     Whitespace whitespace;
     Slice output, errors; // Their `start` is NULL if anything will do.
     const char *pattern_text;
-    regex_t *pattern;
+    Pattern *pattern;
     NamedTexts output_files;
     uint64_t status; // NO_LIMIT if any will do, as for the budgets.
     uint64_t instruction_budget, cycle_budget;

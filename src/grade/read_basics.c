@@ -205,10 +205,12 @@ void read_yaml_lines(Reader *reader, const Node *node, Slice *text) {
         read_yaml_text(reader, node, text);
         return;
     }
-    Words lines = read_yaml_words(reader, node);
     Buffer joined = {0};
-    for (size_t i = 0; i < lines.count; i++) {
-        buffer_format(&joined, "%s\n", lines.items[i]);
+    for (size_t i = 0; i < node->count; i++) {
+        Slice line = slice_of("");
+        read_yaml_text(reader, node->items[i], &line);
+        buffer_append(&joined, line.start, line.length);
+        buffer_append_byte(&joined, '\n');
     }
     *text = (Slice){arena_copy(reader->arena, joined.bytes, joined.length), joined.length};
     buffer_free(&joined);

@@ -13,12 +13,13 @@ static void read_pattern(Reader *reader, Plan *plan) {
     const Node *node = node_find(reader->test, "stdout_matches");
     Slice text = {0};
     if (read_yaml_text(reader, node, &text)) {
-        regex_t *pattern = arena_allocate(reader->arena, sizeof *pattern);
-        const char *problem = pattern_compile(pattern, text.start, reader->arena);
-        if (problem) {
-            mistake(reader, node, "this is not a regular expression that hilo reads: %s", problem);
+        Buffer problem = {0};
+        plan->pattern = pattern_compile(text.start, &problem);
+        if (!plan->pattern) {
+            mistake(reader, node, "this is not a regular expression that hilo reads: %s",
+                    buffer_text(&problem));
         }
-        plan->pattern = problem ? NULL : pattern;
+        buffer_free(&problem);
         plan->pattern_text = text.start;
     }
 }

@@ -12,7 +12,8 @@ typedef struct {
     Arena *arena; // The suite's.
     Sources *sources;
     Diagnostics *diagnostics;
-    const Node *top, *test;        // The suite's map, and that of the test being read.
+    const Node *top, *test; // The suite's map, and that of the test being read.
+    Map test_names;
     Build *common_build;           // For the tests that change nothing about it.
     const Node *checked_forbidden; // The latest list of instructions found to be sound.
 } Reader;

@@ -1,6 +1,7 @@
 // Reads a suite. Most keys may stand at its top, for every test, or in a test, for that one alone.
 
 #include "grade/reader.h"
+#include "grade/text.h"
 
 #include <stdlib.h>
 
@@ -84,6 +85,9 @@ static void read_test(Reader *reader, const Node *node) {
     if (!test.name) {
         test.name = arena_format(reader->arena, "test %zu", suite->tests.count + 1);
     }
+    uint32_t earlier = 0;
+    test.repeats_name = map_find(&reader->test_names, slice_of(test.name), &earlier);
+    map_set(&reader->test_names, slice_of(test.name), 0);
     read_yaml_amount(reader, setting(reader, "points"), &test.points);
     read_yaml_flag(reader, setting(reader, "hidden"), &test.is_hidden);
     read_running(reader, plan);
@@ -137,6 +141,7 @@ Suite *suite_read(Source *file, Sources *sources, Diagnostics *diagnostics) {
     Reader reader = {suite, &suite->arena, sources, &own,
                      .top = document_read(file, &suite->arena, &own)};
     read_top(&reader);
+    map_free(&reader.test_names);
     if (own.error_count > 0) {
         suite_free(suite);
         suite = NULL;
@@ -153,9 +158,7 @@ void suite_free(Suite *suite) {
     for (size_t i = 0; i < suite->tests.count; i++) {
         Plan *plan = (Plan *)suite->tests.items[i].plan;
         supplied_free(&plan->fixture);
-        if (plan->pattern) {
-            regfree(plan->pattern);
-        }
+        pattern_free(plan->pattern);
     }
     for (size_t i = 0; i < suite->builds.count; i++) {
         supplied_free(&suite->builds.items[i]->files);

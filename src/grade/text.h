@@ -13,8 +13,11 @@ bool texts_agree(Slice expected, Slice actual, Whitespace whitespace);
 // Ends a sentence that names the text, and then lists the lines that differ.
 void format_difference(Buffer *out, Slice expected, Slice actual, Whitespace whitespace);
 
-// Returns NULL, or what is wrong with the expression.
-const char *pattern_compile(regex_t *pattern, const char *expression, Arena *arena);
-bool pattern_is_in(const regex_t *pattern, Slice text);
+typedef enum { PATTERN_FOUND, PATTERN_ABSENT, PATTERN_PAST_LIMIT } PatternResult;
+
+// Returns NULL after writing what is wrong with the regular expression.
+Pattern *pattern_compile(const char *expression, Buffer *problem);
+PatternResult pattern_search(const Pattern *pattern, Slice text);
+void pattern_free(Pattern *pattern); // Takes NULL.
 
 #endif

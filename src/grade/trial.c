@@ -9,12 +9,22 @@ enum { SLICE_STEPS = 1 << 14, OUTPUT_SLACK = 4096 };
 
 // ---- Loading ----
 
+// An instruction counts for about what it takes on a quick computer. That depends on the test, and
+// never on the computer or on hilo's options. Less than a whole millisecond over does not count.
+static Limits limits_with_time(const Plan *plan) {
+    enum { MILLISECOND = 1000000, PLAIN_STEP = 1, OBSERVED_STEP = 10 };
+    Limits limits = plan->limits;
+    limits.time = (uint64_t)(plan->seconds * 1000 + 0.5) * MILLISECOND + MILLISECOND - 1;
+    limits.step_time = plan->checks || plan->cycle_budget != NO_LIMIT ? OBSERVED_STEP : PLAIN_STEP;
+    return limits;
+}
+
 TrialSetup trial_setup(Trial *trial) {
     const Plan *plan = trial->plan;
     // The name is the same for everyone, so that $sp is too.
     LoadOptions load = {
         .dialect = plan->dialect_is_automatic ? NULL : dialect_settings(plan->dialect),
-        .limits = plan->limits,
+        .limits = limits_with_time(plan),
         .name = plan->build->program.count ? plan->build->program.items[0] : "program",
         .arguments = {.items = plan->arguments.items, .count = plan->arguments.count},
         .writable_text = plan->writable_text,
@@ -89,6 +99,11 @@ static bool has_run_on(const Trial *trial) {
            trial->sandbox.output.length > plan->output.length + OUTPUT_SLACK;
 }
 
+// Counted time ends a test long before this, unless it has found work that the count leaves out.
+static double last_resort_seconds(const Plan *plan) {
+    return 10 + 30 * plan->seconds;
+}
+
 static void run_slices(Trial *trial, const Grader *grader, uint64_t steps) {
     Process *process = trial->process;
     double start = 0;
@@ -97,11 +112,13 @@ static void run_slices(Trial *trial, const Grader *grader, uint64_t steps) {
          slice++) {
         // Most tests end within their first slice, and never read the clock.
         double now = slice % 4 == 1 ? grader->processor_time() : start;
-        start = slice == 1 ? now : start;
+        if (slice == 1) {
+            start = now;
+        }
         process_run(process, SLICE_STEPS);
         trial->has_run_on = !process_has_ended(process) && has_run_on(trial);
         trial->is_out_of_time =
-            now - start + (double)trial->sandbox.slept / 1e9 > trial->plan->seconds;
+            !process_has_ended(process) && now - start > last_resort_seconds(trial->plan);
     }
 }
 
@@ -145,14 +162,38 @@ static bool is_over(const Trial *trial) {
     return process_has_ended(trial->process) || trial->has_run_on || trial->is_out_of_time;
 }
 
+// Count and the timer go by cycles when those are counted, and by instructions when they are not.
+static bool may_read_clock(const Trial *trial) {
+    const Object *image = trial->image;
+    if (image->is_linux || trial->plan->writable_text ||
+        image_section_at(image, EXCEPTION_VECTOR)) {
+        return true;
+    }
+    for (size_t i = 0; i < image->sections.count; i++) {
+        const Section *section = &image->sections.items[i];
+        for (uint32_t offset = 0; section_is_code(section) && offset + 4 <= section->bytes.length;
+             offset += 4) {
+            Operation operation = operation_of(section_word(image, section, offset));
+            if (operation == OP_MFC0 || operation == OP_RDHWR) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Observers are many times slower than the machine alone, and most of a class's time goes on its
 // endless loops. So a test that is not over at once is first run bare, to see if it ever will be.
 bool trial_run(Trial *trial, const Grader *grader, Coverage *coverage, Buffer *problem) {
     TrialSetup setup = trial_setup(trial);
-    // Cycles move the clock, which a handler's timer reads, so a bare run could go another way.
-    bool may_look_ahead = (setup.checks || setup.timing) && !coverage && !trial->plan->fault &&
-                          !(setup.timing && image_section_at(trial->image, EXCEPTION_VECTOR));
-    if (!run_once(trial, grader, setup, coverage, may_look_ahead ? 1 : NO_LIMIT, problem)) {
+    // Coverage has a run of its own, so that asking for it cannot change a mark.
+    TrialSetup unchecked = {.load = setup.load, .timing = setup.timing};
+    if (coverage && !run_once(trial, grader, unchecked, coverage, NO_LIMIT, problem)) {
+        return false;
+    }
+    bool may_look_ahead = (setup.checks || setup.timing) && !trial->plan->fault &&
+                          !(setup.timing && may_read_clock(trial));
+    if (!run_once(trial, grader, setup, NULL, may_look_ahead ? 1 : NO_LIMIT, problem)) {
         return false;
     }
     if (!is_over(trial)) {

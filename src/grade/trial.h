@@ -54,7 +54,7 @@ struct Trial {
 
     // What came of it.
     bool has_run_on;     // It was stopped for printing far more than was expected,
-    bool is_out_of_time; // or for that.
+    bool is_out_of_time; // or by the host's clock, as a last resort.
     uint64_t cycles;
     Diagnostics findings;
 };

@@ -7,7 +7,7 @@
 // A suite may allow any number of steps, so time is made to fly.
 static double hasty_clock(void) {
     static double seconds;
-    return seconds += 2;
+    return seconds += 1e11;
 }
 
 // The teacher's only file is helper.s, and every other name is the sample's.

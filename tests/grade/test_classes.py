@@ -191,7 +191,7 @@ def test_shards_join_under_gnu_parallel(work: Workspace) -> None:
 
 @pytest.mark.parametrize("words, status", [
     (["--shard", "0/2"], 2), (["--shard", "3/2"], 2), (["--debug", "absent"], 2),
-    (["--csv", "add.s"], 1), (["--report", "suite.yaml"], 1), (["--csv", "/dev/full"], 1)])
+    (["--csv", "add.s"], 2), (["--report", "suite.yaml"], 2), (["--csv", "/dev/full"], 2)])
 def test_bad_usage_loses_nothing(work: Workspace, words: list[str], status: int) -> None:
     work.write("add.s", ADD)
     work.write("suite.yaml", ADD_SUITE)

@@ -277,3 +277,19 @@ def test_shared_libraries(work: Workspace) -> None:
 def test_a_tests_data_keeps_clear_of_data_at_fixed_addresses(work: Workspace) -> None:
     source = ".data 0x10010004\nb: .word 2\n.data 0x10010000\na: .word 1\n.text\nf: jr $ra\n"
     assert not message(work, source, "call: f, data: 'x: .word 3', expect: {a: [1, 2], x: 3}")
+
+
+@pytest.mark.parametrize("pattern, text, is_found", [
+    (r"a\Z", r"a\n", False), (r"a\n\Z", r"a\n", True), (r"\\Z", r"\\Z", True),
+    ("^a{,2}b", "aab", True), ("^a{,2}b", "aaab", False), ("[{,1}]", "0", False),
+    (r"a\n^$", r"a\n", True), ("a$", r"a\r\n", False), ("(?i)SUM", "sum", True),
+    ("a[^x]b", r"a\nb", True), (r"(\d)-\1", "1-2 3-3", True), ("(?x) a b # note", "ab", True),
+    (r"\Qa+", "a+", True), (r"a\?b", r"a\0b", False), ("(^)*" * 14 + "a" + "($)*" * 14, "a", True),
+    (r"^(a|aa)*$|b", "a" * 60 + "b", True)])
+def test_patterns(work: Workspace, pattern: str, text: str, is_found: bool) -> None:
+    found = message(work, ECHO, f"stdout_matches: '{pattern}', stdin: \"{text}~\"")
+    assert (found == "") == is_found
+
+
+def test_a_pattern_that_meets_the_match_limit_says_so(work: Workspace) -> None:
+    assert "match limit" in message(work, ECHO, f"stdout_matches: '(a+)+$', stdin: {'a' * 40}b~")

@@ -23,6 +23,8 @@ TEST = "tests:\n  - name: one\n    "
     (TEST + "dialect: marz", 3, "did you mean mars?"),
     (TEST + "stdout: {a: 1}", 3, "must be text"),
     (TEST + "stdout_matches: (", 3, "regular expression"),
+    (TEST + "stdout_matches: a)(b", 3, "regular expression"),
+    (TEST + "stdin: !!binary a.b", 3, "base64"),
     (TEST + "status: 256", 3, "at most 255"),
     (TEST + "set: {$t10: 1}", 3, "no register is called $t10"),
     (TEST + "set: {$t0: 4294967296}", 3, "32-bit"),

@@ -42,7 +42,7 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     MarkingOptions *marking = &options->marking;
     const char *shard = "1/1";
     cpu_set_t cores;
-    marking->threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    marking->workers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
         add_option(line, FILE_FORMATS[i].option, "FILE", FILE_FORMATS[i].help,
                    .text = &options->paths[i]);
@@ -58,7 +58,7 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     add_option(line, "shard", "I/N", "Mark only the Ith of N equal parts of the class",
                .text = &shard);
     add_option(line, "jobs", "N", "Mark N submissions at once (one for each core)", 'j',
-               .number = &marking->threads);
+               .number = &marking->workers);
     add_option(line, "engine", "auto|interpreter|translator",
                "What runs the instructions; the results are the same", .choice = &marking->engine);
     command_line_parse(line, argc, argv);
@@ -67,6 +67,9 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     }
     if (line->operands.count == 0) {
         usage_error(&TEST_COMMAND, "no suite was named");
+    }
+    if (marking->workers == 0) {
+        marking->workers = 1;
     }
     read_shard(shard, options);
 }
@@ -91,14 +94,17 @@ static int mark(Work *work, TestOptions *options) {
         is_open = !options->paths[i] ||
                   add_output(outputs, FILE_FORMATS[i].format, option, options->paths[i]);
     }
-    bool has_passed = false;
+    int status = STATUS_USAGE; // Scripts take 1 to mean that the results are there.
     if (is_open) {
         begin_outputs(outputs, work);
         Totals totals = mark_jobs(work, marking);
-        has_passed = finish_outputs(outputs, work, &totals) && totals.failures == 0;
+        bool is_written = !totals.has_read_output && finish_outputs(outputs, work, &totals);
+        if (is_written && !totals.has_crashed) {
+            status = totals.failures ? STATUS_FAILED : 0;
+        }
     }
     close_outputs(outputs);
-    return has_passed ? 0 : STATUS_FAILED;
+    return status;
 }
 
 static int debug(const Work *work, const TestOptions *options) {

@@ -113,6 +113,7 @@ void add_jobs(Work *work, const char *const *submissions, size_t count) {
     size_t skipped = count ? common_folder(work) : 0;
     for (size_t i = 0; i < count; i++) {
         work->jobs.items[i].name = work->jobs.items[i].path + skipped;
+        note_input(work->jobs.items[i].path);
     }
     work->is_class = count > 1;
 }

@@ -68,6 +68,8 @@ typedef struct {
 typedef struct {
     size_t tests, failures, perfect_jobs;
     double points, possible;
+    bool has_read_output; // A submission read a file that the results were meant for.
+    bool has_crashed;     // A worker did, through a fault in hilo.
 } Totals;
 
 // A format is written as the marks come, so that a class of any size takes the same memory.
@@ -106,14 +108,35 @@ void write_output(const Output *output, Buffer *text); // Frees the text.
 bool finish_outputs(const Outputs *outputs, const Work *work, const Totals *totals);
 void close_outputs(const Outputs *outputs);
 
-// ---- Marking on every core (workers.c) ----
+// ---- Marking one job (marker.c) ----
 
 typedef struct {
-    uint64_t threads;
+    uint64_t workers;
     EngineChoice engine;
     bool shows_hidden, measures_coverage, is_verbose;
     Outputs outputs;
 } MarkingOptions;
+
+typedef struct {
+    const Work *work;
+    const MarkingOptions *options;
+    Grader grader;
+    bool has_colour;
+} Marker;
+
+typedef struct {
+    bool is_ready, has_read_output;
+    Buffer texts[MAX_OUTPUTS]; // What it adds to each output.
+    size_t failures;
+    double points;
+} MarkedJob;
+
+Marker marker_new(const Work *work, const MarkingOptions *options);
+MarkedJob mark_job(const Marker *marker, size_t index);
+MarkedJob fail_job(const Marker *marker, size_t index, const char *reason);
+void marker_free(Marker *marker);
+
+// ---- Marking on every core (workers.c) ----
 
 // Writes each job's results in the order of the jobs.
 Totals mark_jobs(const Work *work, const MarkingOptions *options);

@@ -74,7 +74,8 @@ static void add_to_gradescope(Buffer *out, const Result *result) {
                                     json_points(verdict->passed ? test->points : 0), "max_score",
                                     json_points(test->points), "status",
                                     verdict->passed ? "passed" : "failed", "output",
-                                    json_text(verdict->message), "visibility", "visible"));
+                                    json_text(verdict->message), "visibility",
+                                    test->is_hidden ? "after_published" : "visible"));
         buffer_free(&name);
     }
 }

@@ -32,6 +32,13 @@ static void format_path(Buffer *out, const char *path) {
     format_shell_word(out, path);
 }
 
+static const Test *numbered_test(const Suite *suite, const char *text) {
+    char *rest = NULL;
+    size_t number = strtoul(text, &rest, 10);
+    bool is_number = isdigit((unsigned char)*text) && !*rest && number - 1 < suite->tests.count;
+    return is_number ? &suite->tests.items[number - 1] : NULL;
+}
+
 void format_feedback(Buffer *out, const Result *result, size_t test) {
     const Suite *suite = result->job->suite->suite;
     const Test *tests = suite->tests.items;
@@ -45,7 +52,8 @@ void format_feedback(Buffer *out, const Result *result, size_t test) {
         format_path(out, result->job->path);
     }
     buffer_append_text(out, tests[test].is_hidden ? " --show-hidden --debug " : " --debug ");
-    if (find_test(suite, tests[test].name) == &tests[test] && !strchr(tests[test].name, '\n')) {
+    if (!tests[test].repeats_name && !numbered_test(suite, tests[test].name) &&
+        !strchr(tests[test].name, '\n')) {
         format_shell_word(out, tests[test].name);
     } else {
         buffer_format(out, "%zu", test + 1);
@@ -53,10 +61,9 @@ void format_feedback(Buffer *out, const Result *result, size_t test) {
 }
 
 const Test *find_test(const Suite *suite, const char *name) {
-    char *rest = NULL;
-    size_t number = strtoul(name, &rest, 10);
-    if (isdigit((unsigned char)*name) && !*rest && number - 1 < suite->tests.count) {
-        return &suite->tests.items[number - 1];
+    const Test *numbered = numbered_test(suite, name);
+    if (numbered) {
+        return numbered;
     }
     for (size_t i = 0; i < suite->tests.count; i++) {
         if (strcmp(suite->tests.items[i].name, name) == 0) {

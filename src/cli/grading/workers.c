@@ -1,58 +1,222 @@
-// Marks jobs on every core. Each worker takes the next job, marks it and formats its results. They
-// are written in the order of the jobs, so the output is the same however the work was shared.
+// Marks jobs on every core. Each worker is a process of its own, so a submission that uses up the
+// host's memory can end that worker, but not the run.
+//
+// This process sends an idle worker the number of a job, and the worker sends back its results in
+// every format. They are written in the order of the jobs, however the work was shared. A job whose
+// worker died may only have been unlucky in its neighbours. So it is marked again by a new worker,
+// while no other runs, and fails only if that one dies too.
 
 #include "cli/grading/grading.h"
-#include "hilo/translate.h"
 
-#include <pthread.h>
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <time.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 // How far the others may run ahead of one slow job. This bounds the memory that results take.
 enum { WINDOW = 256 };
 
 typedef struct {
-    bool is_ready;
-    Buffer texts[MAX_OUTPUTS];
-    size_t failures;
-    double points;
-} Finished;
+    pid_t process; // 0 if it is not running.
+    int socket;
+    bool is_busy;
+    size_t job;
+} Worker;
 
 typedef struct {
-    const Work *work;
-    const MarkingOptions *options;
-    bool has_colour, shows_progress;
-
-    pthread_mutex_t lock; // Over all that follows.
-    pthread_cond_t has_room;
+    Marker marker;
+    bool shows_progress;
+    Worker workers[WINDOW];
+    size_t worker_count, busy_count;
     size_t taken, written;
-    Finished window[WINDOW];
+    Array(size_t) lost; // Jobs whose workers died.
+    MarkedJob window[WINDOW];
     Totals totals;
 } Pool;
 
-static double processor_time(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+// ---- Messages ----
+
+// Returns false if the other side has gone.
+static bool transfer(int socket, void *bytes, size_t size, bool is_sending) {
+    for (size_t done = 0; done < size;) {
+        char *next = (char *)bytes + done;
+        ssize_t count =
+            is_sending ? write(socket, next, size - done) : read(socket, next, size - done);
+        if (count > 0) {
+            done += count;
+        } else if (count == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static Finished mark_job(const Pool *pool, const Grader *grader, size_t index) {
-    const Job *job = &pool->work->jobs.items[index];
-    Sources sources;
-    OpenSubmission open;
-    submission_open(&open, job, &sources);
-    Marks marks = grade_submission(grader, job->suite->suite, &open.submission);
-    Finished finished = {.is_ready = true, .failures = marks.failures, .points = marks.points};
-    Result result = {pool->work,      job, &marks, &sources, index == 0, pool->options->is_verbose,
-                     pool->has_colour};
-    for (size_t i = 0; i < pool->options->outputs.count; i++) {
-        pool->options->outputs.items[i].format->add(&finished.texts[i], &result);
+static void free_texts(MarkedJob *marked) {
+    for (size_t i = 0; i < MAX_OUTPUTS; i++) {
+        buffer_free(&marked->texts[i]);
     }
-    marks_free(&marks);
-    sources_free(&sources);
-    submission_close(&open);
-    return finished;
+}
+
+// The structure goes first, since it has the lengths of the texts that follow.
+static bool send_marked(int socket, MarkedJob *marked) {
+    bool is_sent = transfer(socket, marked, sizeof *marked, true);
+    for (size_t i = 0; is_sent && i < MAX_OUTPUTS; i++) {
+        is_sent = transfer(socket, marked->texts[i].bytes, marked->texts[i].length, true);
+    }
+    free_texts(marked);
+    return is_sent;
+}
+
+static bool receive_marked(int socket, MarkedJob *result) {
+    MarkedJob sent;
+    if (!transfer(socket, &sent, sizeof sent, false)) {
+        return false;
+    }
+    MarkedJob marked = sent;
+    memset(marked.texts, 0, sizeof marked.texts);
+    for (size_t i = 0; i < MAX_OUTPUTS; i++) {
+        size_t length = sent.texts[i].length;
+        if (length && !transfer(socket, buffer_extend(&marked.texts[i], length), length, false)) {
+            free_texts(&marked);
+            return false;
+        }
+    }
+    *result = marked;
+    return true;
+}
+
+// ---- Workers ----
+
+static _Noreturn void run_worker(const Pool *pool, int socket) {
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        if (pool->workers[i].process) {
+            close(pool->workers[i].socket); // Or that worker would never see its socket end.
+        }
+    }
+    for (size_t job = 0; transfer(socket, &job, sizeof job, false);) {
+        MarkedJob marked = mark_job(&pool->marker, job);
+        if (!send_marked(socket, &marked)) {
+            break;
+        }
+    }
+    exit(0);
+}
+
+static bool start_worker(Pool *pool, Worker *worker) {
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0) {
+        return false;
+    }
+    fflush(NULL); // Or the worker would write what is buffered a second time.
+    pid_t process = fork();
+    if (process == 0) {
+        close(sockets[0]);
+        run_worker(pool, sockets[1]);
+    }
+    close(sockets[1]);
+    if (process < 0) {
+        close(sockets[0]);
+        return false;
+    }
+    *worker = (Worker){.process = process, .socket = sockets[0]};
+    return true;
+}
+
+// The host can refuse a worker memory, or kill it. Any other failure is a fault in hilo.
+static void stop_worker(Pool *pool, Worker *worker) {
+    int status = 0;
+    close(worker->socket);
+    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR) {
+    }
+    bool is_explained = WIFSIGNALED(status)
+                            ? WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXCPU
+                            : WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == STATUS_LIMIT;
+    if (!is_explained) {
+        complain("hilo itself failed while it was marking %s",
+                 pool->marker.work->jobs.items[worker->job].name);
+        pool->totals.has_crashed = true;
+    }
+    *worker = (Worker){0};
+}
+
+static void stop_workers(Pool *pool) {
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        if (pool->workers[i].process) {
+            stop_worker(pool, &pool->workers[i]);
+        }
+    }
+}
+
+// Returns false if the host allows no more processes.
+static bool assign(Pool *pool, Worker *worker, size_t job) {
+    if (!worker->process && !start_worker(pool, worker)) {
+        return false;
+    }
+    worker->is_busy = true;
+    worker->job = job;
+    pool->busy_count++;
+    transfer(worker->socket, &job, sizeof job, true); // If it has died, `collect` will see that.
+    return true;
+}
+
+// Returns false if the worker died.
+static bool collect(Pool *pool, Worker *worker) {
+    worker->is_busy = false;
+    pool->busy_count--;
+    if (receive_marked(worker->socket, &pool->window[worker->job % WINDOW])) {
+        return true;
+    }
+    stop_worker(pool, worker);
+    return false;
+}
+
+// ---- Sharing the work ----
+
+static bool has_job_to_give(const Pool *pool) {
+    return pool->taken < pool->marker.work->jobs.count && pool->taken - pool->written < WINDOW &&
+           pool->lost.count == 0 && !pool->totals.has_read_output;
+}
+
+static void give_jobs(Pool *pool) {
+    for (size_t i = 0; i < pool->worker_count && has_job_to_give(pool); i++) {
+        if (!pool->workers[i].is_busy && assign(pool, &pool->workers[i], pool->taken)) {
+            pool->taken++;
+        }
+    }
+    if (pool->busy_count == 0 && has_job_to_give(pool)) { // No worker could be started.
+        pool->window[pool->taken % WINDOW] = mark_job(&pool->marker, pool->taken);
+        pool->taken++;
+    }
+}
+
+static void await_results(Pool *pool) {
+    struct pollfd waits[WINDOW];
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        const Worker *worker = &pool->workers[i];
+        waits[i] = (struct pollfd){worker->is_busy ? worker->socket : -1, POLLIN, 0};
+    }
+    bool has_failed = poll(waits, pool->worker_count, -1) < 0; // Then wait for each in turn.
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        size_t job = pool->workers[i].job;
+        if (pool->workers[i].is_busy && (has_failed || waits[i].revents) &&
+            !collect(pool, &pool->workers[i])) {
+            array_push(&pool->lost, job);
+        }
+    }
+}
+
+static void mark_alone(Pool *pool, size_t job) {
+    stop_workers(pool);
+    if (!assign(pool, &pool->workers[0], job) || !collect(pool, &pool->workers[0])) {
+        complain("%s needs more memory or time than this computer allows, so it fails every test",
+                 pool->marker.work->jobs.items[job].name);
+        pool->window[job % WINDOW] = fail_job(
+            &pool->marker, job,
+            "this submission needs more memory or time than the computer that marks it allows");
+    }
 }
 
 // ---- Writing ----
@@ -65,7 +229,7 @@ static void erase_progress(const Pool *pool) {
 
 static void show_progress(const Pool *pool) {
     static const char BAR[] = "##############################";
-    size_t count = pool->work->jobs.count;
+    size_t count = pool->marker.work->jobs.count;
     if (pool->shows_progress && pool->written < count) {
         int width = (int)strlen(BAR);
         fflush(stdout);
@@ -75,71 +239,40 @@ static void show_progress(const Pool *pool) {
 }
 
 static void write_finished(Pool *pool) {
+    const Outputs *outputs = &pool->marker.options->outputs;
     erase_progress(pool);
-    for (Finished *next; (next = &pool->window[pool->written % WINDOW])->is_ready;
+    for (MarkedJob *next; (next = &pool->window[pool->written % WINDOW])->is_ready;
          pool->written++) {
-        for (size_t i = 0; i < pool->options->outputs.count; i++) {
-            write_output(&pool->options->outputs.items[i], &next->texts[i]);
+        for (size_t i = 0; i < outputs->count; i++) {
+            write_output(&outputs->items[i], &next->texts[i]);
         }
-        const Suite *suite = pool->work->jobs.items[pool->written].suite->suite;
+        const Suite *suite = pool->marker.work->jobs.items[pool->written].suite->suite;
         pool->totals.tests += suite->tests.count;
         pool->totals.failures += next->failures;
         pool->totals.perfect_jobs += next->failures == 0;
         pool->totals.points += next->points;
         pool->totals.possible += suite->points;
+        pool->totals.has_read_output |= next->has_read_output;
         next->is_ready = false;
     }
     show_progress(pool);
 }
 
-// ---- Workers ----
-
-static void *run_worker(void *context) {
-    Pool *pool = context;
-    const MarkingOptions *options = pool->options;
-    Grader grader = {machine_new(), processor_time, options->shows_hidden,
-                     options->measures_coverage};
-    if (options->engine != ENGINE_INTERPRETER) {
-        translator_attach(grader.machine, options->engine == ENGINE_TRANSLATOR);
-    }
-    pthread_mutex_lock(&pool->lock);
-    while (pool->taken < pool->work->jobs.count) {
-        if (pool->taken - pool->written == WINDOW) {
-            pthread_cond_wait(&pool->has_room, &pool->lock);
-            continue;
-        }
-        size_t index = pool->taken++;
-        pthread_mutex_unlock(&pool->lock);
-        Finished finished = mark_job(pool, &grader, index);
-        pthread_mutex_lock(&pool->lock);
-        pool->window[index % WINDOW] = finished;
-        write_finished(pool);
-        pthread_cond_broadcast(&pool->has_room);
-    }
-    pthread_mutex_unlock(&pool->lock);
-    machine_free(grader.machine);
-    return NULL;
-}
-
 Totals mark_jobs(const Work *work, const MarkingOptions *options) {
-    Pool pool = {.work = work,
-                 .options = options,
-                 .has_colour = wants_colour(stdout),
+    Pool pool = {.marker = marker_new(work, options),
                  .shows_progress = work->jobs.count > 1 && isatty(STDERR_FILENO),
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .has_room = PTHREAD_COND_INITIALIZER};
-    json_object_seed(0); // Before the threads race to do it.
-    Array(pthread_t) helpers = {0};
-    pthread_t helper;
-    // This thread works too, so the job is done even if no other can be started.
-    while (helpers.count + 1 < options->threads && helpers.count + 1 < work->jobs.count &&
-           pthread_create(&helper, NULL, run_worker, &pool) == 0) {
-        array_push(&helpers, helper);
+                 .worker_count = least(least(options->workers, work->jobs.count), WINDOW)};
+    while (pool.written < work->jobs.count && !(pool.totals.has_read_output && !pool.busy_count)) {
+        give_jobs(&pool);
+        if (pool.busy_count > 0) {
+            await_results(&pool);
+        } else if (pool.lost.count > 0) {
+            mark_alone(&pool, pool.lost.items[--pool.lost.count]);
+        }
+        write_finished(&pool);
     }
-    run_worker(&pool);
-    for (size_t i = 0; i < helpers.count; i++) {
-        pthread_join(helpers.items[i], NULL);
-    }
-    array_free(&helpers);
+    stop_workers(&pool);
+    array_free(&pool.lost);
+    marker_free(&pool.marker);
     return pool.totals;
 }
