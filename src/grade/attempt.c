@@ -6,13 +6,13 @@
 static void note_usage(void *context, const WrittenInstruction *instruction) {
     Attempt *attempt = context;
     for (size_t i = 0; i < attempt->usages.count; i++) {
-        const Usage *usage = &attempt->usages.items[i];
+        const InstructionUse *usage = &attempt->usages.items[i];
         if (usage->is_pseudo == instruction->is_pseudo &&
             slice_is(instruction->mnemonic, usage->mnemonic)) {
             return;
         }
     }
-    Usage usage = {
+    InstructionUse usage = {
         arena_copy(&attempt->arena, instruction->mnemonic.start, instruction->mnemonic.length),
         instruction->is_pseudo, instruction->position};
     usage.position.file = arena_copy_text(&attempt->arena, usage.position.file);
@@ -139,7 +139,7 @@ static bool is_reported(const Diagnostics *breaches, Position position) {
 bool attempt_keeps_rules(const Attempt *attempt, const Plan *plan, Buffer *problem) {
     Diagnostics breaches = {0};
     for (size_t i = 0; plan->forbidden.count && i < attempt->usages.count; i++) {
-        const Usage *usage = &attempt->usages.items[i];
+        const InstructionUse *usage = &attempt->usages.items[i];
         if (is_reported(&breaches, usage->position)) {
             continue;
         }

@@ -153,7 +153,7 @@ static void add_all(Objects *list, const Objects *more) {
 }
 
 static void gather(Combination *combination, const Attempt *attempt, const Plan *plan) {
-    const Supplied *files = &plan->build->files;
+    const TeacherCode *files = &plan->build->files;
     const ProgramParts *teacher = attempt->has_delay_slots ? &files->delayed : &files->plain;
     const ProgramParts *test =
         attempt->has_delay_slots ? &plan->fixture.delayed : &plan->fixture.plain;

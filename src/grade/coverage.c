@@ -48,34 +48,34 @@ void coverage_add_code(Coverage *coverage, const Objects *objects, Arena *arena)
 
 static void note_step(Observer *observer, Machine *machine, const Step *step) {
     (void)machine;
-    const Footprints *footprints = (Footprints *)observer;
+    const CoverageObserver *watcher = (CoverageObserver *)observer;
     uint32_t address = step->decoded->instruction.address;
-    const Section *section = image_section_at(footprints->image, address);
+    const Section *section = image_section_at(watcher->image, address);
     if (section && section_is_code(section)) {
-        size_t index = section - footprints->image->sections.items;
-        footprints->has_run[index][(address - section->address) / 4] = true;
+        size_t index = section - watcher->image->sections.items;
+        watcher->has_run[index][(address - section->address) / 4] = true;
     }
 }
 
-void footprints_attach(Footprints *footprints, Process *process) {
+void coverage_attach(CoverageObserver *watcher, Process *process) {
     const Object *image = process->image;
-    *footprints = (Footprints){.observer.after_step = note_step, .image = image};
-    footprints->has_run =
-        (bool **)arena_allocate(&footprints->arena, image->sections.count * sizeof(bool *));
+    *watcher = (CoverageObserver){.observer.after_step = note_step, .image = image};
+    watcher->has_run =
+        (bool **)arena_allocate(&watcher->arena, image->sections.count * sizeof(bool *));
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
         size_t words = section_is_code(section) ? section->size / 4 + 1 : 0;
-        footprints->has_run[i] = arena_allocate(&footprints->arena, words * sizeof(bool));
+        watcher->has_run[i] = arena_allocate(&watcher->arena, words * sizeof(bool));
     }
-    machine_add_observer(process->machine, &footprints->observer);
+    machine_add_observer(process->machine, &watcher->observer);
 }
 
-void footprints_collect(Footprints *footprints, Coverage *coverage) {
-    const Object *image = footprints->image;
+void coverage_collect(CoverageObserver *watcher, Coverage *coverage) {
+    const Object *image = watcher->image;
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
         for (uint32_t word = 0; section_is_code(section) && word < section->size / 4; word++) {
-            Position position = footprints->has_run[i][word]
+            Position position = watcher->has_run[i][word]
                                     ? section_position(image, section, 4 * word)
                                     : (Position){0};
             FileCoverage *file = position.file ? find_file(coverage, position.file) : NULL;
@@ -84,7 +84,7 @@ void footprints_collect(Footprints *footprints, Coverage *coverage) {
             }
         }
     }
-    arena_free(&footprints->arena);
+    arena_free(&watcher->arena);
 }
 
 // ---- Showing ----

@@ -51,49 +51,49 @@ void describe_test(Buffer *out, const Plan *plan) {
 
 // ---- Faults and findings ----
 
-static bool shows_symptom(const Diagnostic *diagnostic, const Symptom *symptom) {
+static bool is_as_expected(const Diagnostic *diagnostic, const ExpectedDiagnostic *wanted) {
     const char *kind = diagnostic->kind ? diagnostic->kind : "build";
-    bool has_words = !symptom->words || strstr(diagnostic->message, symptom->words);
+    bool has_words = !wanted->words || strstr(diagnostic->message, wanted->words);
     for (size_t i = 0; !has_words && i < diagnostic->notes.count; i++) {
-        has_words = strstr(diagnostic->notes.items[i].text, symptom->words) != NULL;
+        has_words = strstr(diagnostic->notes.items[i].text, wanted->words) != NULL;
     }
-    return has_words && (!symptom->kind || strcmp(symptom->kind, kind) == 0) &&
-           (!symptom->line || symptom->line == diagnostic->position.line);
+    return has_words && (!wanted->kind || strcmp(wanted->kind, kind) == 0) &&
+           (!wanted->line || wanted->line == diagnostic->position.line);
 }
 
-static bool any_shows(const Diagnostics *diagnostics, const Symptom *symptom) {
+static bool any_is_as_expected(const Diagnostics *diagnostics, const ExpectedDiagnostic *wanted) {
     for (size_t i = 0; i < diagnostics->list.count; i++) {
-        if (shows_symptom(&diagnostics->list.items[i], symptom)) {
+        if (is_as_expected(&diagnostics->list.items[i], wanted)) {
             return true;
         }
     }
     return false;
 }
 
-static void report_missing(Buffer *out, const char *what, const Symptom *symptom) {
+static void report_missing(Buffer *out, const char *what, const ExpectedDiagnostic *wanted) {
     buffer_format(out, "expected a %s", what);
-    if (symptom->kind) {
-        buffer_format(out, " of the kind '%s'", symptom->kind);
+    if (wanted->kind) {
+        buffer_format(out, " of the kind '%s'", wanted->kind);
     }
-    if (symptom->line) {
-        buffer_format(out, " at line %" PRIu64, symptom->line);
+    if (wanted->line) {
+        buffer_format(out, " at line %" PRIu64, wanted->line);
     }
-    if (symptom->words) {
+    if (wanted->words) {
         buffer_append_text(out, " that says ");
-        quote_text(out, slice_of(symptom->words));
+        quote_text(out, slice_of(wanted->words));
     }
     buffer_append_text(out, ", but there was no such thing\n");
 }
 
 // Shows the first few errors, leaving out those that are `expected`.
-static void show_errors(Buffer *out, const Diagnostics *diagnostics, Symptoms expected,
+static void show_errors(Buffer *out, const Diagnostics *diagnostics, ExpectedDiagnostics expected,
                         Sources *sources) {
     size_t count = 0;
     for (size_t i = 0; i < diagnostics->list.count; i++) {
         const Diagnostic *diagnostic = &diagnostics->list.items[i];
         bool is_news = diagnostic->severity == SEVERITY_ERROR || diagnostic->kind;
         for (size_t j = 0; j < expected.count; j++) {
-            is_news &= !shows_symptom(diagnostic, &expected.items[j]);
+            is_news &= !is_as_expected(diagnostic, &expected.items[j]);
         }
         if (is_news && count++ < MOST_DIAGNOSTICS_SHOWN) {
             diagnostic_format(out, diagnostic, sources, false);
@@ -106,15 +106,15 @@ static void show_errors(Buffer *out, const Diagnostics *diagnostics, Symptoms ex
 
 void judge_failed_build(const Plan *plan, const Diagnostics *errors, Sources *sources,
                         Buffer *problems) {
-    if (!plan->fault || !any_shows(errors, plan->fault)) {
-        show_errors(problems, errors, (Symptoms){0}, sources);
+    if (!plan->fault || !any_is_as_expected(errors, plan->fault)) {
+        show_errors(problems, errors, (ExpectedDiagnostics){0}, sources);
     }
 }
 
 static void judge_findings(const Trial *trial, Buffer *problems) {
     const Plan *plan = trial->plan;
     for (size_t i = 0; i < plan->findings.count; i++) {
-        if (!any_shows(&trial->findings, &plan->findings.items[i])) {
+        if (!any_is_as_expected(&trial->findings, &plan->findings.items[i])) {
             report_missing(problems, "finding", &plan->findings.items[i]);
         }
     }
@@ -160,14 +160,14 @@ static bool judge_ending(const Trial *trial, Buffer *problems) {
     explain_ending(trial, &ending);
     bool is_stopped = trial->process->state.status != PROCESS_EXITED;
     bool is_expected = plan->fault
-                           ? any_shows(&ending, plan->fault)
+                           ? any_is_as_expected(&ending, plan->fault)
                            : ending.error_count == 0 ||
                                  (is_stopped && plan->status == (uint64_t)exit_status(trial));
     if (!is_expected && plan->fault) {
         report_missing(problems, "fault", plan->fault);
     }
     if (!is_expected) {
-        show_errors(problems, &ending, (Symptoms){0}, trial->sources);
+        show_errors(problems, &ending, (ExpectedDiagnostics){0}, trial->sources);
     }
     diagnostics_free(&ending);
     return is_expected;

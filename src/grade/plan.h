@@ -23,7 +23,7 @@ typedef List(const char *) Words;
 typedef struct {
     const char *label;
     uint64_t bits;
-} Value;
+} SymbolicValue;
 
 typedef enum { UNIT_WORD, UNIT_HALF, UNIT_BYTE, UNIT_FLOAT, UNIT_DOUBLE, UNIT_STRING } Unit;
 
@@ -39,22 +39,22 @@ enum { MOST_VALUES_SHOWN = 16 }; // Of a list, in a message.
 
 // One entry of `set` or `expect`.
 typedef struct {
-    const char *name;    // Of the place, as the suite wrote it.
-    const char *written; // The value, likewise.
-    Register base;       // REGISTER_NONE if the place involves none.
-    Value address;       // Added to the register, for a place in memory.
+    const char *name;      // Of the place, as the suite wrote it.
+    const char *written;   // The value, likewise.
+    Register base;         // REGISTER_NONE if the place involves none.
+    SymbolicValue address; // Added to the register, for a place in memory.
     bool in_memory;
     bool is_pointer; // A register or an argument that was given a list or a string points to it.
 
     Unit unit;
-    List(Value) values;
+    List(SymbolicValue) values;
     Slice text;
     // The text looks like a label too, which is in `values`. Only the program can settle it.
     bool may_be_label;
     double tolerance; // Negative if the suite gave none.
-} Holding;
+} PlaceValue;
 
-typedef List(Holding) Holdings;
+typedef List(PlaceValue) PlaceValues;
 
 // ---- Other expectations ----
 
@@ -73,9 +73,9 @@ typedef List(NamedText) NamedTexts;
 typedef struct {
     const char *kind, *words;
     uint64_t line;
-} Symptom;
+} ExpectedDiagnostic;
 
-typedef List(Symptom) Symptoms;
+typedef List(ExpectedDiagnostic) ExpectedDiagnostics;
 
 typedef struct {
     uint32_t column, row, colour;
@@ -86,13 +86,13 @@ typedef struct {
 // Code of the teacher's is assembled twice, since a submission may need delay slots or not.
 typedef struct {
     ProgramParts plain, delayed;
-} Supplied;
+} TeacherCode;
 
 // What decides how a submission is assembled. Tests that agree on it share one.
 typedef struct Build {
     Words program;
     AssemblyOptions options;
-    Supplied files;
+    TeacherCode files;
 } Build;
 
 // The file that a test's data and stubs seem to come from.
@@ -102,7 +102,7 @@ typedef struct Plan {
     const Build *build;
     LinkOptions link;
     Words library;
-    Supplied fixture;         // Its data and stubs.
+    TeacherCode fixture;      // Its data and stubs.
     const char *fixture_text; // NULL if it has none.
     Words stubs;
     Words forbidden;
@@ -114,11 +114,11 @@ typedef struct Plan {
     double seconds;
     const char *call; // NULL to run the whole program.
     Words arguments;
-    Holdings set;
+    PlaceValues set;
     Slice input;
     NamedTexts input_files;
 
-    Holdings expect;
+    PlaceValues expect;
     Whitespace whitespace;
     Slice output, errors; // Their `start` is NULL if anything will do.
     const char *pattern_text;
@@ -128,8 +128,8 @@ typedef struct Plan {
     uint64_t instruction_budget, cycle_budget;
     TimingConfig timing;
     bool checks, checks_overflow;
-    const Symptom *fault;
-    Symptoms findings;
+    const ExpectedDiagnostic *fault;
+    ExpectedDiagnostics findings;
     Bitmap bitmap;
     List(Pixel) pixels;
 } Plan;

@@ -3,9 +3,9 @@
 
 #include "grade/reader.h"
 
-void supplied_free(Supplied *supplied) {
-    program_parts_free(&supplied->plain);
-    program_parts_free(&supplied->delayed);
+void teacher_code_free(TeacherCode *code) {
+    program_parts_free(&code->plain);
+    program_parts_free(&code->delayed);
 }
 
 // ---- The teacher's files ----

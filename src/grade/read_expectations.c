@@ -65,26 +65,27 @@ static void read_budget(Reader *reader, Plan *plan) {
 }
 
 // A kind, or {kind: ..., line: ..., message: ...}.
-static Symptom read_symptom(Reader *reader, const Node *node, const char *what, const char *kinds) {
-    Symptom symptom = {0};
+static ExpectedDiagnostic read_diagnostic(Reader *reader, const Node *node, const char *what,
+                                          const char *kinds) {
+    ExpectedDiagnostic wanted = {0};
     const Node *kind = node;
     if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, "kind line message")) {
         kind = node_find(node, "kind");
-        read_yaml_count(reader, node_find(node, "line"), UINT32_MAX, &symptom.line);
-        symptom.words = read_yaml_name(reader, node_find(node, "message"));
+        read_yaml_count(reader, node_find(node, "line"), UINT32_MAX, &wanted.line);
+        wanted.words = read_yaml_name(reader, node_find(node, "message"));
     }
     if (read_yaml_choice(reader, kind, what, kinds) >= 0) {
-        symptom.kind = kind->text.start;
+        wanted.kind = kind->text.start;
     }
-    return symptom;
+    return wanted;
 }
 
-static void read_symptoms(Reader *reader, Plan *plan) {
+static void read_diagnostics(Reader *reader, Plan *plan) {
     const Node *fault = node_find(reader->test, "fault");
     if (fault) {
-        Symptom *symptom = arena_allocate(reader->arena, sizeof *symptom);
-        *symptom = read_symptom(reader, fault, "a fault", FAULT_KINDS);
-        plan->fault = symptom;
+        ExpectedDiagnostic *wanted = arena_allocate(reader->arena, sizeof *wanted);
+        *wanted = read_diagnostic(reader, fault, "a fault", FAULT_KINDS);
+        plan->fault = wanted;
     }
     const Node *check = setting(reader, "check");
     plan->checks = plan->checks_overflow = check && slice_is(check->text, "overflow");
@@ -95,7 +96,8 @@ static void read_symptoms(Reader *reader, Plan *plan) {
     plan->checks |= findings != NULL;
     list_allocate(reader->arena, &plan->findings, item_count(findings));
     for (size_t i = 0; i < item_count(findings); i++) {
-        Symptom finding = read_symptom(reader, item_at(findings, i), "a finding", FINDING_KINDS);
+        ExpectedDiagnostic finding =
+            read_diagnostic(reader, item_at(findings, i), "a finding", FINDING_KINDS);
         plan->findings.items[plan->findings.count++] = finding;
         plan->checks_overflow |= finding.kind && strcmp(finding.kind, "overflow") == 0;
     }
@@ -174,6 +176,6 @@ void read_expectations(Reader *reader, Plan *plan) {
     read_texts(reader, plan);
     read_budget(reader, plan);
     read_timing(reader, plan);
-    read_symptoms(reader, plan);
+    read_diagnostics(reader, plan);
     read_display(reader, plan);
 }

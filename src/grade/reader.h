@@ -55,10 +55,10 @@ static inline const Node *item_at(const Node *node, size_t index) {
 // ---- The larger parts ----
 
 void read_building(Reader *reader, Plan *plan);     // read_building.c
-void read_holdings(Reader *reader, Plan *plan);     // read_holdings.c
+void read_place_values(Reader *reader, Plan *plan); // read_places.c
 void read_expectations(Reader *reader, Plan *plan); // read_expectations.c
 // Opens a file that is named from the suite's folder.
 Source *read_file_name(Reader *reader, const Node *node);
-void supplied_free(Supplied *supplied);
+void teacher_code_free(TeacherCode *code);
 
 #endif

@@ -92,7 +92,7 @@ static void read_test(Reader *reader, const Node *node) {
     read_yaml_flag(reader, setting(reader, "hidden"), &test.is_hidden);
     read_running(reader, plan);
     read_building(reader, plan);
-    read_holdings(reader, plan);
+    read_place_values(reader, plan);
     read_expectations(reader, plan);
     array_push(&suite->tests, test);
     suite->points += test.points;
@@ -157,11 +157,11 @@ void suite_free(Suite *suite) {
     }
     for (size_t i = 0; i < suite->tests.count; i++) {
         Plan *plan = (Plan *)suite->tests.items[i].plan;
-        supplied_free(&plan->fixture);
+        teacher_code_free(&plan->fixture);
         pattern_free(plan->pattern);
     }
     for (size_t i = 0; i < suite->builds.count; i++) {
-        supplied_free(&suite->builds.items[i]->files);
+        teacher_code_free(&suite->builds.items[i]->files);
     }
     array_free(&suite->builds);
     array_free(&suite->tests);

@@ -139,13 +139,13 @@ static bool run_once(Trial *trial, const Grader *grader, TrialSetup setup, Cover
     if (timing) {
         timing_attach(timing, grader->machine);
     }
-    Footprints footprints = {0};
+    CoverageObserver watcher = {0};
     if (coverage) {
-        footprints_attach(&footprints, process);
+        coverage_attach(&watcher, process);
     }
     run_slices(trial, grader, steps);
     if (coverage) {
-        footprints_collect(&footprints, coverage);
+        coverage_collect(&watcher, coverage);
     }
     if (checker) {
         checker_examine_fault(checker);

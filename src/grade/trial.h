@@ -12,7 +12,7 @@ typedef struct {
     const char *mnemonic;
     bool is_pseudo;
     Position position;
-} Usage;
+} InstructionUse;
 
 // A submission, assembled as one Build asks.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     bool is_executable; // It comes linked already.
     ProgramParts parts;
     bool has_delay_slots;
-    Array(Usage) usages; // The first of each instruction that it uses.
+    Array(InstructionUse) usages; // The first of each instruction that it uses.
     Diagnostics diagnostics;
     Arena arena;
 } Attempt;
@@ -85,10 +85,10 @@ typedef struct {
     const Object *image;
     bool **has_run; // For each section of code, for each word.
     Arena arena;
-} Footprints;
+} CoverageObserver;
 
 void coverage_add_code(Coverage *coverage, const Objects *objects, Arena *arena);
-void footprints_attach(Footprints *footprints, Process *process);
-void footprints_collect(Footprints *footprints, Coverage *coverage); // Frees them.
+void coverage_attach(CoverageObserver *watcher, Process *process);
+void coverage_collect(CoverageObserver *watcher, Coverage *coverage); // Frees them.
 
 #endif

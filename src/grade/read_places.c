@@ -13,7 +13,7 @@ enum { UNIT_COUNT = UNIT_STRING + 1, ARGUMENT_REGISTERS = 4 };
 typedef struct {
     Reader *reader;
     const Plan *plan;
-    Holding *holding;
+    PlaceValue *place;
 } Context;
 
 // ---- Labels and places ----
@@ -28,11 +28,11 @@ static size_t label_length(const char *text) {
 }
 
 // A number, a label, or a label plus or minus a number.
-static bool parse_address(Arena *arena, const char *text, Value *value) {
+static bool parse_address(Arena *arena, const char *text, SymbolicValue *value) {
     size_t length = label_length(text);
     const char *rest = text + length + strspn(text + length, " ");
     int64_t offset = 0;
-    *value = (Value){.label = length ? arena_copy(arena, text, length) : NULL};
+    *value = (SymbolicValue){.label = length ? arena_copy(arena, text, length) : NULL};
     if (!length ? !parse_yaml_integer(text, &offset)
                 : *rest && ((*rest != '+' && *rest != '-') ||
                             !parse_yaml_integer(rest + 1 + strspn(rest + 1, " "), &offset))) {
@@ -43,23 +43,23 @@ static bool parse_address(Arena *arena, const char *text, Value *value) {
 }
 
 static bool read_register(const Context *context, const Node *key, Slice name) {
-    context->holding->base = register_parse(name);
-    if (context->holding->base == REGISTER_NONE) {
+    context->place->base = register_parse(name);
+    if (context->place->base == REGISTER_NONE) {
         return mistake(context->reader, key, "no register is called %.*s", (int)name.length,
                        name.start);
     }
-    return context->holding->base < REGISTER_W0 ||
+    return context->place->base < REGISTER_W0 ||
            mistake(context->reader, key, "a test can reach a vector only in memory");
 }
 
 // $t0, values, values+4, 0x10010000 or 8($sp).
 static bool read_place(const Context *context, const Node *key) {
-    Holding *holding = context->holding;
+    PlaceValue *place = context->place;
     Arena *arena = context->reader->arena;
     const char *text = key->text.start;
-    holding->name = text;
-    holding->in_memory = *text != '$';
-    if (!holding->in_memory) {
+    place->name = text;
+    place->in_memory = *text != '$';
+    if (!place->in_memory) {
         return read_register(context, key, key->text);
     }
     const char *open = strchr(text, '(');
@@ -69,10 +69,10 @@ static bool read_place(const Context *context, const Node *key) {
         }
         text = open == text ? "0" : arena_copy(arena, text, open - text);
     }
-    return parse_address(arena, text, &holding->address) ||
+    return parse_address(arena, text, &place->address) ||
            mistake(context->reader, key,
                    "'%s' is not a place; those are like $t0, values, values+4 and 8($sp)",
-                   holding->name);
+                   place->name);
 }
 
 // The unit that the test's own data gives a label, as in `name: .half 1, 2`; or else -1.
@@ -107,8 +107,8 @@ static bool is_fraction(const Node *node) {
            strpbrk(node->text.start, ".0123456789") && parse_yaml_real(node->text.start, &real);
 }
 
-static bool read_real(const Context *context, const Node *node, Value *value) {
-    FloatFormat format = context->holding->unit == UNIT_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
+static bool read_real(const Context *context, const Node *node, SymbolicValue *value) {
+    FloatFormat format = context->place->unit == UNIT_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
     int64_t bits = 0;
     double real = 0;
     if (strncasecmp(node->text.start, "0x", 2) == 0 &&
@@ -122,9 +122,9 @@ static bool read_real(const Context *context, const Node *node, Value *value) {
     return true;
 }
 
-static bool read_value(const Context *context, const Node *node, Value *value) {
+static bool read_value(const Context *context, const Node *node, SymbolicValue *value) {
     const char *text = node->text.start;
-    Unit unit = context->holding->unit;
+    Unit unit = context->place->unit;
     int truth = node->is_quoted ? -1 : find_word("false true", node->text);
     if (unit_is_real(unit)) {
         return read_real(context, node, value);
@@ -146,32 +146,31 @@ static bool read_value(const Context *context, const Node *node, Value *value) {
 }
 
 static void read_values(const Context *context, const Node *node) {
-    Holding *holding = context->holding;
-    if (holding->unit == UNIT_STRING) {
-        read_yaml_text(context->reader, node, &holding->text);
+    PlaceValue *place = context->place;
+    if (place->unit == UNIT_STRING) {
+        read_yaml_text(context->reader, node, &place->text);
         return;
     }
-    list_allocate(context->reader->arena, &holding->values, item_count(node));
+    list_allocate(context->reader->arena, &place->values, item_count(node));
     for (size_t i = 0; i < item_count(node); i++) {
-        read_value(context, item_at(node, i), &holding->values.items[holding->values.count++]);
+        read_value(context, item_at(node, i), &place->values.items[place->values.count++]);
     }
 }
 
 // ---- Telling what was meant ----
 
-static bool is_float_register(const Holding *holding) {
-    return !holding->in_memory && holding->base >= REGISTER_F0 && holding->base < REGISTER_HI;
+static bool is_float_register(const PlaceValue *place) {
+    return !place->in_memory && place->base >= REGISTER_F0 && place->base < REGISTER_HI;
 }
 
 static Unit guess_unit(const Context *context, const Node *node) {
-    const Holding *holding = context->holding;
-    int declared = declared_unit(context->plan, holding->address.label);
-    if (is_float_register(holding) || declared >= 0) {
+    const PlaceValue *place = context->place;
+    int declared = declared_unit(context->plan, place->address.label);
+    if (is_float_register(place) || declared >= 0) {
         return declared >= 0 ? declared : UNIT_FLOAT;
     }
     Unit unit = UNIT_WORD;
-    for (size_t i = 0; (holding->in_memory || node->kind == NODE_LIST) && i < item_count(node);
-         i++) {
+    for (size_t i = 0; (place->in_memory || node->kind == NODE_LIST) && i < item_count(node); i++) {
         const Node *item = item_at(node, i);
         unit = is_fraction(item) ? UNIT_FLOAT : is_character(context, item) ? UNIT_BYTE : unit;
     }
@@ -182,26 +181,26 @@ static Unit guess_unit(const Context *context, const Node *node) {
 // only what can be nothing else is a string. A lone word for memory, or one in quotes for a
 // register, is a label if the program has it.
 static bool is_string(const Context *context, const Node *node) {
-    Holding *holding = context->holding;
-    if (node->kind != NODE_SCALAR || is_float_register(holding) ||
+    PlaceValue *place = context->place;
+    if (node->kind != NODE_SCALAR || is_float_register(place) ||
         (!node->is_quoted && (is_fraction(node) || find_word("false true", node->text) >= 0))) {
         return false;
     }
-    Value value = {0};
+    SymbolicValue value = {0};
     bool is_address = parse_address(context->reader->arena, node->text.start, &value);
-    int declared = declared_unit(context->plan, holding->address.label);
+    int declared = declared_unit(context->plan, place->address.label);
     bool holds_numbers = declared >= 0 && declared != UNIT_BYTE;
     if (holds_numbers || node->is_character || is_in_single_quotes(node->text) ||
-        (!holding->in_memory && (!node->is_quoted || node->text.length == 1))) {
+        (!place->in_memory && (!node->is_quoted || node->text.length == 1))) {
         return false;
     }
-    if (holding->in_memory && node->is_quoted) {
+    if (place->in_memory && node->is_quoted) {
         return true;
     }
     if (is_address && value.label && !fixture_defines(context->plan, value.label)) {
-        holding->may_be_label = true;
-        list_allocate(context->reader->arena, &holding->values, 1);
-        holding->values.items[holding->values.count++] = value;
+        place->may_be_label = true;
+        list_allocate(context->reader->arena, &place->values, 1);
+        place->values.items[place->values.count++] = value;
         return true;
     }
     // Digits that are too many for a word are a mistake, not a string.
@@ -216,16 +215,16 @@ static const Node *read_stated_unit(const Context *context, const Node *node) {
     size_t count = 0;
     size_t errors = reader->diagnostics->error_count;
     read_yaml_keys(reader, node, "a value", UNIT_KEYS " halfword halfwords value tolerance");
-    read_yaml_amount(reader, node_find(node, "tolerance"), &context->holding->tolerance);
+    read_yaml_amount(reader, node_find(node, "tolerance"), &context->place->tolerance);
     for (size_t i = 0; i < node->count; i++) {
         Slice key = node->keys[i]->text;
         int unit = find_word(UNIT_KEYS, key);
         if (!slice_is(key, "tolerance")) {
             values = node->items[i];
             count++;
-            context->holding->unit = unit >= 0                ? (Unit)(unit % UNIT_COUNT)
-                                     : slice_is(key, "value") ? guess_unit(context, values)
-                                                              : UNIT_HALF;
+            context->place->unit = unit >= 0                ? (Unit)(unit % UNIT_COUNT)
+                                   : slice_is(key, "value") ? guess_unit(context, values)
+                                                            : UNIT_HALF;
         }
     }
     if (count != 1) {
@@ -259,11 +258,11 @@ static const char *as_written(Arena *arena, const Node *node, Unit unit) {
 }
 
 static void read_contents(const Context *context, const Node *node) {
-    Holding *holding = context->holding;
+    PlaceValue *place = context->place;
     if (node->kind == NODE_MAP) {
         node = read_stated_unit(context, node);
     } else {
-        holding->unit = is_string(context, node) ? UNIT_STRING : guess_unit(context, node);
+        place->unit = is_string(context, node) ? UNIT_STRING : guess_unit(context, node);
     }
     if (!node) {
         return;
@@ -272,31 +271,31 @@ static void read_contents(const Context *context, const Node *node) {
         mistake(context->reader, node, "a value is missing here");
     }
     read_values(context, node);
-    holding->written = as_written(context->reader->arena, node, holding->unit);
-    holding->is_pointer =
-        !holding->in_memory && (holding->unit == UNIT_STRING || node->kind == NODE_LIST);
-    if (!holding->in_memory && !holding->is_pointer && holding->unit == UNIT_DOUBLE &&
-        (!is_float_register(holding) || holding->base % 2 != 0)) {
+    place->written = as_written(context->reader->arena, node, place->unit);
+    place->is_pointer =
+        !place->in_memory && (place->unit == UNIT_STRING || node->kind == NODE_LIST);
+    if (!place->in_memory && !place->is_pointer && place->unit == UNIT_DOUBLE &&
+        (!is_float_register(place) || place->base % 2 != 0)) {
         mistake(context->reader, node, "a double needs an even register, such as $f0 or $f12");
     }
 }
 
 // ---- The keys ----
 
-static Context add_holding(Reader *reader, const Plan *plan, Holdings *holdings) {
-    Holding *holding = &holdings->items[holdings->count++];
-    *holding = (Holding){.base = REGISTER_NONE, .tolerance = -1};
-    read_yaml_amount(reader, setting(reader, "tolerance"), &holding->tolerance);
-    return (Context){reader, plan, holding};
+static Context add_place(Reader *reader, const Plan *plan, PlaceValues *places) {
+    PlaceValue *place = &places->items[places->count++];
+    *place = (PlaceValue){.base = REGISTER_NONE, .tolerance = -1};
+    read_yaml_amount(reader, setting(reader, "tolerance"), &place->tolerance);
+    return (Context){reader, plan, place};
 }
 
-static void read_places(Reader *reader, const Plan *plan, const Node *node, Holdings *holdings) {
+static void read_places(Reader *reader, const Plan *plan, const Node *node, PlaceValues *places) {
     if (node && node->kind != NODE_MAP) {
         mistake(reader, node, "this must be places with their values, as in {$v0: 5}");
         return;
     }
     for (size_t i = 0; node && i < node->count; i++) {
-        Context context = add_holding(reader, plan, holdings);
+        Context context = add_place(reader, plan, places);
         if (read_place(&context, node->keys[i])) {
             read_contents(&context, node->items[i]);
         }
@@ -308,23 +307,23 @@ static void read_places(Reader *reader, const Plan *plan, const Node *node, Hold
 static void read_arguments(Reader *reader, Plan *plan, const Node *node, size_t in_registers) {
     size_t offset = 0;
     for (size_t i = 0; i < item_count(node); i++) {
-        Context context = add_holding(reader, plan, &plan->set);
-        Holding *holding = context.holding;
-        holding->base = REGISTER_A0 + (i < in_registers ? i : 0);
+        Context context = add_place(reader, plan, &plan->set);
+        PlaceValue *place = context.place;
+        place->base = REGISTER_A0 + (i < in_registers ? i : 0);
         const Node *item = item_at(node, i);
         read_contents(&context, item); // As for a register, so that a list is passed by address.
-        holding->name = register_name(holding->base);
+        place->name = register_name(place->base);
         if (i >= in_registers) {
-            holding->name = arena_format(reader->arena, "%zu($sp)", offset);
-            holding->base = REGISTER_SP;
-            holding->address.bits = offset;
-            holding->in_memory = true;
+            place->name = arena_format(reader->arena, "%zu($sp)", offset);
+            place->base = REGISTER_SP;
+            place->address.bits = offset;
+            place->in_memory = true;
         }
         offset += 4;
     }
 }
 
-void read_holdings(Reader *reader, Plan *plan) {
+void read_place_values(Reader *reader, Plan *plan) {
     const Node *set = node_find(reader->test, "set");
     const Node *stack = node_find(reader->test, "stack");
     const Node *arguments = plan->call ? node_find(reader->test, "args") : NULL;
