@@ -238,7 +238,7 @@ typedef struct {
     uint32_t column, length; // In bytes, from 1; 0 for the line as a whole.
 } Position;
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef struct {
     Position position; // Optional: a second place that is involved.
@@ -295,6 +295,8 @@ typedef struct {
     bool conversion_truncates; // cvt.w ignores the rounding mode.
     bool mul_writes_hi_lo;
     bool word_aligned_doubles; // ldc1 and sdc1 need only a multiple of 4.
+    bool handlers_clear_cause; // mtc0 may write all of Cause, and BadVAddr.
+    bool nested_exception_sets_epc;
     // The rest are defects of SPIM or MARS, which only the drop-ins copy.
     bool sc_keeps_register;
     bool round_adds_half;          // round.w truncates x + 0.5.
@@ -303,7 +305,8 @@ typedef struct {
     bool invalid_compare_traps;    // c.lt on a NaN raises an exception, enabled or not.
     // A float too large for an integer gives the most negative one, or the nearest one.
     bool conversions_overflow_to_minimum, conversions_saturate;
-    uint32_t single_nan; // The NaN that arithmetic gives, if not MIPS's.
+    uint32_t status_writable; // The bits of Status that mtc0 may change, if not the usual ones.
+    uint32_t single_nan;      // The NaN that arithmetic gives, if not MIPS's.
     uint64_t double_nan;
 } Habits;
 
@@ -330,17 +333,18 @@ typedef struct {
     FloatStyle float_style;
     bool strict_input;           // A malformed number, or the end of the input, is an error.
     bool read_string_takes_line; // What does not fit is dropped, not kept for the next read.
+    bool character_has_own_line; // In the input, so the line end after it is not an answer.
     bool close_returns_status;
 
     // The rest are for the drop-ins.
     bool leaves_links_zero; // The loader does not set $fp or $ra.
     bool read_character_takes_line;
+    bool strings_keep_returns; // To read string, a CR is not a line end.
     bool latin1_console;       // Each byte printed or read is a character, UTF-8 outside.
     bool host_open_flags;      // Flags 1 and 9 mean what they do on the host.
     bool only_mars_open_flags; // Flags other than 0, 1 and 9 fail.
     bool failed_load_gives_zero;
     bool announces_exceptions; // On standard error, in SPIM's words, handled or not.
-    uint32_t handler_address;  // If it is not the architecture's.
     uint32_t polls_to_wake;    // The devices are plain memory until a program waits this long.
 } Dialect;
 

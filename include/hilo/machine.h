@@ -107,12 +107,14 @@ typedef enum {
 enum {
     STATUS_INTERRUPTS_ENABLED = 1,
     STATUS_EXCEPTION_LEVEL = 2,
+    CAUSE_SOFTWARE_INTERRUPTS = 0x300,
     CAUSE_INTERRUPTS = 0xff00, // Status masks them with the same bits.
     CAUSE_TIMER = 0x8000,
     FLOAT_CONTROL_STATUS = 31
 };
 
 #define EXCEPTION_VECTOR 0x80000180U
+#define COMPACT_EXCEPTION_VECTOR 0x4180U
 
 typedef struct {
     uint32_t site, procedure;
@@ -145,6 +147,8 @@ typedef struct {
     bool flush_to_zero;
 } FloatStatus;
 
+enum { CAUSE_UNIMPLEMENTED = 0x20 }; // In `cause`, beside the FloatFlags.
+
 // All that a running program changes, apart from memory. Copying it saves it.
 typedef struct {
     uint32_t pc;
@@ -161,6 +165,7 @@ typedef struct {
     uint64_t timer_due;    // The clock when Count reaches Compare; 0 until Compare is set.
     uint32_t count_offset; // Count, less the clock.
     uint32_t thread_pointer;
+    uint32_t nested_pc; // Of the latest exception, if that came before an earlier one's eret; or 0.
     uint32_t cp0[32], spare_float_controls[32];
     CallChain chain;
 } Processor;
@@ -266,9 +271,9 @@ struct Machine {
 
     // Set these before the first run.
     bool big_endian, delay_slots;
-    bool has_handler; // There is code at EXCEPTION_VECTOR. Without it, interrupts wait for ever.
-    bool is_timed;    // An observer adds extra_cycles.
-    bool lacks_fpu;   // Its instructions are reserved.
+    uint32_t exception_vector; // 0 if there is no handler. Interrupts then wait for ever.
+    bool is_timed;             // An observer adds extra_cycles.
+    bool lacks_fpu;            // Its instructions are reserved.
     Habits habits;
     DeviceBus devices;
     Engine engine; // Used instead of the interpreter while there is no observer or breakpoint.
@@ -360,7 +365,7 @@ static inline int64_t vector_lane(const uint8_t vector[16], unsigned bytes, unsi
     return (int64_t)(read_number(vector + lane * bytes, bytes, false) << unused) >> unused;
 }
 
-// As mfc0, mtc0, cfc1 and ctc1 see them.
+// As mfc0, mtc0, cfc1 and ctc1 see them. Read-only bits keep their values.
 uint32_t machine_control_register(const Machine *machine, unsigned number);
 void machine_set_control_register(Machine *machine, unsigned number, uint32_t value);
 uint32_t machine_float_control(const Machine *machine, unsigned number);

@@ -75,6 +75,9 @@ typedef enum {
 
 enum { HANDLE_INPUT, HANDLE_OUTPUT, HANDLE_ERRORS }; // The console is always open.
 
+// A flag of HOST_READ on the console: a person need press only one key, with no Enter after it.
+enum { READ_ONE_KEY = 1 };
+
 typedef enum {
     OPEN_READ = 1,
     OPEN_WRITE = 2,
@@ -185,9 +188,21 @@ typedef struct {
 typedef struct {
     bool key_is_ready, keyboard_interrupts, display_interrupts;
     uint8_t key;
-    uint32_t idle_polls; // Since the host was last asked for a key.
+    uint32_t idle_polls; // While the devices were still plain memory.
     uint64_t next_poll;  // The count of instructions at which to look for one unasked.
 } Devices;
+
+enum { SIGNAL_SET_WORDS = 4 };
+
+typedef struct {
+    uint32_t number;
+    uint32_t words[2 + SIGNAL_SET_WORDS]; // Linux's struct sigaction: flags, handler and mask.
+} SignalAction;
+
+typedef struct {
+    uint32_t blocked[SIGNAL_SET_WORDS], pending[SIGNAL_SET_WORDS];
+    Array(SignalAction) actions;
+} Signals;
 
 // All of a process that changes as it runs, apart from its machine.
 typedef struct {
@@ -202,10 +217,15 @@ typedef struct {
     uint64_t syscall_time, time_slept; // Towards Limits.time.
     Buffer input; // Read from the console; the program has had the first input_taken bytes.
     size_t input_taken;
-    bool prompt_is_shown; // By a dialog that then had to wait for its answer.
+    bool input_has_begun;       // So a byte-order mark can no longer come.
+    bool input_ended_in_return; // A line was taken up to a CR, whose LF may be still to come.
+    bool follows_character;     // Syscall 12 has taken part of this line, in a dialect that minds.
+    uint32_t line_end_read_at;  // The first syscall 12 that then took the line's end; or 0.
+    bool prompt_is_shown;       // By a dialog that then had to wait for its answer.
     Descriptor descriptors[MAX_OPEN_FILES];
     Array(Generator) generators;
     Devices devices;
+    Signals signals;
 } SystemState;
 
 void system_state_copy(SystemState *copy, const SystemState *state); // Frees what `copy` held.
@@ -292,6 +312,9 @@ void process_report(const Process *process, Diagnostics *diagnostics, const char
                     const char *format, ...) PRINTF_LIKE(4);
 // Reports the fault or limit that ended it: the line, the values, the likely cause and the calls.
 void process_explain(const Process *process, Diagnostics *diagnostics);
+
+// Reports what did not stop the program, but may explain what it did.
+void process_report_notes(const Process *process, Diagnostics *diagnostics);
 
 // Writes one line for a step: address, word, instruction, and what it wrote. docs/running.md gives
 // the form, which is fixed.

@@ -94,9 +94,10 @@ static void write_quote(const Writer *writer, Position position) {
 
 void diagnostic_format(Buffer *out, const Diagnostic *diagnostic, Sources *sources, bool colour) {
     const Writer writer = {out, sources, colour};
-    bool is_error = diagnostic->severity == SEVERITY_ERROR;
+    const char *const colours[] = {RED, MAGENTA, CYAN};
+    static const char *const WORDS[] = {"error", "warning", "note"};
     write_place(&writer, diagnostic->position);
-    write_sentence(&writer, is_error ? RED : MAGENTA, is_error ? "error" : "warning",
+    write_sentence(&writer, colours[diagnostic->severity], WORDS[diagnostic->severity],
                    diagnostic->message);
     write_quote(&writer, diagnostic->position);
     for (size_t i = 0; i < diagnostic->notes.count; i++) {

@@ -4,7 +4,8 @@
 
 // Programs for both simulators rely on these.
 #define COURSE_HABITS                                                                              \
-    .conversion_truncates = true, .mul_writes_hi_lo = true, .word_aligned_doubles = true
+    .conversion_truncates = true, .mul_writes_hi_lo = true, .word_aligned_doubles = true,          \
+    .handlers_clear_cause = true
 
 #define SPIM_SETTINGS                                                                              \
     .name = DIALECT_SPIM, .stack_pointer = 0x7fffeff0, .status_register = 0x3000ff10,              \
@@ -20,7 +21,8 @@
 
 static const Dialect DIALECTS[DIALECT_COUNT] = {
     [DIALECT_SPIM] = {SPIM_SETTINGS, .habits = {COURSE_HABITS}},
-    [DIALECT_MARS] = {MARS_SETTINGS, .habits = {COURSE_HABITS}},
+    [DIALECT_MARS] = {MARS_SETTINGS, .habits = {COURSE_HABITS, .nested_exception_sets_epc = true},
+                      .character_has_own_line = true},
     [DIALECT_GNU] = {.name = DIALECT_GNU,
                      .stack_pointer = 0x7ffffffc,
                      .status_register = 0x3000ff10,
@@ -38,7 +40,9 @@ static const Dialect SPIM_DROP_IN = {
     .habits = {COURSE_HABITS, .sc_keeps_register = true, .round_adds_half = true,
                .overflowing_divide_skips = true, .likely_always_skips = true,
                .invalid_compare_traps = true, .conversions_overflow_to_minimum = true,
-               .single_nan = 0xffc00000, .double_nan = 0xfff8000000000000},
+               .status_writable = 0xc000ff03, .single_nan = 0xffc00000,
+               .double_nan = 0xfff8000000000000},
+    .strings_keep_returns = true,
     .host_open_flags = true,
     .leaves_links_zero = true,
     .failed_load_gives_zero = true,
@@ -46,7 +50,8 @@ static const Dialect SPIM_DROP_IN = {
 
 static const Dialect MARS_DROP_IN = {
     MARS_SETTINGS,
-    .habits = {COURSE_HABITS, .conversions_saturate = true, .single_nan = 0x7fc00000,
+    .habits = {COURSE_HABITS, .nested_exception_sets_epc = true, .conversions_saturate = true,
+               .status_writable = UINT32_MAX, .single_nan = 0x7fc00000,
                .double_nan = 0x7ff8000000000000},
     .read_character_takes_line = true,
     .leaves_links_zero = true,

@@ -36,15 +36,35 @@ static int64_t read_bytes(RealHost *host, const HostRequest *request) {
     return count < 0 && errno == EINTR ? -EAGAIN : result_of(count);
 }
 
-// A pipe's writer gets a moment to start, so that piped keys arrive at the same instructions on
-// every run.
+static int64_t read_console(RealHost *host, const HostRequest *request) {
+    if (!(request->flags & READ_ONE_KEY) || !read_single_keys(host->input, true)) {
+        restore_terminal();
+        return read_bytes(host, request);
+    }
+    int64_t count = read_bytes(host, request);
+    return count == 1 && is_end_of_input_key(*(const char *)request->into) ? 0 : count;
+}
+
+static int64_t read_clock(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * (int64_t)NANOSECONDS + time.tv_nsec;
+}
+
+// A loop that waits for a key asks millions of times a second, and nobody types that fast. A pipe's
+// writer gets a moment to start, so that piped keys arrive at the same instructions on every run.
 static int64_t poll_keys(RealHost *host, const HostRequest *request) {
-    enum { PATIENCE_MILLISECONDS = 200 };
-    read_single_keys(host->input);
-    bool is_patient = !host->input_is_idle && !isatty(host->input);
+    enum { PATIENCE_MILLISECONDS = 200, NANOSECONDS_BETWEEN_LOOKS = 20000 };
+    int64_t now = read_clock(CLOCK_MONOTONIC);
+    if (host->idle_since && now - host->idle_since < NANOSECONDS_BETWEEN_LOOKS) {
+        return -EAGAIN;
+    }
+    bool is_patient = !read_single_keys(host->input, false) && !host->idle_since;
     struct pollfd input = {host->input, POLLIN, 0};
-    host->input_is_idle = poll(&input, 1, is_patient ? PATIENCE_MILLISECONDS : 0) <= 0;
-    return host->input_is_idle ? -EAGAIN : read_bytes(host, request);
+    bool is_ready = poll(&input, 1, is_patient ? PATIENCE_MILLISECONDS : 0) > 0;
+    int64_t count = is_ready ? read_bytes(host, request) : -EAGAIN;
+    host->idle_since = count > 0 ? 0 : now;
+    return count;
 }
 
 static int64_t write_bytes(RealHost *host, const HostRequest *request) {
@@ -157,10 +177,8 @@ static int64_t dispatch(RealHost *host, const HostRequest *request) {
     uint64_t seed = 0;
     switch (request->service) {
     case HOST_READ:
-        if (request->handle == HANDLE_INPUT) {
-            restore_terminal();
-        }
-        return read_bytes(host, request);
+        return request->handle == HANDLE_INPUT ? read_console(host, request)
+                                               : read_bytes(host, request);
     case HOST_POLL:
         return poll_keys(host, request);
     case HOST_WRITE:
@@ -172,8 +190,7 @@ static int64_t dispatch(RealHost *host, const HostRequest *request) {
     case HOST_TRUNCATE:
         return result_of(ftruncate(request->handle, request->number));
     case HOST_TIME:
-        clock_gettime(CLOCK_REALTIME, &time);
-        return time.tv_sec * (int64_t)NANOSECONDS + time.tv_nsec;
+        return read_clock(CLOCK_REALTIME);
     case HOST_SLEEP:
         return pending_interruption() ? -EINTR : result_of(nanosleep(&time, NULL));
     case HOST_SEED:

@@ -1,4 +1,5 @@
-// Switches the terminal to single keys for the memory-mapped keyboard, and always switches it back.
+// Switches the terminal to single keys, for the memory-mapped keyboard and for reading a character,
+// and always switches it back.
 
 #include "cli/session.h"
 
@@ -44,15 +45,23 @@ static void prepare_to_restore(void) {
     }
 }
 
-void read_single_keys(int descriptor) {
-    if (terminal >= 0 || tcgetattr(descriptor, &by_lines) != 0) {
-        return;
+bool read_single_keys(int descriptor, bool echoes) {
+    if (terminal >= 0 && echoes == !!(by_keys.c_lflag & ECHO)) {
+        return true;
+    }
+    if (terminal < 0 && tcgetattr(descriptor, &by_lines) != 0) {
+        return false;
     }
     prepare_to_restore();
     by_keys = by_lines;
-    by_keys.c_lflag &= ~(ICANON | ECHO);
+    by_keys.c_lflag = (by_lines.c_lflag & ~(ICANON | ECHO)) | (echoes ? ECHO : 0);
     by_keys.c_cc[VMIN] = 1;
     by_keys.c_cc[VTIME] = 0;
     terminal = descriptor;
     tcsetattr(descriptor, TCSANOW, &by_keys);
+    return true;
+}
+
+bool is_end_of_input_key(char key) {
+    return (cc_t)key == by_lines.c_cc[VEOF];
 }

@@ -182,6 +182,7 @@ int session_finish(Session *session, json_t *extra) {
         status = explain_ending(session);
         Diagnostics shown = {0};
         diagnostics_append(&shown, &session->ending);
+        process_report_notes(&session->process, &shown);
         if (session->findings.warning_count > MAX_DIAGNOSTICS) {
             report_warning(&shown, (Position){0}, "--check shows only the first %d findings",
                            MAX_DIAGNOSTICS);

@@ -33,13 +33,16 @@ typedef struct {
     int input;              // The host's descriptor for the program's console input.
     Buffer *pending_errors; // Written to standard error before anything else, to keep the order.
     bool line_is_open;      // The program's output does not end with a newline.
-    bool output_failed, has_refused, input_is_idle;
+    bool output_failed, has_refused;
+    int64_t idle_since; // When the keyboard was last found to have nothing; 0 if it had a key.
 } RealHost;
 
 Host real_host(RealHost *host);
 
 // Makes a terminal give each key as it is pressed, until restore_terminal or the end of hilo.
-void read_single_keys(int descriptor);
+// Returns false if it is not a terminal.
+bool read_single_keys(int descriptor, bool echoes);
+bool is_end_of_input_key(char key); // Ctrl-D, which is an ordinary key while keys come singly.
 void restore_terminal(void);
 
 typedef enum {

@@ -107,6 +107,21 @@ static void copy_lines(Section *merged, const Fragment *fragment, uint32_t offse
     }
 }
 
+// The loader makes memory usable from each data section on. If the user chose where data starts but
+// the program has none there, an empty section keeps that choice. `next` is the next section's
+// address.
+static void keep_data_base(Object *image, uint32_t base, uint64_t next) {
+    const Section *last = image->sections.count ? array_last(&image->sections) : NULL;
+    bool is_passed = last && (last->address >= base || base - last->address < last->size);
+    if (base != DEFAULT_LAYOUT.data && !is_passed && base < next) {
+        array_push(&image->sections, (Section){.name = section_kind_name(SECTION_DATA),
+                                               .kind = SECTION_DATA,
+                                               .alignment = 4,
+                                               .has_address = true,
+                                               .address = base});
+    }
+}
+
 void merge_sections(Linker *linker) {
     Object *image = linker->image;
     uint32_t fill_budget = FILL_BUDGET;
@@ -114,6 +129,7 @@ void merge_sections(Linker *linker) {
     for (size_t i = 0; i < linker->fragments.count; i++) {
         Fragment *fragment = &linker->fragments.items[i];
         if (i == 0 || !joins(array_last(&image->sections), fragment, &fill_budget)) {
+            keep_data_base(image, linker->options->layout.data, fragment_address(fragment));
             begin_section(image, fragment);
         }
         Section *merged = array_last(&image->sections);
@@ -123,6 +139,7 @@ void merge_sections(Linker *linker) {
         copy_bytes(merged, fragment, offset);
         copy_lines(merged, fragment, offset);
     }
+    keep_data_base(image, linker->options->layout.data, UINT64_MAX);
 }
 
 // ---- Symbols ----

@@ -18,12 +18,30 @@ static void set_timer(Machine *machine) {
     machine->processor.timer_due = machine_clock(machine) + (distance ? distance : COUNT_PERIOD);
 }
 
+// The bits that mtc0 may change. In Status they are CU1, CU0, BEV, the interrupt mask, UM, ERL, EXL
+// and IE: the rest belong to hardware that this machine lacks.
+static uint32_t writable_bits(const Machine *machine, unsigned number) {
+    enum { STATUS_WRITABLE = 0x3040ff17 };
+    const Habits *habits = &machine->habits;
+    switch (number) {
+    case CP0_STATUS:
+        return habits->status_writable ? habits->status_writable : STATUS_WRITABLE;
+    case CP0_CAUSE:
+        return habits->handlers_clear_cause ? UINT32_MAX : CAUSE_SOFTWARE_INTERRUPTS;
+    case CP0_BAD_ADDRESS:
+        return habits->handlers_clear_cause ? UINT32_MAX : 0;
+    default:
+        return UINT32_MAX;
+    }
+}
+
 void machine_set_control_register(Machine *machine, unsigned number, uint32_t value) {
     Processor *processor = &machine->processor;
     if (number == CP0_COUNT) {
         processor->count_offset = value - (uint32_t)machine_clock(machine);
     } else {
-        processor->cp0[number] = value;
+        uint32_t writable = writable_bits(machine, number);
+        processor->cp0[number] = (processor->cp0[number] & ~writable) | (value & writable);
     }
     if (number == CP0_COMPARE) {
         processor->cp0[CP0_CAUSE] &= ~CAUSE_TIMER;
@@ -33,23 +51,31 @@ void machine_set_control_register(Machine *machine, unsigned number, uint32_t va
     }
 }
 
-// A branch must run again if its delay slot is to, so EPC is then the branch's address.
+// A branch must run again if its delay slot is to, so EPC is then the branch's address. An
+// exception that comes during another leaves EPC alone, so that the first one's way back is not
+// lost.
 void enter_handler(Machine *machine, Exception exception) {
     Processor *processor = &machine->processor;
-    bool in_slot = machine_in_delay_slot(machine);
-    processor->cp0[CP0_EPC] = in_slot ? processor->pc - 4 : processor->pc;
-    processor->cp0[CP0_CAUSE] = (processor->cp0[CP0_CAUSE] & CAUSE_INTERRUPTS) |
-                                exception.code << 2 | (in_slot ? CAUSE_IN_DELAY_SLOT : 0);
+    uint32_t *cause = &processor->cp0[CP0_CAUSE];
+    bool is_nested = processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL;
+    if (!is_nested || machine->habits.nested_exception_sets_epc) {
+        bool in_slot = machine_in_delay_slot(machine);
+        processor->cp0[CP0_EPC] = in_slot ? processor->pc - 4 : processor->pc;
+        *cause = (*cause & ~CAUSE_IN_DELAY_SLOT) | (in_slot ? CAUSE_IN_DELAY_SLOT : 0);
+    }
+    *cause = (*cause & (CAUSE_IN_DELAY_SLOT | CAUSE_INTERRUPTS)) | exception.code << 2;
+    processor->nested_pc = is_nested ? processor->pc : 0;
     processor->cp0[CP0_STATUS] |= STATUS_EXCEPTION_LEVEL;
     if (exception.needed) {
         processor->cp0[CP0_BAD_ADDRESS] = exception.address;
     }
-    machine_jump(machine, EXCEPTION_VECTOR);
+    machine_jump(machine, machine->exception_vector);
 }
 
 static bool interrupt_is_due(const Machine *machine) {
     uint32_t status = machine->processor.cp0[CP0_STATUS];
-    return machine->has_handler && status & machine->processor.cp0[CP0_CAUSE] & CAUSE_INTERRUPTS &&
+    return machine->exception_vector &&
+           status & machine->processor.cp0[CP0_CAUSE] & CAUSE_INTERRUPTS &&
            (status & (STATUS_INTERRUPTS_ENABLED | STATUS_EXCEPTION_LEVEL)) ==
                STATUS_INTERRUPTS_ENABLED;
 }

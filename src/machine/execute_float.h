@@ -102,12 +102,15 @@ EXECUTE(mthc1) { return set_register(machine, REGISTER_F0 + instruction->rd + 1,
 EXECUTE(cfc1)  { return set_rt(machine_float_control(machine, instruction->rd)); }
 // clang-format on
 
-// Setting a cause bit and its enable bit together raises that exception.
+// Setting a cause bit and its enable bit together raises that exception. The sixth cause,
+// "unimplemented operation", has no enable bit and always does.
 EXECUTE(ctc1) {
     const FloatStatus *status = &machine->processor.float_status;
     machine_set_float_control(machine, instruction->rd, RT);
-    return status->cause & status->enables ? raise_exception(machine, EXCEPTION_FLOATING_POINT)
-                                           : OUTCOME_NEXT;
+    if (status->cause & (status->enables | CAUSE_UNIMPLEMENTED)) {
+        return raise_exception(machine, EXCEPTION_FLOATING_POINT);
+    }
+    return OUTCOME_NEXT;
 }
 
 // ---- Conversions ----

@@ -226,8 +226,8 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
     Object *image = parts->libraries.count
                         ? link_with_stubs(&inputs, link, &parts->libraries, options, diagnostics)
                         : link_with_library(&inputs, link, options, diagnostics);
-    if (image && !entry.symbol && image->needs.dialect == DIALECT_SPIM) {
-        image->needs.dialect = DIALECT_MARS; // Only MARS starts at the first instruction.
+    if (image && entry.lacks_main && image->needs.dialect == DIALECT_SPIM) {
+        image->needs.dialect = DIALECT_MARS; // Only MARS starts anywhere but at main.
     }
     array_free(&inputs);
     object_free(startup);

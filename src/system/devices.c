@@ -6,10 +6,7 @@
 enum { KEYBOARD_CONTROL = 0, KEYBOARD_DATA = 4, DISPLAY_CONTROL = 8, DISPLAY_DATA = 12, END = 16 };
 enum { READY = 1, INTERRUPTS = 2 };
 
-enum {
-    POLLS_BETWEEN_ASKING = 64,       // A loop that waits for a key need not ask the host each time.
-    INSTRUCTIONS_BETWEEN_KEYS = 8192 // Time for a handler to deal with one before the next.
-};
+enum { INSTRUCTIONS_BETWEEN_KEYS = 8192 }; // Time for a handler to deal with one before the next.
 
 static void set_interrupt(Process *process, uint32_t bit, bool is_raised) {
     uint32_t *cause = &process->machine->processor.cp0[CP0_CAUSE];
@@ -33,9 +30,8 @@ static uint32_t read_register(Process *process, uint32_t offset) {
     switch (offset) {
     case KEYBOARD_CONTROL:
         // With interrupts on, keys come at their own pace, however often the handler looks.
-        if (!devices->keyboard_interrupts && devices->idle_polls++ % POLLS_BETWEEN_ASKING == 0 &&
-            look_for_key(process)) {
-            devices->idle_polls = process->dialect->polls_to_wake;
+        if (!devices->keyboard_interrupts) {
+            look_for_key(process);
         }
         return devices->key_is_ready * READY | devices->keyboard_interrupts * INTERRUPTS;
     case KEYBOARD_DATA:
@@ -98,7 +94,8 @@ static void write_device(void *context, uint32_t address, unsigned size, uint32_
     Process *process = context;
     uint32_t offset = address - DEVICE_BASE;
     bool is_control = offset == KEYBOARD_CONTROL || offset == DISPLAY_CONTROL;
-    if (is_control && value & INTERRUPTS && process->machine->has_handler && !is_awake(process)) {
+    if (is_control && value & INTERRUPTS && process->machine->exception_vector &&
+        !is_awake(process)) {
         process->state.devices.idle_polls = process->dialect->polls_to_wake;
     }
     if (offset < END && is_awake(process)) {
@@ -115,9 +112,18 @@ void devices_attach(Process *process) {
     process->machine->devices = (DeviceBus){read_device, write_device, process};
 }
 
+// A game that sleeps between frames runs few instructions in each, but is waiting all the same.
+void devices_note_sleep(Process *process) {
+    Devices *devices = &process->state.devices;
+    devices->next_poll = 0;
+    if (devices->idle_polls > 0) {
+        devices->idle_polls = process->dialect->polls_to_wake;
+    }
+}
+
 // A program with no handler can never be interrupted, so it is never stopped for this.
 uint64_t devices_tick(Process *process) {
-    if (!process->machine->has_handler) {
+    if (!process->machine->exception_vector) {
         return UINT64_MAX;
     }
     Devices *devices = &process->state.devices;

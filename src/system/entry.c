@@ -90,7 +90,7 @@ static bool code_above_main_runs(const Objects *objects, Definition main) {
 
 Entry choose_entry(const ProgramParts *parts, const BuildOptions *options) {
     if (options->link.entry || options->starts_at_first_instruction) {
-        return (Entry){.symbol = options->link.entry};
+        return (Entry){.symbol = options->link.entry, .lacks_main = !options->link.entry};
     }
     if (find_definition(&parts->handlers, "__start").symbol ||
         find_definition(&parts->objects, "__start").symbol) {
@@ -98,9 +98,14 @@ Entry choose_entry(const ProgramParts *parts, const BuildOptions *options) {
     }
     Definition main = find_definition(&parts->objects, "main");
     main = main.symbol ? main : find_definition(&parts->members, "main");
+    Definition start = find_definition(&parts->objects, "_start");
+    if (!main.symbol && start.symbol &&
+        section_is_code(&start.object->sections.items[start.symbol->section])) {
+        return (Entry){.symbol = "_start", .lacks_main = true};
+    }
     if (!main.symbol || !section_is_code(&main.object->sections.items[main.symbol->section]) ||
         code_above_main_runs(&parts->objects, main)) {
-        return (Entry){0};
+        return (Entry){.lacks_main = true};
     }
     const Section *first = first_text(&parts->objects);
     if (first && first->has_address && first->address - options->link.layout.text < STARTUP_BYTES) {

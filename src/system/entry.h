@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *symbol; // NULL for the first instruction.
+    bool lacks_main;    // So that SPIM could not have been meant to run it.
     bool has_startup;
     DialectName startup;
 } Entry;

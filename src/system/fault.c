@@ -121,13 +121,19 @@ static void explain_bad_instruction(Fault *fault) {
 }
 
 static void explain_floating_point(Fault *fault) {
-    static const char *const FLAGS[] = {"an inexact result", "underflow", "overflow",
-                                        "division by zero", "an invalid operation"};
+    static const char *const FLAGS[] = {"an inexact result",
+                                        "underflow",
+                                        "overflow",
+                                        "division by zero",
+                                        "an invalid operation",
+                                        "an unimplemented operation"};
     const FloatStatus *status = &fault->process->machine->processor.float_status;
-    unsigned raised = status->cause & status->enables;
+    unsigned raised = status->cause & (status->enables | CAUSE_UNIMPLEMENTED);
     report_fault(fault, "floating-point", "%s raised a floating-point exception: %s",
                  fault->mnemonic, FLAGS[raised ? 31 - __builtin_clz(raised) : 4]);
-    report_note(fault->diagnostics, "the program enabled this exception, with ctc1");
+    report_note(fault->diagnostics, raised & CAUSE_UNIMPLEMENTED
+                                        ? "bit 17 of the FPU's status register always raises it"
+                                        : "the program enabled this exception, with ctc1");
 }
 
 static void explain_exception(Fault *fault) {

@@ -54,7 +54,7 @@ static uint32_t next_transfer(uint32_t remaining) {
 
 static int64_t read_console(Process *process, uint32_t address, uint32_t size) {
     Slice input = {0};
-    if (size == 0 || !console_peek(process, false, &input)) {
+    if (size == 0 || !console_peek(process, 0, &input)) {
         return 0;
     }
     uint32_t count = input.length < size ? input.length : size;

@@ -5,6 +5,8 @@
 
 #include "system/services.h"
 
+enum { PROCESS_ID = 100 };
+
 typedef int64_t LinuxService(Process *process);
 
 uint32_t linux_argument(Process *process, unsigned index);
@@ -17,6 +19,9 @@ LinuxService linux_read, linux_write, linux_readv, linux_writev, linux_open, lin
     linux_close, linux_lseek, linux_llseek, linux_statx, linux_access, linux_ioctl, linux_fcntl,
     linux_dup, linux_dup2, linux_dup3, linux_ftruncate, linux_ftruncate64, linux_unlink,
     linux_rename;
+
+// In linux_signals.c.
+LinuxService linux_sigaction, linux_sigprocmask, linux_sigpending, linux_kill, linux_tgkill;
 
 // In linux_memory.c.
 LinuxService linux_brk, linux_mmap, linux_mmap2, linux_munmap, linux_mprotect;

@@ -46,9 +46,13 @@ static int64_t transfer_parts(Process *process, bool is_write) {
     if (memory_extent(&process->machine->memory, parts, 8 * count, MAY_READ) != 8 * count) {
         return -EFAULT;
     }
+    const Descriptor *file = find_descriptor(process, descriptor);
+    bool reads_console = !is_write && file && file->handle == HANDLE_INPUT;
     int64_t total = 0;
-    // A read stops after the first part that gets anything, so that it never waits half done.
-    for (uint32_t i = 0; i < count && (is_write || total == 0); i++) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (reads_console && total > 0 && !console_has_input(process)) {
+            break; // A syscall never waits half done.
+        }
         uint32_t address = machine_word(process->machine, parts + 8 * i);
         uint32_t size = machine_word(process->machine, parts + 8 * i + 4);
         int64_t moved = (is_write ? file_write : file_read)(process, descriptor, address, size);

@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-enum { PROCESS_ID = 100, NANOSECONDS = 1000000000 };
+enum { NANOSECONDS = 1000000000 };
 
 uint32_t linux_argument(Process *process, unsigned index) {
     if (index < 4) {
@@ -50,33 +50,6 @@ static int64_t linux_getpid(Process *process) {
 static int64_t linux_set_thread_area(Process *process) {
     process->machine->processor.thread_pointer = linux_argument(process, 0);
     return 0;
-}
-
-// There are no signal handlers, and no other process.
-static int64_t send_signal(Process *process, uint32_t target, uint32_t number) {
-    enum { SIGNAL_ABORT = 6, CHILD = 18, RESIZED = 20, URGENT = 21, CONTINUE = 25, LAST = 128 };
-    if (target != PROCESS_ID && target != 0) {
-        return -ESRCH;
-    }
-    if (number > LAST) {
-        return -EINVAL;
-    }
-    bool is_harmless =
-        number == CHILD || number == RESIZED || number == URGENT || number == CONTINUE;
-    if (number == SIGNAL_ABORT) {
-        fail_syscall(process, ENDING_SIGNAL, "the program called abort");
-    } else if (number && !is_harmless) {
-        fail_syscall(process, ENDING_SIGNAL, "the program sent itself signal %u", number);
-    }
-    return 0;
-}
-
-static int64_t linux_kill(Process *process) {
-    return send_signal(process, linux_argument(process, 0), linux_argument(process, 1));
-}
-
-static int64_t linux_tgkill(Process *process) {
-    return send_signal(process, linux_argument(process, 0), linux_argument(process, 2));
 }
 
 static int64_t linux_getrlimit(Process *process) {
@@ -211,13 +184,15 @@ static LinuxService *const SERVICES[] = {
     [147] = succeed, // cacheflush
     [162] = succeed, // sched_yield
     [166] = linux_nanosleep,
-    [194] = succeed, // rt_sigaction
-    [195] = succeed, // rt_sigprocmask
+    [194] = linux_sigaction,
+    [195] = linux_sigprocmask,
+    [196] = linux_sigpending,
     [210] = linux_mmap2,
     [212] = linux_ftruncate64,
     [218] = succeed, // madvise
     [220] = linux_fcntl,
     [222] = linux_getpid, // gettid
+    [236] = linux_kill,   // tkill
     [238] = succeed,      // futex: with one thread, there is nobody to wake.
     [246] = linux_exit,
     [252] = linux_getpid, // set_tid_address

@@ -33,7 +33,9 @@ static void map_undeclared_memory(Process *process) {
     map_usable_data(memory, DEFAULT_LAYOUT.kernel_data);
     for (size_t i = 0; i < process->image->sections.count; i++) {
         const Section *section = &process->image->sections.items[i];
-        if (section->kind == SECTION_DATA && !memory_permissions(memory, section->address)) {
+        bool is_data = section->kind == SECTION_DATA || section->kind == SECTION_READ_ONLY ||
+                       section->kind == SECTION_ZEROED;
+        if (is_data && !memory_permissions(memory, section->address)) {
             map_usable_data(memory, section->address);
         }
     }
@@ -130,6 +132,17 @@ static void run_startup(Process *process) {
     }
 }
 
+// MARS's compact layouts have their vector at 0x4180, and so have the processors that students
+// build.
+static uint32_t find_exception_vector(const Object *image) {
+    const Section *usual = image_section_at(image, EXCEPTION_VECTOR);
+    if (usual && section_is_code(usual)) {
+        return EXCEPTION_VECTOR;
+    }
+    const Section *compact = image_section_at(image, COMPACT_EXCEPTION_VECTOR);
+    return compact && compact->kind == SECTION_KERNEL_TEXT ? COMPACT_EXCEPTION_VECTOR : 0;
+}
+
 void process_load(Process *process, Machine *machine, const Object *image,
                   const LoadOptions *options) {
     *process = (Process){.machine = machine,
@@ -146,8 +159,7 @@ void process_load(Process *process, Machine *machine, const Object *image,
     machine->delay_slots = image->needs.delay_slots == DELAY_SLOTS_ON;
     machine->lacks_fpu = image->needs.other_fpu;
     machine->habits = process->dialect->habits;
-    const Section *handler = image_section_at(image, EXCEPTION_VECTOR);
-    machine->has_handler = handler && section_is_code(handler);
+    machine->exception_vector = find_exception_vector(image);
 
     map_stack(process);
     if (image->is_linux) {

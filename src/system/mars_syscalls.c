@@ -19,6 +19,7 @@ static void wait_for(Process *process, int64_t milliseconds) {
     if (milliseconds > 0) {
         ask_host(process,
                  (HostRequest){HOST_SLEEP, .number = milliseconds * NANOSECONDS_PER_MILLISECOND});
+        devices_note_sleep(process);
     }
 }
 
@@ -155,7 +156,7 @@ static const char *ask(Process *process, const char *hint, int *status) {
         console_print(process, hint, strlen(hint));
     }
     bool ended = false;
-    const char *answer = process_has_ended(process) ? NULL : read_line(process, &ended);
+    const char *answer = process_has_ended(process) ? NULL : read_line(process, true, &ended);
     process->state.prompt_is_shown = answer == NULL;
     *status = ended ? ANSWER_CANCELLED : answer && !*answer ? ANSWER_EMPTY : ANSWER_FINE;
     return answer;

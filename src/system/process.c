@@ -39,14 +39,17 @@ void fail_syscall(Process *process, Ending ending, const char *format, ...) {
 
 // ---- Exceptions ----
 
-// An exception in the handler itself would only bring it back to the same place.
+// A handler may raise an exception on purpose. If the same instruction raises the next one too, the
+// handler is only going round in a circle.
 static bool handler_can_take(const Process *process) {
     const Processor *processor = &process->machine->processor;
-    if (!process->machine->has_handler || !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL)) {
-        return process->machine->has_handler;
+    if (!process->machine->exception_vector) {
+        return false;
     }
     const Section *section = image_section_at(process->image, processor->pc);
-    return !section || section->kind != SECTION_KERNEL_TEXT;
+    return !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL) ||
+           processor->nested_pc != processor->pc || !section ||
+           section->kind != SECTION_KERNEL_TEXT;
 }
 
 // The latest exception, with the code that the dialect gives it.
@@ -96,9 +99,6 @@ static void trap(Process *process) {
     machine_trap(machine, exception);
     if (exception.code == EXCEPTION_FETCH_BUS) {
         machine->processor.cp0[CP0_EPC] &= ~3U; // So that skipping a word finds an instruction.
-    }
-    if (process->dialect->handler_address) {
-        machine_jump(machine, process->dialect->handler_address);
     }
 }
 
@@ -272,11 +272,16 @@ void system_state_copy(SystemState *copy, const SystemState *state) {
     for (size_t i = 0; i < state->generators.count; i++) {
         array_push(&copy->generators, state->generators.items[i]);
     }
+    memset(&copy->signals.actions, 0, sizeof copy->signals.actions);
+    for (size_t i = 0; i < state->signals.actions.count; i++) {
+        array_push(&copy->signals.actions, state->signals.actions.items[i]);
+    }
 }
 
 void system_state_free(SystemState *state) {
     buffer_free(&state->input);
     array_free(&state->generators);
+    array_free(&state->signals.actions);
 }
 
 void process_free(Process *process) {

@@ -38,11 +38,21 @@ const char *get_string_argument(Process *process, Register number);
 // Counts output against its limit. If less than `length` is returned, the process has ended.
 size_t claim_output(Process *process, size_t length);
 void console_print(Process *process, const void *bytes, size_t length);
-// The input that the program has not taken yet: at least one byte, or with `whole_line` everything
-// up to and including a newline. It is shorter only at the end of the input.
-bool console_peek(Process *process, bool whole_line, Slice *input);
+bool console_has_input(
+    const Process *process); // That has come, and that the program has not taken.
+// That input, which is empty only at its end. `flags` go with the request, if it must wait for
+// some.
+bool console_peek(Process *process, unsigned flags, Slice *input);
 void console_take(Process *process, size_t length);
 bool console_poll(Process *process, uint8_t *key); // Takes a key if there is one, without waiting.
+
+typedef struct {
+    Slice text;
+    size_t end_length; // 1 for LF or CR, 2 for CR LF, and 0 if the input ended first.
+} InputLine;
+
+bool console_peek_line(Process *process, bool only_newline_ends, InputLine *line);
+void console_take_line(Process *process, InputLine line);
 
 // ---- files.c: each fails with a negated errno ----
 
@@ -65,6 +75,7 @@ void devices_attach(Process *process);
 // Raises the keyboard's interrupt if that is due. Returns how many instructions may run before it
 // must be called again.
 uint64_t devices_tick(Process *process);
+void devices_note_sleep(Process *process);
 
 // ---- The syscalls. Each table gives NULL for a number that is not its own. ----
 
@@ -82,7 +93,7 @@ void print_float_argument(Process *process, FloatFormat format);
 bool parse_integer_input(const char *text, uint32_t *value);
 bool parse_float_input(const char *text, FloatFormat format, uint64_t *bits);
 // Takes a line, and returns it without its line end; or NULL. `ended` says there was none.
-const char *read_line(Process *process, bool *ended);
+const char *read_line(Process *process, bool may_be_empty, bool *ended);
 // Stores as much of a line as fits with its NUL, and a newline if that fits too.
 bool store_line(Process *process, const char *line, Register buffer, int32_t size);
 

@@ -93,17 +93,33 @@ static void narrow_characters(Buffer *text) {
     text->length = kept;
 }
 
-const char *read_line(Process *process, bool *ended) {
-    Slice line = {0};
-    if (!console_peek(process, true, &line)) {
+static bool input_is_typed(Process *process) {
+    FileStatus status = {0};
+    ask_host(process, (HostRequest){HOST_STATUS, .handle = HANDLE_INPUT, .into = &status,
+                                    .size = sizeof status});
+    return status.type == FILE_IS_TERMINAL;
+}
+
+// MARS takes a whole line for each character, so its programs' input has a line end after one. A
+// key that was typed has none, so there an empty line is a true answer, where it can be one.
+static bool is_left_by_character(Process *process, InputLine line, bool may_be_empty) {
+    return process->state.follows_character && line.text.length == 0 && line.end_length > 0 &&
+           !(may_be_empty && input_is_typed(process));
+}
+
+const char *read_line(Process *process, bool may_be_empty, bool *ended) {
+    InputLine line;
+    if (!console_peek_line(process, false, &line)) {
         return NULL;
     }
-    console_take(process, line.length);
-    *ended = line.length == 0;
-    line.length -= line.length && line.start[line.length - 1] == '\n';
-    line.length -= line.length && line.start[line.length - 1] == '\r';
+    bool is_skipped = is_left_by_character(process, line, may_be_empty);
+    console_take_line(process, line);
+    if (is_skipped) {
+        return read_line(process, may_be_empty, ended);
+    }
+    *ended = line.text.length + line.end_length == 0;
     process->scratch.length = 0;
-    buffer_append(&process->scratch, line.start, line.length);
+    buffer_append(&process->scratch, line.text.start, line.text.length);
     if (process->dialect->latin1_console) {
         narrow_characters(&process->scratch);
     }
@@ -120,9 +136,9 @@ static bool may_go_on(Process *process, bool ended, const char *wanted) {
     return true;
 }
 
-static const char *read_line_for(Process *process, const char *wanted) {
+static const char *read_line_for(Process *process, const char *wanted, bool may_be_empty) {
     bool ended = false;
-    const char *line = read_line(process, &ended);
+    const char *line = read_line(process, may_be_empty, &ended);
     return line && may_go_on(process, ended, wanted) ? line : NULL;
 }
 
@@ -137,7 +153,7 @@ static bool accept_number(Process *process, bool is_valid, const char *wanted, c
 
 static void read_int(Process *process) {
     static const char WANTED[] = "a 32-bit integer";
-    const char *line = read_line_for(process, WANTED);
+    const char *line = read_line_for(process, WANTED, false);
     uint32_t value = 0;
     if (line && accept_number(process, parse_integer_input(line, &value), WANTED, line)) {
         set_result(process, REGISTER_V0, value);
@@ -146,7 +162,7 @@ static void read_int(Process *process) {
 
 static void read_real(Process *process, FloatFormat format) {
     static const char WANTED[] = "a number";
-    const char *line = read_line_for(process, WANTED);
+    const char *line = read_line_for(process, WANTED, false);
     uint64_t bits = 0;
     if (line && accept_number(process, parse_float_input(line, format, &bits), WANTED, line)) {
         set_float_result(process, format, bits);
@@ -176,40 +192,71 @@ static bool store_string(Process *process, Slice text, Register buffer, int32_t 
     return true;
 }
 
-bool store_line(Process *process, const char *line, Register buffer, int32_t size) {
+static bool store_with_newline(Process *process, Slice line, Register buffer, int32_t size) {
     Buffer text = {0};
-    buffer_format(&text, "%s\n", line);
+    buffer_append(&text, line.start, least(line.length, size > 0 ? size : 0));
+    buffer_append_byte(&text, '\n');
     bool stored = store_string(process, (Slice){text.bytes, text.length}, buffer, size);
     buffer_free(&text);
     return stored;
 }
 
+bool store_line(Process *process, const char *line, Register buffer, int32_t size) {
+    return store_with_newline(process, slice_of(line), buffer, size);
+}
+
+// As fgets does: what does not fit stays for the next read.
+static void read_start_of_line(Process *process, int32_t size) {
+    InputLine line = {.text = slice_of("")};
+    if (size <= 0 ||
+        (size > 1 && !console_peek_line(process, process->dialect->strings_keep_returns, &line))) {
+        return;
+    }
+    bool fits = line.end_length > 0 && line.text.length < (uint32_t)size - 1;
+    if (fits && store_with_newline(process, line.text, REGISTER_A0, size)) {
+        console_take_line(process, line);
+    } else if (!fits && store_string(process, line.text, REGISTER_A0, size) && size > 1) {
+        console_take(process, least(line.text.length, size - 1));
+    }
+}
+
 static void read_string(Process *process) {
     int32_t size = (int32_t)get_argument(process, REGISTER_A1);
-    Slice input = slice_of("");
-    if (process->dialect->read_string_takes_line) {
-        const char *line = read_line_for(process, "a string");
-        if (line) {
-            store_line(process, line, REGISTER_A0, size);
-        }
-    } else if (size > 0 && (size == 1 || console_peek(process, true, &input)) &&
-               store_string(process, input, REGISTER_A0, size)) {
-        console_take(process, input.length < (uint32_t)size ? input.length : (uint32_t)size - 1);
+    if (!process->dialect->read_string_takes_line) {
+        read_start_of_line(process, size);
+        return;
     }
+    const char *line = read_line_for(process, "a string", true);
+    if (line) {
+        store_line(process, line, REGISTER_A0, size);
+    }
+}
+
+static void take_character(Process *process, char character) {
+    SystemState *state = &process->state;
+    bool is_line_end = character == '\n' || character == '\r';
+    if (is_line_end && state->follows_character && !state->line_end_read_at) {
+        state->line_end_read_at = process->machine->processor.pc;
+    }
+    console_take(process, 1);
+    state->follows_character = character != '\n' && process->dialect->character_has_own_line;
+    set_result(process, REGISTER_V0, sign_extend(character, 8));
 }
 
 static void read_character(Process *process) {
     static const char WANTED[] = "a character";
     Slice input = {0};
     if (process->dialect->read_character_takes_line) {
-        const char *line = read_line_for(process, WANTED);
+        const char *line = read_line_for(process, WANTED, false);
         if (line && accept_number(process, *line != '\0', WANTED, line)) {
             set_result(process, REGISTER_V0, (uint8_t)*line);
         }
-    } else if (console_peek(process, false, &input) &&
-               may_go_on(process, input.length == 0, WANTED)) {
-        console_take(process, input.length > 0);
-        set_result(process, REGISTER_V0, input.length ? sign_extend(input.start[0], 8) : '\n');
+    } else if (!console_peek(process, READ_ONE_KEY, &input)) {
+        return;
+    } else if (input.length > 0) {
+        take_character(process, input.start[0]);
+    } else if (may_go_on(process, true, WANTED)) {
+        set_result(process, REGISTER_V0, '\n');
     }
 }
 

@@ -51,7 +51,7 @@ static void load(Machine *machine, const Case *test) {
     machine_reset(machine);
     machine->big_endian = test->big_endian;
     machine->delay_slots = test->delay_slots;
-    machine->has_handler = test->has_handler;
+    machine->exception_vector = test->has_handler ? EXCEPTION_VECTOR : 0;
     machine->habits =
         (test->is_drop_in ? drop_in_settings : dialect_settings)(test->dialect)->habits;
     place_words(machine, test, TEXT, MAY_READ | MAY_EXECUTE | test->writable_text * MAY_WRITE);

@@ -55,7 +55,7 @@ TEST(a_breakpoint_stops_before_its_instruction) {
 
 TEST(the_timer_interrupts_when_count_reaches_compare) {
     Machine *machine = counting_machine(false);
-    machine->has_handler = true;
+    machine->exception_vector = EXCEPTION_VECTOR;
     machine_set_control_register(machine, CP0_STATUS, CAUSE_TIMER | STATUS_INTERRUPTS_ENABLED);
     machine_set_control_register(machine, CP0_COMPARE, 101);
     assert_int_equal(machine_run(machine, 1000), STOP_EXCEPTION); // There is no handler to fetch.

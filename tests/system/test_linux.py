@@ -119,3 +119,58 @@ def test_a_dynamic_executable_says_to_link_statically(work: Workspace) -> None:
     result = work.hilo("run", "main")
     assert result.status == 1
     assert "-static" in result.stderr
+
+
+SIGNALS_AND_PARTS = r"""
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+int main(void) {
+    char first[4] = "", second[8] = "";
+    struct iovec parts[] = {{first, 3}, {second, 7}};
+    for (int file = 0; file < 2; file++) {
+        int count = readv(file ? open("main.c", O_RDONLY) : 0, parts, 2);
+        printf("%d %s %s\n", count, first, second);
+    }
+
+    sigset_t set, old;
+    sigemptyset(&set);
+    sigaddset(&set, SIGUSR1);
+    memset(&old, 0xff, sizeof old);
+    sigprocmask(SIG_BLOCK, &set, &old);
+    printf("%d", sigismember(&old, SIGUSR1));
+    printf("%ld", syscall(SYS_tkill, getpid(), SIGUSR1));
+    sigprocmask(SIG_BLOCK, NULL, &old);
+    sigpending(&set);
+    printf("%d%d%d", sigismember(&old, SIGUSR1), sigismember(&old, SIGTERM),
+           sigismember(&set, SIGUSR1));
+    printf("%d", signal(SIGUSR1, SIG_IGN) == SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    printf("%d\n", signal(SIGUSR1, SIG_DFL) == SIG_IGN);
+}
+"""
+
+
+def test_signal_masks_and_readv_work_as_on_qemu(work: Workspace) -> None:
+    compile_c(work, SIGNALS_AND_PARTS, "-static")
+    expected = work.tool("qemu-mipsel", "main", stdin="abcdefgh")
+    assert work.succeed("main", stdin="abcdefgh") == expected
+
+
+def test_abort_is_named_when_it_comes_as_musl_sends_it(work: Workspace) -> None:
+    compile_c(work, r"""
+#include <signal.h>
+#include <sys/syscall.h>
+int main(void) {
+    sigset_t all, old;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &old);
+    syscall(SYS_tkill, getpid(), SIGABRT);
+    write(1, "blocked", 7);
+    sigprocmask(SIG_SETMASK, &old, NULL);
+    return *(volatile int *)0;
+}""", "-static")
+    result = work.hilo("main")
+    assert (result.status, result.stdout) == (125, "blocked")
+    assert "the program called abort" in result.stderr

@@ -165,7 +165,7 @@ static void load_handler(Recipe *recipe, Machine *machine) {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         put_word(machine, EXCEPTION_VECTOR + 4 * i, words[i]);
     }
-    machine->has_handler = true;
+    machine->exception_vector = EXCEPTION_VECTOR;
     machine->processor.cp0[CP0_STATUS] = CAUSE_INTERRUPTS | STATUS_INTERRUPTS_ENABLED;
     machine_set_control_register(machine, CP0_COMPARE, 100);
 }
@@ -204,7 +204,7 @@ static uint64_t meddle(Recipe *recipe, Machine *machine, Stop stop) {
     uint32_t pc = machine->processor.pc;
     if (pc - TEXT >= 4 * TEXT_WORDS ? stop == STOP_EXCEPTION : one_in(recipe, 6)) {
         machine_jump(machine, TEXT + 4 * below(recipe, TEXT_WORDS));
-    } else if (stop == STOP_EXCEPTION && machine->has_handler && one_in(recipe, 8)) {
+    } else if (stop == STOP_EXCEPTION && machine->exception_vector && one_in(recipe, 8)) {
         machine_trap(machine, machine->exception);
     } else if (stop != STOP_BUDGET) {
         machine_finish_syscall(machine);

@@ -152,7 +152,8 @@ static void make_compact(Mars *mars) {
     }
     process->state.heap_start = process->state.heap_end = configuration->heap;
     const Section *handler = image_section_at(process->image, configuration->handler);
-    process->machine->has_handler = handler && section_is_code(handler);
+    process->machine->exception_vector =
+        handler && section_is_code(handler) ? configuration->handler : 0;
 }
 
 static void load(Mars *mars) {
@@ -160,7 +161,6 @@ static void load(Mars *mars) {
     LoadOptions *options = &mars->session.load;
     mars->dialect = *drop_in_settings(DIALECT_MARS);
     mars->dialect.stack_pointer = settings->memory->stack_pointer;
-    mars->dialect.handler_address = settings->memory->handler;
     options->dialect = &mars->dialect;
     options->writable_text = settings->writable_text;
     options->limits.steps = settings->step_limit > 0 ? (uint64_t)settings->step_limit : NO_LIMIT;

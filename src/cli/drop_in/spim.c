@@ -230,9 +230,9 @@ static void format_fatal_exception(Buffer *out, Spim *spim) {
         spim_format_instruction(out, spim, pc);
     } else if (!instruction_has_even_pairs(operation_of(word), word)) {
         buffer_append_text(out, "Odd FP double register number\n");
-    } else if (!machine->has_handler || machine->exception.needed == MAY_EXECUTE) {
+    } else if (!machine->exception_vector || machine->exception.needed == MAY_EXECUTE) {
         buffer_format(out, "Attempt to execute non-instruction at 0x%08x\n",
-                      machine->has_handler ? pc : EXCEPTION_VECTOR);
+                      machine->exception_vector ? pc : EXCEPTION_VECTOR);
     } else if (pc < STACK_END) {
         uint32_t size = STACK_END - spim->session.process.stack_start;
         buffer_format(out, "Can't expand stack segment past %u bytes.\nUse -lstack # with # > %u\n",
