@@ -1,5 +1,5 @@
-// The cycle-level model: a five-stage pipeline, its branch predictor and its caches. It observes a
-// running machine and works out when each instruction would have moved. docs/timing.md has the
+// Timing: processor models, and the caches and branch predictors that they share. A model observes
+// a running machine, and works out when each instruction would have moved. docs/timing.md has the
 // rules.
 
 #ifndef HILO_TIMING_H
@@ -10,7 +10,17 @@
 
 // ---- Configuration ----
 
-typedef enum { MODEL_PIPELINE, MODEL_MULTI_CYCLE, MODEL_SINGLE_CYCLE } ProcessorModel;
+// A row for each processor: its TimingModel is NAME_MODEL (src/timing/model.h).
+#define TIMING_MODELS(ROW)                                                                         \
+    ROW(PIPELINE, "pipeline")                                                                      \
+    ROW(MULTI_CYCLE, "multi-cycle")                                                                \
+    ROW(SINGLE_CYCLE, "single-cycle")
+
+#define MODEL_NUMBER(NAME, text) MODEL_##NAME,
+typedef enum { TIMING_MODELS(MODEL_NUMBER) } ProcessorModel;
+#undef MODEL_NUMBER
+
+// The five steps of every instruction, which are the stages of the textbook's pipeline.
 typedef enum { STAGE_IF, STAGE_ID, STAGE_EX, STAGE_MEM, STAGE_WB, STAGE_COUNT } Stage;
 
 typedef enum {
@@ -83,8 +93,29 @@ void timing_attach(Timing *timing, Machine *machine);
 void timing_observe(Timing *timing, Machine *machine);
 void timing_detach(Timing *timing, Machine *machine); // Gives the clock back, if this model had it.
 
-// For checkpoints, along with the machine's Processor. A copy is attached to nothing, and a model
-// that is restored stays attached. Each costs one memcpy for each table.
+// ---- A model's stages ----
+
+enum { MAX_STAGES = 8 };
+
+typedef struct {
+    const char *name;  // Its key in reports.
+    const char *label; // For a cell of a chart: at most three letters.
+    const char *latch; // The pipeline register after it, if a value can be forwarded from there.
+    Stage kind;        // Which of the five steps it belongs to. This gives it its colour.
+} StageForm;
+
+// In order. Records and charts name a stage by its index here.
+typedef struct {
+    const StageForm *items;
+    unsigned count;
+} Stages;
+
+Stages timing_stages(const Timing *timing);
+
+// ---- Checkpoints ----
+
+// Save these along with the machine's Processor. A copy is attached to nothing, and a model that is
+// restored from a copy of itself stays attached. Each costs one memcpy for each table.
 Timing *timing_copy(const Timing *timing);
 void timing_restore(Timing *timing, const Timing *copy);
 size_t timing_size(const Timing *timing); // The bytes that a copy takes.
@@ -140,9 +171,11 @@ typedef struct {
     uint64_t hits, misses;
 } TargetFigures;
 
-// cycles = instructions + fill + all the stalls.
+// cycles = issue_cycles + fill + all the stalls.
 typedef struct {
-    uint64_t cycles, instructions, fill;
+    uint64_t cycles, instructions;
+    uint64_t issue_cycles; // One for each instruction, or for each group that is issued together.
+    uint64_t fill;         // Before the first instruction finishes.
     uint64_t stalls[STALL_KIND_COUNT], causes[STALL_CAUSE_COUNT];
     double cpi, nanoseconds;
     uint32_t cycle_time; // In picoseconds.
@@ -170,19 +203,25 @@ typedef struct {
 typedef struct {
     uint64_t writer; // Its number.
     uint8_t value;   // A Register.
-    uint8_t from;    // The latch after this Stage: EX or MEM.
-    uint8_t to;      // ID or EX.
+    uint8_t from;    // The stage whose latch held it.
+    uint8_t to;      // The stage that took it.
 } Forward;
 
+// Its times are in ticks: cycles, counted without those in which a cache miss stops everything.
 typedef struct {
     uint64_t number; // From 1.
     uint32_t address, word;
-    // Its first cycle in each stage, and the cycle after its last, leaving memory stalls aside.
-    uint64_t starts[STAGE_COUNT + 1];
+    // Its first tick in each of the model's stages, and then the tick after the last stage. A stage
+    // that it does not use starts together with the next.
+    uint64_t starts[MAX_STAGES + 1];
+    uint16_t work[MAX_STAGES];      // It works this many ticks in each stage, and then stalls.
+    uint64_t read_tick;             // When it reads the register file,
+    uint64_t forward_tick;          // and when it takes its forwarded values.
     uint64_t earlier_memory_stalls; // Of all the instructions before it.
     uint32_t stalls[STALL_CAUSE_COUNT];
     uint8_t misses[CACHE_COUNT];
-    bool is_mispredicted, has_trapped;
+    bool has_stalled, is_mispredicted, has_trapped;
+    bool shares_cycle; // It was issued together with the instruction before it.
 
     // What a data stall waited for: a source, or an earlier write to one of its results.
     Dependence late_source, late_result;
@@ -194,11 +233,6 @@ typedef struct {
 
 const TimedInstruction *timing_recall(const Timing *timing, uint64_t number); // Or NULL.
 uint32_t timed_stalls(const TimedInstruction *timed, StallKind kind);
-
-// When it takes its forwarded values, if it has any.
-static inline uint64_t forward_tick(const TimedInstruction *timed) {
-    return timed->starts[STAGE_EX] - (timed->forwards[0].to == STAGE_ID);
-}
 
 // ---- The instruction-by-cycle chart ----
 
@@ -218,11 +252,13 @@ typedef struct {
 
 typedef struct {
     enum { CELL_EMPTY, CELL_WORKING, CELL_STALLED, CELL_FROZEN, CELL_FLUSHED } kind;
-    Stage stage;
+    unsigned stage;        // Unless it is empty or flushed.
+    const StageForm *form; // Of that stage.
     bool is_forwarded_to;
 } ChartCell;
 
 typedef struct {
+    Stages stages;
     Array(ChartColumn) columns;
     Array(ChartRow) rows;
     Arena arena;

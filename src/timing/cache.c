@@ -1,7 +1,14 @@
-// One set-associative cache.
+// One set-associative cache. It holds no data, only the numbers of the blocks that it would hold.
 //
-// Each set is a queue: a new block joins at the front and the one at the back is evicted. That is
-// fifo. Moving a block to the front whenever it is used makes it lru.
+// Take 64:16:2, which has 2 sets of 2 blocks of 16 bytes. Address 0x54 is in block 0x54 / 16 = 5,
+// and so in set 5 mod 2 = 1. Each set is a queue. A new block joins at the front, and the block at
+// the back is evicted: that is fifo. If a hit also moves its block to the front, it is lru:
+//
+//     access     fifo                  lru
+//     block 1    miss  1               miss  1
+//     block 3    miss  3 1             miss  3 1
+//     block 1    hit   3 1             hit   1 3
+//     block 5    miss  5 3, evicts 1   miss  5 1, evicts 3
 
 #include "timing/cache.h"
 

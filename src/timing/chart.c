@@ -1,7 +1,13 @@
-// Lays out the instruction-by-cycle chart, and says in words what happened in each row.
+// Lays out the instruction-by-cycle chart, and says in words what happened in each row. The stages
+// are whichever the model has.
 //
 // Records count in ticks, which leave memory stalls aside. A miss freezes everything after the tick
-// in which it happens, so the chart puts a frozen column there, and counts real cycles across.
+// in which it happens, so the chart puts a frozen column there. With a miss of 10 cycles:
+//
+//     tick                  1   2   3   4   4     5   6
+//     cycle                 1   2   3   4   5-14  15  16
+//     lw    $t0, 0($sp)     IF  ID  EX  MEM ..    WB
+//     addiu $t1, $t1, 1         IF  ID  EX  ..    MEM WB
 
 #include "timing/model.h"
 
@@ -69,8 +75,8 @@ static void explain_row(Chart *chart, const TimedInstruction *timed) {
     for (unsigned i = 0; i < timed->forward_count; i++) {
         Forward forward = timed->forwards[i];
         add_note(chart, "%s forwarded from #%" PRIu64 " (%s to %s)", register_name(forward.value),
-                 forward.writer, forward.from == STAGE_EX ? "EX/MEM" : "MEM/WB",
-                 forward.to == STAGE_ID ? "ID" : "EX");
+                 forward.writer, chart->stages.items[forward.from].latch,
+                 chart->stages.items[forward.to].name);
     }
     if (timed->is_mispredicted) {
         add_note(chart, "mispredicted");
@@ -80,25 +86,14 @@ static void explain_row(Chart *chart, const TimedInstruction *timed) {
     }
 }
 
-static const char *reason_for_flush(const TimedInstruction *timed) {
-    return timed->stalls[STALL_MISPREDICTION]    ? "the branch went the other way"
-           : timed->stalls[STALL_JUMP]           ? "a jump's target is not known until ID"
-           : timed->stalls[STALL_UNKNOWN_TARGET] ? "the branch target buffer missed"
-           : timed->stalls[STALL_ANNULLED_SLOT]  ? "a branch-likely was not taken"
-                                                 : "an exception was taken";
-}
-
-// Each bubble is an instruction from the wrong path. They move on until the right one is fetched.
-static void add_flushed_rows(Chart *chart, const TimedInstruction *previous,
-                             const TimedInstruction *timed, Machine *machine, const Object *image) {
+// Each cycle of a control stall is an instruction from the wrong path.
+static void add_flushed_rows(Chart *chart, const Timing *timing, const TimedInstruction *timed,
+                             Machine *machine, const Object *image) {
+    const TimedInstruction *previous = timing_recall(timing, timed->number - 1);
     uint32_t count = timed_stalls(timed, STALLS_CONTROL);
     for (uint32_t i = 0; i < count; i++) {
         ChartRow row = {.timed.address = timed->wrong_path + 4 * i};
-        for (Stage stage = 0; stage <= STAGE_COUNT; stage++) {
-            uint64_t start = previous->starts[STAGE_EX] - 1 + i + stage;
-            row.timed.starts[stage] = earlier(start, timed->starts[STAGE_IF]);
-        }
-        row.timed.starts[STAGE_IF] = i ? row.timed.starts[STAGE_IF] : previous->starts[STAGE_ID];
+        const char *reason = timing->model->record_flushed(previous, timed, i, &row.timed);
         row.timed.word = machine_word(machine, row.timed.address);
         const Section *section = image_section_at(image, row.timed.address);
         row.text = section && section_is_code(section) && !section->is_built_in
@@ -106,36 +101,50 @@ static void add_flushed_rows(Chart *chart, const TimedInstruction *previous,
                        : "(what follows)";
         array_push(&chart->rows, row);
         if (i == 0) {
-            add_note(chart, "%u flushed: %s", count, reason_for_flush(timed));
+            add_note(chart, "%u flushed: %s", count, reason);
         }
     }
 }
 
 // The tick after a row's last cell. A flushed row ends with one that says so.
-static uint64_t row_end(const ChartRow *row) {
-    return row->timed.starts[STAGE_COUNT] + (row->timed.number == 0);
+static uint64_t row_end(const Chart *chart, const ChartRow *row) {
+    return row->timed.starts[chart->stages.count] + (row->timed.number == 0);
 }
 
 // ---- Columns ----
 
-static void list_freezes(Events *events, const TimedInstruction *timed) {
-    const uint64_t *starts = timed->starts;
+// The tick after the one in which it reaches the data cache.
+static uint64_t after_memory(const Chart *chart, const TimedInstruction *timed) {
+    uint64_t end = timed->starts[chart->stages.count];
+    for (unsigned stage = 0; stage < chart->stages.count; stage++) {
+        if (chart->stages.items[stage].kind == STAGE_MEM) {
+            return earlier(timed->starts[stage] + 1, end);
+        }
+    }
+    return end;
+}
+
+static void list_freezes(Events *events, const Chart *chart, const TimedInstruction *timed) {
     if (timed->stalls[STALL_FETCH_MISS]) {
-        array_push(events, (Event){starts[STAGE_IF] + 1, timed->stalls[STALL_FETCH_MISS]});
+        array_push(events, (Event){timed->starts[0] + 1, timed->stalls[STALL_FETCH_MISS]});
     }
     if (timed->stalls[STALL_DATA_MISS]) {
-        array_push(events, (Event){earlier(starts[STAGE_MEM] + 1, starts[STAGE_COUNT]),
-                                   timed->stalls[STALL_DATA_MISS]});
+        array_push(events, (Event){after_memory(chart, timed), timed->stalls[STALL_DATA_MISS]});
     }
 }
 
-static void list_moves(Events *events, const ChartRow *row) {
-    for (Stage stage = 0; stage <= STAGE_COUNT; stage++) {
-        uint64_t start = row->timed.starts[stage];
+static void list_moves(Events *events, const Chart *chart, const ChartRow *row) {
+    const TimedInstruction *timed = &row->timed;
+    uint64_t end = row_end(chart, row);
+    for (unsigned stage = 0; stage <= chart->stages.count; stage++) {
+        uint64_t start = timed->starts[stage];
         array_push(events, (Event){start, 0});
-        array_push(events, (Event){earlier(start + 1, row_end(row)), 0});
+        array_push(events, (Event){earlier(start + 1, end), 0});
+        if (stage < chart->stages.count && timed->work[stage] > 1) {
+            array_push(events, (Event){start + timed->work[stage], 0});
+        }
     }
-    array_push(events, (Event){later(row->timed.starts[STAGE_EX] - 1, row->timed.starts[0]), 0});
+    array_push(events, (Event){timed->read_tick, 0});
 }
 
 static int compare_events(const void *a, const void *b) {
@@ -144,11 +153,11 @@ static int compare_events(const void *a, const void *b) {
 
 static void make_columns(Chart *chart, Events *events, uint64_t frozen_so_far) {
     enum { LONGEST_SHOWN_WHOLE = 5 };
-    uint64_t first = chart->rows.items[0].timed.starts[STAGE_IF];
+    uint64_t first = chart->rows.items[0].timed.starts[0];
     uint64_t end = 0;
     for (size_t i = 0; i < chart->rows.count; i++) {
-        list_moves(events, &chart->rows.items[i]);
-        end = later(end, row_end(&chart->rows.items[i]));
+        list_moves(events, chart, &chart->rows.items[i]);
+        end = later(end, row_end(chart, &chart->rows.items[i]));
     }
     qsort(events->items, events->count, sizeof(Event), compare_events);
     for (size_t i = 0; i < events->count && events->items[i].tick <= end;) {
@@ -174,12 +183,12 @@ static void place_rows(Chart *chart) {
     size_t column = 0; // Rows start in order.
     for (size_t i = 0; i < chart->rows.count; i++) {
         ChartRow *row = &chart->rows.items[i];
-        while (chart->columns.items[column].tick < row->timed.starts[STAGE_IF]) {
+        while (chart->columns.items[column].tick < row->timed.starts[0]) {
             column++;
         }
         row->first_column = row->end_column = column;
         while (row->end_column < chart->columns.count &&
-               chart->columns.items[row->end_column].tick < row_end(row)) {
+               chart->columns.items[row->end_column].tick < row_end(chart, row)) {
             row->end_column++;
         }
     }
@@ -187,18 +196,17 @@ static void place_rows(Chart *chart) {
 
 Chart chart_make(const Timing *timing, Machine *machine, const Object *image, uint64_t first,
                  uint64_t last) {
-    Chart chart = {0};
+    Chart chart = {.stages = timing_stages(timing)};
     Events events = {0};
     uint64_t newest = earlier(timing->instructions, timing->history.last);
     uint64_t oldest = newest - earlier(newest, timing->history.capacity) + 1;
     uint64_t start = later(oldest, first - earlier(first, CHART_MARGIN));
     for (uint64_t number = start; number <= newest; number++) {
         const TimedInstruction *timed = timing_recall(timing, number);
-        const TimedInstruction *previous = timing_recall(timing, number - 1);
-        list_freezes(&events, timed);
+        list_freezes(&events, &chart, timed);
         if (number >= first && number <= last) {
-            if (chart.rows.count) {
-                add_flushed_rows(&chart, previous, timed, machine, image);
+            if (chart.rows.count && timing->model->record_flushed) {
+                add_flushed_rows(&chart, timing, timed, machine, image);
             }
             const char *text = instruction_text(&chart, image, timed->word, timed->address);
             array_push(&chart.rows, (ChartRow){.timed = *timed, .text = text});
@@ -231,27 +239,29 @@ ChartCell chart_cell(const Chart *chart, size_t row, size_t column) {
     }
     const TimedInstruction *timed = &line->timed;
     ChartColumn when = chart->columns.items[column];
-    if (when.tick >= timed->starts[STAGE_COUNT]) {
+    if (when.tick >= timed->starts[chart->stages.count]) {
         return (ChartCell){.kind = when.is_frozen ? CELL_EMPTY : CELL_FLUSHED};
     }
-    ChartCell cell = {.kind = CELL_WORKING, .stage = STAGE_IF};
-    while (when.tick >= timed->starts[cell.stage + 1]) {
-        cell.stage++;
+    unsigned stage = 0;
+    while (when.tick >= timed->starts[stage + 1]) {
+        stage++;
     }
+    ChartCell cell = {.kind = CELL_WORKING, .stage = stage, .form = &chart->stages.items[stage]};
     if (when.is_frozen) {
-        cell.kind = cell.stage == STAGE_WB ? CELL_EMPTY : CELL_FROZEN;
+        // One that has just written its result has left, and does not wait for the miss.
+        bool has_left = cell.form->kind == STAGE_WB && when.tick + 1 == row_end(chart, line);
+        cell.kind = has_left ? CELL_EMPTY : CELL_FROZEN;
         return cell;
     }
-    cell.is_forwarded_to = timed->forward_count && when.tick == forward_tick(timed);
-    if (cell.stage < STAGE_EX && when.tick > timed->starts[cell.stage] && !cell.is_forwarded_to) {
+    cell.is_forwarded_to = timed->forward_count && when.tick == timed->forward_tick;
+    if (when.tick >= timed->starts[stage] + timed->work[stage] && !cell.is_forwarded_to) {
         cell.kind = CELL_STALLED;
     }
     return cell;
 }
 
 const char *chart_cell_text(ChartCell cell) {
-    static const char *const STAGES[] = {"IF", "ID", "EX", "MEM", "WB"};
     static const char *const MARKS[] = {
         [CELL_EMPTY] = "", [CELL_STALLED] = "--", [CELL_FROZEN] = "..", [CELL_FLUSHED] = "xx"};
-    return cell.kind == CELL_WORKING ? STAGES[cell.stage] : MARKS[cell.kind];
+    return cell.kind == CELL_WORKING ? cell.form->label : MARKS[cell.kind];
 }

@@ -75,7 +75,7 @@ static void draw_cell(const Canvas *canvas, size_t row, size_t column) {
     buffer_format(canvas->out,
                   "<rect x=\"%zu\" y=\"%zu\" width=\"%d\" height=\"%d\" rx=\"%d\" fill=\"%s\"/>\n",
                   x, y_of(row), CELL_WIDTH - GAP, CELL_HEIGHT - GAP, is_working ? 3 : 13,
-                  is_working ? STAGE_COLOURS[cell.stage] : "#eceef1");
+                  is_working ? STAGE_COLOURS[cell.form->kind] : "#eceef1");
     draw_text(canvas->out, is_working ? "cell" : "cycle", x + (CELL_WIDTH - GAP) / 2,
               y_of(row) + 18, is_working ? chart_cell_text(cell) : WORDS[cell.kind]);
 }

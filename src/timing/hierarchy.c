@@ -1,4 +1,8 @@
-// What passes between the first level, the second and memory, and how long it takes.
+// What passes between the first level, the second level and memory, and how long it takes.
+//
+// With --l2-latency 10 and --memory-latency 100, a hit in the dcache costs nothing extra. A miss
+// there costs 10 cycles if l2 has the block, and 10 + 100 if it does not. Writes wait in a write
+// buffer, so they add traffic but no cycles.
 
 #include "timing/cache.h"
 

@@ -1,6 +1,9 @@
-// The three kinds of miss. A miss is compulsory if the block was never fetched before. Otherwise
-// it is a capacity miss if a fully associative cache of the same size would miss too, and a
-// conflict miss if that would hit. So such a cache runs in the shadow of the real one.
+// The three kinds of miss. A miss is compulsory if the block was never fetched before. Otherwise it
+// is a capacity miss if a fully associative cache of the same size would miss too, and a conflict
+// miss if that cache would hit. So such a cache runs in the shadow of the real one.
+//
+// In a direct-mapped cache of 2 blocks, the blocks 0, 2, 0 all miss. The first two misses are
+// compulsory. The third is a conflict miss, because the shadow holds both blocks.
 
 #include "timing/cache.h"
 
@@ -50,5 +53,8 @@ MissKind shadow_access(ShadowCache *shadow, uint32_t block, bool allocates) {
     if (before.is_held || allocates) {
         hold_as_newest(shadow, entry);
     }
-    return before.is_held ? MISS_CONFLICT : before.was_fetched ? MISS_CAPACITY : MISS_COMPULSORY;
+    if (before.is_held) {
+        return MISS_CONFLICT;
+    }
+    return before.was_fetched ? MISS_CAPACITY : MISS_COMPULSORY;
 }

@@ -1,4 +1,11 @@
-// The state of the model, which the files of this folder share.
+// The interface between a processor model and all else in this folder.
+//
+// The machine runs the program. A model only watches, and works out each instruction's cycles from
+// those of the instructions before it. To add a model, write one file that defines a TimingModel,
+// and give it a row in TIMING_MODELS. unpipelined.c is the shortest example.
+//
+// The caches (accesses.h) and the predictor (predictor.h) are shared. So are the summary, sweeps,
+// profile, charts and checkpoints, which know a model only through its TimingModel.
 
 #ifndef HILO_TIMING_MODEL_H
 #define HILO_TIMING_MODEL_H
@@ -6,47 +13,45 @@
 #include "timing/cache.h"
 #include "timing/predictor.h"
 
-// Times here leave memory stalls aside, since those hold up everything alike.
-
-// Fetching went the wrong way, so an instruction cannot enter ID before `cycle`.
-typedef struct {
-    uint64_t cycle;
-    StallCause cause;
-    uint32_t source, wrong_path;
-} Redirect;
-
-enum { LATE_CAUSES = 4 };
-_Static_assert((int)STALL_UNIT_RESULT < LATE_CAUSES, "the scoreboard holds the cause of a stall");
+// ---- The interface ----
 
 typedef struct {
-    uint64_t leave; // The latest instruction's last cycle in ID.
-    // From this cycle on, nothing so far can hold up an instruction that needs its sources in EX
-    // and spends one cycle there. Without forwarding that is never sure.
-    uint64_t calm_from;
-    // An instruction's number, odd or even, chooses its redirect: with delay slots, the next two
-    // instructions may each have one. An old one lies in the past, and so does nothing.
-    Redirect redirects[2];
+    Stages stages;
+    uint32_t cycle_time; // In picoseconds, unless the settings give one.
 
-    // For each register, the cycle in which a reader that needs it in EX may leave ID, times
-    // LATE_CAUSES, plus the StallCause of waiting for it. So one comparison finds both.
-    uint64_t scoreboard[REGISTER_COUNT];
-    uint64_t result_delay[CLASS_COUNT]; // From its writer's `leave`, in the same form.
-    uint64_t early_need[CLASS_COUNT];   // 1 if a forwarded value is needed in ID.
+    // The bytes of its own state, which lie in Timing's `state`, zeroed. Checkpoints copy them, so
+    // they hold no pointers. This and the next two are NULL if there is nothing to do.
+    size_t (*state_size)(const TimingConfig *config);
+    void (*open)(Timing *timing);
+    uint64_t (*fill)(const Timing *timing); // The cycles that no instruction is charged with.
 
-    // The last cycle in EX of the multi-cycle units: for each register, and each divider.
-    uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT];
-} Pipeline;
+    // Times one instruction. It adds to `instructions`, and calls `stall` for each lost cycle.
+    StepHandler *time;
+    StepHandler *const *time_by_class; // Optional, for speed: see Observer.
+    // The same for a chart or profile. It calls time_with_costs, and then fills in the rest of
+    // `timed`: whom to blame for a control stall and, if is_recorded, its stages.
+    void (*record)(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
+    // Fills in the stages of the instruction that was fetched by mistake, `index` places after
+    // `previous`, and says why it was flushed. NULL if the chart is to show none.
+    const char *(*record_flushed)(const TimedInstruction *previous, const TimedInstruction *timed,
+                                  unsigned index, TimedInstruction *flushed);
+} TimingModel;
 
-typedef struct {
-    uint64_t number, write_back;
-    uint64_t ready; // Its entry on the scoreboard.
-} Writer;
+// The textbook's, in picoseconds: the slowest stage, and all the steps of a load.
+enum { STAGE_TIME = 200, LOAD_TIME = 800 };
+
+#define DECLARE_MODEL(NAME, text) extern const TimingModel NAME##_MODEL;
+TIMING_MODELS(DECLARE_MODEL)
+#undef DECLARE_MODEL
+
+Timing *timing_new_model(const TimingModel *model, const TimingConfig *config);
+
+// ---- What every model has ----
 
 typedef struct {
     TimedInstruction *records; // A ring, by number.
     uint32_t capacity;
     uint64_t last;
-    Writer *writers; // For each Register.
 } History;
 
 // What the instruction at each address has cost.
@@ -64,9 +69,9 @@ struct Timing {
     uint64_t idle_clock;
 
     uint64_t instructions;
+    uint64_t shared_cycles; // How many instructions were issued together with the one before.
     uint32_t fetch_mask, fetched_block; // Fetching again from the same block changes nothing.
     uint32_t vector_block;              // The exception vector's.
-    Pipeline pipeline;
     Predictor predictor;
     Hierarchy hierarchy;
     uint64_t stalls[STALL_CAUSE_COUNT];
@@ -75,6 +80,10 @@ struct Timing {
     TimingConfig config;
     History history;
     Sites sites;
+
+    const TimingModel *model;
+    size_t state_size;
+    uint64_t state[]; // The model's own.
 };
 
 ALWAYS_INLINE void stall(Timing *timing, StallCause cause, uint64_t cycles) {
@@ -90,36 +99,21 @@ static inline Decoded without_effects(const Decoded *decoded) {
     return trapped;
 }
 
-typedef struct {
-    uint8_t registers[MAX_WRITES + 1];
-} RegisterList;
-
-// In SPIM's and MARS's dialects, mul writes two registers that its row does not list.
-ALWAYS_INLINE const uint8_t *results_of(const Machine *machine, const Decoded *decoded,
-                                        RegisterList *spare) {
-    if (decoded->instruction.operation != OP_MUL || decoded->class != CLASS_MULTIPLY ||
-        !machine->habits.mul_writes_hi_lo) {
-        return decoded->registers.writes;
-    }
-    *spare = (RegisterList){{REGISTER_HI, REGISTER_LO, decoded->registers.writes[0]}};
-    return spare->registers;
+static inline void stop_recording(Timing *timing) {
+    timing->observer.after_step = timing->model->time;
+    timing->observer.after_class = timing->model->time_by_class;
 }
 
-// pipeline.c and unpipelined.c
-void pipeline_open(Pipeline *pipeline, const TimingConfig *config);
-StepHandler time_pipelined, time_unpipelined;
-extern StepHandler *const PIPELINE_TIMERS[CLASS_COUNT];
-// The cycles that an instruction of this class spends in a stage, when there is no pipeline.
-uint32_t unpipelined_cycles(const TimingConfig *config, InstructionClass class, Stage stage);
+// history.c
+// Calls the model's `time`, and notes in `timed` its number, stalls, misses and misprediction.
+void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
 
-static inline StepHandler *plain_timer(const Timing *timing) {
-    return timing->config.model == MODEL_PIPELINE ? time_pipelined : time_unpipelined;
+static inline bool is_recorded(const Timing *timing, const TimedInstruction *timed) {
+    return timed->number <= timing->history.last;
 }
 
-static inline void time_plainly_from_now(Timing *timing) {
-    timing->observer.after_step = plain_timer(timing);
-    timing->observer.after_class = timing->config.model == MODEL_PIPELINE ? PIPELINE_TIMERS : NULL;
-}
+// pipeline_record.c: IF, ID, EX, MEM and WB.
+extern const StageForm FIVE_STAGES[STAGE_COUNT];
 
 // profile.c
 void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *machine,

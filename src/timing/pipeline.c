@@ -1,12 +1,25 @@
-// The five-stage pipeline.
+// The five-stage pipeline of Patterson and Hennessy's chapter 4.
 //
-// Nothing here moves from latch to latch. In an in-order pipeline every hazard is settled in ID,
-// so two numbers say all there is about an instruction: `enter`, its first cycle in ID, and
-// `leave`, its last. A wrong fetch delays the first. A register that is not ready, or a unit that
-// is not free, delays the second.
+// Nothing here moves from latch to latch. In an in-order pipeline every hazard is settled in ID, so
+// one number says all there is about an instruction: `leave`, its last cycle in ID. With no hazard,
+// that is one more than the `leave` of the instruction before it.
+//
+// The scoreboard holds, for each register, the first cycle in which a reader may leave ID. With
+// forwarding, that is 1 cycle after an ALU instruction leaves, and 2 after a load:
+//
+//                           1   2   3   4   5   6   7    leave   scoreboard
+//     lw   $t0, 0($sp)      IF  ID  EX  MEM WB           2       $t0: 2 + 2 = 4
+//     addu $t1, $t0, $t0        IF  ID  --  EX  MEM WB   4       $t1: 4 + 1 = 5
+//     addu $t2, $t1, $t1            IF  --  ID  EX  MEM  5       $t2: 5 + 1 = 6
+//
+// The first addu could leave in cycle 3, but $t0 says 4, so it stalls for 1 cycle. A wrong fetch
+// and a busy divider delay `leave` in the same way. tests/timing/latches.h is a second pipeline
+// that does move from latch to latch, and the two must agree.
 //
 // This runs for every instruction, so it is compiled once for each class, with the common cases
 // inlined and the rare ones left as calls.
+
+#include "timing/pipeline.h"
 
 #include "timing/accesses.h"
 
@@ -19,25 +32,38 @@ ALWAYS_INLINE Unit unit_for(InstructionClass class) {
     return class >= CLASS_MULTIPLY && class <= CLASS_FLOAT_MULTIPLY ? PIPELINED_UNIT : INTEGER_UNIT;
 }
 
-void pipeline_open(Pipeline *pipeline, const TimingConfig *config) {
+static size_t pipeline_size(const TimingConfig *config) {
+    (void)config;
+    return sizeof(Pipeline);
+}
+
+// The first instruction leaves WB four cycles after it was fetched.
+static uint64_t pipeline_fill(const Timing *timing) {
+    (void)timing;
+    return STAGE_COUNT - 1;
+}
+
+static void pipeline_open(Timing *timing) {
     enum { MEM_AND_WB = 2 };
-    *pipeline = (Pipeline){.leave = 1, .calm_from = config->forwarding ? 0 : UINT64_MAX};
+    const TimingConfig *config = &timing->config;
+    Pipeline *pipeline = pipeline_of(timing);
+    *pipeline = (Pipeline){.leave = 1, .hazard_free_from = config->forwarding ? 0 : UINT64_MAX};
     for (InstructionClass class = 0; class < CLASS_COUNT; class ++) {
         uint32_t delay =
             config->latencies[class] + (config->forwarding ? class == CLASS_LOAD : MEM_AND_WB);
         StallCause cause = class == CLASS_LOAD               ? STALL_LOAD_USE
                            : unit_for(class) != INTEGER_UNIT ? STALL_UNIT_RESULT
                                                              : STALL_RESULT;
-        pipeline->result_delay[class] = delay * LATE_CAUSES + cause;
+        pipeline->result_delay[class] = delay * DATA_CAUSES + cause;
     }
     // Without forwarding every register is read in ID, and result_delay allows for that.
-    pipeline->early_need[CLASS_JUMP] = config->forwarding;
-    pipeline->early_need[CLASS_BRANCH] = config->forwarding && config->branch_stage == STAGE_ID;
+    pipeline->needs_in_id[CLASS_JUMP] = config->forwarding;
+    pipeline->needs_in_id[CLASS_BRANCH] = config->forwarding && config->branch_stage == STAGE_ID;
 }
 
 // Stalls from `cycle` until `earliest`, if that is later. Returns when the wait is over.
-ALWAYS_INLINE uint64_t put_off(Timing *timing, StallCause cause, uint64_t cycle,
-                               uint64_t earliest) {
+ALWAYS_INLINE uint64_t stall_until(Timing *timing, StallCause cause, uint64_t cycle,
+                                   uint64_t earliest) {
     if (LIKELY(earliest <= cycle)) {
         return cycle;
     }
@@ -50,11 +76,11 @@ ALWAYS_INLINE uint64_t put_off(Timing *timing, StallCause cause, uint64_t cycle,
 // The instruction `distance` after this one is fetched once this one has been through `stage`.
 ALWAYS_INLINE void redirect(Timing *timing, unsigned distance, Stage stage, StallCause cause,
                             uint32_t source, uint32_t wrong_path) {
-    Redirect *pending = &timing->pipeline.redirects[(timing->instructions + distance) % 2];
-    uint64_t cycle = timing->pipeline.leave + (stage - STAGE_ID) + 2;
+    Redirect *pending = &pipeline_of(timing)->redirects[(timing->instructions + distance) % 2];
+    uint64_t cycle = pipeline_of(timing)->leave + (stage - STAGE_ID) + 2;
     if (LIKELY(cycle > pending->cycle)) {
         *pending = (Redirect){cycle, cause, source, wrong_path};
-        timing->pipeline.calm_from = later(timing->pipeline.calm_from, cycle);
+        pipeline_of(timing)->hazard_free_from = later(pipeline_of(timing)->hazard_free_from, cycle);
     }
 }
 
@@ -117,12 +143,12 @@ ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const 
 
 // ---- Data hazards ----
 
-// Each of these takes the cycle in which the instruction would leave ID, and may put it off.
+// Each of these takes the cycle in which the instruction would leave ID, and may delay it.
 
 // Read after write. Only floating point commonly has more than two sources, in its pairs.
-ALWAYS_INLINE uint64_t wait_for_sources(Timing *timing, const uint8_t *sources, uint64_t early_need,
-                                        bool expects_pairs, uint64_t leave) {
-    const uint64_t *board = timing->pipeline.scoreboard;
+ALWAYS_INLINE uint64_t wait_for_sources(Timing *timing, const uint8_t *sources,
+                                        uint64_t needs_in_id, bool expects_pairs, uint64_t leave) {
+    const uint64_t *board = pipeline_of(timing)->scoreboard;
     uint64_t latest = later(board[sources[0]], board[sources[1]]);
     sources += 2;
     if (expects_pairs) {
@@ -132,19 +158,19 @@ ALWAYS_INLINE uint64_t wait_for_sources(Timing *timing, const uint8_t *sources, 
     for (; UNLIKELY(*sources); sources++) {
         latest = later(latest, board[*sources]);
     }
-    return put_off(timing, latest % LATE_CAUSES, leave, latest / LATE_CAUSES + early_need);
+    return stall_until(timing, latest % DATA_CAUSES, leave, latest / DATA_CAUSES + needs_in_id);
 }
 
 // Write after write: a quick instruction must not finish before a slow one with the same result.
 ALWAYS_INLINE uint64_t keep_writes_in_order(Timing *timing, const uint8_t *results,
                                             uint32_t latency, uint64_t leave) {
     _Static_assert(MAX_WRITES == 3, "each result is compared");
-    const uint64_t *computed = timing->pipeline.computed;
+    const uint64_t *computed = pipeline_of(timing)->computed;
     uint64_t latest =
         later(computed[results[0]], later(computed[results[1]], computed[results[2]]));
     return LIKELY(leave + latency > latest)
                ? leave
-               : put_off(timing, STALL_WRITE_ORDER, leave, latest + 1 - latency);
+               : stall_until(timing, STALL_WRITE_ORDER, leave, latest + 1 - latency);
 }
 
 // ---- Structural hazards ----
@@ -152,8 +178,8 @@ ALWAYS_INLINE uint64_t keep_writes_in_order(Timing *timing, const uint8_t *resul
 // A divider takes one instruction at a time. The other units are pipelined.
 ALWAYS_INLINE uint64_t wait_for_divider(Timing *timing, InstructionClass class, uint32_t latency,
                                         uint64_t leave) {
-    uint64_t *done = &timing->pipeline.unit_done[class];
-    leave = put_off(timing, STALL_BUSY_UNIT, leave, *done);
+    uint64_t *done = &pipeline_of(timing)->unit_done[class];
+    leave = stall_until(timing, STALL_BUSY_UNIT, leave, *done);
     *done = leave + latency;
     return leave;
 }
@@ -164,17 +190,17 @@ ALWAYS_INLINE uint64_t wait_for_divider(Timing *timing, InstructionClass class, 
 ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const uint8_t *sources,
                                       const uint8_t *results, InstructionClass class, Unit unit,
                                       uint32_t latency) {
-    Pipeline *pipeline = &timing->pipeline;
+    Pipeline *pipeline = pipeline_of(timing);
     uint64_t leave = pipeline->leave + 1;
-    bool may_need_early = unit == INTEGER_UNIT && (class == CLASS_BRANCH || class == CLASS_JUMP);
-    if (unit == INTEGER_UNIT && !may_need_early && leave >= pipeline->calm_from) {
+    bool may_need_in_id = unit == INTEGER_UNIT && (class == CLASS_BRANCH || class == CLASS_JUMP);
+    if (unit == INTEGER_UNIT && !may_need_in_id && leave >= pipeline->hazard_free_from) {
         return leave;
     }
     const Redirect *pending = &pipeline->redirects[timing->instructions % 2];
-    leave = put_off(timing, pending->cause, leave, pending->cycle);
-    leave = wait_for_sources(timing, sources, may_need_early ? pipeline->early_need[class] : 0,
+    leave = stall_until(timing, pending->cause, leave, pending->cycle);
+    leave = wait_for_sources(timing, sources, may_need_in_id ? pipeline->needs_in_id[class] : 0,
                              unit != INTEGER_UNIT, leave);
-    if (UNLIKELY(leave + latency < pipeline->calm_from)) {
+    if (UNLIKELY(leave + latency < pipeline->hazard_free_from)) {
         leave = keep_writes_in_order(timing, results, latency, leave);
     }
     return unit == DIVIDER ? wait_for_divider(timing, class, latency, leave) : leave;
@@ -183,15 +209,15 @@ ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const uint8_t *sources,
 // Takes an instruction through ID, and enters its results on the scoreboard.
 ALWAYS_INLINE void issue(Timing *timing, const uint8_t *sources, const uint8_t *results,
                          InstructionClass class) {
-    Pipeline *pipeline = &timing->pipeline;
+    Pipeline *pipeline = pipeline_of(timing);
     Unit unit = unit_for(class);
     uint32_t latency = unit == INTEGER_UNIT ? 1 : timing->config.latencies[class];
     uint64_t leave = settle_hazards(timing, sources, results, class, unit, latency);
     pipeline->leave = leave;
     if (unit != INTEGER_UNIT || class == CLASS_LOAD) {
-        pipeline->calm_from = later(pipeline->calm_from, leave + latency + 1);
+        pipeline->hazard_free_from = later(pipeline->hazard_free_from, leave + latency + 1);
     }
-    uint64_t entry = leave * LATE_CAUSES + pipeline->result_delay[class];
+    uint64_t entry = leave * DATA_CAUSES + pipeline->result_delay[class];
     for (Register result = *results; result; result = *++results) {
         pipeline->scoreboard[result] = entry;
         if (unit != INTEGER_UNIT) {
@@ -203,13 +229,8 @@ ALWAYS_INLINE void issue(Timing *timing, const uint8_t *sources, const uint8_t *
 ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const Step *step,
                                 InstructionClass class) {
     const Decoded *decoded = step->decoded;
-    const uint8_t *results = decoded->registers.writes;
-    RegisterList spare;
-    if (class == CLASS_MULTIPLY) {
-        results = results_of(machine, decoded, &spare);
-    }
     timing->instructions++;
-    issue(timing, decoded->registers.reads, results, class);
+    issue(timing, decoded->registers.reads, decoded->registers.writes, class);
     if (class == CLASS_LOAD || class == CLASS_STORE) {
         time_data_access(timing, machine, step, class == CLASS_STORE);
     } else if (class == CLASS_BRANCH) {
@@ -221,6 +242,8 @@ ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const St
         redirect(timing, 1, STAGE_ID, STALL_JUMP, address, address + 4);
     }
 }
+
+static StepHandler time_pipelined;
 
 // Most instructions need no more than this, with their class known to the compiler.
 #define CLASS_TIMER(name, class)                                                                   \
@@ -243,21 +266,21 @@ CLASS_TIMER(time_float_add, CLASS_FLOAT_ADD)
 CLASS_TIMER(time_float_multiply, CLASS_FLOAT_MULTIPLY)
 CLASS_TIMER(time_float_divide, CLASS_FLOAT_DIVIDE)
 
-StepHandler *const PIPELINE_TIMERS[CLASS_COUNT] = {[CLASS_ALU] = time_alu,
-                                                   [CLASS_LOAD] = time_load,
-                                                   [CLASS_STORE] = time_store,
-                                                   [CLASS_BRANCH] = time_branch,
-                                                   [CLASS_JUMP] = time_jump,
-                                                   [CLASS_MULTIPLY] = time_multiply,
-                                                   [CLASS_DIVIDE] = time_divide,
-                                                   [CLASS_FLOAT_ADD] = time_float_add,
-                                                   [CLASS_FLOAT_MULTIPLY] = time_float_multiply,
-                                                   [CLASS_FLOAT_DIVIDE] = time_float_divide,
-                                                   [CLASS_SYSTEM] = time_pipelined};
+static StepHandler *const CLASS_TIMERS[CLASS_COUNT] = {[CLASS_ALU] = time_alu,
+                                                       [CLASS_LOAD] = time_load,
+                                                       [CLASS_STORE] = time_store,
+                                                       [CLASS_BRANCH] = time_branch,
+                                                       [CLASS_JUMP] = time_jump,
+                                                       [CLASS_MULTIPLY] = time_multiply,
+                                                       [CLASS_DIVIDE] = time_divide,
+                                                       [CLASS_FLOAT_ADD] = time_float_add,
+                                                       [CLASS_FLOAT_MULTIPLY] = time_float_multiply,
+                                                       [CLASS_FLOAT_DIVIDE] = time_float_divide,
+                                                       [CLASS_SYSTEM] = time_pipelined};
 
 // A trap or an interrupt is taken in MEM, and flushes the three instructions behind. No step tells
 // of an interrupt, so both are known by the arrival at the handler.
-OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
+static OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     uint32_t address = step->decoded->instruction.address;
     if (UNLIKELY(address == EXCEPTION_VECTOR) && timing->instructions > 0) {
@@ -271,3 +294,13 @@ OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step
         time_fetched(timing, machine, step, step->decoded->class);
     }
 }
+
+const TimingModel PIPELINE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
+                                    .cycle_time = STAGE_TIME,
+                                    .state_size = pipeline_size,
+                                    .open = pipeline_open,
+                                    .fill = pipeline_fill,
+                                    .time = time_pipelined,
+                                    .time_by_class = CLASS_TIMERS,
+                                    .record = record_pipelined,
+                                    .record_flushed = record_flushed};

@@ -1,4 +1,8 @@
 // The predictor's tables, the branch target buffer and the return stack.
+//
+// The buffer is a direct-mapped cache from a jump's address to its last target. That fails for the
+// `jr $ra` of a procedure that is called from two places in turn, because the target changes each
+// time. So each call pushes its return address on the return stack, and `jr $ra` pops its guess.
 
 #include "timing/predictor.h"
 
@@ -47,7 +51,9 @@ static bool look_up_target(Predictor *predictor, uint32_t address, uint32_t targ
                            uint32_t *guess) {
     KnownTarget *entry = &predictor->targets[wrap_index(address / 4, predictor->target_count)];
     bool is_present = entry->is_valid && entry->address == address;
-    *guess = is_present ? entry->target : *guess;
+    if (is_present) {
+        *guess = entry->target;
+    }
     *entry = (KnownTarget){address, target, true};
     return is_present;
 }

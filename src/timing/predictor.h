@@ -1,4 +1,14 @@
 // Guesses, at fetch, which way a branch goes and where a branch or jump leads.
+//
+// A 2-bit counter goes up when its branch is taken and down when it is not, from 0 to 3. It guesses
+// "taken" at 2 and 3. Here a loop of four passes runs twice (T is taken, N is not):
+//
+//     outcome   T  T  T  N  T  T  T  N
+//     counter   1  2  3  3  2  3  3  3
+//     guess     N  T  T  T  T  T  T  T
+//
+// A 1-bit predictor would also be wrong at the fifth, because it remembers only the N before it.
+// gshare picks its counter by the branch's address xor the latest outcomes, so it can learn the N.
 
 #ifndef HILO_TIMING_PREDICTOR_H
 #define HILO_TIMING_PREDICTOR_H

@@ -15,21 +15,28 @@ static ProfileRow *site_at(Sites *sites, uint32_t address) {
     return &sites->rows.items[number];
 }
 
-void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *machine,
-                   const Step *step) {
-    ProfileRow *site = site_at(sites, timed->address);
-    site->instructions++;
-    site->mispredictions += timed->is_mispredicted;
-    for (CacheName name = 0; name < CACHE_COUNT; name++) {
-        site->misses[name] += timed->misses[name];
-    }
+// A control stall is the fault of the branch, not of the instruction that it delays.
+static void count_stalls(Sites *sites, const TimedInstruction *timed) {
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
-        // A control stall is the fault of the branch, not of the instruction that it delays.
         StallKind kind = STALL_FORMS[cause].kind;
         if (timed->stalls[cause]) {
             site_at(sites, kind == STALLS_CONTROL ? timed->redirected_by : timed->address)
                 ->stalls[kind] += timed->stalls[cause];
         }
+    }
+}
+
+void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *machine,
+                   const Step *step) {
+    ProfileRow *site = site_at(sites, timed->address);
+    site->instructions++;
+    site->cycles += !timed->shares_cycle; // Its stalls are added at the end.
+    site->mispredictions += timed->is_mispredicted;
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
+        site->misses[name] += timed->misses[name];
+    }
+    if (timed->has_stalled) {
+        count_stalls(sites, timed);
     }
     const CallChain *chain = &machine->processor.chain;
     if (step->decoded->registers.writes[0] &&
@@ -110,7 +117,6 @@ Profile profile_make(const Timing *timing, const Object *image) {
     for (size_t i = 0; i < sites.count; i++) {
         ProfileRow *site = &sites.items[i];
         site->position = image_position(image, site->address);
-        site->cycles = site->instructions;
         for (unsigned kind = 0; kind < STALL_KIND_COUNT; kind++) {
             site->cycles += site->stalls[kind];
         }

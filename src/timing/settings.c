@@ -32,8 +32,13 @@ const TimingConfig DEFAULT_TIMING = {.forwarding = true,
                                                    [CLASS_FLOAT_DIVIDE] = 25},
                                      .seed = 1};
 
+// "pipeline|multi-cycle|...", without the first bar.
+#define MODEL_CHOICE(NAME, text) "|" text
+#define MODEL_CHOICES (&TIMING_MODELS(MODEL_CHOICE)[1])
+
 const char *timing_model_name(ProcessorModel model) {
-    static const char *const NAMES[] = {"pipeline", "multi-cycle", "single-cycle"};
+#define MODEL_NAME(NAME, text) text,
+    static const char *const NAMES[] = {TIMING_MODELS(MODEL_NAME)};
     return NAMES[model];
 }
 
@@ -66,14 +71,19 @@ static Slice next_field(Reader *reader) {
 
 static bool read_choice(Reader *reader, const char *choices, unsigned *choice) {
     int place = place_among(next_field(reader), choices);
-    *choice = place < 0 ? *choice : (unsigned)place;
-    return place >= 0 || refuse(reader->problem, "the choices are %s", choices);
+    if (place < 0) {
+        return refuse(reader->problem, "the choices are %s", choices);
+    }
+    *choice = (unsigned)place;
+    return true;
 }
 
 // Takes "none" in place of a part that may be left out, which a sweep needs.
 static bool read_none(Reader *reader) {
     bool is_none = place_among(slice_of(reader->rest), "none|off|0") >= 0;
-    reader->rest = is_none ? NULL : reader->rest;
+    if (is_none) {
+        reader->rest = NULL;
+    }
     return is_none;
 }
 
@@ -89,7 +99,9 @@ static bool read_count(Reader *reader, const char *what, uint32_t lowest, uint32
                                      (int)field.length, field.start)
                             : refuse(reader->problem, "%s is missing", what);
     }
-    value <<= value > highest ? 0 : (unit + 2) / 3 * 10;
+    if (value <= highest) {
+        value <<= (unit + 2) / 3 * 10; // 10 bits for K, and 20 for M.
+    }
     if (value < lowest || value > highest) {
         return refuse(reader->problem, "%s must be from %u to %u", what, lowest, highest);
     }
@@ -110,7 +122,7 @@ static bool is_power_of_two(uint32_t number) {
 // ---- The processor ----
 
 static bool read_model(Reader *reader, TimingConfig *config) {
-    return read_choice(reader, "pipeline|multi-cycle|single-cycle", &config->model);
+    return read_choice(reader, MODEL_CHOICES, &config->model);
 }
 
 static bool read_cycle_time(Reader *reader, TimingConfig *config) {
@@ -133,7 +145,9 @@ static bool read_latencies(Reader *reader, TimingConfig *config) {
     while (reader->rest) {
         Slice name = next_field(reader);
         int unit = place_among(name, UNITS);
-        unit = unit < 0 ? place_among(name, "mul|div|fadd|fmul|fdiv") : unit;
+        if (unit < 0) {
+            unit = place_among(name, "mul|div|fadd|fmul|fdiv");
+        }
         if (unit < 0) {
             return refuse(reader->problem, "write UNIT=CYCLES, where the units are %s", UNITS);
         }
@@ -279,7 +293,7 @@ static const struct {
     TimingSetting setting;
     bool (*read)(Reader *reader, TimingConfig *config);
 } SETTINGS[] = {
-    {{"model", "pipeline|multi-cycle|single-cycle", "The kind of processor"}, read_model},
+    {{"model", MODEL_CHOICES, "The kind of processor"}, read_model},
     {{"cycle-time", "PICOSECONDS", "The clock's period (200; single-cycle 800)"}, read_cycle_time},
     {{"forwarding", "on|off", "Pass results on before they are written (on)"}, read_forwarding},
     {{"branch-stage", "id|ex|mem", "Where a branch is decided (id)"}, read_branch_stage},

@@ -28,7 +28,10 @@ static void format_cycles(Buffer *out, const TimingFigures *figures) {
     table_add(&table, "share");
     table_add(&table, "spent on");
     table_end_heading(&table);
-    add_share(&table, figures->instructions, figures->cycles, "", "one for each instruction");
+    add_share(&table, figures->issue_cycles, figures->cycles, "",
+              figures->issue_cycles == figures->instructions
+                  ? "one for each instruction"
+                  : "one for each group of instructions issued together");
     add_share(&table, figures->fill, figures->cycles, "", "filling the pipeline");
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
         const StallForm *form = &STALL_FORMS[cause];
@@ -166,7 +169,9 @@ static void format_lines(Buffer *out, const CacheView *view, uint32_t block_byte
     buffer_format(out, "  %u sets x %u ways x %u bytes; %zu of %zu blocks in use", view->sets,
                   view->ways, block_bytes, held, line_count);
     buffer_format(out, shown < held ? ", %zu shown\n" : "\n", shown);
-    table.cells.count = shown ? table.cells.count : 0;
+    if (shown == 0) {
+        table.cells.count = 0; // No heading either.
+    }
     table_finish(&table, out);
 }
 

@@ -53,7 +53,9 @@ static bool multiply_points(Sweep *sweep, const Names *values, Buffer *problem) 
         size_t start = problem->length;
         buffer_format(problem, "--sweep %s=%s: ", name, value);
         is_valid = timing_set(&point.config, name, value, problem);
-        problem->length = is_valid ? start : problem->length;
+        if (is_valid) {
+            problem->length = start;
+        }
         array_push(&sweep->points, point);
     }
     free_points(&old);
@@ -161,5 +163,9 @@ void sweep_format(Buffer *out, const Sweep *sweep, bool as_csv) {
     for (size_t i = 0; i < sweep->points.count; i++) {
         add_point(&table, sweep, &sweep->points.items[i], as_csv);
     }
-    (as_csv ? table_finish_csv : table_finish)(&table, out);
+    if (as_csv) {
+        table_finish_csv(&table, out);
+    } else {
+        table_finish(&table, out);
+    }
 }

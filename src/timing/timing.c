@@ -22,19 +22,34 @@ const StallForm STALL_FORMS[STALL_CAUSE_COUNT] = {
     [STALL_DATA_MISS] = {STALLS_MEMORY, "dcache_miss", "dcache misses"},
 };
 
-Timing *timing_new(const TimingConfig *config) {
-    Timing *timing = allocate(sizeof *timing);
+Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
+    size_t state_size = model->state_size ? model->state_size(config) : 0;
+    Timing *timing = allocate(sizeof *timing + state_size);
+    timing->model = model;
+    timing->state_size = state_size;
     timing->config = *config;
     timing->clock = &timing->idle_clock;
-    time_plainly_from_now(timing);
-    pipeline_open(&timing->pipeline, config);
+    stop_recording(timing);
     predictor_open(&timing->predictor, config);
     hierarchy_open(&timing->hierarchy, config);
     uint32_t block = config->caches[CACHE_INSTRUCTION].block;
     timing->fetch_mask = ~((block ? block : PAGE_BYTES) - 1);
     timing->fetched_block = NO_BLOCK;
     timing->vector_block = EXCEPTION_VECTOR & timing->fetch_mask;
+    if (model->open) {
+        model->open(timing);
+    }
     return timing;
+}
+
+Timing *timing_new(const TimingConfig *config) {
+#define MODEL_ADDRESS(NAME, text) &NAME##_MODEL,
+    static const TimingModel *const MODELS[] = {TIMING_MODELS(MODEL_ADDRESS)};
+    return timing_new_model(MODELS[config->model], config);
+}
+
+Stages timing_stages(const Timing *timing) {
+    return timing->model->stages;
 }
 
 const TimingConfig *timing_config(const Timing *timing) {
@@ -78,7 +93,6 @@ static size_t visit_tables(Timing *timing, TableVisitor *visit) {
     VISIT(timing->predictor.targets, timing->predictor.target_count);
     VISIT(timing->predictor.returns, timing->predictor.return_count);
     VISIT(timing->history.records, timing->history.capacity);
-    VISIT(timing->history.writers, REGISTER_COUNT);
     VISIT(timing->sites.index.slots, timing->sites.index.capacity);
     VISIT(timing->sites.rows.items, timing->sites.rows.capacity);
 #undef VISIT
@@ -110,14 +124,14 @@ void timing_restore(Timing *timing, const Timing *copy) {
     Observer *next = timing->observer.next;
     uint64_t *clock = timing->clock;
     visit_tables(timing, free_table);
-    *timing = *copy;
+    memcpy(timing, copy, sizeof *copy + copy->state_size);
     visit_tables(timing, copy_table);
     timing->observer.next = next;
     timing->clock = clock;
 }
 
 Timing *timing_copy(const Timing *timing) {
-    Timing *copy = allocate(sizeof *copy);
+    Timing *copy = allocate(sizeof *copy + timing->state_size);
     copy->clock = &copy->idle_clock;
     timing_restore(copy, timing);
     return copy;
@@ -125,7 +139,7 @@ Timing *timing_copy(const Timing *timing) {
 
 size_t timing_size(const Timing *timing) {
     Timing shallow = *timing;
-    return sizeof shallow + visit_tables(&shallow, measure_table);
+    return sizeof shallow + timing->state_size + visit_tables(&shallow, measure_table);
 }
 
 // ---- Figures ----
@@ -142,19 +156,19 @@ static CacheFigures cache_figures(const Timing *timing, CacheName name) {
 }
 
 TimingFigures timing_figures(const Timing *timing) {
-    // The textbook's: the slowest stage takes 200 ps, and a whole load 800.
-    enum { STAGE_TIME = 200, LOAD_TIME = 800 };
     const TimingConfig *config = &timing->config;
-    uint32_t usual_time = config->model == MODEL_SINGLE_CYCLE ? LOAD_TIME : STAGE_TIME;
+    const TimingModel *model = timing->model;
     TimingFigures figures = {.instructions = timing->instructions,
-                             .fill = config->model == MODEL_PIPELINE ? STAGE_COUNT - 1 : 0,
-                             .cycle_time = config->cycle_time ? config->cycle_time : usual_time,
+                             .issue_cycles = timing->instructions - timing->shared_cycles,
+                             .fill = model->fill ? model->fill(timing) : 0,
+                             .cycle_time =
+                                 config->cycle_time ? config->cycle_time : model->cycle_time,
                              .branches = timing->branches,
                              .target_buffer = timing->predictor.target_figures,
                              .return_stack = timing->predictor.return_figures,
                              .memory_bytes_read = timing->hierarchy.memory_bytes_read,
                              .memory_bytes_written = timing->hierarchy.memory_bytes_written};
-    figures.cycles = figures.instructions + figures.fill;
+    figures.cycles = figures.issue_cycles + figures.fill;
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
         figures.causes[cause] = timing->stalls[cause];
         figures.stalls[STALL_FORMS[cause].kind] += timing->stalls[cause];

@@ -335,8 +335,9 @@ TEST(a_restored_model_goes_on_as_the_first_did) {
             timing_attach(timing, machine);
             if (copy) {
                 timing_restore(timing, copy); // As it was before the first run.
+            } else {
+                copy = timing_copy(timing);
             }
-            copy = copy ? copy : timing_copy(timing);
             process_run(&process, 30);
             Timing *midway = timing_copy(timing);
             assert_int_equal(timing_size(midway), timing_size(timing));

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import ROOT, Workspace
+from harness import HILO, ROOT, Workspace
 
 EXIT = "\naddiu $v0, $zero, 10\nsyscall\n"
 SORT = (ROOT / "tests/programs/timing/insertion-sort.s").read_text()
@@ -142,6 +142,15 @@ def test_the_profile_accounts_for_every_cycle(work: Workspace) -> None:
     assert f"p.s:{jump}" in report["shown"]
     simulate(work, SORT, "--profile=p.txt")
     assert b"j shift" in work.read("p.txt")
+
+
+@pytest.mark.skipif("sanitize" in HILO.parts, reason="ASan keeps what is freed")
+@pytest.mark.parametrize("options, megabytes", [("--profile", 64), ("--profile=p.txt", 96),
+                                                ("--profile --report r.json", 192)])
+def test_a_long_profile_needs_little_memory(work: Workspace, options: str, megabytes: int) -> None:
+    work.write("long.s", "main:\n" + "addiu $t0, $t1, 1\n" * 90000 + EXIT)
+    work.tool("time", "-f", "%M", "-o", "peak", HILO, "sim", "long.s", *options.split())
+    assert int(work.read("peak")) < megabytes * 1024
 
 
 def test_the_chart(work: Workspace) -> None:

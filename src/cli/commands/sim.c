@@ -122,7 +122,9 @@ static void present_diagram(Simulation *simulation, const Timing *timing) {
         chart_format_svg(&picture, &chart);
         save(simulation, simulation->diagram_path, &picture);
     }
-    json_object_set_new(simulation->report, "diagram", describe_chart(&chart));
+    if (session->report_path) {
+        json_object_set_new(simulation->report, "diagram", describe_chart(&chart));
+    }
     chart_free(&chart);
 }
 
@@ -138,7 +140,9 @@ static void present_profile(Simulation *simulation, const Timing *timing) {
                        PROFILE_LINES_SHOWN);
         buffer_append_byte(&simulation->shown, '\n');
     }
-    json_object_set_new(simulation->report, "profile", describe_profile(&profile));
+    if (simulation->session.report_path) {
+        json_object_set_new(simulation->report, "profile", describe_profile(&profile));
+    }
     profile_free(&profile);
 }
 

@@ -80,6 +80,19 @@ json_t *describe_sweep(const Sweep *sweep) {
     return points;
 }
 
+// A profile may have 100,000 rows, and neighbours have most values in common. Each JSON value takes
+// far more memory than its text, so the rows share them.
+static void share_equal_values(json_t *row, const json_t *previous) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(row, key, value) {
+        json_t *shared = json_object_get(previous, key);
+        if (json_equal(shared, value)) {
+            json_object_set(row, key, shared);
+        }
+    }
+}
+
 static json_t *describe_rows(const ProfileRows *rows) {
     json_t *list = json_array();
     for (size_t i = 0; i < rows->count; i++) {
@@ -98,6 +111,7 @@ static json_t *describe_rows(const ProfileRows *rows) {
         set_count(described, "mispredicted", row->mispredictions);
         json_object_set_new(described, "stalls", describe_stalls(row->stalls));
         json_object_set_new(described, "misses", misses);
+        share_equal_values(described, json_array_get(list, i - 1));
         json_array_append_new(list, described);
     }
     return list;
@@ -114,8 +128,8 @@ static json_t *describe_stages(const Chart *chart, size_t row) {
     for (size_t i = chart->rows.items[row].first_column; i < chart->rows.items[row].end_column;
          i++) {
         ChartCell cell = chart_cell(chart, row, i);
-        if (cell.kind == CELL_WORKING && !json_object_get(stages, chart_cell_text(cell))) {
-            set_count(stages, chart_cell_text(cell), chart->columns.items[i].cycle);
+        if (cell.kind == CELL_WORKING && !json_object_get(stages, cell.form->name)) {
+            set_count(stages, cell.form->name, chart->columns.items[i].cycle);
         }
     }
     return stages;

@@ -1,0 +1,55 @@
+// The state of the five-stage pipeline. pipeline.c times it, and pipeline_record.c describes it.
+
+#ifndef HILO_TIMING_PIPELINE_H
+#define HILO_TIMING_PIPELINE_H
+
+#include "timing/model.h"
+
+// Times here leave memory stalls aside, since those hold up everything alike.
+
+// Fetching went the wrong way, so an instruction cannot enter ID before `cycle`.
+typedef struct {
+    uint64_t cycle;
+    StallCause cause;
+    uint32_t source, wrong_path;
+} Redirect;
+
+enum { DATA_CAUSES = 4 };
+_Static_assert((int)STALL_UNIT_RESULT < DATA_CAUSES, "the scoreboard holds the cause of a stall");
+
+// The latest instruction to write a register.
+typedef struct {
+    uint64_t number, write_back;
+    uint64_t ready; // Its entry on the scoreboard.
+} Writer;
+
+typedef struct {
+    uint64_t leave; // The latest instruction's last cycle in ID.
+    // From this cycle on, nothing so far can hold up an instruction that needs its sources in EX
+    // and spends one cycle there. Without forwarding that is never sure.
+    uint64_t hazard_free_from;
+    // An instruction's number, odd or even, chooses its redirect: with delay slots, the next two
+    // instructions may each have one. An old one lies in the past, and so does nothing.
+    Redirect redirects[2];
+
+    // For each register, the cycle in which a reader that needs it in EX may leave ID, times
+    // DATA_CAUSES, plus the StallCause of waiting for it. So one comparison finds both.
+    uint64_t scoreboard[REGISTER_COUNT];
+    uint64_t result_delay[CLASS_COUNT]; // From its writer's `leave`, in the same form.
+    uint64_t needs_in_id[CLASS_COUNT];  // 1 if a forwarded value is needed in ID.
+
+    // The last cycle in EX of the multi-cycle units: for each register, and each divider.
+    uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT];
+
+    Writer writers[REGISTER_COUNT]; // Only for charts.
+} Pipeline;
+
+ALWAYS_INLINE Pipeline *pipeline_of(Timing *timing) {
+    return (Pipeline *)timing->state;
+}
+
+void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
+const char *record_flushed(const TimedInstruction *previous, const TimedInstruction *timed,
+                           unsigned index, TimedInstruction *flushed);
+
+#endif
