@@ -56,8 +56,11 @@ const char *debugger_find_place(Debugger *debugger, const char *expression, Plac
 const char *debugger_find_location(Debugger *debugger, const char *location, uint32_t *address);
 
 const char *debugger_read(Debugger *debugger, Place place, TypedValue *value);
-// Converts the value to the place's type. In the past, this starts a new future.
+// Converts the value to the place's type. In the past, this starts a new future, and the program's
+// files go back to how they were then.
 const char *debugger_set(Debugger *debugger, Place place, TypedValue value);
+// After that has worked: a line for each file that could not go back, or NULL.
+const char *debugger_set_note(Debugger *debugger);
 
 // ---- Breakpoints and watchpoints ----
 
@@ -108,6 +111,7 @@ typedef struct {
     uint64_t count;
     uint32_t address;
     Place place;
+    bool is_single_step; // MOTION_REVERSE_CONTINUE goes back no more than one instruction.
 } Motion;
 
 typedef enum {
@@ -193,6 +197,7 @@ typedef Array(StackFrame) StackFrames;
 // Appends the frames, innermost first. It runs parts of the past again to see what each call saved,
 // and leaves the program and any motion as they were.
 void debugger_frames(Debugger *debugger, StackFrames *frames);
+uint32_t debugger_call_site(Debugger *debugger);      // Of the innermost call, or 0.
 const Symbol *debugger_procedure(Debugger *debugger); // That of the innermost frame, or NULL.
 
 #endif

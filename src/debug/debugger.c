@@ -90,6 +90,7 @@ void debugger_free(Debugger *debugger) {
     baseline_free(&debugger->baseline);
     array_free(&debugger->saved_registers);
     buffer_free(&debugger->problem);
+    buffer_free(&debugger->set_note);
     free(debugger);
 }
 
@@ -105,7 +106,9 @@ Timeline debugger_timeline(const Debugger *debugger) {
                       .output_furthest = history->recording.output_shown,
                       .checkpoints = history->checkpoints.count,
                       .bytes = history_size(history) + history->recording.data.length +
-                               history->recording.answers.count * sizeof(Answer)};
+                               history->recording.answers.count * sizeof(Answer) +
+                               history->recording.files.saved.length +
+                               history->recording.files.events.count * sizeof(FileEvent)};
 }
 
 const char *debugger_problem(Debugger *debugger, const char *format, ...) {
@@ -180,10 +183,17 @@ const char *debugger_set(Debugger *debugger, Place place, TypedValue value) {
         return "the program has exited; go back first";
     }
     bool is_condition = place.kind == PLACE_REGISTER && place.number - REGISTER_FCC0 < 8;
-    value =
-        is_condition ? (TypedValue){TYPE_INT, value.bits != 0} : value_convert(value, place.type);
+    if (is_condition) {
+        value = (TypedValue){TYPE_INT, value.bits != 0};
+    }
+    value = value_convert(value, place.type);
     debugger_interrupt(debugger);
     call_logs_forget_after(&debugger->call_logs, history_now(&debugger->history));
-    history_edit(&debugger->history, place, value);
+    debugger->set_note.length = 0;
+    history_edit(&debugger->history, place, value, &debugger->set_note);
     return NULL;
+}
+
+const char *debugger_set_note(Debugger *debugger) {
+    return debugger->set_note.length ? buffer_text(&debugger->set_note) : NULL;
 }

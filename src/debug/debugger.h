@@ -75,7 +75,7 @@ struct Debugger {
     Call call;
     Search search;
 
-    Buffer problem;
+    Buffer problem, set_note;
 };
 
 // Sets the words that a failing function returns.
@@ -131,8 +131,8 @@ enum { COST_OF_A_STOP = 64 }; // In instructions that could have run instead.
 
 // Takes what was done from a budget.
 static inline void spend(uint64_t *budget, uint64_t instructions) {
-    instructions += COST_OF_A_STOP;
     *budget -= least(instructions, *budget);
+    *budget -= least(COST_OF_A_STOP, *budget);
 }
 
 #endif

@@ -318,13 +318,13 @@ void history_mark_home(History *history) {
     history->home = time_of(history, index_at(history, now));
 }
 
-void history_edit(History *history, Place place, TypedValue value) {
+void history_edit(History *history, Place place, TypedValue value, Buffer *note) {
     uint64_t now = history_now(history);
     history_seek(history, now); // This undoes a fault, so that the instruction can be tried again.
     while (time_of(history, history->checkpoints.count - 1) > now) {
         remove_checkpoint(history, history->checkpoints.count - 1);
     }
-    recording_drop_future(&history->recording);
+    recording_drop_future(&history->recording, note);
     history->furthest = now;
     history->edits.count = history->edits_made;
     Edit edit = {now, place, .after = value};

@@ -73,7 +73,8 @@ void history_seek(History *history, uint64_t time); // All the way.
 // Makes it quick to come back to now.
 void history_mark_home(History *history);
 // Changes a place, and forgets what had come after now. The machine must have no breakpoints.
-void history_edit(History *history, Place place, TypedValue value);
+// Files that cannot go back are named in `note`.
+void history_edit(History *history, Place place, TypedValue value, Buffer *note);
 // Goes back to the beginning with a new timing model. The future stays as it was recorded.
 void history_retime(History *history, Timing *timing);
 

@@ -1,17 +1,18 @@
 // Each request goes to the world once, and its answer is kept. When the program is run over the
 // same stretch again it makes the same requests in the same order, and is given the same answers.
 //
-// Console output is cut into requests wherever a run happened to stop, so it is counted in bytes
-// instead. And a program may ask millions of times only to hear that nothing has happened, so that
-// answer is not kept: it is what any request with no Answer got.
+//     request                     the first time                   every later time
+//     0  read the console         the user types "42\n"; kept      "42\n", from the record
+//     1  any key yet?             no; not kept                     no, as there is no Answer 1
+//     2  write "42" to a file     it is written; "2 bytes" kept    "2 bytes"; nothing is written
+//
+// A program may ask millions of times only to hear that nothing has happened, which is why that
+// answer is not kept. Console output is cut into requests wherever a run happened to stop, so it is
+// counted in bytes instead, and only bytes past those already shown are printed.
 
 #include "debug/recording.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-enum { FIRST_FILE = HANDLE_ERRORS + 1 };
 
 static int64_t ask_world(Recording *recording, HostRequest request) {
     return recording->world.serve(recording->world.context, &request);
@@ -36,24 +37,10 @@ static bool is_console_input(HostService service, int handle) {
 }
 
 static int64_t type_again(Recording *recording, const HostRequest *request) {
-    size_t count = recording->typed_ahead.length - recording->typed_taken;
-    count = count < request->size ? count : request->size;
+    size_t count = least(recording->typed_ahead.length - recording->typed_taken, request->size);
     memcpy(request->into, recording->typed_ahead.bytes + recording->typed_taken, count);
     recording->typed_taken += count;
     return (int64_t)count;
-}
-
-static int64_t open_and_note(Recording *recording, HostRequest request) {
-    int64_t handle = ask_world(recording, request);
-    if (handle < 0) {
-        return handle;
-    }
-    FileStatus status = {.size = -1};
-    ask_world(recording, (HostRequest){HOST_STATUS, .handle = (int)handle, .into = &status,
-                                       .size = sizeof status});
-    array_push(&recording->files,
-               (RecordedFile){strdup(request.path), request.flags, (int)handle, status.size});
-    return FIRST_FILE + (int64_t)recording->files.count - 1;
 }
 
 static int64_t pass_on(Recording *recording, HostRequest request) {
@@ -61,16 +48,8 @@ static int64_t pass_on(Recording *recording, HostRequest request) {
         recording->typed_taken < recording->typed_ahead.length) {
         return type_again(recording, &request);
     }
-    if (request.service == HOST_OPEN) {
-        return open_and_note(recording, request);
-    }
-    if (request.handle >= FIRST_FILE) {
-        RecordedFile *file = &recording->files.items[request.handle - FIRST_FILE];
-        if (file->handle < 0) {
-            return -EBADF; // It could not be opened again for a new future.
-        }
-        request.handle = file->handle;
-        file->handle = request.service == HOST_CLOSE ? -1 : file->handle;
+    if (request.path || request.handle >= FIRST_FILE_HANDLE) {
+        return file_log_serve(&recording->files, recording->requests_made, request);
     }
     return ask_world(recording, request);
 }
@@ -120,7 +99,9 @@ static int64_t replay(Recording *recording, const HostRequest *request) {
         memcpy(request->into, recording->data.bytes + now->data, answer->result);
         now->data += answer->result;
     }
-    now->time = request->service == HOST_TIME ? answer->result : now->time;
+    if (request->service == HOST_TIME) {
+        now->time = answer->result;
+    }
     return answer->result;
 }
 
@@ -140,6 +121,7 @@ static int64_t serve(void *context, const HostRequest *request) {
 }
 
 Host recording_host(Recording *recording) {
+    recording->files.world = recording->world;
     return (Host){serve, recording};
 }
 
@@ -153,7 +135,9 @@ static void keep_typed_input(Recording *recording) {
         if (answer->has_data && is_console_input(answer->service, answer->handle)) {
             buffer_append(&typed, recording->data.bytes + data, answer->result);
         }
-        data += answer->has_data ? answer->result : 0;
+        if (answer->has_data) {
+            data += answer->result;
+        }
     }
     buffer_append(&typed, buffer_text(&recording->typed_ahead) + recording->typed_taken,
                   recording->typed_ahead.length - recording->typed_taken);
@@ -162,112 +146,11 @@ static void keep_typed_input(Recording *recording) {
     recording->typed_taken = 0;
 }
 
-typedef struct {
-    bool was_opened, is_open, is_written_later;
-    int64_t position, size;
-} FileState;
-
-static void follow_answer(FileState *state, const RecordedFile *file, const Answer *answer) {
-    switch (answer->service) {
-    case HOST_OPEN:
-        *state = (FileState){.was_opened = true, .is_open = true, .size = file->size};
-        break;
-    case HOST_CLOSE:
-        state->is_open = false;
-        break;
-    case HOST_SEEK:
-        state->position = answer->result;
-        break;
-    case HOST_READ:
-        state->position += answer->result;
-        break;
-    case HOST_WRITE:
-        if (file->flags & OPEN_APPEND && state->size >= 0) {
-            state->position = state->size;
-        }
-        state->position += answer->result;
-        if (state->size >= 0 && state->position > state->size) {
-            state->size = state->position;
-        }
-        break;
-    case HOST_TRUNCATE:
-        state->size = -1;
-        break;
-    default:
-        break;
+void recording_drop_future(Recording *recording, Buffer *note) {
+    if (!recording->world_repeats_input) {
+        keep_typed_input(recording);
     }
-}
-
-// How each file stood at this time. The caller frees the list.
-static FileState *find_file_states(const Recording *recording) {
-    FileState *states = allocate((recording->files.count + 1) * sizeof *states);
-    for (size_t i = 0; i < recording->answers.count; i++) {
-        const Answer *answer = &recording->answers.items[i];
-        int64_t file =
-            (answer->service == HOST_OPEN ? answer->result : answer->handle) - FIRST_FILE;
-        if (file < 0 || answer->result < 0) {
-            continue;
-        }
-        if (i < recording->now.answers) {
-            follow_answer(&states[file], &recording->files.items[file], answer);
-        } else {
-            states[file].is_written_later |= answer->service == HOST_WRITE;
-        }
-    }
-    return states;
-}
-
-static void close_file(Recording *recording, RecordedFile *file) {
-    if (file->handle >= 0) {
-        ask_world(recording, (HostRequest){HOST_CLOSE, .handle = file->handle});
-    }
-    file->handle = -1;
-}
-
-static void rewind_file(Recording *recording, RecordedFile *file, const FileState *state) {
-    if (file->handle < 0) {
-        unsigned flags = file->flags & (OPEN_READ | OPEN_WRITE | OPEN_APPEND);
-        file->handle =
-            (int)ask_world(recording, (HostRequest){HOST_OPEN, .path = file->path, .flags = flags});
-    }
-    if (file->handle < 0) {
-        return;
-    }
-    if (state->is_written_later && state->size >= 0) {
-        ask_world(recording,
-                  (HostRequest){HOST_TRUNCATE, .handle = file->handle, .number = state->size});
-    }
-    ask_world(recording, (HostRequest){HOST_SEEK, .handle = file->handle, .number = state->position,
-                                       .flags = SEEK_SET});
-}
-
-static void rewind_files(Recording *recording) {
-    FileState *states = find_file_states(recording);
-    size_t kept = 0;
-    for (size_t i = 0; i < recording->files.count; i++) {
-        RecordedFile *file = &recording->files.items[i];
-        if (states[i].is_open) {
-            rewind_file(recording, file, &states[i]);
-        } else {
-            close_file(recording, file);
-        }
-        if (states[i].was_opened) {
-            kept++;
-        } else {
-            free(file->path);
-        }
-    }
-    recording->files.count = kept;
-    free(states);
-}
-
-void recording_drop_future(Recording *recording) {
-    if (recording->now.answers < recording->answers.count) {
-        if (!recording->world_repeats_input) {
-            keep_typed_input(recording);
-        }
-        rewind_files(recording);
-    }
+    file_log_undo(&recording->files, recording->now.requests, note);
     recording->answers.count = recording->now.answers;
     recording->data.length = recording->now.data;
     recording->requests_made = recording->now.requests;
@@ -275,11 +158,7 @@ void recording_drop_future(Recording *recording) {
 }
 
 void recording_free(Recording *recording) {
-    for (size_t i = 0; i < recording->files.count; i++) {
-        close_file(recording, &recording->files.items[i]);
-        free(recording->files.items[i].path);
-    }
-    array_free(&recording->files);
+    file_log_free(&recording->files);
     array_free(&recording->answers);
     buffer_free(&recording->data);
     buffer_free(&recording->typed_ahead);

@@ -3,7 +3,7 @@
 #ifndef HILO_DEBUG_RECORDING_H
 #define HILO_DEBUG_RECORDING_H
 
-#include "hilo/system.h"
+#include "debug/file_log.h"
 
 // How far the program has got in its dealings with the world.
 typedef struct {
@@ -22,27 +22,20 @@ typedef struct {
 } Answer;
 
 typedef struct {
-    char *path;
-    unsigned flags;
-    int handle;   // The world's; negative while it is closed.
-    int64_t size; // When it was opened; negative if that is not known.
-} RecordedFile;
-
-typedef struct {
     Host world;
     bool world_repeats_input;
     RecordPosition now; // Set this to go to another time.
     uint64_t requests_made, output_shown;
     Array(Answer) answers;
     Buffer data;
-    Array(RecordedFile) files; // The program's handles count these, since the world reuses its own.
-    Buffer typed_ahead;        // Input from a future that was given up,
-    size_t typed_taken;        // and how much of it has been used again.
+    FileLog files;
+    Buffer typed_ahead; // Input from a future that was given up,
+    size_t typed_taken; // and how much of it has been used again.
 } Recording;
 
 Host recording_host(Recording *recording);
-// Forgets all that happened after now, and puts open files back as they were.
-void recording_drop_future(Recording *recording);
+// Forgets all that happened after now, and takes the files back. `note` names any that stay.
+void recording_drop_future(Recording *recording, Buffer *note);
 void recording_free(Recording *recording); // Closes the files.
 
 #endif

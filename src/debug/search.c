@@ -2,7 +2,15 @@
 //
 // A machine only runs forwards. So the search goes back a little way, runs up to where it was while
 // noting the last thing that it finds, and if there was none tries a longer window before that one.
-// The work is in proportion to how long ago the thing happened, less whatever activities rule out.
+// For `who $s0` after 10,000 instructions, when $s0 was written at 9,100 and 9,200:
+//
+//     9,936 to 10,000    no write
+//     9,680 to  9,936    no write
+//     8,656 to  9,680    writes at 9,100 and 9,200; the later one is the answer
+//
+// It then goes to 9,200 to read the values before and after, and comes back. The work is in
+// proportion to how long ago the thing happened. A whole stretch between checkpoints is skipped if
+// its Activity shows that no instruction which could write $s0 ran in it.
 
 #include "debug/debugger.h"
 
@@ -50,6 +58,9 @@ void search_start(Debugger *debugger) {
         place_mark(debugger->motion.place, &search->wanted);
     } else if (debugger->motion.kind == MOTION_REVERSE_CONTINUE) {
         breakpoints_mark(debugger, &search->wanted);
+        if (debugger->motion.is_single_step && search->origin > search->floor) {
+            search->floor = search->origin - 1;
+        }
     } else {
         memset(&search->wanted, 0xff, sizeof search->wanted);
     }
@@ -66,9 +77,11 @@ static void choose_window(Debugger *debugger) {
         return;
     }
     uint64_t earliest = history_checkpoint_before(&debugger->history, search->end);
-    earliest = earliest > search->floor ? earliest : search->floor;
-    search->start = search->end - earliest > search->span ? search->end - search->span : earliest;
-    search->span *= search->span < LONGEST_SPAN ? GROWTH : 1;
+    if (earliest < search->floor) {
+        earliest = search->floor;
+    }
+    search->start = search->end - least(search->span, search->end - earliest);
+    search->span = least(search->span * GROWTH, LONGEST_SPAN);
     search->phase = SEARCH_APPROACHING;
 }
 
@@ -112,7 +125,7 @@ static void look(Debugger *debugger) {
 static void scan(Debugger *debugger, uint64_t *budget) {
     Search *search = &debugger->search;
     uint64_t start = history_now(&debugger->history);
-    uint64_t length = search->end - start < *budget ? search->end - start : *budget;
+    uint64_t length = least(search->end - start, *budget);
     resume(debugger, debugger->motion.kind == MOTION_BACK ? 1 : length);
     spend(budget, history_now(&debugger->history) - start);
     look(debugger);
@@ -160,7 +173,8 @@ static void finish(Debugger *debugger) {
         stop.writer.address = debugger->machine->processor.pc;
     } else if (stop.reason == REASON_NONE &&
                (search->origin == search->floor || !breakpoint_is_hit(debugger, &stop))) {
-        stop.reason = REASON_BEGINNING;
+        bool has_stepped = debugger->motion.is_single_step && search->origin > search->floor;
+        stop.reason = has_stepped ? REASON_ARRIVED : REASON_BEGINNING;
     }
     debugger->stop = stop;
 }
@@ -169,7 +183,7 @@ static void finish(Debugger *debugger) {
 static bool approach(Debugger *debugger, uint64_t time, uint64_t *budget) {
     enum { USUAL_COST = 1 << 14 };
     bool is_there = history_approach(&debugger->history, time, *budget);
-    *budget = is_there && *budget > USUAL_COST ? *budget - USUAL_COST : 0;
+    spend(budget, is_there ? USUAL_COST : *budget);
     return is_there;
 }
 

@@ -51,6 +51,12 @@ const Symbol *debugger_procedure(Debugger *debugger) {
     return procedure_of(image, call.procedure, debugger->machine->processor.pc);
 }
 
+uint32_t debugger_call_site(Debugger *debugger) {
+    Call call = {0};
+    find_present_call(debugger, &call);
+    return call.site;
+}
+
 // ---- Saved registers ----
 
 static bool is_save(Debugger *debugger, const StackFrame *frame, StackStore store) {

@@ -92,6 +92,13 @@ def test_input_interruption_and_repeating(terminal: Terminal) -> None:
     assert "echo.s:5" in terminal.command("")
 
 
+def test_pasted_commands_each_run(terminal: Terminal) -> None:
+    terminal.press("\x1b[200~print 1 + 1\rstepi\r\n\nprint 2 + 2\r\x1b[201~\r")
+    shown = terminal.expect(r"2 \+ 2 = 4\r\n\(hilo\) ")
+    assert "1 + 1 = 2" in shown and "error" not in shown
+    assert "At instruction 1 of" in terminal.command("info history")
+
+
 def test_a_change_in_the_past_rewinds_files(work: Workspace) -> None:
     work.write("letters", "abcdef")
     work.write("copy.s", """

@@ -39,6 +39,8 @@ def connected(work: Workspace, source: str, commands: str,
     if source.startswith("int"):
         work.tool("mipsel-linux-gnu-gcc", "-g", "-static", work.write("p.c", source), "-o", "p")
     else:
+        if "--delay-slots" in options:
+            source = re.sub(r"(\b(jal|jr|beqz) .*)", r"\1; nop", source)
         work.succeed("ld", *options, work.write("p.s", source).name, "-o", "p")
     hilo = subprocess.Popen([HILO, "debug", "--gdb", "0", "p"], cwd=work.folder, text=True,
                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
@@ -88,7 +90,82 @@ def test_watching_and_continuing_both_ways(work: Workspace) -> None:
                   "break *loop;reverse-continue;print $t0;delete;reverse-continue;step;step;"
                   "print $t0;reverse-step;print $t0")
     assert printed(shown) == ["3", "2", "1", "1", "1", "0"], shown
-    assert "No more reverse-execution history" in shown
+    assert "history" in shown, "gdb says that it has reached the beginning, in its own words"
+
+
+CALLS = """
+        .data
+total:  .word 0
+        .text
+main:   li $a0, 3
+        li $v0, 0
+call:   jal count
+back:   move $s0, $v0
+        sw $zero, total
+first:  la $t0, total
+        li $t1, 7
+        li $t2, 8
+store:  sw $t1, ($t0)
+second: sw $t2, ($t0)
+print:  move $a0, $s0
+        li $v0, 1
+        syscall
+        li $v0, 10
+        syscall
+count:  addi $sp, $sp, -4
+        sw $ra, ($sp)
+        beqz $a0, leave
+less:   addi $a0, $a0, -1
+deeper: jal count
+more:   addi $v0, $v0, 1
+leave:  lw $ra, ($sp)
+        addi $sp, $sp, 4
+        jr $ra
+"""
+MACHINES = pytest.mark.parametrize("options", [(), ("--delay-slots",), ("--big-endian",)])
+
+
+@MACHINES
+def test_next_and_finish_stop_after_a_call(work: Workspace, options: tuple[str, ...]) -> None:
+    shown = drive(work, CALLS, "next;next;next;print $pc == &back;print $v0;reverse-continue;"
+                  "tbreak *deeper;continue;next;print $pc == &more;print $v0;"
+                  "reverse-continue;next;next;step;finish;print $pc == &back", *options)
+    assert printed(shown) == ["1", "3", "1", "2", "1"], shown
+
+
+@MACHINES
+def test_a_label_inside_a_procedure_is_no_frame(work: Workspace, options: tuple[str, ...]) -> None:
+    shown = drive(work, CALLS, "break leave;continue;print $pc == &leave;backtrace", *options)
+    assert printed(shown) == ["1"]
+    assert re.findall(r"^#\d.* (\w+) \(\)", shown, re.MULTILINE)[:5] == ["count"] * 4 + ["main"]
+
+
+def test_a_breakpoint_after_a_branch_stays_where_it_is_put(work: Workspace) -> None:
+    shown = drive(work, CALLS, "break *less;break 8;continue;print $pc == &less;delete 1;continue;"
+                  "print $pc == &back;x/i &call;x/3xw &main")
+    assert printed(shown) == ["1", "1"] and "adjusted" not in shown, shown
+    assert re.search(r"jal\s.*<count>", shown) and re.search(r"\s0x0c1000\w\w", shown)
+
+
+@MACHINES
+def test_a_watchpoint_stops_after_each_store(work: Workspace, options: tuple[str, ...]) -> None:
+    shown = drive(work, CALLS, "watch *(int *)&total;continue;print $pc == &second;print (int)total;"
+                  "continue;print $pc == &print;print (int)total;"
+                  "reverse-continue;print $pc == &second;print (int)total;"
+                  "reverse-continue;print $pc == &store;print (int)total", *options)
+    assert printed(shown) == ["1", "7", "1", "8", "1", "7", "1", "0"], shown
+
+
+def test_a_watchpoint_ends_a_step_in_either_direction(work: Workspace) -> None:
+    shown = drive(work, CALLS, "tbreak *store;continue;watch *(int *)&total;stepi;"
+                  "print $pc == &second;reverse-stepi;print $pc == &store")
+    assert printed(shown) == ["1", "1"] and re.findall(r"value = (\d)", shown) == list("0770")
+
+
+def test_the_program_runs_on_after_detach(work: Workspace) -> None:
+    with connected(work, CALLS, "break *print;watch *(int *)&total;next;detach") as (hilo, gdb):
+        gdb.communicate(timeout=60)
+        assert hilo.communicate(timeout=60)[0] == "3"
 
 
 def test_c_with_its_local_variables(work: Workspace) -> None:

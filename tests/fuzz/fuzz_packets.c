@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     debugged_load(&debugged);
     GdbStub *stub = gdb_stub_new(debugged.debugger);
     StubStatus status = STUB_WAITING;
-    for (Slice rest = {(const char *)data, size}; rest.length && status != STUB_FINISHED;) {
+    for (Slice rest = {(const char *)data, size}; rest.length && status < STUB_DETACHED;) {
         status = send_line(stub, take_line(&rest));
     }
     gdb_stub_free(stub);

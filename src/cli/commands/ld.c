@@ -1,5 +1,6 @@
 // hilo ld: link to an ELF executable or a shared library.
 
+#include "cli/gdb/procedure_sizes.h"
 #include "cli/session.h"
 
 static int ld_main(int argc, char **argv);
@@ -41,6 +42,9 @@ static int ld_main(int argc, char **argv) {
         report_error(&diagnostics, (Position){.file = program.image->name},
                      "this is a finished executable, so there is nothing to link");
         done = false;
+    }
+    if (done) {
+        image_size_procedures(program.image);
     }
     done = done && object_write(program.image, &contents, &diagnostics);
     show_diagnostics(&diagnostics, &program.sources);

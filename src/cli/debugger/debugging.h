@@ -40,6 +40,7 @@ void debugging_free(Debugging *debugging);
 void line_editor_start(Shell *shell);
 // Shows the prompt only on a terminal. Returns NULL at the end of the input; the caller frees it.
 char *line_editor_read(const char *prompt);
+void line_editor_forget_paste(void); // Drops the pasted lines that have not been read.
 
 // ---- prompt.c ----
 

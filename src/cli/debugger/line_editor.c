@@ -13,10 +13,18 @@
 static Shell *completing;
 static Names candidates;
 
+// readline gives all the lines of a paste as one. They are handed out one at a time.
+static char *pasted;
+static size_t pasted_taken;
+
 static char *next_candidate(const char *word, int is_later) {
     static size_t next;
     (void)word;
-    next = is_later ? next + 1 : 0;
+    if (is_later) {
+        next++;
+    } else {
+        next = 0;
+    }
     return next < candidates.count ? strdup(candidates.items[next]) : NULL;
 }
 
@@ -76,14 +84,45 @@ static char *read_plainly(void) {
     return memmove(line, line + start, strlen(line + start) + 1);
 }
 
+static char *take_pasted_line(void) {
+    const char *start = pasted + pasted_taken;
+    size_t length = strcspn(start, "\r\n");
+    char *line = strndup(start, length);
+    pasted_taken += length + strspn(start + length, "\r\n"); // A blank line would repeat one.
+    if (!pasted[pasted_taken]) {
+        line_editor_forget_paste();
+    }
+    return line;
+}
+
+void line_editor_forget_paste(void) {
+    free(pasted);
+    pasted = NULL;
+}
+
 char *line_editor_read(const char *prompt) {
     if (!isatty(STDIN_FILENO)) {
         return read_plainly();
     }
     clear_interruption();
-    char *line = readline(prompt);
+    bool is_later_line = pasted != NULL;
+    if (!is_later_line) {
+        pasted = readline(prompt);
+        if (!pasted) {
+            return NULL;
+        }
+        pasted_taken = strspn(pasted, "\r\n");
+    }
+    char *line = take_pasted_line();
+    if (is_later_line) { // So that each answer follows its command.
+        Buffer echo = {0};
+        buffer_append_text(&echo, prompt);
+        buffer_append_printable(&echo, slice_of(line));
+        buffer_append_byte(&echo, '\n');
+        print_buffer(&echo);
+    }
     HIST_ENTRY *latest = history_get(history_length);
-    if (line && *line && !(latest && strcmp(latest->line, line) == 0)) {
+    if (*line && !(latest && strcmp(latest->line, line) == 0)) {
         add_history(line);
     }
     return line;

@@ -49,8 +49,12 @@ static bool rebuild(Prompt *prompt) {
     }
     sources_free(&spare);
     if (new_file) {
-        array_free(built ? &files : &program->files);
-        program->files = built ? program->files : files;
+        if (built) {
+            array_free(&files);
+        } else {
+            array_free(&program->files);
+            program->files = files;
+        }
         session->load.name = program->files.items[0];
     }
     return built;
@@ -91,6 +95,7 @@ static ShellStatus go_on(Prompt *prompt, ShellStatus status) {
             return shell_advance(prompt->shell, DEBUG_BUDGET, &prompt->text);
         }
         clear_interruption();
+        line_editor_forget_paste();
         prompt->debugging->session->host.line_is_open |= isatty(STDIN_FILENO); // By the "^C".
         return shell_interrupt(prompt->shell, &prompt->text);
     }
@@ -104,6 +109,7 @@ int serve_prompt(Debugging *debugging) {
         show_text(&prompt);
     }
     restore_terminal();
+    line_editor_forget_paste();
     shell_free(prompt.shell);
     arena_free(&prompt.file_names);
     buffer_free(&prompt.text);

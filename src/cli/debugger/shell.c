@@ -181,17 +181,20 @@ const char *set_place(Shell *shell, const char *operands) {
     const char *place = arena_copy(&shell->arena, operands, sign - operands);
     Debugger *debugger = shell->debugger;
     Change change = {0};
-    const char *problem = debugger_find_place(debugger, place, &change.place);
-    problem = problem ? problem : debugger_evaluate(debugger, sign + 1, &change.after);
-    problem = problem ? problem : debugger_read(debugger, change.place, &change.before);
     Timeline timeline = debugger_timeline(debugger);
-    problem = problem ? problem : debugger_set(debugger, change.place, change.after);
-    if (problem) {
+    const char *problem = NULL;
+    if ((problem = debugger_find_place(debugger, place, &change.place)) ||
+        (problem = debugger_evaluate(debugger, sign + 1, &change.after)) ||
+        (problem = debugger_read(debugger, change.place, &change.before)) ||
+        (problem = debugger_set(debugger, change.place, change.after))) {
         return problem;
     }
     debugger_read(debugger, change.place, &change.after);
     format_change(shell->out, debugger, change);
     say(shell, "%s\n", timeline.now < timeline.furthest ? "; a new future starts here" : "");
+    if (debugger_set_note(debugger)) {
+        say(shell, "%s", debugger_set_note(debugger));
+    }
     if (change.place.kind == PLACE_PC) {
         show_present(shell, "");
     }

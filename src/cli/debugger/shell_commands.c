@@ -71,7 +71,8 @@ static const ShellCommand COMMANDS[] = {
      "It needs a cache option, such as --dcache 1K:16:2.", .action = show_caches},
 
     {"set", "", "PLACE = EXPR", "Change a register or memory",
-     "In the past this starts a new future, in which input already typed is offered again.",
+     "In the past this starts a new future. The program's files go back to how they were then,\n"
+     "and input that was already typed is offered again.",
      .action = set_place, .completer = COMPLETE_PLACES, .heading = "Change"},
     {"reload", "", "", "Build the edited files again, keeping the breakpoints",
      .action = reload_program},

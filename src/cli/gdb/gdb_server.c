@@ -54,6 +54,24 @@ static StubStatus take_turn(GdbStub *stub, StubStatus status, int connection, Bu
     return count > 0 ? gdb_stub_receive(stub, (Slice){bytes, count}, reply) : STUB_FINISHED;
 }
 
+// Returns the program's status.
+static int run_to_the_end(Debugger *debugger) {
+    while (debugger_breakpoint(debugger, 0)) {
+        debugger_delete(debugger, debugger_breakpoint(debugger, 0)->number);
+    }
+    for (const StopEvent *stop = NULL; !stop || stop->reason != REASON_ENDED;) {
+        debugger_start(debugger, (Motion){.kind = MOTION_CONTINUE});
+        do {
+            stop = debugger_advance(debugger, DEBUG_BUDGET);
+        } while (stop->reason == REASON_NONE || stop->reason == REASON_NEEDS_INPUT);
+        Buffer trouble = {0};
+        debugger_format_trouble(&trouble, debugger, stop, wants_colour(stderr));
+        fputs(buffer_text(&trouble), stderr);
+        buffer_free(&trouble);
+    }
+    return debugger_target(debugger)->process->state.exit_status;
+}
+
 int serve_gdb(Debugging *debugging, unsigned port) {
     int connection = debugging_load(debugging) ? await_connection(port) : -1;
     if (connection < 0) {
@@ -62,12 +80,16 @@ int serve_gdb(Debugging *debugging, unsigned port) {
     debugging->gdb_connection = connection;
     GdbStub *stub = gdb_stub_new(debugging->debugger);
     Buffer reply = {0};
-    for (StubStatus status = STUB_WAITING; status != STUB_FINISHED;) {
+    StubStatus status = STUB_WAITING;
+    while (status == STUB_WAITING || status == STUB_RUNNING) {
         status = take_turn(stub, status, connection, &reply);
-        status = send_all(connection, &reply) ? status : STUB_FINISHED;
+        if (!send_all(connection, &reply)) {
+            status = STUB_FINISHED;
+        }
     }
     buffer_free(&reply);
     gdb_stub_free(stub);
     close(connection);
-    return 0;
+    debugging->gdb_connection = -1;
+    return status == STUB_DETACHED ? run_to_the_end(debugging->debugger) : 0;
 }

@@ -1,27 +1,15 @@
 // gdb's remote protocol. A packet is $CONTENTS#CHECKSUM, in which numbers and bytes are written in
 // hexadecimal. The answer to a request that the stub does not know is an empty packet.
 
-#include "cli/gdb/gdb_stub.h"
+#include "cli/gdb/gdb_stub_parts.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
-enum { LONGEST_PACKET = 1 << 14, CONTROL_C = 3 };
+enum { CONTROL_C = 3 };
 
 // gdb's own numbers, which are not the host's.
 enum { SIGNAL_INT = 2, SIGNAL_ILL = 4, SIGNAL_TRAP = 5, SIGNAL_ABRT = 6, SIGNAL_FPE = 8 };
 enum { SIGNAL_BUS = 10, SIGNAL_SEGV = 11, SIGNAL_SYS = 12, SIGNAL_XCPU = 24 };
-
-struct GdbStub {
-    Debugger *debugger;
-    StubStatus status;
-    bool skips_acknowledgements;
-    bool is_in_packet;
-    Buffer packet; // So far, after its dollar sign.
-    Buffer answer;
-    Buffer sent;      // The latest packet, in case gdb asks for it again.
-    const char *next; // In the packet that is being answered.
-};
 
 GdbStub *gdb_stub_new(Debugger *debugger) {
     GdbStub *stub = allocate(sizeof *stub);
@@ -33,42 +21,8 @@ void gdb_stub_free(GdbStub *stub) {
     buffer_free(&stub->packet);
     buffer_free(&stub->answer);
     buffer_free(&stub->sent);
+    buffer_free(&stub->note);
     free(stub);
-}
-
-static Process *process_of(const GdbStub *stub) {
-    return debugger_target(stub->debugger)->process;
-}
-
-// ---- The contents of packets ----
-
-static bool accept(GdbStub *stub, const char *text) {
-    bool found = strncmp(stub->next, text, strlen(text)) == 0;
-    stub->next += found ? strlen(text) : 0;
-    return found;
-}
-
-// Reads at most `digits` of them. False if there is none.
-static bool read_hex(GdbStub *stub, int digits, uint32_t *number) {
-    const char *start = stub->next;
-    for (*number = 0; stub->next - start < digits && isxdigit((unsigned char)*stub->next);) {
-        int digit = tolower((unsigned char)*stub->next++);
-        *number = *number << 4 | (digit <= '9' ? digit - '0' : digit - 'a' + 10);
-    }
-    return stub->next > start;
-}
-
-static bool read_pair(GdbStub *stub, uint32_t *first, uint32_t *second) {
-    // gdb extends the sign of a kernel address to 64 bits.
-    return read_hex(stub, 16, first) && accept(stub, ",") && read_hex(stub, 8, second);
-}
-
-static void answer(GdbStub *stub, const char *text) {
-    buffer_append_text(&stub->answer, text);
-}
-
-static void answer_status(GdbStub *stub, bool worked) {
-    answer(stub, worked ? "OK" : "E01");
 }
 
 static uint8_t checksum(const char *bytes, size_t length) {
@@ -85,88 +39,6 @@ static void send_answer(GdbStub *stub, Buffer *out) {
     buffer_format(&stub->sent, "$%s#%02x", text, checksum(text, stub->answer.length));
     buffer_append(out, stub->sent.bytes, stub->sent.length);
     stub->answer.length = 0;
-}
-
-// ---- Registers ----
-
-// gdb's order: the general registers, these, the floating-point ones, and the FPU's two controls.
-static const char *const MIDDLE_REGISTERS[] = {"$status",   "$lo",    "$hi",
-                                               "$badvaddr", "$cause", "$pc"};
-
-enum { FIRST_FLOAT = 32 + COUNT_OF(MIDDLE_REGISTERS), GDB_FCSR = FIRST_FLOAT + 32, GDB_FIR };
-
-static Place gdb_register(uint32_t number) {
-    Place place = register_place(number < 32 ? number : number - FIRST_FLOAT + REGISTER_F0);
-    if (number >= 32 && number < FIRST_FLOAT) {
-        place_named(slice_of(MIDDLE_REGISTERS[number - 32]), &place);
-    } else if (number >= GDB_FCSR) {
-        place = (Place){PLACE_FLOAT_CONTROL, number == GDB_FCSR ? FLOAT_CONTROL_STATUS : 0,
-                        .type = TYPE_UNSIGNED};
-    }
-    return place;
-}
-
-// A register is sent as its bytes in the machine's order.
-static uint32_t in_order_sent(const GdbStub *stub, uint32_t word) {
-    return process_of(stub)->machine->big_endian ? word : __builtin_bswap32(word);
-}
-
-static void answer_register(GdbStub *stub, uint32_t number) {
-    TypedValue value = {0};
-    if (number <= GDB_FIR) {
-        debugger_read(stub->debugger, gdb_register(number), &value);
-    }
-    buffer_append_hex(&stub->answer, in_order_sent(stub, value.bits), 8);
-}
-
-// Writing what is there already must not throw the future away.
-static bool change(GdbStub *stub, Place place, uint32_t bits) {
-    TypedValue old = {0}, new = value_of_bits(place.type, bits);
-    return !debugger_read(stub->debugger, place, &old) &&
-           (old.bits == new.bits || !debugger_set(stub->debugger, place, new));
-}
-
-static bool write_register(GdbStub *stub, uint32_t number) {
-    uint32_t word = 0;
-    return number <= GDB_FIR && read_hex(stub, 8, &word) &&
-           change(stub, gdb_register(number), in_order_sent(stub, word));
-}
-
-static void write_registers(GdbStub *stub) {
-    bool worked = true;
-    for (uint32_t number = 0; worked && *stub->next && number <= GDB_FIR; number++) {
-        worked = write_register(stub, number);
-    }
-    answer_status(stub, worked);
-}
-
-// ---- Memory ----
-
-static void read_memory(GdbStub *stub) {
-    uint32_t address = 0, size = 0;
-    uint8_t byte = 0;
-    Memory *memory = &process_of(stub)->machine->memory;
-    size = read_pair(stub, &address, &size) ? size : 0;
-    for (uint32_t i = 0; i < size && i < LONGEST_PACKET / 2; i++) {
-        if (!memory_read(memory, address + i, &byte, 1)) {
-            break;
-        }
-        buffer_append_hex(&stub->answer, byte, 2);
-    }
-    answer(stub, stub->answer.length ? "" : "E01");
-}
-
-static bool write_memory(GdbStub *stub) {
-    uint32_t address = 0, size = 0, byte = 0;
-    bool worked =
-        read_pair(stub, &address, &size) && accept(stub, ":") &&
-        strspn(stub->next, "0123456789abcdefABCDEF") == 2 * (uint64_t)size &&
-        memory_extent(&process_of(stub)->machine->memory, address, size, MAY_READ) == size;
-    for (uint32_t i = 0; worked && i < size; i++) {
-        worked = read_hex(stub, 2, &byte) &&
-                 change(stub, (Place){PLACE_MEMORY, address + i, .type = TYPE_UNSIGNED_CHAR}, byte);
-    }
-    return worked;
 }
 
 // ---- Breakpoints ----
@@ -244,7 +116,8 @@ static void describe_stop(GdbStub *stub, const StopEvent *stop) {
 
 // gdb shows the text of an O packet, so its user is told what hilo's own would be.
 static void send_explanation(GdbStub *stub, const StopEvent *stop, Buffer *out) {
-    Buffer text = {0};
+    Buffer text = stub->note;
+    stub->note = (Buffer){0};
     debugger_format_trouble(&text, stub->debugger, stop, false);
     for (size_t i = 0; i < text.length && i < LONGEST_PACKET / 4; i++) {
         answer(stub, i == 0 ? "O" : "");
@@ -256,18 +129,31 @@ static void send_explanation(GdbStub *stub, const StopEvent *stop, Buffer *out) 
     buffer_free(&text);
 }
 
-static void take_stop(GdbStub *stub, const StopEvent *stop, Buffer *out) {
-    if (stop->reason != REASON_NONE && stop->reason != REASON_NEEDS_INPUT) {
-        stub->status = STUB_WAITING;
-        send_explanation(stub, stop, out);
-        describe_stop(stub, stop);
-        send_answer(stub, out);
+// gdb expects a MIPS to stop before the watched store, and then steps over the store itself. So
+// the program is put back by one instruction, or forwards by one when it is running in reverse.
+static void return_to_before_write(GdbStub *stub, const Writer *writer) {
+    debugger_start(stub->debugger, (Motion){MOTION_GOTO, .count = writer->time + stub->goes_back});
+    while (debugger_advance(stub->debugger, UINT32_MAX)->reason == REASON_NONE) {
     }
+}
+
+static void take_stop(GdbStub *stub, StopEvent stop, Buffer *out) {
+    if (stop.reason == REASON_NONE || stop.reason == REASON_NEEDS_INPUT) {
+        return;
+    }
+    stub->status = STUB_WAITING;
+    if (stop.reason == REASON_WATCHPOINT) {
+        stop.new_findings = 0; // They come with gdb's own step.
+        return_to_before_write(stub, &stop.writer);
+    }
+    send_explanation(stub, &stop, out);
+    describe_stop(stub, &stop);
+    send_answer(stub, out);
 }
 
 StubStatus gdb_stub_advance(GdbStub *stub, uint64_t budget, Buffer *out) {
     if (stub->status == STUB_RUNNING) {
-        take_stop(stub, debugger_advance(stub->debugger, budget), out);
+        take_stop(stub, *debugger_advance(stub->debugger, budget), out);
     }
     return stub->status;
 }
@@ -283,10 +169,13 @@ static bool accept_motion(GdbStub *stub) {
     } else if (accept(stub, "bc")) {
         motion.kind = MOTION_REVERSE_CONTINUE;
     } else if (accept(stub, "bs")) {
-        motion.kind = MOTION_BACK_INSTRUCTION;
+        motion.kind = MOTION_REVERSE_CONTINUE; // For one instruction, so that watchpoints count.
+        motion.is_single_step = true;
     } else {
         return false;
     }
+    stub->next_word = 0;
+    stub->goes_back = motion.kind == MOTION_REVERSE_CONTINUE;
     debugger_start(stub->debugger, motion);
     stub->status = STUB_RUNNING;
     return true;
@@ -327,31 +216,21 @@ static void answer_query(GdbStub *stub) {
         answer(stub, "0");
     } else if (accept(stub, "H")) {
         answer(stub, "OK");
-    } else if (accept(stub, "D") || accept(stub, "vKill") || accept(stub, "k")) {
+    } else if (accept(stub, "D")) {
+        stub->status = STUB_DETACHED;
+        answer(stub, "OK");
+    } else if (accept(stub, "vKill") || accept(stub, "k")) {
         stub->status = STUB_FINISHED;
         answer(stub, "OK");
     }
 }
 
 static void answer_request(GdbStub *stub) {
-    uint32_t number = 0;
+    if (answer_data_request(stub)) {
+        return;
+    }
     if (accept(stub, "?")) {
         buffer_format(&stub->answer, "S%02x", SIGNAL_TRAP);
-    } else if (accept(stub, "g")) {
-        for (; number <= GDB_FIR; number++) {
-            answer_register(stub, number);
-        }
-    } else if (accept(stub, "G")) {
-        write_registers(stub);
-    } else if (accept(stub, "p") && read_hex(stub, 8, &number)) {
-        answer_register(stub, number);
-    } else if (accept(stub, "P")) {
-        answer_status(stub, read_hex(stub, 8, &number) && accept(stub, "=") &&
-                                write_register(stub, number));
-    } else if (accept(stub, "m")) {
-        read_memory(stub);
-    } else if (accept(stub, "M")) {
-        answer_status(stub, write_memory(stub));
     } else if (accept(stub, "Z") || accept(stub, "z")) {
         change_breakpoint(stub, stub->packet.bytes[0] == 'Z');
     } else {
@@ -391,14 +270,14 @@ static void take_byte(GdbStub *stub, char byte, Buffer *out) {
             take_packet(stub, out);
         }
     } else if (byte == CONTROL_C && stub->status == STUB_RUNNING) {
-        take_stop(stub, debugger_interrupt(stub->debugger), out);
+        take_stop(stub, *debugger_interrupt(stub->debugger), out);
     } else if (byte == '-') {
         buffer_append_text(out, buffer_text(&stub->sent));
     }
 }
 
 StubStatus gdb_stub_receive(GdbStub *stub, Slice bytes, Buffer *out) {
-    for (size_t i = 0; i < bytes.length && stub->status != STUB_FINISHED; i++) {
+    for (size_t i = 0; i < bytes.length && stub->status < STUB_DETACHED; i++) {
         take_byte(stub, bytes.start[i], out);
     }
     return stub->status;

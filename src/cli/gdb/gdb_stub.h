@@ -7,7 +7,12 @@
 
 typedef struct GdbStub GdbStub;
 
-typedef enum { STUB_WAITING, STUB_RUNNING, STUB_FINISHED } StubStatus;
+typedef enum {
+    STUB_WAITING,
+    STUB_RUNNING,
+    STUB_DETACHED, // gdb has gone, and the program should run on without it.
+    STUB_FINISHED
+} StubStatus;
 
 GdbStub *gdb_stub_new(Debugger *debugger);
 void gdb_stub_free(GdbStub *stub);
