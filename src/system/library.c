@@ -15,9 +15,16 @@ bool is_compiler_support(const char *name) {
     return name[0] == '_' || strncmp(name, "std", strlen("std")) == 0;
 }
 
-// glibc's headers turn scanf into __isoc99_scanf, and printf into __printf_chk.
+// glibc's headers turn scanf into __isoc99_scanf, printf into __printf_chk and fopen into fopen64.
+// clang turns memcmp into bcmp.
 static Slice name_as_written(const char *name) {
     Slice whole = slice_of(name);
+    if (slice_is(whole, "fopen64")) {
+        return slice_of("fopen");
+    }
+    if (slice_is(whole, "bcmp")) {
+        return slice_of("memcmp");
+    }
     size_t prefix = strlen("__isoc99_");
     if (strncmp(name, "__isoc", strlen("__isoc")) == 0) {
         return (Slice){name + prefix, whole.length - prefix};

@@ -84,6 +84,9 @@ static const char SQRT[] = {
 static const char LONG_LONG[] = {
 #include "system/library/long_long.s.bytes"
     0};
+static const char BITS[] = {
+#include "system/library/bits.s.bytes"
+    0};
 static const char STUB[] = {
 #include "system/library/stub.s.bytes"
     0};
@@ -97,7 +100,7 @@ static const LibraryMember MEMBERS[] = {
     {LIBRARY_FOLDER "printf.s", PRINTF,
      NAMES("printf", "fprintf", "sprintf", "snprintf", "vprintf", "vfprintf", "vsprintf",
            "vsnprintf", "__printf_chk", "__fprintf_chk", "__sprintf_chk", "__snprintf_chk",
-           "__vfprintf_chk", "__vsnprintf_chk"),
+           "__vprintf_chk", "__vfprintf_chk", "__vsprintf_chk", "__vsnprintf_chk"),
      NULL},
     {LIBRARY_FOLDER "arguments.s", ARGUMENTS, NULL, NAMES("next_word", "next_pair")},
     {LIBRARY_FOLDER "decimal.s", DECIMAL, NULL, NAMES("decimal_expand", "decimal_round")},
@@ -107,9 +110,11 @@ static const LibraryMember MEMBERS[] = {
      NULL},
     {LIBRARY_FOLDER "puts.s", PUTS, NAMES("puts", "putchar"), NULL},
     {LIBRARY_FOLDER "fgetc.s", FGETC,
-     NAMES("getchar", "fgetc", "getc", "ungetc", "fgets", "__fgets_chk", "fread", "feof"), NULL},
+     NAMES("getchar", "fgetc", "getc", "ungetc", "fgets", "__fgets_chk", "fread", "__fread_chk",
+           "feof"),
+     NULL},
     {LIBRARY_FOLDER "fputc.s", FPUTC, NAMES("fputc", "putc", "fputs", "fwrite", "fflush"), NULL},
-    {LIBRARY_FOLDER "fopen.s", FOPEN, NAMES("fopen", "fclose"), NULL},
+    {LIBRARY_FOLDER "fopen.s", FOPEN, NAMES("fopen", "fopen64", "fclose"), NULL},
     {LIBRARY_FOLDER "streams.s", STREAMS, NAMES("stdin", "stdout", "stderr"), NAMES("streams")},
     {LIBRARY_FOLDER "malloc.s", MALLOC, NAMES("malloc", "free"),
      NAMES("block_capacity", "free_lists")},
@@ -126,7 +131,7 @@ static const LibraryMember MEMBERS[] = {
      NULL},
     {LIBRARY_FOLDER "memset.s", MEMSET, NAMES("memset", "__memset_chk"), NULL},
     {LIBRARY_FOLDER "strlen.s", STRLEN, NAMES("strlen", "strnlen"), NULL},
-    {LIBRARY_FOLDER "strcmp.s", STRCMP, NAMES("strcmp", "strncmp", "memcmp"), NULL},
+    {LIBRARY_FOLDER "strcmp.s", STRCMP, NAMES("strcmp", "strncmp", "memcmp", "bcmp"), NULL},
     {LIBRARY_FOLDER "strcpy.s", STRCPY,
      NAMES("strcpy", "strcat", "strncat", "stpcpy", "strncpy", "__strcpy_chk", "__strcat_chk",
            "__strncat_chk", "__stpcpy_chk", "__strncpy_chk"),
@@ -143,6 +148,8 @@ static const LibraryMember MEMBERS[] = {
            "__floatdidf", "__floatundidf", "__floatdisf", "__floatundisf", "__fixdfdi",
            "__fixunsdfdi", "__fixsfdi", "__fixunssfdi"),
      NULL},
+    {LIBRARY_FOLDER "bits.s", BITS,
+     NAMES("__popcountsi2", "__popcountdi2", "__paritysi2", "__paritydi2", "__ctzdi2"), NULL},
     {LIBRARY_FOLDER "stub.s", STUB, NULL, NULL},
     {LIBRARY_FOLDER "resolver.s", RESOLVER, NULL, NULL},
 };

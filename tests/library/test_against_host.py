@@ -253,3 +253,36 @@ int main(void) {
 
 def test_heap(work: Workspace) -> None:
     compare(work, HEAP, PLAIN)
+
+
+RENAMED = r"""
+volatile int size = 3;
+volatile unsigned long long patterns[] = {1, 6, 1ULL << 32, 0xf0f0ULL << 40, 0x300000008, -1};
+void say(const char *format, ...) {
+    char buffer[40];
+    va_list list;
+    va_start(list, format); vprintf(format, list); va_end(list);
+    va_start(list, format); vsprintf(buffer, format, list); va_end(list);
+    puts(buffer);
+}
+int main(void) {
+    char text[8] = "";
+    int number = 0;
+    FILE *file = fopen("data", "w");
+    fputs("12345678", file);
+    fclose(file);
+    int count = fread(text, 2, size, fopen("data", "r"));
+    sscanf(text, "%2d", &number);
+    say("%d %d %ld %d\n", count, number, strtol(text, NULL, 8), !memcmp(text, "124", size));
+    for (int i = 0; i < 6; i++) {
+        unsigned long long bits = patterns[i];
+        say("%d %d %d %d %d\n", __builtin_popcount(bits), __builtin_popcountll(bits),
+            __builtin_parity(bits), __builtin_parityll(bits), __builtin_ctzll(bits));
+    }
+}"""
+
+
+@pytest.mark.parametrize("flags", [["-O2"], ["-Os"], ["-Os", "-EB"]])
+def test_names_that_headers_and_compilers_put_in(work: Workspace, flags: list[str]) -> None:
+    compare(work, RENAMED,
+            [*flags, "-D_FILE_OFFSET_BITS=64", "-D_GNU_SOURCE", "-D_FORTIFY_SOURCE=3"])

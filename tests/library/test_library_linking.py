@@ -62,6 +62,13 @@ def test_a_suite_allows_only_what_it_lists(work: Workspace, library: str, passes
     assert passes or "has abs, but this test suite allows" in result.stdout + result.stderr
 
 
+def test_a_suite_that_allows_fopen_allows_the_name_that_headers_give_it(work: Workspace) -> None:
+    work.write("a.c", '#include <stdio.h>\nint main(void) { return !!fopen("none", "r"); }')
+    work.tool("mipsel-linux-gnu-gcc", "-S", "-D_FILE_OFFSET_BITS=64", "a.c")
+    work.write("suite.yaml", 'program: a.s\nlibrary: [fopen]\ntests: [{name: a, stdout: ""}]\n')
+    assert b"fopen64" in work.read("a.s") and work.hilo("test", "suite.yaml").status == 0
+
+
 def test_the_map_says_why_each_member_was_taken(work: Workspace) -> None:
     for name, text in [("first", "j second"), ("second", "jal atoi"), ("unused", "j exit"),
                        ("puts", "jr $ra")]:

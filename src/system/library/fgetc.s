@@ -6,7 +6,7 @@
         EOF = -1
 
         .text
-        .globl getchar, fgetc, getc, ungetc, fgets, __fgets_chk, fread, feof
+        .globl getchar, fgetc, getc, ungetc, fgets, __fgets_chk, fread, __fread_chk, feof
 
 # int getchar(void)
 getchar:
@@ -78,6 +78,10 @@ line_ended:
         jr    $ra
 
 # size_t fread(void *items, size_t size, size_t count, FILE *stream): how many whole items it read.
+__fread_chk:                        # (items, true size, size, count, stream)
+        move  $a1, $a2
+        move  $a2, $a3
+        lw    $a3, 16($sp)
 fread:  mul   $t0, $a1, $a2
         move  $t1, $a1
         move  $a1, $a0

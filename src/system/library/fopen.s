@@ -8,9 +8,10 @@
         APPEND = 0x400
 
         .text
-        .globl fopen, fclose
+        .globl fopen, fopen64, fclose
 
 # FILE *fopen(const char *path, const char *mode): NULL if it cannot be opened.
+fopen64:                            # its name where file offsets have 64 bits, as on Debian 13
 fopen:  move  $t0, $a1
         lbu   $t1, 0($t0)
         li    $a1, WRITE | CREATE | TRUNCATE

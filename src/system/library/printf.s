@@ -58,7 +58,7 @@ not_finite:     .ascii  "INFNANinfnan"
         .text
         .globl printf, fprintf, sprintf, snprintf, vprintf, vfprintf, vsprintf, vsnprintf
         .globl __printf_chk, __fprintf_chk, __sprintf_chk, __snprintf_chk
-        .globl __vfprintf_chk, __vsnprintf_chk
+        .globl __vprintf_chk, __vfprintf_chk, __vsprintf_chk, __vsnprintf_chk
 
 # ---- The entries ----
 
@@ -123,11 +123,21 @@ __snprintf_chk:
         lw    $t1, 16($sp)
         move  $t4, $a1
         b     row_to_buffer
+__vprintf_chk:
+        move  $t1, $a1              # (flag, format, list)
+        move  $t5, $a2
+        li    $t2, 1
+        b     with_list
 __vfprintf_chk:
         move  $t1, $a2              # (stream, flag, format, list)
         move  $t5, $a3
         lw    $t2, 0($a0)
         b     with_list
+__vsprintf_chk:
+        move  $t1, $a3              # (buffer, flag, true size, format, list)
+        lw    $t5, 16($sp)
+        li    $t4, -1
+        b     list_to_buffer
 __vsnprintf_chk:
         lw    $t1, 16($sp)          # (buffer, size, flag, true size, format, list)
         lw    $t5, 20($sp)

@@ -1,6 +1,6 @@
 # Comparing. Each returns the difference of the first two bytes that differ, or 0.
         .text
-        .globl strcmp, strncmp, memcmp
+        .globl strcmp, strncmp, memcmp, bcmp
 
 # int strcmp(const char *a, const char *b), and strncmp(a, b, most)
 strcmp: li    $a2, -1
@@ -9,6 +9,7 @@ strncmp:
         b     compare
 
 # int memcmp(const void *a, const void *b, size_t size)
+bcmp:                               # what clang makes of memcmp(...) == 0
 memcmp: li    $t9, -1               # no byte does
 compare:
         li    $v0, 0
