@@ -138,8 +138,7 @@ static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
 Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
                  Diagnostics *diagnostics) {
     if (!source_make_text(file)) {
-        report_error(diagnostics, (Position){.file = file->name},
-                     "this is not a text file, so it cannot be assembly source");
+        report_binary_file(file, diagnostics);
         return NULL;
     }
     Assembler start = {
@@ -150,7 +149,9 @@ Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
         .expansion_budget = (MAX_EXPANSION_MIB << 20) + EXPANSION_PER_BYTE * (int64_t)file->length,
     };
     Assembler *pass = run_passes(&start, file);
-    Object *object = finish(pass, diagnostics);
+    bool is_foreign = pass->diagnostics.error_count > 0 && !pass->syntax->runs_despite_errors &&
+                      report_foreign_text(file, diagnostics);
+    Object *object = is_foreign ? NULL : finish(pass, diagnostics);
     free_pass(pass);
     mnemonics_free(start.mnemonics);
     return object;

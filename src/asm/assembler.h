@@ -331,6 +331,26 @@ Part part_relocated_by(RelocationType relocation);
 bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic);
 // For instructions that the assembler itself writes.
 bool emit_instruction(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments);
+bool takes_arguments(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments);
+
+// ---- mistakes.c ----
+
+// `taken` is how many arguments the nearest form took.
+bool report_mismatch(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments,
+                     const Slice *places, unsigned taken);
+// Offers the commonest first. With `arguments`, it offers only those that take them; without, it
+// needs no assembler.
+void suggest_mnemonics(Assembler *assembler, const Arguments *arguments, Suggestion *suggestion);
+bool unknown_word(Assembler *assembler); // The next token is no instruction or macro.
+// Whether the statement is like `loop add ...` or `text .asciiz ...`.
+bool lacks_colon(Assembler *assembler);
+
+// ---- foreign.c ----
+
+// Reports what a file that is not text is.
+void report_binary_file(const Source *file, Diagnostics *diagnostics);
+// Reports what a text that failed to assemble is, if it is plainly not MIPS32 assembly.
+bool report_foreign_text(const Source *file, Diagnostics *diagnostics);
 
 // ---- directives.c ----
 

@@ -218,48 +218,6 @@ static bool report_bad_value(Assembler *assembler, const Mnemonic *mnemonic, con
                     range.lowest, range.highest, (long long)argument->value.number);
 }
 
-static void note_forms(Assembler *assembler, const Mnemonic *mnemonic) {
-    Buffer *text = &assembler->scratch;
-    text->length = 0;
-    if (mnemonic->operation != OP_INVALID) {
-        operation_format_syntax(text, mnemonic->operation);
-    }
-    Pseudoinstruction forms[MAX_DESCRIBED_FORMS];
-    size_t count = describe_forms(mnemonic, assembler->conditions, &assembler->arena, forms);
-    for (size_t i = 0; i < count && !assembler->options->bare; i++) {
-        const char *form =
-            arena_format(&assembler->arena, "%s %s", forms[i].mnemonic, forms[i].operands);
-        if (!strstr(buffer_text(text), form)) {
-            buffer_format(text, "%s%s", text->length ? "; " : "", form);
-        }
-    }
-    report_note(&assembler->diagnostics, "%s: %s",
-                strchr(buffer_text(text), ';') ? "its forms are" : "its form is",
-                buffer_text(text));
-}
-
-// `taken` is how many arguments the nearest form took.
-static bool report_mismatch(Assembler *assembler, const Mnemonic *mnemonic,
-                            const Arguments *arguments, const Slice *places, unsigned taken) {
-    const char *name = shown(assembler, mnemonic->name);
-    if (taken == arguments->count) {
-        error_at(assembler, assembler->first_word, "%s needs more operands", name);
-    } else {
-        const Argument *argument = &arguments->items[taken];
-        bool is_name = argument->kind == ARGUMENT_VALUE && argument->value.has_symbol;
-        if (is_name && !find_definition(assembler, argument->value.symbol)) {
-            undefined_name(assembler, places[taken], argument->value.symbol);
-        } else {
-            error_at(assembler, places[taken], "%s cannot take %s as operand %u", name,
-                     shown(assembler, places[taken]), taken + 1);
-        }
-    }
-    if (!assembler->diagnostics.dropping) {
-        note_forms(assembler, mnemonic);
-    }
-    return false;
-}
-
 // ---- Choosing a form ----
 
 typedef struct {
@@ -278,6 +236,11 @@ static bool choose(Assembler *assembler, const Mnemonic *mnemonic, const Argumen
         choice->form = form && (!is_real || (form->row->when & IF_PIC)) ? form : NULL;
     }
     return is_real || choice->form;
+}
+
+bool takes_arguments(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments) {
+    Choice choice;
+    return choose(assembler, mnemonic, arguments, &choice);
 }
 
 static bool emit_choice(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments,

@@ -111,13 +111,13 @@ Arena *mnemonics_arena(Mnemonics *mnemonics) {
     return &mnemonics->arena;
 }
 
-void suggest_mnemonics(Suggestion *suggestion) {
-    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
-        suggestion_offer(suggestion, INSTRUCTION_FORMS[operation].mnemonic);
+const char *mnemonic_at(size_t index) {
+    size_t real_count = OPERATION_COUNT - (OP_INVALID + 1);
+    if (index < real_count) {
+        return INSTRUCTION_FORMS[OP_INVALID + 1 + index].mnemonic;
     }
-    for (size_t i = 0; i < COUNT_OF(SUMMARIES); i++) {
-        suggestion_offer(suggestion, SUMMARIES[i].mnemonic);
-    }
+    index -= real_count;
+    return index < COUNT_OF(SUMMARIES) ? SUMMARIES[index].mnemonic : NULL;
 }
 
 // ---- The list for users ----

@@ -288,6 +288,10 @@ static bool takes(Assembler *assembler, const Piece *piece, const Arguments *arg
 
 PseudoForm *match_pseudo(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments,
                          unsigned *furthest) {
+    // `sub $t4, 5, $t0` starts like `sub rd, immediate`, but the 5 is what is wrong with it. So a
+    // form with too few operands counts only if no form has enough.
+    unsigned furthest_of_short = 0;
+    bool has_long_form = false;
     for (PseudoForm *form = mnemonic->forms; form; form = form->next) {
         if (!row_applies(form->row, assembler->conditions)) {
             continue;
@@ -301,7 +305,16 @@ PseudoForm *match_pseudo(Assembler *assembler, const Mnemonic *mnemonic, const A
         if (taken == pattern->count && taken == arguments->count) {
             return form;
         }
-        *furthest = taken > *furthest ? taken : *furthest;
+        bool is_long = pattern->count >= arguments->count;
+        has_long_form |= is_long;
+        if (is_long && taken > *furthest) {
+            *furthest = taken;
+        } else if (!is_long && taken > furthest_of_short) {
+            furthest_of_short = taken;
+        }
+    }
+    if (!has_long_form && furthest_of_short > *furthest) {
+        *furthest = furthest_of_short;
     }
     return NULL;
 }
@@ -335,14 +348,24 @@ static Argument argument_for(Term term, const Arguments *arguments) {
     return (Argument){reg == REGISTER_NONE ? ARGUMENT_VALUE : ARGUMENT_REGISTER, reg, .value = {0}};
 }
 
+// The second register of a pair. SPIM and GNU as pair $ra with $zero, and old compilers rely on
+// that in `sd $ra`. No register follows $f31.
+static Argument next_register(const Piece *piece, Argument argument) {
+    if (piece->takes == TAKES_GENERAL_REGISTER) {
+        argument.reg = (argument.reg + 1) % 32;
+    } else if (argument.reg % 32 == 31) {
+        argument.reg = REGISTER_NONE;
+        argument.is_numbered = false;
+    } else {
+        argument.reg++;
+    }
+    return argument;
+}
+
 static Argument fill_in(const Piece *piece, const Arguments *arguments) {
     Argument argument = argument_for(piece->term, arguments);
     if (argument.kind == ARGUMENT_REGISTER) {
-        // No register follows $ra or $f31.
-        bool is_last = piece->number > 0 && argument.reg % 32 == 31;
-        argument.reg = is_last ? REGISTER_NONE : argument.reg + piece->number;
-        argument.is_numbered &= !is_last;
-        return argument;
+        return piece->number == 0 ? argument : next_register(piece, argument);
     }
     Value *value = &argument.value;
     if (argument.kind == ARGUMENT_VALUE) {

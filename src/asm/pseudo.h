@@ -50,7 +50,7 @@ Mnemonics *mnemonics_new(void);
 void mnemonics_free(Mnemonics *mnemonics);
 Arena *mnemonics_arena(Mnemonics *mnemonics);
 const Mnemonic *mnemonic_named(const Mnemonics *mnemonics, Slice name); // Or NULL.
-void suggest_mnemonics(Suggestion *suggestion);
+const char *mnemonic_at(size_t index); // Real or not. NULL past the last.
 enum { MAX_DESCRIBED_FORMS = 16 };
 // Fills `list` with a mnemonic's general forms, less their summaries, and returns how many.
 size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *arena,

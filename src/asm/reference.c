@@ -103,7 +103,7 @@ bool reference_format_entry(Buffer *out, Slice mnemonic) {
 }
 
 void reference_offer_mnemonics(Suggestion *suggestion) {
-    suggest_mnemonics(suggestion);
+    suggest_mnemonics(NULL, NULL, suggestion);
 }
 
 // ---- The whole reference ----

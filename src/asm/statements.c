@@ -43,42 +43,6 @@ static const Mnemonic *find_mnemonic_in_any_case(Assembler *assembler, Slice wor
     return mnemonic;
 }
 
-// Whether the statement is like `loop add ...` or `text .asciiz ...`.
-static bool lacks_colon(Assembler *assembler) {
-    const Token *second = assembler->token + 1;
-    return second->kind == TOKEN_NAME &&
-           (directive_named(second->text) || mnemonic_named(assembler->mnemonics, second->text));
-}
-
-static bool unknown_word(Assembler *assembler) {
-    const Token *word = assembler->token;
-    const char *name = shown(assembler, word->text);
-    if (name[0] == '$') {
-        return expected(assembler, "an instruction");
-    }
-    bool will_be_shown = assembler->diagnostics.error_count < MAX_DIAGNOSTICS;
-    if (will_be_shown && is_unsupported_mnemonic(word->text)) {
-        return error_at(assembler, word->place, "the vector instruction %s is not supported", name);
-    }
-    error_at(assembler, word->place, "there is no instruction or macro called %s", name);
-    if (!will_be_shown) {
-        return false;
-    }
-    Suggestion suggestion = {.misspelt = word->text};
-    suggest_macros(assembler, &suggestion);
-    suggest_mnemonics(&suggestion);
-    suggest_directives(&suggestion);
-    if (!suggestion.best && assembler->input->follows_semicolon) {
-        report_note(&assembler->diagnostics,
-                    "a semicolon starts another statement; a comment starts with #");
-    } else if (lacks_colon(assembler) || (!suggestion.best && word[1].kind == TOKEN_END)) {
-        report_note(&assembler->diagnostics, "a label ends with a colon, as in %s:", name);
-    } else {
-        note_suggestion(assembler, &suggestion);
-    }
-    return false;
-}
-
 // A misspelt instruction or directive is not taken for a list of labels.
 static bool continues_list(Assembler *assembler) {
     const Token *first = assembler->token;

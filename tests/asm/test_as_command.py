@@ -39,7 +39,7 @@ note: the temporaries are $t0 to $t9
     ("add $t0, $t1", "needs more operands.*add rd, rs, rt; add rd, rs, immediate"),
     ("lw $t0, $t1", r"1:9: error: lw cannot take \$t1.*lw rt, offset\(base\)"),
     ("lw $f0, 4($zero)", r"lw cannot take \$f0"),
-    ("ld $ra, 0($sp)", "none follows"),
+    ("mfc1.d $t0, $f31", "none follows"),
     ("sll $t0, $t0, 32", "from 0 to 31, but this is 32"),
     ("ext $t0, $t0, 30, 3", "from 1 to 2"),
     ("add.d $f1, $f2, $f4", r"even one here, not \$f1"),
