@@ -273,7 +273,8 @@ struct Machine {
     bool big_endian, delay_slots;
     uint32_t exception_vector; // 0 if there is no handler. Interrupts then wait for ever.
     bool is_timed;             // An observer adds extra_cycles.
-    bool lacks_fpu;            // Its instructions are reserved.
+    bool sees_any_return; // The chain also follows `jr $t9` to a return address. No Engine does.
+    bool lacks_fpu;       // Its instructions are reserved.
     Habits habits;
     DeviceBus devices;
     Engine engine; // Used instead of the interpreter while there is no observer or breakpoint.

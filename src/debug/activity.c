@@ -93,8 +93,9 @@ uint32_t call_depth(Machine *machine) {
         return chain->depth - 1;
     }
     Instruction jump = instruction_decode(machine_word(machine, processor->pc - 4), 0);
-    bool is_return = jump.operation == OP_JR && jump.rs == REGISTER_RA &&
-                     (chain->depth > 0 || chain->calls[0].site + 8 == processor->next_pc);
+    const Call *left = &chain->calls[call_slot(chain->depth)];
+    bool is_return = jump.operation == OP_JR && (left->site + 8 == processor->next_pc ||
+                                                 (jump.rs == REGISTER_RA && chain->depth > 0));
     return chain->depth + is_return;
 }
 

@@ -40,6 +40,7 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->target = target;
     debugger->machine = target.process->machine;
     debugger->machine->memory.guard = (WriteGuard){before_write, debugger};
+    debugger->machine->sees_any_return = true;
     debugger->has_lines = has_lines(target.process->image);
     debugger->stop = (StopEvent){.reason = REASON_BEGINNING};
     if (target.timing) {
@@ -80,6 +81,7 @@ void debugger_detach(Debugger *debugger) {
         call_logs_free(&debugger->call_logs);
         history_close(&debugger->history);
         debugger->machine->memory.guard = (WriteGuard){0};
+        debugger->machine->sees_any_return = false;
         debugger->machine = NULL;
     }
 }
@@ -127,9 +129,12 @@ void debugger_format_trouble(Buffer *out, Debugger *debugger, const StopEvent *s
         diagnostic_format(out, &findings->list.items[findings->list.count - i],
                           debugger->target.sources, colour);
     }
-    if (stop->reason == REASON_ENDED && process->state.status != PROCESS_EXITED) {
+    if (stop->reason == REASON_ENDED) {
         Diagnostics diagnostics = {0};
-        process_explain(process, &diagnostics);
+        if (process->state.status != PROCESS_EXITED) {
+            process_explain(process, &diagnostics);
+        }
+        process_report_notes(process, &diagnostics);
         diagnostics_format(out, &diagnostics, debugger->target.sources, colour);
         diagnostics_free(&diagnostics);
     }
@@ -161,9 +166,13 @@ const char *debugger_find_place(Debugger *debugger, const char *expression, Plac
 }
 
 const char *debugger_read(Debugger *debugger, Place place, TypedValue *value) {
-    return place_read(debugger->machine, place, value)
-               ? NULL
-               : debugger_problem(debugger, "there is no memory at 0x%08x", place.number);
+    if (place_read(debugger->machine, place, value)) {
+        return NULL;
+    }
+    if (memory_permissions(&debugger->machine->memory, place.number) & IS_DEVICE) {
+        return debugger_problem(debugger, DEVICE_PROBLEM, place.number);
+    }
+    return debugger_problem(debugger, "there is no memory at 0x%08x", place.number);
 }
 
 const char *debugger_set(Debugger *debugger, Place place, TypedValue value) {

@@ -45,6 +45,8 @@ typedef struct {
     uint32_t root;
 } Expression;
 
+#define DEVICE_PROBLEM "0x%08x belongs to a device, which a look would disturb"
+
 // Each returns false after appending what is wrong to `problem`.
 bool expression_parse(Expression *expression, const char *text, const Object *image,
                       Buffer *problem);

@@ -134,9 +134,13 @@ static Place find_place(Evaluation *evaluation, uint32_t index) {
 
 static TypedValue read_place(Evaluation *evaluation, Place place) {
     TypedValue value;
-    return place_read(evaluation->machine, place, &value)
-               ? value
-               : fail(evaluation, "there is no memory to read at 0x%08x", place.number);
+    if (place_read(evaluation->machine, place, &value)) {
+        return value;
+    }
+    if (memory_permissions(&evaluation->machine->memory, place.number) & IS_DEVICE) {
+        return fail(evaluation, DEVICE_PROBLEM, place.number);
+    }
+    return fail(evaluation, "there is no memory to read at 0x%08x", place.number);
 }
 
 static TypedValue evaluate(Evaluation *evaluation, uint32_t index) {
@@ -176,5 +180,13 @@ bool expression_place(const Expression *expression, Machine *machine, Place *pla
                       Buffer *problem) {
     Evaluation evaluation = {expression->terms.items, machine, problem, false};
     *place = find_place(&evaluation, expression->root);
+    // Memory that is named with * may come later. Any other expression was most likely not meant as
+    // an address at all, as in `watch $t0 == 5`.
+    TermKind kind = evaluation.terms[expression->root].kind;
+    if (kind != TERM_REGISTER && kind != TERM_MEMORY &&
+        !memory_permissions(&machine->memory, place->number)) {
+        fail(&evaluation, "that is a value, not a place; name a register, a label or *ADDRESS, "
+                          "as in 'watch $t0 if $t0 == 5'");
+    }
     return !evaluation.failed;
 }

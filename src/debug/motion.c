@@ -185,13 +185,16 @@ const StopEvent *debugger_interrupt(Debugger *debugger) {
 
 // ---- Starting ----
 
-static const char *check_motion(const Debugger *debugger, Motion motion) {
+static const char *check_motion(Debugger *debugger, Motion motion) {
     if (motion.kind == MOTION_FINISH && call_depth(debugger->machine) == 0) {
         return "the program is not in a call that it could finish";
     }
     if (motion.kind == MOTION_WHO && motion.place.kind != PLACE_REGISTER &&
         motion.place.kind != PLACE_MEMORY) {
         return "'who' takes an ordinary register, or memory";
+    }
+    if (motion.kind == MOTION_WHO) {
+        return debugger_read(debugger, motion.place, &(TypedValue){0});
     }
     return NULL;
 }

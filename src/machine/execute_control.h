@@ -51,8 +51,16 @@ EXECUTE(jalr) {
     return OUTCOME_INDIRECT;
 }
 
+ALWAYS_INLINE bool is_latest_return_address(const Machine *machine, uint32_t address) {
+    const CallChain *chain = &machine->processor.chain;
+    const Call *latest = &chain->calls[call_slot(chain->depth - 1)];
+    return address == latest->site + (machine->delay_slots ? 8 : 4);
+}
+
 EXECUTE(jr) {
-    if (instruction->rs == REGISTER_RA && machine->processor.chain.depth > 0) {
+    bool is_return = LIKELY(instruction->rs == REGISTER_RA) ||
+                     (machine->sees_any_return && is_latest_return_address(machine, RS));
+    if (is_return && machine->processor.chain.depth > 0) {
         machine->processor.chain.depth--;
     }
     machine->jump_target = RS;

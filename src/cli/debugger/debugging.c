@@ -43,6 +43,11 @@ static int64_t serve(void *context, const HostRequest *request) {
         return read_shared_line(request);
     }
     if (is_reading && debugging->gdb_connection >= 0) {
+        if (request->flags & READ_ONE_KEY) { // Or the wait would last until Enter.
+            read_single_keys(debugging->session->host.input, true);
+        } else {
+            restore_terminal();
+        }
         struct pollfd waits[] = {{debugging->session->host.input, POLLIN, 0},
                                  {debugging->gdb_connection, POLLIN, 0}};
         if (poll(waits, COUNT_OF(waits), -1) < 0 || !waits[0].revents) {

@@ -91,6 +91,19 @@ void show_present(Shell *shell, const char *cause) {
 
 // ---- What happened on the way ----
 
+// A round double such as 1.5 has a low half of zero, so only the odd register may have changed.
+static void add_double_reading(Shell *shell, Buffer *out, Change change) {
+    if (change.place.kind == PLACE_REGISTER && change.place.type == TYPE_FLOAT &&
+        change.place.number % 2 == 1) {
+        Place pair = {PLACE_REGISTER, change.place.number - 1, .type = TYPE_DOUBLE};
+        TypedValue value = {0};
+        debugger_read(shell->debugger, pair, &value);
+        buffer_format(out, " (so %s.d is ", place_name(pair));
+        format_value(out, shell->debugger, value, 0);
+        buffer_append_byte(out, ')');
+    }
+}
+
 static void show_changes(Shell *shell) {
     enum { MOST_SHOWN = 12, WIDTH = 78 };
     Changes changes = {0};
@@ -99,6 +112,7 @@ static void show_changes(Shell *shell) {
     for (size_t i = 0, column = 0; i < changes.count; i++) {
         item.length = 0;
         format_change(&item, shell->debugger, changes.items[i]);
+        add_double_reading(shell, &item, changes.items[i]);
         bool wraps = i > 0 && column + item.length > WIDTH;
         if (i == 0) {
             say_styled(shell, "36", "changed ");

@@ -33,6 +33,10 @@ static const char *show_value(Shell *shell, const char *expression, char format)
     if (format == 'f' && !type_is_float(value.type) && !strpbrk(expression, "$*[")) {
         value = value_convert(value, TYPE_DOUBLE);
     }
+    // A floating-point register may hold an integer, after cvt.w.s, so its bits are left alone.
+    if (format && strchr("duc", format) && type_is_float(value.type) && !is_register) {
+        value = value_convert(value, TYPE_INT);
+    }
     column_text(shell->out, expression, 0);
     say(shell, " = ");
     format_value(shell->out, shell->debugger, value, format);
@@ -112,6 +116,9 @@ static const char *read_examination(const char *modifiers, Examination *examinat
     static const char UNITS[] = "bhwg";
     char *letters = NULL;
     unsigned long count = strtoul(modifiers, &letters, 10);
+    if (*modifiers == '-') {
+        return "x only counts forwards; start at a lower address";
+    }
     if (count > MOST_UNITS) {
         return "x shows at most 65536 units at a time";
     }
@@ -202,6 +209,12 @@ const char *examine_memory(Shell *shell, const char *operands) {
     }
     if (problem) {
         return problem;
+    }
+    if (type_is_float(address.type)) {
+        return "an address must be an integer";
+    }
+    if (examination.format == 'i' && address.bits % 4 != 0) {
+        return "an instruction's address is a multiple of 4";
     }
     examination.next = address.bits;
     examination.has_next = true;

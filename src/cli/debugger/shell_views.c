@@ -29,10 +29,15 @@ static void say_word_notes(Shell *shell, const StackFrame *frame, uint32_t addre
 static void show_word(Shell *shell, const StackFrame *frame, uint32_t address) {
     enum { WIDTH = 24 };
     TypedValue value = {0};
-    debugger_read(shell->debugger, (Place){PLACE_MEMORY, address, .type = TYPE_INT}, &value);
+    Place word = {PLACE_MEMORY, address, .type = TYPE_INT};
+    bool exists = !debugger_read(shell->debugger, word, &value);
     say(shell, "    0x%08x | ", address);
     size_t start = shell->out->length;
-    format_value(shell->out, shell->debugger, value, 0);
+    if (exists) {
+        format_value(shell->out, shell->debugger, value, 0);
+    } else {
+        say(shell, "(no memory)");
+    }
     if (shell->out->length - start > WIDTH) { // Its label is too long for the box.
         shell->out->length = start;
         say(shell, "0x%08x", (uint32_t)value.bits);

@@ -91,5 +91,7 @@ int serve_gdb(Debugging *debugging, unsigned port) {
     gdb_stub_free(stub);
     close(connection);
     debugging->gdb_connection = -1;
-    return status == STUB_DETACHED ? run_to_the_end(debugging->debugger) : 0;
+    int exit_status = status == STUB_DETACHED ? run_to_the_end(debugging->debugger) : 0;
+    restore_terminal();
+    return exit_status;
 }
