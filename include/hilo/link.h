@@ -57,6 +57,9 @@ Object *link_objects(const LinkInput *inputs, size_t count, const LinkOptions *o
 // Joins the inputs into a shared library, which keeps their relocations and undefined names.
 Object *link_shared(const LinkInput *inputs, size_t count, Diagnostics *diagnostics);
 
+// Whether it is .init_array or one of its kin, with a function to call before or after main.
+bool section_lists_constructors(const Section *section);
+
 // Appends the inputs that the link would take: all but the members that nothing needs.
 void link_select(const LinkInput *inputs, size_t count, const LinkOptions *options, Objects *taken);
 

@@ -55,6 +55,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *group; // Or NULL. Of the files that have a group, the linker takes the first's.
     SectionKind kind;
     uint32_t size;
     Buffer bytes; // The first bytes.length of `size` bytes. The rest are zero.
@@ -90,13 +91,24 @@ typedef struct {
 
 typedef enum { DELAY_SLOTS_EITHER, DELAY_SLOTS_OFF, DELAY_SLOTS_ON } DelaySlots;
 
+// Which values go between procedures in the FPU: all, single precision alone (gcc's -msingle-float)
+// or none (-msoft-float). The last two numbers are those that ELF files have.
+typedef enum { FLOAT_ABI_HARD, FLOAT_ABI_SINGLE = 2, FLOAT_ABI_SOFT = 3 } FloatAbi;
+
 // What the code needs of the machine. Files keep it in their .note.hilo section.
 typedef struct {
     DialectName dialect;
     DelaySlots delay_slots;
     bool big_endian;
     bool other_fpu; // One with 64-bit registers or IEEE 754-2008's NaNs, which hilo's is not.
+    FloatAbi float_abi;
 } Needs;
+
+void needs_add_fp_abi(Needs *needs, int64_t number); // As in `.gnu_attribute 4, number`.
+
+#define OTHER_ABI_MESSAGE                                                                          \
+    "this file is not for the o32 ABI, so it passes arguments in other places than hilo does; "    \
+    "compile it with -mabi=32"
 
 // A stretch of a Linux executable, as its program headers ask for it to be loaded.
 typedef struct {
@@ -153,6 +165,11 @@ static inline bool symbol_is_local_definition(const Symbol *symbol) {
 
 static inline bool symbol_is_exported(const Symbol *symbol) {
     return symbol->section != SYMBOL_UNDEFINED && !symbol_is_local_definition(symbol);
+}
+
+// Before ELF had groups, a section was one of its own if its name said so. NULL for any other name.
+static inline const char *group_from_name(const char *name) {
+    return strncmp(name, ".gnu.linkonce.", strlen(".gnu.linkonce.")) == 0 ? name : NULL;
 }
 
 const char *section_kind_name(SectionKind kind); // ".text" and so on.

@@ -168,6 +168,8 @@ typedef struct {
     bool was_looked_for; // Before its definition, in the previous pass.
     bool is_extern;      // Its definition is only the space that .extern reserved.
     bool is_local;       // Named by .local.
+    bool is_used_through_gp;
+    bool is_far_from_gp; // A variable that this pass has put in .bss.
 } SymbolState;
 
 typedef struct {
@@ -388,6 +390,7 @@ bool value_of_name(Assembler *assembler, const Token *name, Value *value);
 const Symbol *find_definition(Assembler *assembler, uint32_t index);
 bool undefined_name(Assembler *assembler, Slice place, uint32_t index);
 uint32_t absolute_zero(Assembler *assembler); // A symbol for relocations that have none.
+int32_t section_for_variable(Assembler *assembler, uint32_t index); // For .lcomm: .bss or .sbss.
 // Whether what this pass took from the previous one about later definitions was right.
 bool look_ahead_was_right(const Assembler *assembler);
 void finish_symbols(Assembler *assembler);

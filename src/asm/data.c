@@ -250,8 +250,8 @@ bool reserve_common(Assembler *assembler, const Directive *directive) {
     uint32_t index = symbol_named(assembler, name->text);
     if (directive->detail || assembler->symbols.items[index].is_local ||
         size > (int64_t)MAX_OBJECT_MIB << 20) {
-        int32_t zeroed = section_named(assembler, slice_of(".bss"), SECTION_ZEROED);
-        return allocate_in(assembler, zeroed, name, size, alignment);
+        return allocate_in(assembler, section_for_variable(assembler, index), name, size,
+                           alignment);
     }
     Symbol *symbol = symbol_at(assembler, index);
     if (symbol->section != SYMBOL_COMMON &&

@@ -13,14 +13,50 @@ static bool ignore(Assembler *assembler, const Directive *directive) {
     return skip_statement(assembler);
 }
 
+// ---- What the code was compiled for ----
+
+static bool is_release_6(Slice word) {
+    return place_among(word, "mips32r6|mips64r6") >= 0;
+}
+
+// The errors that would follow have this one cause, so the rest of the file is not read.
+static bool refuse_instruction_set(Assembler *assembler, const Token *word) {
+    error_at(assembler, word->place, "%s",
+             is_release_6(word->text)
+                 ? "hilo does not have MIPS release 6; compile with -march=mips32r2"
+                 : "hilo does not have the compressed instruction sets; compile with -mno-mips16 "
+                   "-mno-micromips");
+    assembler->is_stopped = true;
+    return false;
+}
+
 // `.module fp=64` and `.nan 2008` ask for floating point that hilo's machine does not have.
 static bool describe_module(Assembler *assembler, const Directive *directive) {
+    Needs *needs = &assembler->object->needs;
     for (const Token *token = assembler->token; token->kind != TOKEN_END; token++) {
-        assembler->object->needs.other_fpu |=
-            slice_is(token->text, "64") || slice_is(token->text, "2008");
+        if (slice_is(token->text, "64") || slice_is(token->text, "2008")) {
+            needs->other_fpu = true;
+        } else if (slice_is(token->text, "softfloat")) {
+            needs->float_abi = FLOAT_ABI_SOFT;
+        } else if (slice_is(token->text, "singlefloat")) {
+            needs->float_abi = FLOAT_ABI_SINGLE;
+        } else if (is_release_6(token->text)) {
+            return refuse_instruction_set(assembler, token);
+        }
     }
     return ignore(assembler, directive);
 }
+
+static bool set_attribute(Assembler *assembler, const Directive *directive) {
+    enum { TAG_FP_ABI = 4 };
+    const Token *tag = assembler->token;
+    if (tag->kind == TOKEN_NUMBER && tag->number == TAG_FP_ABI && tag[1].kind == TOKEN_NUMBER) {
+        needs_add_fp_abi(&assembler->object->needs, tag[1].number);
+    }
+    return ignore(assembler, directive);
+}
+
+// ---- Messages ----
 
 // The directive's detail is the Severity.
 static bool report_message(Assembler *assembler, const Directive *directive) {
@@ -105,8 +141,18 @@ static bool set_label(Assembler *assembler, const Directive *directive) {
 
 // ---- Modes ----
 
+// clang writes `.set alias, function` at the end of the file, among the debug sections.
+static bool is_alias(const Assembler *assembler, const Token *word) {
+    uint32_t index = 0;
+    return word[0].kind == TOKEN_NAME && word[1].kind == TOKEN_NAME && word[2].kind == TOKEN_END &&
+           map_find(&assembler->symbol_names, word[1].text, &index);
+}
+
 static bool set_mode(Assembler *assembler, const Directive *directive) {
     const Token *word = assembler->token;
+    if (assembler->section == SKIPPED_SECTION && !is_alias(assembler, word)) {
+        return skip_statement(assembler);
+    }
     if (word->kind == TOKEN_NAME && word[1].kind != TOKEN_END && word[1].kind != '=') {
         return set_constant(assembler, directive);
     }
@@ -120,8 +166,7 @@ static bool set_mode(Assembler *assembler, const Directive *directive) {
     } else if (slice_is(word->text, "pop") && assembler->saved_modes.count > 0) {
         *modes = assembler->saved_modes.items[--assembler->saved_modes.count];
     } else if (slice_is(word->text, "mips16") || slice_is(word->text, "micromips")) {
-        return error_at(assembler, word->place,
-                        "hilo does not have the compressed instruction sets");
+        return refuse_instruction_set(assembler, word);
     }
     return skip_statement(assembler);
 }
@@ -177,8 +222,8 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".align", "n", "Go on at a multiple of 2 to the power n; 0 turns automatic alignment off", align_to_power),
     DIRECTIVE(".text", "[address]", "Put what follows among the instructions", enter_standard_section, SECTION_TEXT, IS_SECTION),
     DIRECTIVE(".data", "[address]", "Put what follows among the data", enter_standard_section, SECTION_DATA, IS_SECTION),
-    DIRECTIVE(".globl", "name, ...", "Let other files use these labels", bind_names, BINDING_GLOBAL),
-    DIRECTIVE(".set", "mode | name, value", "Set reorder, noreorder, at, noat, push or pop; or define a constant", set_mode),
+    DIRECTIVE(".globl", "name, ...", "Let other files use these labels", bind_names, BINDING_GLOBAL, IS_SECTION),
+    DIRECTIVE(".set", "mode | name, value", "Set reorder, noreorder, at, noat, push or pop; or define a constant", set_mode, 0, IS_SECTION),
     IGNORED(".loc"),
     DIRECTIVE(".4byte", "value, ...", "Store 32-bit numbers, unaligned", store_integers, 4, UNALIGNED_LIST),
     DIRECTIVE(".2byte", "value, ...", "Store 16-bit numbers, unaligned", store_integers, 2, UNALIGNED_LIST),
@@ -206,12 +251,12 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".popsection", "", "Go back to the section before .pushsection", pop_section, 0, IS_SECTION),
     DIRECTIVE(".previous", "", "Go back to the section before this one", enter_previous_section, 0, IS_SECTION),
 
-    DIRECTIVE(".global", "name, ...", "The same as .globl", bind_names, BINDING_GLOBAL, 0, DIALECT_MARS),
-    DIRECTIVE(".weak", "name, ...", "Like .globl, but another definition wins, and none is needed", bind_names, BINDING_WEAK),
-    DIRECTIVE(".local", "name, ...", "Keep a later .comm of these names to this file", bind_names, BINDING_LOCAL),
+    DIRECTIVE(".global", "name, ...", "The same as .globl", bind_names, BINDING_GLOBAL, IS_SECTION, DIALECT_MARS),
+    DIRECTIVE(".weak", "name, ...", "Like .globl, but another definition wins, and none is needed", bind_names, BINDING_WEAK, IS_SECTION),
+    DIRECTIVE(".local", "name, ...", "Keep a later .comm of these names to this file", bind_names, BINDING_LOCAL, IS_SECTION),
     DIRECTIVE(".extern", "name[, size]", "Declare a global label, with space near $gp unless a file defines it", reserve_extern),
-    DIRECTIVE(".comm", "name, size[, alignment]", "Reserve zeros that every file with this name shares", reserve_common, false),
-    DIRECTIVE(".lcomm", "name, size[, alignment]", "Reserve zeros for this file alone", reserve_common, true),
+    DIRECTIVE(".comm", "name, size[, alignment]", "Reserve zeros that every file with this name shares", reserve_common, false, IS_SECTION),
+    DIRECTIVE(".lcomm", "name, size[, alignment]", "Reserve zeros for this file alone", reserve_common, true, IS_SECTION),
     DIRECTIVE(".equ", "name, value", "Define a constant, as name = value does", set_constant),
     DIRECTIVE(".lab", "name", "Define a label, as name: does", set_label),
     DIRECTIVE(".type", "name, @function | @object", "Say what a label is", set_type),
@@ -239,6 +284,7 @@ static const Directive DIRECTIVES[] = {
 
     DIRECTIVE(".module", "option", "Mark the file as gcc's", describe_module, 0, IS_SECTION, DIALECT_GNU),
     DIRECTIVE(".nan", "encoding", "Mark the file as gcc's", describe_module, 0, IS_SECTION, DIALECT_GNU),
+    DIRECTIVE(".gnu_attribute", "tag, value", NULL, set_attribute, 0, IS_SECTION),
     DIRECTIVE(".abicalls", "", "Mark gcc's code as position-independent", set_position_independence, true),
     DIRECTIVE(".option", "pic0 | pic2", "Turn position independence off or on", set_position_independence, false),
     DIRECTIVE(".cpload", "register", "Set $gp from the address of this function", emit_pic_code, true),
@@ -247,7 +293,7 @@ static const Directive DIRECTIVES[] = {
 
     IGNORED(".end"), IGNORED(".frame"), IGNORED(".mask"), IGNORED(".fmask"), IGNORED(".reloc"),
     IGNORED(".file"), IGNORED(".ident"), IGNORED(".hidden"), IGNORED(".protected"),
-    IGNORED(".internal"), IGNORED(".insn"), IGNORED(".gnu_attribute"), IGNORED(".verstamp"),
+    IGNORED(".internal"), IGNORED(".insn"), IGNORED(".verstamp"),
     IGNORED(".livereg"), IGNORED(".alias"), IGNORED(".noalias"), IGNORED(".bgnb"), IGNORED(".endb"),
     IGNORED(".asm0"), IGNORED(".vreg"), IGNORED(".aent"), IGNORED(".addrsig"),
     IGNORED(".addrsig_sym"), IGNORED(".cfi_"),

@@ -77,30 +77,86 @@ bool enter_standard_section(Assembler *assembler, const Directive *directive) {
 
 enum { NOT_LOADED = SECTION_KIND_COUNT };
 
+static bool has_flag(const Token *flags, char letter) {
+    return flags->kind == TOKEN_STRING && memchr(flags->text.start, letter, flags->text.length);
+}
+
 static int kind_of_section(Slice name, const Token *flags) {
     static const struct {
         const char *prefix;
         int kind;
     } KINDS[] = {
-        {".text", SECTION_TEXT},           {".data", SECTION_DATA},
-        {".rodata", SECTION_READ_ONLY},    {".rdata", SECTION_READ_ONLY},
-        {".bss", SECTION_ZEROED},          {".sdata", SECTION_SMALL_DATA},
-        {".sbss", SECTION_SMALL_DATA},     {".ktext", SECTION_KERNEL_TEXT},
-        {".kdata", SECTION_KERNEL_DATA},   {".debug", NOT_LOADED},
-        {".mdebug", NOT_LOADED},           {".note", NOT_LOADED},
-        {".comment", NOT_LOADED},          {".eh_frame", NOT_LOADED},
+        {".text", SECTION_TEXT},
+        {".data", SECTION_DATA},
+        {".rodata", SECTION_READ_ONLY},
+        {".rdata", SECTION_READ_ONLY},
+        {".bss", SECTION_ZEROED},
+        {".sdata", SECTION_SMALL_DATA},
+        {".sbss", SECTION_SMALL_DATA},
+        {".ktext", SECTION_KERNEL_TEXT},
+        {".kdata", SECTION_KERNEL_DATA},
+        {".debug", NOT_LOADED},
+        {".mdebug", NOT_LOADED},
+        {".note", NOT_LOADED},
+        {".comment", NOT_LOADED},
+        {".eh_frame", NOT_LOADED},
         {".gcc_except_table", NOT_LOADED},
+        {".gnu.linkonce.t", SECTION_TEXT},
+        {".gnu.linkonce.s", SECTION_SMALL_DATA},
+        {".gnu.linkonce.sb", SECTION_SMALL_DATA},
     };
+    // .text.hot is text whatever its flags say, but .textures only if they say nothing.
+    bool is_loaded = has_flag(flags, 'a');
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         size_t length = strlen(KINDS[i].prefix);
-        if (name.length >= length && memcmp(name.start, KINDS[i].prefix, length) == 0) {
+        if (name.length >= length && memcmp(name.start, KINDS[i].prefix, length) == 0 &&
+            (!is_loaded || name.length == length || name.start[length] == '.')) {
             return KINDS[i].kind;
         }
     }
-    if (flags->kind != TOKEN_STRING || memchr(flags->text.start, 'w', flags->text.length)) {
+    if (flags->kind != TOKEN_STRING || has_flag(flags, 'w')) {
         return SECTION_DATA;
     }
-    return memchr(flags->text.start, 'x', flags->text.length) ? SECTION_TEXT : SECTION_READ_ONLY;
+    return has_flag(flags, 'x') ? SECTION_TEXT : SECTION_READ_ONLY;
+}
+
+// The name before `comdat`, as in `.section .text.f, "axG", @progbits, f, comdat`; or NULL.
+static const char *take_group(Assembler *assembler) {
+    const Token *flags = assembler->token;
+    for (; !at_end(assembler); assembler->token++) {
+        if (assembler->token > flags && slice_is(assembler->token->text, "comdat")) {
+            uint32_t symbol = symbol_named(assembler, assembler->token[-1].text);
+            return symbol_at(assembler, symbol)->name;
+        }
+    }
+    return NULL;
+}
+
+// Sections may have the same name if they are in different groups.
+static int32_t section_in_group(Assembler *assembler, Slice name, SectionKind kind,
+                                const char *group) {
+    if (!group) {
+        int32_t index = section_named(assembler, name, kind);
+        Section *section = &assembler->object->sections.items[index];
+        section->group = group_from_name(section->name);
+        return index;
+    }
+    Slice key =
+        slice_of(arena_format(&assembler->arena, "%.*s\n%s", (int)name.length, name.start, group));
+    uint32_t index = 0;
+    if (!map_find(&assembler->section_names, key, &index)) {
+        index = object_add_section(assembler->object, name, kind);
+        assembler->object->sections.items[index].group = group;
+        map_set(&assembler->section_names, key, index);
+    }
+    return (int32_t)index;
+}
+
+// A compiler names its ABI by an empty section.
+static bool names_another_abi(Slice name) {
+    return place_among(
+               name, ".mdebug.abin32|.mdebug.abi64|.mdebug.abio64|.mdebug.eabi32|.mdebug.eabi64") >=
+           0;
 }
 
 // The directive's detail says whether to remember the section that is left.
@@ -113,12 +169,18 @@ bool enter_named_section(Assembler *assembler, const Directive *directive) {
     } else if (!accept(assembler, TOKEN_NAME)) {
         return expected(assembler, "the name of a section");
     }
+    if (names_another_abi(name)) {
+        error_at(assembler, first->place, OTHER_ABI_MESSAGE);
+        assembler->is_stopped = true; // The errors that would follow have this one cause.
+        return false;
+    }
     if (directive->detail) {
         array_push(&assembler->section_stack, assembler->section);
     }
     int kind = kind_of_section(name, assembler->token);
-    enter_section(assembler,
-                  kind == NOT_LOADED ? SKIPPED_SECTION : section_named(assembler, name, kind));
+    enter_section(assembler, kind == NOT_LOADED
+                                 ? SKIPPED_SECTION
+                                 : section_in_group(assembler, name, kind, take_group(assembler)));
     return skip_statement(assembler);
 }
 
@@ -195,6 +257,7 @@ char *emit_bytes(Assembler *assembler, uint64_t count) {
 void relocate_last(Assembler *assembler, unsigned size, RelocationType type, Value value) {
     uint32_t symbol = value.has_symbol ? value.symbol : absolute_zero(assembler);
     Section *section = current_section(assembler);
+    assembler->symbols.items[symbol].is_used_through_gp |= type == RELOCATION_GP_RELATIVE;
     array_push(&section->relocations,
                (Relocation){section->size - size, symbol, (int32_t)value.number, type});
 }

@@ -56,9 +56,29 @@ const Symbol *find_definition(Assembler *assembler, uint32_t index) {
     return previous_definition(assembler, symbol);
 }
 
+// gcc -G8 reaches a small variable through $gp, and leaves the assembler to put it near enough.
+// The uses may come after the variable, and then only the next pass can know.
+int32_t section_for_variable(Assembler *assembler, uint32_t index) {
+    const Assembler *previous = assembler->previous;
+    SymbolState *state = &assembler->symbols.items[index];
+    uint32_t before = 0;
+    if (state->is_used_through_gp ||
+        (previous &&
+         map_find(&previous->symbol_names, slice_of(symbol_at(assembler, index)->name), &before) &&
+         previous->symbols.items[before].is_used_through_gp)) {
+        return section_named(assembler, slice_of(".sbss"), SECTION_SMALL_DATA);
+    }
+    state->is_far_from_gp = assembler->has_looked_ahead = true;
+    return section_named(assembler, slice_of(".bss"), SECTION_ZEROED);
+}
+
 bool look_ahead_was_right(const Assembler *assembler) {
     for (size_t i = 0; assembler->has_looked_ahead && i < assembler->symbols.count; i++) {
-        if (!assembler->symbols.items[i].was_looked_for) {
+        const SymbolState *state = &assembler->symbols.items[i];
+        if (state->is_far_from_gp && state->is_used_through_gp) {
+            return false;
+        }
+        if (!state->was_looked_for) {
             continue;
         }
         const Symbol *now = symbol_at(assembler, i);

@@ -46,6 +46,12 @@ static void report_obstacles(Linker *linker) {
                          object->obstacle);
         }
     }
+    const Global *marker = find_global(linker, "__gnu_lto_slim");
+    if (marker) {
+        report_error(linker->diagnostics, definition_position(&marker->definition),
+                     "this file was compiled with -flto, so it has no MIPS code yet; compile it "
+                     "without -flto");
+    }
 }
 
 static const char *byte_order_text(const Object *object) {
@@ -158,9 +164,12 @@ static const Pass EXECUTABLE_PASSES[] = {
     {.run = merge_byte_orders},
     {.run = merge_needs},
     {.run = allocate_commons},
+    {.run = gather_constructors},
     {.run = bind_references},
     {.run = report_undefined},
+    {.run = check_float_abis},
     {.run = lay_out_with_offset_table},
+    {.run = fill_call_tables},
     {.run = choose_entry},
     {.run = settle_overlaps},
     {.run = merge_sections, .needs_no_errors = true},
@@ -176,6 +185,8 @@ static const Pass SHARED_LIBRARY_PASSES[] = {
     {.run = report_obstacles},
     {.run = merge_byte_orders},
     {.run = merge_needs},
+    {.run = gather_constructors},
+    {.run = refuse_shared_constructors},
     {.run = combine_modules, .needs_no_errors = true},
     {0},
 };
@@ -190,6 +201,8 @@ static void linker_start(Linker *linker, const LinkInput *inputs, size_t count) 
     Section *own = linker->own_sections;
     own[OWN_SMALL_COMMON] = (Section){.name = "common", .kind = SECTION_SMALL_DATA, .alignment = 1};
     own[OWN_OFFSET_TABLE] = (Section){.name = ".got", .kind = SECTION_SMALL_DATA, .alignment = 4};
+    own[OWN_CALL_TABLES] =
+        (Section){.name = ".init_array", .kind = SECTION_READ_ONLY, .alignment = 4};
     own[OWN_COMMON] = (Section){.name = "common", .kind = SECTION_ZEROED, .alignment = 1};
     linker->own_object =
         (Object){.name = "the linker", .sections = {.items = own, .count = OWN_SECTION_COUNT}};
@@ -200,7 +213,10 @@ static void linker_free(Linker *linker) {
     array_free(&linker->modules);
     array_free(&linker->globals);
     array_free(&linker->fragments);
+    array_free(&linker->calls);
     map_free(&linker->global_names);
+    map_free(&linker->groups);
+    buffer_free(&linker->own_sections[OWN_CALL_TABLES].bytes);
     map_free(&linker->offset_table);
     buffer_free(&linker->own_sections[OWN_OFFSET_TABLE].bytes);
     arena_free(&linker->arena);

@@ -95,25 +95,40 @@ static uint32_t offset_from_gp(Linker *linker, const Patch *patch, uint32_t addr
     return address - global_pointer;
 }
 
-// A position-independent function begins
+// A position-independent function works out $gp from its own address in $t9, which a hand-written
+// `jal` does not put there. In hilo $gp is a constant, so the function is changed to do without:
 //
-//     lui   $gp, %hi(_gp_disp)
-//     addiu $gp, $gp, %lo(_gp_disp)
-//     addu  $gp, $gp, $t9
+//     gcc      lui   $gp, %hi(_gp_disp)            lui   $gp, %hi(_gp)
+//              addiu $gp, $gp, %lo(_gp_disp)       addiu $gp, $gp, %lo(_gp)
+//              addu  $gp, $gp, $t9                 nop
 //
-// which needs the function's own address in $t9, and a hand-written `jal` does not put it there.
-// Here $gp is a constant, so the first two instructions can load all of it and the third can go.
+//     clang    lui   $v0, %hi(_gp_disp)            lui   $v0, %hi(_gp)
+//              addiu $v0, $v0, %lo(_gp_disp)       addiu $t9, $zero, %lo(_gp)
+//              ...                                 ...
+//              addu  $s0, $v0, $t9                 addu  $s0, $v0, $t9
 static uint32_t gp_displacement_value(const Patch *patch, const Fragment *fragment) {
-    static const uint32_t ADD_T9_TO_GP = 0x0399e021;
-    const Piece *piece = patch->piece;
+    enum {
+        ADD_T9_TO_GP = 0x0399e021,
+        LUI_V0 = 0x3c020000,
+        ADDIU_V0 = 0x24420000,
+        ADDIU_T9 = 0x24190000
+    };
+    const Object *object = patch->piece->module->input.object;
+    const Section *section = patch->piece->section;
     uint32_t from_start = patch->relocation->type == RELOCATION_LOW ? 4 : 0;
-    uint32_t third = patch->relocation->offset - from_start + 8;
-    if (section_word(piece->module->input.object, piece->section, third) != ADD_T9_TO_GP ||
-        (uint64_t)third + 4 > fragment->end || (uint64_t)third + 4 > piece->section->bytes.length) {
-        return patch->target - (patch->address - from_start);
+    uint32_t start = patch->relocation->offset - from_start;
+    if ((uint64_t)start + 12 <= least(fragment->end, section->bytes.length)) {
+        if (section_word(object, section, start + 8) == ADD_T9_TO_GP) {
+            memset(patch->bytes - from_start + 8, 0, 4);
+            return patch->target;
+        }
+        if (section_word(object, section, start) == LUI_V0 &&
+            section_word(object, section, start + 4) == ADDIU_V0) {
+            write_number(patch->bytes - from_start + 4, 4, object->needs.big_endian, ADDIU_T9);
+            return patch->target;
+        }
     }
-    memset(patch->bytes - from_start + 8, 0, 4);
-    return patch->target;
+    return patch->target - (patch->address - from_start);
 }
 
 static uint32_t field_value(Linker *linker, const Patch *patch, const Fragment *fragment) {

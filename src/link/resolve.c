@@ -8,6 +8,8 @@
 
 const Symbol GP_DISPLACEMENT = {.name = "_gp_disp", .section = SYMBOL_ABSOLUTE};
 
+const Section DISCARDED_SECTION = {.name = ".discarded", .kind = SECTION_ZEROED, .alignment = 1};
+
 // What compilers expect a linker to define. Each is the value of $gp.
 static const Symbol *const PROVIDED[] = {
     &GP_DISPLACEMENT,
@@ -83,6 +85,19 @@ static void define_global(Linker *linker, Definition definition) {
     }
 }
 
+// Every C++ file that uses an inline function has a copy, in a group of sections. One copy is kept.
+static bool is_second_copy(Linker *linker, const Module *module, const Section *section) {
+    if (!section->group) {
+        return false;
+    }
+    uint32_t input = module - linker->inputs;
+    uint32_t keeper = input;
+    if (!map_find(&linker->groups, slice_of(section->group), &keeper)) {
+        map_set(&linker->groups, slice_of(section->group), input);
+    }
+    return keeper != input;
+}
+
 static void take(Linker *linker, Module *module) {
     const Object *object = module->input.object;
     module->is_taken = true;
@@ -90,6 +105,9 @@ static void take(Linker *linker, Module *module) {
     module->references = arena_allocate(&linker->arena, object->symbols.count * sizeof(Reference));
     for (size_t i = 0; i < object->sections.count; i++) {
         const Section *section = &object->sections.items[i];
+        if (is_second_copy(linker, module, section)) {
+            section = &DISCARDED_SECTION;
+        }
         module->pieces[i] = (Piece){.module = module, .section = section};
         for (size_t j = 0; j < section->relocations.count; j++) {
             const Relocation *relocation = &section->relocations.items[j];
@@ -99,8 +117,9 @@ static void take(Linker *linker, Module *module) {
         }
     }
     for (size_t i = 0; i < object->symbols.count; i++) {
-        if (symbol_is_exported(&object->symbols.items[i])) {
-            define_global(linker, definition_in(module, &object->symbols.items[i]));
+        const Symbol *symbol = &object->symbols.items[i];
+        if (symbol_is_exported(symbol) && !is_discarded(module, symbol)) {
+            define_global(linker, definition_in(module, symbol));
         }
     }
     array_push(&linker->modules, module);
@@ -226,7 +245,7 @@ Definition find_label(const Linker *linker, const char *name) {
     return built_in;
 }
 
-static Definition resolve(const Linker *linker, const Module *module, const Symbol *symbol) {
+static Definition resolve(Linker *linker, const Module *module, const Symbol *symbol) {
     // A shared library keeps to its own labels, whatever the program that loads it calls its own.
     if (symbol_is_local_definition(symbol) ||
         (module->input.object->is_shared && symbol->section >= 0)) {
@@ -242,8 +261,10 @@ static Definition resolve(const Linker *linker, const Module *module, const Symb
                                 linker->options->layout.global_pointer};
         }
     }
-    Definition label =
-        module->input.is_built_in ? find_label(linker, symbol->name) : (Definition){0};
+    Definition label = find_table_bound(linker, symbol->name);
+    if (!label.symbol && module->input.is_built_in) {
+        label = find_label(linker, symbol->name);
+    }
     // A weak reference to nothing is the address 0.
     bool is_zero = !label.symbol && symbol->binding == BINDING_WEAK;
     return is_zero ? (Definition){.module = module, .symbol = symbol} : label;

@@ -60,6 +60,11 @@ static bool uses_fpu(const RegisterUse *use) {
     return uses;
 }
 
+// setjmp, and so every program's start in glibc, saves $f20 to $f30. That works on any FPU.
+static bool saves_or_restores(Operation operation, uint32_t word) {
+    return (operation == OP_SDC1 || operation == OP_LDC1) && (word >> 16 & 31) >= 20;
+}
+
 static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
     Instruction instruction = instruction_decode(word, address);
     Operation operation = instruction.operation;
@@ -68,7 +73,8 @@ static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
                        .class = INSTRUCTION_FORMS[operation].class,
                        .bytes = INSTRUCTION_FORMS[operation].bytes};
     if (!instruction_has_even_pairs(operation, word) ||
-        (machine->lacks_fpu && uses_fpu(&decoded.registers))) {
+        (machine->lacks_fpu && uses_fpu(&decoded.registers) &&
+         !saves_or_restores(operation, word))) {
         decoded.instruction.operation = OP_INVALID;
     }
     if (operation == OP_MUL && machine->habits.mul_writes_hi_lo) {

@@ -49,7 +49,10 @@ enum {
     SHT_REL = 9,
     SHT_INIT_ARRAY = 14,
     SHT_FINI_ARRAY = 15,
+    SHT_PREINIT_ARRAY = 16,
+    SHT_GROUP = 17,
     SHT_MIPS_DWARF = 0x7000001e,
+    SHT_MIPS_ABIFLAGS = 0x7000002a,
 };
 
 enum {
@@ -57,6 +60,7 @@ enum {
     SHF_ALLOC = 0x2,
     SHF_EXECINSTR = 0x4,
     SHF_INFO_LINK = 0x40,
+    SHF_GROUP = 0x200,
     SHF_TLS = 0x400,
     SHF_COMPRESSED = 0x800,
     SHF_MIPS_GPREL = 0x10000000,
@@ -68,6 +72,17 @@ typedef struct {
     uint32_t sh_link, sh_info, sh_addralign, sh_entsize;
 } Elf32_Shdr;
 
+// An SHT_GROUP section is a word of flags, and then the numbers of the group's sections.
+enum { GRP_COMDAT = 1 };
+
+// The contents of .MIPS.abiflags.
+#define ABI_FLAGS_SECTION ".MIPS.abiflags"
+typedef struct {
+    uint16_t version;
+    uint8_t isa_level, isa_rev, gpr_size, cpr1_size, cpr2_size, fp_abi;
+    uint32_t isa_ext, ases, flags1, flags2;
+} Elf_MIPS_ABIFlags;
+
 // The contents of .reginfo.
 typedef struct {
     uint32_t ri_gprmask, ri_cprmask[4], ri_gp_value;
@@ -75,7 +90,7 @@ typedef struct {
 
 // ---- Segments ----
 
-enum { PT_LOAD = 1, PT_INTERP = 3 };
+enum { PT_LOAD = 1, PT_INTERP = 3, PT_MIPS_ABIFLAGS = 0x70000003 };
 enum { PF_X = 1, PF_W = 2, PF_R = 4 };
 
 typedef struct {
@@ -84,7 +99,7 @@ typedef struct {
 
 // ---- Symbols ----
 
-enum { STB_LOCAL, STB_GLOBAL, STB_WEAK };
+enum { STB_LOCAL, STB_GLOBAL, STB_WEAK, STB_GNU_UNIQUE = 10 };
 enum { STT_NOTYPE, STT_OBJECT, STT_FUNC, STT_SECTION, STT_FILE };
 
 enum {

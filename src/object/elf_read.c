@@ -50,24 +50,6 @@ const FileSection *file_section_named(const ElfReader *reader, const char *name)
 
 // ---- The header ----
 
-static bool check_architecture(ElfReader *reader) {
-    static const char ADVICE[] = "hilo runs 32-bit MIPS code up to release 2; compile with";
-    uint32_t flags = reader->header.e_flags;
-    if (flags & EF_MIPS_ABI2) {
-        return refuse_file(reader, "this file is for the n32 ABI, but %s -mabi=32", ADVICE);
-    }
-    if ((flags & EF_MIPS_ARCH) >= EF_MIPS_ARCH_32R6) {
-        return refuse_file(reader, "this file is for MIPS release 6, but %s -march=mips32r2",
-                           ADVICE);
-    }
-    if (flags & (EF_MIPS_ARCH_ASE_M16 | EF_MIPS_MICROMIPS)) {
-        return refuse_file(reader, "this file has %s code, but %s -mno-mips16 -mno-micromips",
-                           flags & EF_MIPS_ARCH_ASE_M16 ? "MIPS16" : "microMIPS", ADVICE);
-    }
-    reader->object->needs.other_fpu = flags & (EF_MIPS_FP64 | EF_MIPS_NAN2008);
-    return true;
-}
-
 bool refuse_dynamic(ElfReader *reader) {
     return refuse_file(reader, "this file is dynamically linked and needs Linux's ld.so, which "
                                "hilo does not have; link it with -static");
@@ -133,7 +115,7 @@ static bool read_header(ElfReader *reader) {
     }
     reader->object->kind = header->e_type == ET_EXEC ? OBJECT_EXECUTABLE : OBJECT_RELOCATABLE;
     reader->object->entry = header->e_entry;
-    return check_architecture(reader);
+    return true;
 }
 
 // ---- Sections ----
@@ -180,10 +162,12 @@ static bool read_section_table(ElfReader *reader) {
 static bool is_part_of_program(const ElfReader *reader, const FileSection *section) {
     const Elf32_Shdr *header = &section->header;
     bool is_plain = header->sh_type == SHT_PROGBITS || header->sh_type == SHT_NOBITS ||
-                    header->sh_type == SHT_INIT_ARRAY || header->sh_type == SHT_FINI_ARRAY;
+                    header->sh_type == SHT_INIT_ARRAY || header->sh_type == SHT_FINI_ARRAY ||
+                    header->sh_type == SHT_PREINIT_ARRAY;
     bool takes_room = header->sh_size && !(header->sh_flags & SHF_TLS);
+    // hilo's own executables may have an empty .data, which tells the loader where data goes.
     return is_plain && (header->sh_flags & SHF_ALLOC) && strcmp(section->name, ".eh_frame") != 0 &&
-           (takes_room || reader->object->kind == OBJECT_RELOCATABLE);
+           (takes_room || !reader->object->is_linux);
 }
 
 static SectionKind kind_of(const FileSection *section) {
@@ -208,6 +192,7 @@ static void keep_section(ElfReader *reader, FileSection *from) {
     Object *object = reader->object;
     from->index = (int32_t)object_add_section(object, slice_of(from->name), kind_of(from));
     Section *section = array_last(&object->sections);
+    section->group = group_from_name(section->name);
     section->size = from->header.sh_size;
     section->alignment = from->header.sh_addralign ? from->header.sh_addralign : 1;
     section->has_address = object->kind == OBJECT_EXECUTABLE;
@@ -245,7 +230,7 @@ static bool check_addresses(ElfReader *reader) {
         const Section *section = &object->sections.items[i];
         bool overlaps = section->address < end;
         end = (uint64_t)section->address + section->size;
-        if (overlaps || end - 1 > UINT32_MAX) {
+        if (overlaps || end > (uint64_t)UINT32_MAX + 1) {
             return refuse_damage(reader, "the addresses of its sections");
         }
     }
@@ -284,6 +269,11 @@ static bool read_segments(ElfReader *reader) {
         if (header->p_type == PT_INTERP) {
             return refuse_dynamic(reader);
         }
+        if (header->p_type == PT_MIPS_ABIFLAGS &&
+            is_in_file(reader, header->p_offset, header->p_filesz)) {
+            read_abi_flags(reader,
+                           (Slice){reader->file.start + header->p_offset, header->p_filesz});
+        }
         if (header->p_type != PT_LOAD || header->p_memsz == 0) {
             continue;
         }
@@ -315,9 +305,10 @@ static bool finish_image(ElfReader *reader) {
 
 Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
     static bool (*const STEPS[])(ElfReader *) = {
-        read_header,           read_section_table, read_note_needs,   read_segments,
-        read_sections,         read_file_symbols,  read_note_details, check_addresses,
-        read_file_relocations, read_file_lines,    finish_image,
+        read_header,      check_architecture, read_section_table, read_abi_section,
+        read_note_needs,  read_segments,      read_sections,      read_file_symbols,
+        read_file_groups, read_note_details,  check_addresses,    read_file_relocations,
+        read_file_lines,  finish_image,
     };
     ElfReader reader = {.file = file, .diagnostics = diagnostics};
     reader.object = object_new(name, OBJECT_RELOCATABLE);

@@ -24,7 +24,8 @@ typedef struct {
     size_t section_count;
     Elf32_Sym *symbols;
     size_t symbol_count;
-    int32_t *symbol_indexes; // For each of the file's symbols: in the object, or NOT_KEPT.
+    const char *symbol_names; // The object's copy of them.
+    int32_t *symbol_indexes;  // For each of the file's symbols: in the object, or NOT_KEPT.
     Slice note; // What is still to be read of it. Empty if hilo did not write the file.
     Arena scratch;
 } ElfReader;
@@ -59,12 +60,16 @@ Elf32_Rela relocation_entry(const ElfReader *reader, const FileSection *table, s
 
 // ---- The steps, which return false after reporting an error ----
 
+bool check_architecture(ElfReader *reader); // elf_abi.c
+bool read_abi_section(ElfReader *reader);   // elf_abi.c
+bool read_file_groups(ElfReader *reader);   // elf_symbols.c
 bool read_note_needs(ElfReader *reader);    // note_read.c
 bool read_note_details(ElfReader *reader);  // note_read.c
 bool read_file_symbols(ElfReader *reader);  // elf_symbols.c
 bool read_file_relocations(ElfReader *elf); // elf_relocations.c
 bool read_file_lines(ElfReader *elf);       // dwarf_read.c
 
+void read_abi_flags(ElfReader *reader, Slice flags); // elf_abi.c
 // The object's symbol for one that a relocation names, or NOT_KEPT.
 int32_t symbol_for_relocation(ElfReader *reader, uint32_t number); // elf_symbols.c
 

@@ -1,4 +1,4 @@
-// Reads an ELF file's symbol table.
+// Reads an ELF file's symbol table, and the groups of sections that its symbols name.
 
 #include "object/elf_reader.h"
 
@@ -30,6 +30,18 @@ static SymbolType type_of(const Elf32_Sym *entry, const char *name) {
     return type == STT_FUNC ? SYMBOL_FUNCTION : type == STT_OBJECT ? SYMBOL_VARIABLE : SYMBOL_LABEL;
 }
 
+static Binding binding_of(const Elf32_Sym *entry) {
+    switch (ELF32_ST_BIND(entry->st_info)) {
+    case STB_LOCAL:
+        return BINDING_LOCAL;
+    case STB_WEAK:
+    case STB_GNU_UNIQUE: // A static variable of an inline function, which every file shares.
+        return BINDING_WEAK;
+    default:
+        return BINDING_GLOBAL;
+    }
+}
+
 static bool is_worth_keeping(const ElfReader *reader, const Elf32_Sym *entry, int32_t home) {
     unsigned type = ELF32_ST_TYPE(entry->st_info);
     bool has_address = home >= 0 || home == SYMBOL_ABSOLUTE;
@@ -51,13 +63,10 @@ static int32_t keep_symbol(ElfReader *reader, const Elf32_Sym *entry, const char
     if (!is_worth_keeping(reader, entry, home)) {
         return NOT_KEPT;
     }
-    unsigned binding = ELF32_ST_BIND(entry->st_info);
     Symbol symbol = {.name = name, .section = home, .value = entry->st_value};
     symbol.size = entry->st_size;
     symbol.type = type_of(entry, name);
-    symbol.binding = binding == STB_LOCAL  ? BINDING_LOCAL
-                     : binding == STB_WEAK ? BINDING_WEAK
-                                           : BINDING_GLOBAL;
+    symbol.binding = binding_of(entry);
     return (int32_t)array_push(&reader->object->symbols, symbol);
 }
 
@@ -85,6 +94,7 @@ bool read_file_symbols(ElfReader *reader) {
     uint32_t names_size = reader->sections[link].header.sh_size;
     const char *names = arena_copy(&reader->object->arena,
                                    section_contents(reader, &reader->sections[link]), names_size);
+    reader->symbol_names = names;
     decode_symbols(reader, table);
     reader->symbol_indexes =
         arena_allocate(&reader->scratch, reader->symbol_count * sizeof(int32_t));
@@ -98,6 +108,45 @@ bool read_file_symbols(ElfReader *reader) {
         }
         reader->symbol_indexes[i] =
             i ? keep_symbol(reader, entry, names + entry->st_name) : NOT_KEPT;
+    }
+    return true;
+}
+
+// A group has the name of a symbol, or of a section if the symbol is that section's.
+static const char *group_name(ElfReader *reader, const Elf32_Sym *symbol) {
+    if (ELF32_ST_TYPE(symbol->st_info) == STT_SECTION && symbol->st_shndx < reader->section_count) {
+        return arena_copy_text(&reader->object->arena, reader->sections[symbol->st_shndx].name);
+    }
+    return reader->symbol_names + symbol->st_name;
+}
+
+static bool read_group(ElfReader *reader, const FileSection *group) {
+    const char *words = section_contents(reader, group);
+    if (group->header.sh_size < 4 || group->header.sh_info >= reader->symbol_count) {
+        return false;
+    }
+    if (!(read_field(reader, words, 4) & GRP_COMDAT)) {
+        return true;
+    }
+    const char *name = group_name(reader, &reader->symbols[group->header.sh_info]);
+    for (size_t i = 1; i < group->header.sh_size / 4; i++) {
+        uint32_t member = read_field(reader, words + 4 * i, 4);
+        if (member >= reader->section_count) {
+            return false;
+        }
+        if (reader->sections[member].index != NOT_KEPT) {
+            reader->object->sections.items[reader->sections[member].index].group = name;
+        }
+    }
+    return true;
+}
+
+bool read_file_groups(ElfReader *reader) {
+    for (size_t i = 0; i < reader->section_count; i++) {
+        if (reader->sections[i].header.sh_type == SHT_GROUP &&
+            !read_group(reader, &reader->sections[i])) {
+            return refuse_damage(reader, "its groups of sections");
+        }
     }
     return true;
 }

@@ -248,6 +248,7 @@ static void write_symbols(ElfWriter *writer, uint32_t first_global) {
     end_file_section(writer);
     write_strings(writer, ".strtab", &names);
     buffer_free(&names);
+    writer->symbol_table = table;
     for (size_t i = 0; i < table; i++) {
         if (writer->sections.items[i].sh_flags & SHF_INFO_LINK) {
             writer->sections.items[i].sh_link = table;
@@ -256,6 +257,21 @@ static void write_symbols(ElfWriter *writer, uint32_t first_global) {
 }
 
 // ---- The header and its tables ----
+
+// A file with no such section has the usual ABI.
+static void write_abi_flags(ElfWriter *writer) {
+    enum { REGISTERS_OF_32_BITS = 1 };
+    FloatAbi abi = writer->object->needs.float_abi;
+    if (abi == FLOAT_ABI_HARD) {
+        return;
+    }
+    Elf_MIPS_ABIFlags flags = {
+        .isa_level = 32, .isa_rev = 2, .gpr_size = REGISTERS_OF_32_BITS, .fp_abi = abi};
+    begin_file_section(writer, ABI_FLAGS_SECTION,
+                       (Elf32_Shdr){.sh_type = SHT_MIPS_ABIFLAGS, .sh_addralign = 4});
+    buffer_append(&writer->file, &flags, sizeof flags); // All that is not zero is single bytes.
+    end_file_section(writer);
+}
 
 static bool uses_offset_table(const Object *object) {
     for (size_t i = 0; i < object->sections.count; i++) {
@@ -330,6 +346,8 @@ static void write_file(ElfWriter *writer) {
     }
     write_all_relocations(writer);
     write_symbols(writer, first_global);
+    write_groups(writer);
+    write_abi_flags(writer);
     write_note(writer);
     write_strings(writer, ".shstrtab", &writer->section_names);
     write_tables_and_header(writer);
@@ -337,15 +355,19 @@ static void write_file(ElfWriter *writer) {
 
 static bool check_limits(const Object *object, uint64_t size, Diagnostics *diagnostics) {
     Position file = {.file = object->kind == OBJECT_EXECUTABLE ? NULL : object->name};
-    if (object->sections.count > MOST_SECTIONS) {
+    size_t count = object->sections.count;
+    for (size_t i = 0; i < object->sections.count; i++) {
+        count += object->sections.items[i].group != NULL; // A group is a section too.
+    }
+    if (count > MOST_SECTIONS) {
         report_error(diagnostics, file, "there are %zu sections, and the limit for a file is %d",
-                     object->sections.count, MOST_SECTIONS);
+                     count, MOST_SECTIONS);
     } else if (size > LARGEST_FILE) {
         report_error(diagnostics, file, "the file would be larger than the limit of 256 MiB");
         report_note(diagnostics, "a large array takes no room in the file if it is declared with "
                                  ".comm, or comes from sbrk");
     }
-    return object->sections.count <= MOST_SECTIONS && size <= LARGEST_FILE;
+    return count <= MOST_SECTIONS && size <= LARGEST_FILE;
 }
 
 bool object_write(const Object *object, Buffer *out, Diagnostics *diagnostics) {

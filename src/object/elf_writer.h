@@ -13,6 +13,7 @@ typedef struct {
     Buffer section_names;
     Array(uint32_t) symbol_order; // The object's symbols that the file has, in the file's order.
     uint32_t *symbol_numbers;     // For each of the object's symbols, its number in the file.
+    uint32_t symbol_table;        // Its section's number, once it is written.
 } ElfWriter;
 
 static inline void put_number(ElfWriter *writer, unsigned size, uint32_t value) {
@@ -44,6 +45,7 @@ enum { DEBUG_ABBREVIATIONS, DEBUG_LINES, DEBUG_RANGES, DEBUG_SECTIONS_WITH_SYMBO
 
 bool has_line_table(const Object *object); // dwarf_write.c
 void write_line_table(ElfWriter *elf);     // dwarf_write.c
+void write_groups(ElfWriter *writer);      // group_write.c
 void write_note(ElfWriter *writer);        // note_write.c
 
 #endif

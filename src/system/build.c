@@ -2,6 +2,7 @@
 // whether it is built in one step or in several.
 
 #include "system/built_in.h"
+#include "system/constructors.h"
 #include "system/entry.h"
 #include "system/library.h"
 
@@ -207,6 +208,7 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
     }
     bool big_endian = first ? first->needs.big_endian : options->assembly.big_endian;
     Object *startup = entry.has_startup ? make_startup(entry.startup, big_endian) : NULL;
+    Object *wrapper = startup ? wrap_main(startup, parts) : NULL;
     Object *end_of_text = make_end_of_text(big_endian);
 
     LinkInputs inputs = {0};
@@ -220,6 +222,9 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
     array_push(&inputs,
                (LinkInput){.object = end_of_text, .is_built_in = true, .is_replaceable = true});
     add_link_inputs(&inputs, &parts->members, (LinkInput){.is_optional = true});
+    if (wrapper) {
+        array_push(&inputs, (LinkInput){.object = wrapper, .is_built_in = true});
+    }
 
     LinkOptions link = options->link;
     link.entry = entry.symbol;
@@ -231,6 +236,7 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
     }
     array_free(&inputs);
     object_free(startup);
+    object_free(wrapper);
     object_free(end_of_text);
     return apply_options(image, &options->assembly, diagnostics);
 }

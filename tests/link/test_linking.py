@@ -198,3 +198,11 @@ def test_we_link_gccs_objects(work: Workspace, flags: str) -> None:
     work.succeed("ld", "start.o", "main.o", "pick.o", "-o", "program")
     result = work.execute("qemu-mips" if is_big else "qemu-mipsel", "program")
     assert result.status == (1 + 3) + (6 + 8) + 3 + 4 + 7
+
+
+@pytest.mark.parametrize("address", [0, 0x20000000])
+def test_an_executable_with_no_data_keeps_its_data_base(work: Workspace, address: int) -> None:
+    work.write("a.s", f"li $a0, 7\n li $t0, {address}\n sw $a0, 8($t0)\n lw $a0, 8($t0)\n"
+                      " li $v0, 17\n syscall\n")
+    work.succeed("ld", "a.s", "--data-base", str(address), "-o", "program")
+    assert work.hilo("run", "program").status == 7
