@@ -9,8 +9,12 @@
 static uint32_t copy_symbol(Linker *linker, const Module *module, Symbol symbol) {
     Object *library = linker->image;
     symbol.name = arena_copy_text(&library->arena, symbol.name);
-    symbol.section += symbol.section >= 0 ? (int32_t)module->first_section : 0;
-    symbol.file = symbol.line ? module->image_files[symbol.file] : 0;
+    if (symbol.section >= 0) {
+        symbol.section += (int32_t)module->first_section;
+    }
+    if (symbol.line) {
+        symbol.file = module->image_files[symbol.file];
+    }
     return array_push(&library->symbols, symbol);
 }
 
@@ -55,7 +59,9 @@ static void copy_section(Linker *linker, const Piece *piece, const uint32_t *sym
     }
     for (size_t i = 0; i < section->lines.count; i++) {
         Line line = section->lines.items[i];
-        line.file = line.line ? piece->module->image_files[line.file] : 0;
+        if (line.line) {
+            line.file = piece->module->image_files[line.file];
+        }
         array_push(&copy->lines, line);
     }
 }

@@ -1,5 +1,8 @@
 // The linker. It decides what each name means, gives every section an address, copies the sections
 // into one image, and patches each reference with the address that is now known.
+//
+// Each input is a Module (binutils says input file), and each of its sections a Piece (input
+// section). EXECUTABLE_PASSES lists the steps in order.
 
 #include "link/linker.h"
 

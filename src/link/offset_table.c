@@ -1,5 +1,9 @@
 // The global offset table. Position-independent code, which gcc writes by default, has no
-// addresses in its instructions: it loads each from this table, through $gp.
+// addresses in its instructions: it loads each from this table, through $gp. If the
+// table is at 0x10000000 and $gp is 0x10008000:
+//
+//     lw $t0, %got(count)($gp)        lw $t0, -0x8000($gp)      0x10000000: .word count
+//     lw $t9, %call16(sum)($gp)       lw $t9, -0x7ffc($gp)      0x10000004: .word sum
 
 #include "link/linker.h"
 
@@ -43,7 +47,9 @@ bool fill_offset_table(Linker *linker) {
         }
     }
     bool has_grown = table->bytes.length > table->size;
-    table->size = has_grown ? table->bytes.length : table->size;
+    if (has_grown) {
+        table->size = table->bytes.length;
+    }
     return has_grown;
 }
 

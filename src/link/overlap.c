@@ -103,6 +103,8 @@ void settle_overlaps(Linker *linker) {
         if (fragment_address(fragment) < fragment_end(farthest)) {
             report_overlap(linker, farthest, fragment);
         }
-        farthest = fragment_end(fragment) > fragment_end(farthest) ? fragment : farthest;
+        if (fragment_end(fragment) > fragment_end(farthest)) {
+            farthest = fragment;
+        }
     }
 }

@@ -1,5 +1,16 @@
 // Patches each reference in the image, now that every label has an address, and checks that the
 // instruction can reach it.
+//
+// The assembler leaves 0 in a field that it cannot fill, and a relocation that names the place, the
+// label and the type of field. With sum at 0x00400040 and count at 0x10018004:
+//
+//     address   instruction               type          field
+//     00400000  jal sum                   R_MIPS_26     0x00400040 / 4                 = 0x100010
+//     00400004  beq $t0, $t1, sum         R_MIPS_PC16   (0x00400040 - 0x00400008) / 4  = 14
+//     00400008  lui $at, %hi(count)       R_MIPS_HI16   (0x10018004 + 0x8000) >> 16    = 0x1002
+//     0040000c  lw  $t0, %lo(count)($at)  R_MIPS_LO16   0x10018004 & 0xffff            = 0x8004
+//
+// %hi is one more than the upper half here, because lw takes 0x8004 to be negative.
 
 #include "link/linker.h"
 
@@ -149,9 +160,10 @@ static uint32_t field_value(Linker *linker, const Patch *patch, const Fragment *
                               offset_table_entry(linker, patch->piece->module, patch->relocation),
                               "the offset table's entry for ");
     default:
-        return patch->definition->symbol == &GP_DISPLACEMENT
-                   ? gp_displacement_value(patch, fragment)
-                   : patch->target;
+        if (patch->definition->symbol == &GP_DISPLACEMENT) {
+            return gp_displacement_value(patch, fragment);
+        }
+        return patch->target;
     }
 }
 

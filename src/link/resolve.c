@@ -2,7 +2,13 @@
 //
 // A local label is seen only in its own file. Of the global definitions of a name, the strongest
 // wins. A member of an archive is taken when it defines a name that is used and still undefined,
-// wherever the archive stands among the inputs.
+// wherever the archive stands among the inputs. For `hilo ld main.o libmath.a`:
+//
+//     input               defines    uses    result
+//     main.o              main       lcm     taken, as every object is; lcm is undefined
+//     libmath.a(gcd.o)    gcd                taken third, for lcm.o
+//     libmath.a(lcm.o)    lcm        gcd     taken second, for main.o; now gcd is undefined
+//     libmath.a(pow.o)    pow                left out, since nothing uses pow
 
 #include "link/linker.h"
 
@@ -80,8 +86,12 @@ static void define_global(Linker *linker, Definition definition) {
         report_duplicate(linker, &global->definition, &definition);
     }
     if (symbol->section == SYMBOL_COMMON) {
-        global->size = symbol->size > global->size ? symbol->size : global->size;
-        global->alignment = symbol->value > global->alignment ? symbol->value : global->alignment;
+        if (symbol->size > global->size) {
+            global->size = symbol->size;
+        }
+        if (symbol->value > global->alignment) {
+            global->alignment = symbol->value;
+        }
     }
 }
 
@@ -139,7 +149,8 @@ static Map index_members(const Linker *linker) {
     return members;
 }
 
-static void want(Linker *linker, const Map *members, const char *name, const Module *user) {
+static void take_member_for(Linker *linker, const Map *members, const char *name,
+                            const Module *user) {
     uint32_t index = 0;
     if (map_find(members, slice_of(name), &index) && !find_global(linker, name)) {
         Module *member = &linker->inputs[index];
@@ -153,7 +164,7 @@ static void take_needed_members(Linker *linker) {
     Map members = index_members(linker);
     if (linker->options->entry && members.count &&
         !find_label(linker, linker->options->entry).symbol) {
-        want(linker, &members, linker->options->entry, NULL);
+        take_member_for(linker, &members, linker->options->entry, NULL);
     }
     // The list grows as it is read, since a member may need others.
     for (size_t i = 0; members.count && i < linker->modules.count; i++) {
@@ -162,7 +173,7 @@ static void take_needed_members(Linker *linker) {
             const Symbol *symbol = &module->input.object->symbols.items[j];
             if (symbol->section == SYMBOL_UNDEFINED && symbol->binding != BINDING_WEAK &&
                 module->references[j].is_used) {
-                want(linker, &members, symbol->name, module);
+                take_member_for(linker, &members, symbol->name, module);
             }
         }
     }
@@ -240,7 +251,9 @@ Definition find_label(const Linker *linker, const char *name) {
         if (symbol && !module->input.is_built_in) {
             return definition_in(module, symbol);
         }
-        built_in = symbol && !built_in.symbol ? definition_in(module, symbol) : built_in;
+        if (symbol && !built_in.symbol) {
+            built_in = definition_in(module, symbol);
+        }
     }
     return built_in;
 }

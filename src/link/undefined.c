@@ -86,7 +86,9 @@ void explain_missing_name(Linker *linker, const Module *user, const char *name) 
             if (symbol->section != SYMBOL_UNDEFINED && symbol->type != SYMBOL_INTERNAL &&
                 (sees_locals || symbol->binding != BINDING_LOCAL)) {
                 suggestion_offer(&suggestion, symbol->name);
-                best = suggestion.best == symbol->name ? &module->references[j].definition : best;
+                if (suggestion.best == symbol->name) {
+                    best = &module->references[j].definition;
+                }
             }
         }
     }

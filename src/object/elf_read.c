@@ -146,7 +146,9 @@ static bool read_section_table(ElfReader *reader) {
     for (size_t i = 0; i < count; i++) {
         const char *name = section_name(reader, &headers[header->e_shstrndx], headers[i].sh_name);
         bool has_bytes = headers[i].sh_type != SHT_NOBITS;
-        total += has_bytes ? headers[i].sh_size : 0;
+        if (has_bytes) {
+            total += headers[i].sh_size;
+        }
         if (!name || total > reader->file.length ||
             (has_bytes && !is_in_file(reader, headers[i].sh_offset, headers[i].sh_size)) ||
             (headers[i].sh_addralign & (headers[i].sh_addralign - 1))) {
@@ -195,8 +197,10 @@ static void keep_section(ElfReader *reader, FileSection *from) {
     section->group = group_from_name(section->name);
     section->size = from->header.sh_size;
     section->alignment = from->header.sh_addralign ? from->header.sh_addralign : 1;
-    section->has_address = object->kind == OBJECT_EXECUTABLE;
-    section->address = section->has_address ? from->header.sh_addr : 0;
+    if (object->kind == OBJECT_EXECUTABLE) {
+        section->has_address = true;
+        section->address = from->header.sh_addr;
+    }
     if (from->header.sh_type != SHT_NOBITS) {
         buffer_append(&section->bytes, section_contents(reader, from), section->size);
     }

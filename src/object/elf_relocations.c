@@ -1,4 +1,15 @@
 // Reads an ELF object's relocations, and moves each addend out of the field that held it.
+//
+// A file keeps an addend in the field that the linker will patch. An address is too wide for one
+// instruction, so its addend is cut in two. For `lw $t0, table + 0x18004`:
+//
+//     lui $at, 0x0002          R_MIPS_HI16 table
+//     lw  $t0, 0x8004($at)     R_MIPS_LO16 table
+//
+// lw gives its offset a sign, so 0x8004 is -0x7ffc, and the addend is 0x20000 - 0x7ffc = 0x18004.
+// The linker needs all of it to know whether the lower half of the address carries into the upper.
+// So each R_MIPS_HI16 is paired with the next R_MIPS_LO16 of the same symbol, and in memory both
+// have the whole addend.
 
 #include "object/elf_reader.h"
 #include "object/sort.h"
@@ -81,7 +92,9 @@ static bool add_relocation(RelocationReader *reader, Section *section, Elf32_Rel
     Object *object = reader->elf->object;
     unsigned type = ELF32_R_TYPE(entry.r_info);
     uint32_t number = ELF32_R_SYM(entry.r_info);
-    type = type == R_MIPS_LITERAL ? RELOCATION_GP_RELATIVE : type;
+    if (type == R_MIPS_LITERAL) {
+        type = RELOCATION_GP_RELATIVE;
+    }
     if (type == R_MIPS_NONE || type == R_MIPS_JALR) { // JALR is only a hint.
         return true;
     }
@@ -113,7 +126,7 @@ static bool add_relocation(RelocationReader *reader, Section *section, Elf32_Rel
 }
 
 // Several upper halves may share one lower half. As in GNU ld, one with none keeps what it has.
-static void join_halves(RelocationReader *reader, Relocation *relocations, size_t count) {
+static void pair_halves(RelocationReader *reader, Relocation *relocations, size_t count) {
     for (size_t i = count; i-- > 0;) {
         Relocation *relocation = &relocations[i];
         Relocation *low = reader->next_lows[relocation->symbol];
@@ -153,7 +166,7 @@ static bool read_table_for(RelocationReader *reader, const FileSection *table, S
         }
     }
     if (in_place) {
-        join_halves(reader, section->relocations.items + first, section->relocations.count - first);
+        pair_halves(reader, section->relocations.items + first, section->relocations.count - first);
     } else {
         restore_upper_halves(section->relocations.items + first,
                              section->relocations.count - first);

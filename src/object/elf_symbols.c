@@ -2,9 +2,9 @@
 
 #include "object/elf_reader.h"
 
-enum { NOWHERE = INT32_MIN }; // The home of a symbol whose section hilo does not keep.
+enum { NOT_LOADED = INT32_MIN }; // For a symbol whose section hilo does not keep.
 
-static int32_t home_of(const ElfReader *reader, const Elf32_Sym *entry) {
+static int32_t section_of(const ElfReader *reader, const Elf32_Sym *entry) {
     switch (entry->st_shndx) {
     case SHN_UNDEF:
     case SHN_MIPS_SUNDEFINED:
@@ -15,10 +15,11 @@ static int32_t home_of(const ElfReader *reader, const Elf32_Sym *entry) {
     case SHN_MIPS_SCOMMON:
         return SYMBOL_COMMON;
     default:
-        return entry->st_shndx < reader->section_count &&
-                       reader->sections[entry->st_shndx].index != NOT_KEPT
-                   ? reader->sections[entry->st_shndx].index
-                   : NOWHERE;
+        if (entry->st_shndx >= reader->section_count ||
+            reader->sections[entry->st_shndx].index == NOT_KEPT) {
+            return NOT_LOADED;
+        }
+        return reader->sections[entry->st_shndx].index;
     }
 }
 
@@ -26,8 +27,14 @@ static SymbolType type_of(const Elf32_Sym *entry, const char *name) {
     if (!*name || strncmp(name, "$L", 2) == 0 || strncmp(name, ".L", 2) == 0) {
         return SYMBOL_INTERNAL;
     }
-    unsigned type = ELF32_ST_TYPE(entry->st_info);
-    return type == STT_FUNC ? SYMBOL_FUNCTION : type == STT_OBJECT ? SYMBOL_VARIABLE : SYMBOL_LABEL;
+    switch (ELF32_ST_TYPE(entry->st_info)) {
+    case STT_FUNC:
+        return SYMBOL_FUNCTION;
+    case STT_OBJECT:
+        return SYMBOL_VARIABLE;
+    default:
+        return SYMBOL_LABEL;
+    }
 }
 
 static Binding binding_of(const Elf32_Sym *entry) {
@@ -42,10 +49,10 @@ static Binding binding_of(const Elf32_Sym *entry) {
     }
 }
 
-static bool is_worth_keeping(const ElfReader *reader, const Elf32_Sym *entry, int32_t home) {
+static bool is_worth_keeping(const ElfReader *reader, const Elf32_Sym *entry, int32_t section) {
     unsigned type = ELF32_ST_TYPE(entry->st_info);
-    bool has_address = home >= 0 || home == SYMBOL_ABSOLUTE;
-    return type != STT_SECTION && type != STT_FILE && home != NOWHERE &&
+    bool has_address = section >= 0 || section == SYMBOL_ABSOLUTE;
+    return type != STT_SECTION && type != STT_FILE && section != NOT_LOADED &&
            (has_address || reader->object->kind == OBJECT_RELOCATABLE);
 }
 
@@ -59,11 +66,11 @@ static const FileSection *find_symbol_table(const ElfReader *reader) {
 }
 
 static int32_t keep_symbol(ElfReader *reader, const Elf32_Sym *entry, const char *name) {
-    int32_t home = home_of(reader, entry);
-    if (!is_worth_keeping(reader, entry, home)) {
+    int32_t section = section_of(reader, entry);
+    if (!is_worth_keeping(reader, entry, section)) {
         return NOT_KEPT;
     }
-    Symbol symbol = {.name = name, .section = home, .value = entry->st_value};
+    Symbol symbol = {.name = name, .section = section, .value = entry->st_value};
     symbol.size = entry->st_size;
     symbol.type = type_of(entry, name);
     symbol.binding = binding_of(entry);
@@ -101,7 +108,7 @@ bool read_file_symbols(ElfReader *reader) {
     array_reserve(&reader->object->symbols, reader->symbol_count);
     for (size_t i = 0; i < reader->symbol_count; i++) {
         const Elf32_Sym *entry = &reader->symbols[i];
-        bool is_common = home_of(reader, entry) == SYMBOL_COMMON;
+        bool is_common = section_of(reader, entry) == SYMBOL_COMMON;
         if (entry->st_name > names_size ||
             (is_common && (entry->st_value & (entry->st_value - 1)))) {
             return refuse_damage(reader, "its symbols");
@@ -155,14 +162,18 @@ bool read_file_groups(ElfReader *reader) {
 int32_t symbol_for_relocation(ElfReader *reader, uint32_t number) {
     Object *object = reader->object;
     const Elf32_Sym *entry = &reader->symbols[number];
-    int32_t home = number ? home_of(reader, entry) : SYMBOL_ABSOLUTE;
-    if (reader->symbol_indexes[number] == NOT_KEPT &&
-        (number == 0 || (ELF32_ST_TYPE(entry->st_info) == STT_SECTION && home >= 0))) {
-        Symbol symbol = {.name = number ? object->sections.items[home].name : "0",
-                         .section = home,
-                         .value = number ? entry->st_value : 0,
-                         .type = SYMBOL_INTERNAL};
-        reader->symbol_indexes[number] = (int32_t)array_push(&object->symbols, symbol);
+    if (reader->symbol_indexes[number] != NOT_KEPT) {
+        return reader->symbol_indexes[number];
     }
+    Symbol symbol = {.name = "0", .section = SYMBOL_ABSOLUTE, .type = SYMBOL_INTERNAL};
+    if (number != 0) {
+        symbol.section = section_of(reader, entry);
+        if (ELF32_ST_TYPE(entry->st_info) != STT_SECTION || symbol.section < 0) {
+            return NOT_KEPT;
+        }
+        symbol.name = object->sections.items[symbol.section].name;
+        symbol.value = entry->st_value;
+    }
+    reader->symbol_indexes[number] = (int32_t)array_push(&object->symbols, symbol);
     return reader->symbol_indexes[number];
 }

@@ -198,12 +198,18 @@ static Elf32_Sym describe_symbol(const Symbol *symbol) {
                                     [SYMBOL_VARIABLE] = STT_OBJECT,
                                     [SYMBOL_BUFFER] = STT_OBJECT,
                                     [SYMBOL_INTERNAL] = STT_NOTYPE};
-    unsigned binding = symbol_is_local_definition(symbol) ? STB_LOCAL
-                       : symbol->binding == BINDING_WEAK  ? STB_WEAK
-                                                          : STB_GLOBAL;
-    unsigned section = symbol->section == SYMBOL_ABSOLUTE ? SHN_ABS
-                       : symbol->section == SYMBOL_COMMON ? SHN_COMMON
-                                                          : symbol->section + 1;
+    unsigned binding = STB_GLOBAL;
+    if (symbol_is_local_definition(symbol)) {
+        binding = STB_LOCAL;
+    } else if (symbol->binding == BINDING_WEAK) {
+        binding = STB_WEAK;
+    }
+    unsigned section = symbol->section + 1;
+    if (symbol->section == SYMBOL_ABSOLUTE) {
+        section = SHN_ABS;
+    } else if (symbol->section == SYMBOL_COMMON) {
+        section = SHN_COMMON;
+    }
     return (Elf32_Sym){.st_value = symbol->value,
                        .st_size = symbol->size,
                        .st_info = ELF32_ST_INFO(binding, TYPES[symbol->type]),
@@ -296,6 +302,13 @@ static uint32_t put_table(ElfWriter *writer, const void *table, size_t size) {
     return offset;
 }
 
+static unsigned file_type(const Object *object) {
+    if (object->kind == OBJECT_EXECUTABLE) {
+        return ET_EXEC;
+    }
+    return object->is_shared ? ET_DYN : ET_REL;
+}
+
 static void write_tables_and_header(ElfWriter *writer) {
     const Object *object = writer->object;
     size_t segment_count = writer->segments.count;
@@ -312,10 +325,7 @@ static void write_tables_and_header(ElfWriter *writer) {
     put_number(writer, 1, object->needs.big_endian ? ELFDATA2MSB : ELFDATA2LSB);
     put_number(writer, 1, EV_CURRENT);
     pad_file(writer, EI_NIDENT);
-    put_number(writer, 2,
-               object->kind == OBJECT_EXECUTABLE ? ET_EXEC
-               : object->is_shared               ? ET_DYN
-                                                 : ET_REL);
+    put_number(writer, 2, file_type(object));
     put_number(writer, 2, EM_MIPS);
     put_word(writer, EV_CURRENT);
     put_word(writer, object->entry);

@@ -19,7 +19,9 @@ bool image_excerpt(const Object *image, SegmentChoice choice, Excerpt *excerpt,
         if (!is_chosen(section, choice)) {
             continue;
         }
-        excerpt->address = bytes->length ? excerpt->address : section->address & ~3U;
+        if (bytes->length == 0) {
+            excerpt->address = section->address & ~3U;
+        }
         size_t offset = section->address - excerpt->address;
         if ((uint64_t)offset + section->size > LONGEST_EXCERPT) {
             report_error(diagnostics, section_position(image, section, 0),
@@ -73,7 +75,7 @@ static void export_intel_hex(Buffer *out, const Excerpt *excerpt) {
             export_intel_record(out, INTEL_UPPER_ADDRESS, 0, (Slice){upper, sizeof upper});
         }
         size_t length = RECORD_SIZE - address % RECORD_SIZE;
-        length = length < excerpt->bytes.length - done ? length : excerpt->bytes.length - done;
+        length = least(length, excerpt->bytes.length - done);
         export_intel_record(out, INTEL_DATA, address, (Slice){excerpt->bytes.bytes + done, length});
         done += length;
     }
