@@ -87,6 +87,9 @@ static const char LONG_LONG[] = {
 static const char BITS[] = {
 #include "system/library/bits.s.bytes"
     0};
+static const char CXX[] = {
+#include "system/library/cxx.s.bytes"
+    0};
 static const char STUB[] = {
 #include "system/library/stub.s.bytes"
     0};
@@ -150,6 +153,13 @@ static const LibraryMember MEMBERS[] = {
      NULL},
     {LIBRARY_FOLDER "bits.s", BITS,
      NAMES("__popcountsi2", "__popcountdi2", "__paritysi2", "__paritydi2", "__ctzdi2"), NULL},
+    {LIBRARY_FOLDER "cxx.s", CXX,
+     NAMES("_ZTVN10__cxxabiv117__class_type_infoE", "_ZTVN10__cxxabiv120__si_class_type_infoE",
+           "_ZTVN10__cxxabiv121__vmi_class_type_infoE", "_Znwj", "_Znaj", "_ZdlPv", "_ZdaPv",
+           "_ZdlPvj", "_ZdaPvj", "__cxa_pure_virtual", "__cxa_guard_acquire", "__cxa_guard_release",
+           "__cxa_guard_abort", "__gxx_personality_v0", "_Unwind_Resume", "__cxa_begin_catch",
+           "_ZSt9terminatev"),
+     NULL},
     {LIBRARY_FOLDER "stub.s", STUB, NULL, NULL},
     {LIBRARY_FOLDER "resolver.s", RESOLVER, NULL, NULL},
 };

@@ -25,7 +25,7 @@ def compiled(work: Workspace, form: str, compiler: List[str], sources: dict[str,
 
 
 def assert_runs_as_on_linux(work: Workspace, files: List[str]) -> str:
-    work.tool(*GCC, "-static", *files, "-o", "theirs")
+    work.tool(GNU + "g++", "-static", *files, "-o", "theirs")
     theirs = work.execute("qemu-mipsel", "theirs", "word")
     work.succeed("ld", *files, "-o", "ours")
     for command in ["--check", *files], ["ours"]:
@@ -89,8 +89,9 @@ template <class T> Named<T> Named<T>::one;
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_cpp_files_share_inline_functions_and_templates(work: Workspace, form: str) -> None:
-    files = compiled(work, form, CLANG + ["-fno-exceptions", "-fno-rtti"], {
+@pytest.mark.parametrize("compiler", [GCC, CLANG])
+def test_cpp_files_share_inline_functions(work: Workspace, form: str, compiler: List[str]) -> None:
+    files = compiled(work, form, compiler, {
         "a.cc": SHARED_HEADER + "int other();\nint main() { next(); int n = other();\n"
                                 ' printf("%d %d ", n, Named<int>::one.twice(next())); }\n',
         "b.cc": SHARED_HEADER + "int other() { return Named<int>::one.twice(next()); }\n"})
@@ -220,3 +221,22 @@ def test_a_plain_jal_can_call_clangs_position_independent_code(work: Workspace, 
         "a.c": "int t[] = {1, 2, 30};\nint f(int n) { return n < 2 ? n : t[n] + f(n - 1); }\n"})
     main = "main: li $a0, 2\n jal f\n move $a0, $v0\n li $v0, 17\n syscall\n"
     assert work.run(main, *files).status == 31
+
+
+@pytest.mark.parametrize("form", ["text", "object"])
+@pytest.mark.parametrize("compiler", [GCC, CLANG])
+def test_cpp_needs_no_other_library(work: Workspace, form: str, compiler: List[str]) -> None:
+    files = compiled(work, form, compiler, {"a.cc": 'extern "C" ' + PRINTF + """
+        struct Shape { virtual int area() = 0; virtual ~Shape() { printf("gone "); } };
+        struct Square : Shape { int n; Square(int n) : n(n) {} int area() { return n * n; } };
+        int first(int n) { static Square kept(n); return kept.area(); }
+        int main() {
+            Square local(2);
+            Shape *shape = new Square(3);
+            int *numbers = new int[2]{first(4), first(5)};
+            printf("%d %d %d ", shape->area(), numbers[0], numbers[1]);
+            delete shape;
+            delete[] numbers;
+        }"""})
+    result = work.succeed("run", "--check", *files)
+    assert (result.stdout, result.stderr) == ("9 16 16 gone gone gone ", "")
