@@ -14,7 +14,9 @@
 
 #include "check/checker.h"
 
-enum { DEEPEST = 8192 }; // Past this many calls, the outer half are forgotten.
+// When DEEPEST calls are in progress, half are forgotten. Those are from the middle, which is a
+// recursion or a loop of gotos: the outermost are the program's other procedures.
+enum { DEEPEST = 8192, OUTERMOST_KEPT = 1024 };
 
 #define SAVED_REGISTERS (0x40ff0000ULL | 1ULL << REGISTER_GP | 0xfffULL << FIRST_SAVED_FLOAT)
 
@@ -28,10 +30,11 @@ uint32_t value_at_call(const Activation *call, Register number) {
 static void make_room(Checker *checker) {
     Activations *calls = &checker->calls;
     if (calls->count >= DEEPEST) {
-        calls->count /= 2;
-        memmove(calls->items, calls->items + calls->count, calls->count * sizeof(Activation));
+        Activation *gap = calls->items + OUTERMOST_KEPT;
+        calls->count -= DEEPEST / 2;
+        memmove(gap, gap + DEEPEST / 2, (calls->count - OUTERMOST_KEPT) * sizeof *gap);
+        gap[-1].has_forgotten_callees = true;
         checker->state.has_forgotten_calls = true;
-        checker->state.starts_in_main = false;
     }
     array_reserve(calls, 1);
 }
@@ -48,7 +51,7 @@ void enter_procedure(Checker *checker, uint32_t site, uint32_t procedure, uint32
     call->site = site;
     call->procedure = procedure;
     call->return_address = return_address;
-    call->has_wrong_sp = false;
+    call->has_wrong_sp = call->has_forgotten_callees = false;
     call->stack_switch.site = 0;
     call->unwound_return = 0;
 
@@ -197,6 +200,11 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
 
 static void follow_odd_return(Checker *checker, uint32_t target) {
     Activation *innermost = array_last(&checker->calls);
+    if (innermost->has_forgotten_callees &&
+        checker->state.stack_pointer < innermost->registers[REGISTER_SP]) {
+        checker->state.usage = (RegisterUsage){0}; // It is one of those that returns.
+        return;
+    }
     if (target && target == innermost->unwound_return &&
         checker->state.stack_pointer <= innermost->registers[REGISTER_SP]) {
         innermost->unwound_return = 0; // That call was still running after all.

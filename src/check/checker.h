@@ -50,6 +50,7 @@ typedef struct {
     uint32_t registers[REGISTER_F0], saved_floats[SAVED_FLOAT_COUNT]; // At the call.
     uint32_t site, procedure, return_address;
     bool has_wrong_sp; // Its $sp is already known to be wrong.
+    bool has_forgotten_callees;
     StackSwitch stack_switch;
     uint32_t unwound_return; // The return address of its own call that was last unwound, or 0.
     RegisterUsage caller;
@@ -84,7 +85,7 @@ typedef struct {
     uint32_t suspended_sp; // The lowest $sp of a stack that was left for a higher one, or 0.
     uint32_t heap_limit;   // The end of the last sbrk block, once there is one.
     Transfer transfer;
-    bool has_forgotten_calls; // There are more than the shadow stack holds.
+    bool has_forgotten_calls; // The shadow stack lacks some that are in progress.
     bool starts_in_main;
     Clobber clobbers[REGISTER_F0];
     Product product;

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from harness import HILO, Workspace
+from harness import HILO, ROOT, Workspace
 
 EXIT = "li $v0, 10\nsyscall"
 PRINT = "li $v0, 1\nsyscall"
@@ -411,6 +411,25 @@ PROGRAMS = {
         back:   {EXIT}
         helper: jr $ra
         """,
+    "the callers of a deep recursion are still checked": f"""
+        main:   li $t1, 1
+                jal outer
+                move $a0, $t1               # clobbered: $t1
+                {EXIT}
+        outer:  {PUSH}
+                li $s0, 1
+                li $t1, 2
+                li $a0, 30000
+                jal down
+                {POP}
+                jr $ra                      # callee-saved: outer $s0
+        down:   beqz $a0, out
+                {PUSH}
+                addiu $a0, $a0, -1
+                jal down
+                {POP}
+        out:    jr $ra
+        """,
     "deep recursion": f"""
         main:   li $a0, 30000
                 jal down
@@ -659,3 +678,18 @@ def test_findings_have_a_limit(work: Workspace) -> None:
     result = work.run("main:\n" + "bnez $t0, main\n" * 300, "--check")
     assert result.stderr.count("[uninitialized]") == 200
     assert "only the first 200" in result.stderr
+
+
+def test_the_examples_of_the_manual(work: Workspace) -> None:
+    """Each row of a table has the code of `main`, any procedures, and the finding."""
+    rows = re.findall(r"^\| [^|]* \| (`.*`) \| (?:`([a-z-]+)`|Nothing) \|$",
+                      (ROOT / "docs/checker.md").read_text(), re.M)
+    assert len(rows) >= 15
+    for code, kind in rows:
+        lines = code.replace("`", "").replace("<br>", "\n")
+        source = "main: " + re.sub(r"^f:|\Z", lambda end: f"\ndone: {EXIT}\n{end[0]}", lines,
+                                   count=1, flags=re.M) + "\n.data\nbuffer: .space 8\n"
+        result = work.run(source, "--check=overflow", "--report", "report.json")
+        report = work.read_json("report.json")
+        assert [found["kind"] for found in report["findings"]] == ([kind] if kind else []), source
+        assert result.status == (125 if kind else 0), result.stderr
