@@ -283,7 +283,8 @@ static StepHandler *const CLASS_TIMERS[CLASS_COUNT] = {[CLASS_ALU] = time_alu,
 static OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     uint32_t address = step->decoded->instruction.address;
-    if (UNLIKELY(address == EXCEPTION_VECTOR) && timing->instructions > 0) {
+    if (UNLIKELY(address == machine->exception_vector) && machine->exception_vector &&
+        timing->instructions > 0) {
         redirect(timing, 1, STAGE_MEM, STALL_EXCEPTION, 0, 0);
     }
     time_fetch(timing, address);

@@ -35,7 +35,6 @@ Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
     uint32_t block = config->caches[CACHE_INSTRUCTION].block;
     timing->fetch_mask = ~((block ? block : PAGE_BYTES) - 1);
     timing->fetched_block = NO_BLOCK;
-    timing->vector_block = EXCEPTION_VECTOR & timing->fetch_mask;
     if (model->open) {
         model->open(timing);
     }
@@ -59,6 +58,8 @@ const TimingConfig *timing_config(const Timing *timing) {
 void timing_attach(Timing *timing, Machine *machine) {
     timing->clock = machine->is_timed ? &timing->idle_clock : &machine->processor.extra_cycles;
     machine->is_timed = true;
+    timing->vector_block =
+        machine->exception_vector ? machine->exception_vector & timing->fetch_mask : NO_BLOCK;
     machine_add_observer(machine, &timing->observer);
 }
 
@@ -123,11 +124,13 @@ void timing_free(Timing *timing) {
 void timing_restore(Timing *timing, const Timing *copy) {
     Observer *next = timing->observer.next;
     uint64_t *clock = timing->clock;
+    uint32_t vector_block = timing->vector_block;
     visit_tables(timing, free_table);
     memcpy(timing, copy, sizeof *copy + copy->state_size);
     visit_tables(timing, copy_table);
     timing->observer.next = next;
     timing->clock = clock;
+    timing->vector_block = vector_block;
 }
 
 Timing *timing_copy(const Timing *timing) {

@@ -53,7 +53,9 @@ static inline bool plain_access(PlainCache *cache, uint32_t address, bool is_wri
             cache->slots[i].is_dirty |= dirties;
             return true;
         }
-        oldest = cache->slots[i].stamp < cache->slots[oldest].stamp ? i : oldest;
+        if (cache->slots[i].stamp < cache->slots[oldest].stamp) {
+            oldest = i;
+        }
     }
     cache->misses++;
     if (!is_write || !config->writes_around) {
@@ -188,7 +190,9 @@ static inline uint32_t visit(Latches *model, CacheName name, uint32_t address, b
     for (uint32_t word = 0; word < cache->config.block / 4; word++) {
         uint32_t bank = config->banks_by_high_bits ? 0 : word % config->banks;
         busy[bank] += config->memory_latency;
-        longest = busy[bank] > longest ? busy[bank] : longest;
+        if (busy[bank] > longest) {
+            longest = busy[bank];
+        }
     }
     return 1 + longest + cache->config.block / 4;
 }
@@ -249,7 +253,9 @@ static inline bool next_address_is_known(const Latches *model) {
 static inline const InFlight *youngest_writer(const Latches *model, unsigned number) {
     const InFlight *found = NULL;
     for (unsigned i = 0; i < model->flight_count; i++) {
-        found = writes(model, model->flight[i].index, number) ? &model->flight[i] : found;
+        if (writes(model, model->flight[i].index, number)) {
+            found = &model->flight[i];
+        }
     }
     return found;
 }

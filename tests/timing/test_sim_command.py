@@ -2,6 +2,7 @@
 import csv
 import io
 import random
+import re
 from collections import OrderedDict
 from typing import Any
 from xml.etree import ElementTree
@@ -55,6 +56,12 @@ def test_the_three_processors(work: Workspace) -> None:
     chart = simulate(work, source, "--model multi-cycle --diagram")["diagram"]
     assert chart[1]["stages"] == {"IF": 6, "ID": 7, "EX": 8, "MEM": 9}
     assert "6 cycles" in simulate(work, source, "--model single-cycle --diagram")["shown"]
+
+
+def test_a_handler_costs_the_same_at_either_vector(work: Workspace) -> None:
+    source = "main: teq $0, $0\n" + EXIT + "\n.ktext {}\nli $v0, 10\nsyscall"
+    for vector, options in (("0x80000180", ""), ("0x4180", "--text-base 0x3000 --data-base 0")):
+        assert simulate(work, source.format(vector), options)["stall_causes"]["exception"] == 3
 
 
 def test_count_reads_cycles(work: Workspace) -> None:
@@ -230,3 +237,21 @@ def test_refusals(work: Workspace, options: str, reason: str) -> None:
     work.write("p.s", EXIT)
     result = work.hilo("sim", "p.s", *options.split())
     assert result.status == 2 and reason in result.stderr
+
+
+# ---- The manual ----
+
+EXAMPLES = re.findall(r"^\| (`.*`) \| (?:`(--.*)` )?\| (\d+) (data|control|structural|memory) \|",
+                      (ROOT / "docs/timing.md").read_text(), re.M)
+
+
+def test_the_manual_has_examples() -> None:
+    assert len(EXAMPLES) >= 20
+
+
+@pytest.mark.parametrize("code, options, cycles, kind", EXAMPLES)
+def test_an_example_of_the_manual(work: Workspace, code: str, options: str, cycles: str,
+                                  kind: str) -> None:
+    source = code.replace("`", "").replace("<br>", "\n") + "\ndone:" + EXIT
+    stalls = simulate(work, source, options)["stalls"]
+    assert stalls == dict.fromkeys(stalls, 0) | {kind: int(cycles)}
