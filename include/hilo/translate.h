@@ -10,4 +10,7 @@
 // cannot translate.
 bool translator_attach(Machine *machine, bool eagerly);
 
+// How many instructions have run as translated code since the machine was reset.
+uint64_t translator_instructions_run(const Machine *machine);
+
 #endif

@@ -1,5 +1,11 @@
 // Addition and subtraction, a bit at a time, on a ripple-carry or a carry-lookahead adder.
 //
+// A place generates a carry if both its bits are 1, and propagates one if either is. In 0101 +
+// 0011, place 0 generates, and places 1 and 2 propagate. A ripple adder passes that carry up one
+// place at a time. A lookahead adder finds it at once, from
+//
+//     c3 = g2 + p2 g1 + p2 p1 g0 + p2 p1 p0 c0
+//
 // Delays count levels of AND, OR and NOT gates. Generate and propagate take one level, a carry two
 // more (AND, OR), and a sum bit three (NOT, AND, OR) once its carry is known.
 
@@ -33,7 +39,10 @@ static void ripple(Buffer *out, Addition *addition, bool is_timed) {
         unsigned carry_out = (a & b) | ((a | b) & carry_in);
         settle(addition, place, carry_out);
         sum_time = carry_time + SUM_LEVELS;
-        carry_time = (place ? carry_time : GENERATE_LEVELS) + CARRY_LEVELS;
+        if (place == 0) {
+            carry_time = GENERATE_LEVELS;
+        }
+        carry_time += CARRY_LEVELS;
         table_row(&table, "%u\t%u\t%u\t%u\t%u\t%u%s", place, a, b, carry_in,
                   bit_at(addition->sum, place), carry_out,
                   is_timed ? phrase("\t%u\t%u", sum_time, carry_time).text : "");

@@ -1,4 +1,7 @@
 // Exact decimal numbers, with the pencil-and-paper halving and doubling that turn them into binary.
+//
+// 6.5 is halved twice to give 1.625, so it is 1.625 x 2^2. Each doubling of the fraction then gives
+// one bit: 0.625 becomes 1.25, 0.25 becomes 0.5, and 0.5 becomes 1.0. So 6.5 is 1.101 x 2^2.
 
 #include "explain/topics.h"
 
@@ -36,7 +39,9 @@ bool decimal_scan(const char **text, Decimal *number) {
     if (**text == 'e' || **text == 'E') {
         char *rest = NULL;
         exponent = strtol(*text + 1, &rest, 10);
-        *text = rest == *text + 1 ? *text : rest;
+        if (rest > *text + 1) {
+            *text = rest;
+        }
     }
     if (number->digits.length == 0 || number->digits.length > MAX_DECIMAL_DIGITS ||
         exponent < -MAX_DECIMAL_EXPONENT || exponent > MAX_DECIMAL_EXPONENT) {

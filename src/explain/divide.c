@@ -1,5 +1,11 @@
 // Restoring division. The dividend moves left out of the quotient register into the remainder, and
-// the quotient's bits take its place.
+// the quotient's bits take its place. For 7 / 3 in three bits:
+//
+//                                 remainder  quotient
+//     start                       000        111
+//     shift; 1 - 3 is negative    001        110       so restore, and the new bit is 0
+//     shift; 3 - 3 is not         000        101       so the new bit is 1
+//     shift; 1 - 3 is negative    001        010       quotient 2, remainder 1
 
 #include "explain/topics.h"
 

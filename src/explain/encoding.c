@@ -1,4 +1,7 @@
 // An instruction's fields, both ways: from assembly, through the real assembler, and from a word.
+//
+// 0x012a4020 is 000000 01001 01010 01000 00000 100000. Its opcode is 0, so it has the R format: rs
+// is 9, rt is 10, rd is 8 and funct is 32. That is `add $t0, $t1, $t2`.
 
 #include "explain/topics.h"
 #include "hilo/asm.h"
@@ -146,7 +149,7 @@ static void draw_instruction(Buffer *out, const Encoded *encoded) {
 
 // ---- From a word ----
 
-// Takes a number, or what listings show: eight hex digits, or 32 bits in groups.
+// TopicOptions a number, or what listings show: eight hex digits, or 32 bits in groups.
 static bool read_word(const char *text, uint32_t *word) {
     Buffer digits = {0};
     buffer_append_text(&digits, "0x");
@@ -160,7 +163,9 @@ static bool read_word(const char *text, uint32_t *word) {
     bool is_bare = !starts_with_radix(rest + 2) && (count == 8 || count == 32);
     bool may_be_grouped = is_bare || starts_with_radix(rest + 2);
     digits.bytes[1] = count == 8 ? 'x' : 'b';
-    rest += is_bare ? 0 : 2;
+    if (!is_bare) {
+        rest += 2;
+    }
     uint64_t value = 0;
     bool is_valid = scan_whole_number(&rest, &value) && !*rest && value <= UINT32_MAX;
     buffer_free(&digits);
@@ -231,7 +236,9 @@ bool explain_instruction(Lesson *lesson, const char *text, Sources *sources) {
     const Section *code = NULL;
     for (size_t i = 0; i < object->sections.count; i++) {
         const Section *section = &object->sections.items[i];
-        code = section_is_code(section) && section->size >= 4 ? section : code;
+        if (section_is_code(section) && section->size >= 4) {
+            code = section;
+        }
     }
     bool is_valid = code && code->size <= 4 * MAX_WORDS;
     if (is_valid) {

@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-typedef enum { TAKES_WIDTH = 1, TAKES_ADDER = 2, TAKES_METHOD = 4, TAKES_FORMAT = 8 } Takes;
+typedef enum { TAKES_WIDTH = 1, TAKES_ADDER = 2, TAKES_METHOD = 4, TAKES_FORMAT = 8 } TopicOptions;
 
 typedef struct {
     const char *name;
@@ -180,7 +180,9 @@ ExplainOutcome explain(Buffer *out, const char *request, const ExplainOptions *o
 
     size_t start = out->length;
     ExplainOutcome outcome = dispatch(&lesson, request, name, options, sources);
-    out->length = outcome == EXPLAINED ? out->length : start;
+    if (outcome != EXPLAINED) {
+        out->length = start;
+    }
     array_free(&lesson.words);
     arena_free(&arena);
     return outcome;

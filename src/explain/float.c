@@ -1,5 +1,11 @@
 // IEEE 754 encoding and arithmetic. The steps shown are those that the simulator's own arithmetic
-// (src/machine/soft_float.c) records as it works.
+// (src/machine/soft_float.c) records as it works. For 1.5 + 0.75, in binary:
+//
+//     operands    1.1 x 2^0 and 1.1 x 2^-1
+//     align       1.10 x 2^0 + 0.11 x 2^0    the smaller moves right until the exponents agree
+//     add         10.01 x 2^0
+//     normalise   1.001 x 2^1                one digit before the point
+//     round       1.001 x 2^1 = 2.25         no bit was lost, so nothing changes
 
 #include "explain/topics.h"
 
@@ -84,11 +90,13 @@ static bool read_decimal(const Lesson *lesson, const char **text, bool negative,
 
 static bool skip_word(const char **text, const char *word) {
     bool is_there = strncasecmp(*text, word, strlen(word)) == 0;
-    *text += is_there ? strlen(word) : 0;
+    if (is_there) {
+        *text += strlen(word);
+    }
     return is_there;
 }
 
-// Takes a decimal number, inf, nan, or the bits themselves after 0x or 0b.
+// TopicOptions a decimal number, inf, nan, or the bits themselves after 0x or 0b.
 static bool read_number_text(const Lesson *lesson, const char **text, Number *number) {
     FloatLayout layout = layout_of(lesson);
     uint64_t infinity = all_ones(layout.exponent_bits) << layout.fraction_bits;

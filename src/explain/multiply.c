@@ -1,5 +1,9 @@
 // Multiplication: the textbook's three serial multipliers, the array multiplier and Booth's
 // algorithm. Each takes two n-bit registers and returns the 2n bits of their product.
+//
+// All but Booth's add a shifted multiplicand for each 1 in the multiplier. With 6 = 0110,
+// 5 x 6 = 5 x 2 + 5 x 4. Booth's algorithm subtracts where a run of ones begins, and adds after it
+// ends: 5 x 6 = 5 x 8 - 5 x 2. That works for a negative multiplier too.
 
 #include "explain/topics.h"
 
@@ -18,7 +22,9 @@ static uint64_t with_wide_adder(Buffer *out, unsigned bits, uint64_t multiplican
     for (unsigned row = 0; row <= 2 * bits; row++) {
         if (row % 2) {
             action = addition_for(multiplier & 1);
-            product += multiplier & 1 ? multiplicand : 0;
+            if (multiplier & 1) {
+                product += multiplicand;
+            }
         } else if (row) {
             action = "shift";
             multiplicand <<= 1;
@@ -48,7 +54,9 @@ static uint64_t with_narrow_adder(Buffer *out, unsigned bits, uint64_t multiplic
         if (row % 2) {
             unsigned bit = (is_shared ? lower : multiplier) & 1;
             action = addition_for(bit);
-            upper += bit ? multiplicand : 0;
+            if (bit) {
+                upper += multiplicand;
+            }
         } else if (row) {
             action = "shift right";
             lower = lower >> 1 | (upper & 1) << (bits - 1);
@@ -112,7 +120,9 @@ static uint64_t with_array(Lesson *lesson, uint64_t a, uint64_t b) {
     uint64_t product = 0;
     for (unsigned place = 0; place < bits; place++) {
         uint64_t row = bit_at(b, place) ? (uint64_t)value_of(lesson, a) : 0;
-        row = is_signed && place == bits - 1 ? -row : row;
+        if (is_signed && place == bits - 1) {
+            row = -row;
+        }
         uint64_t partial = row << place & all_ones(2 * bits);
         product = (product + partial) & all_ones(2 * bits);
         table_row(&table, "bit %u is %u\t%s%*s\t%s\t%s", place, bit_at(b, place),

@@ -1,4 +1,5 @@
-// Logical and arithmetic shifts, one place at a time.
+// Logical and arithmetic shifts, one place at a time. In four bits, 1010 shifted right is 0101 (5)
+// if a zero comes in, and 1101 (-3, half of -6) if the sign bit is copied.
 
 #include "explain/topics.h"
 
@@ -8,7 +9,7 @@ typedef struct {
     bool left, right;
 } Shift;
 
-// Takes "VALUE [left|right] [PLACES]". With no direction, both are shown.
+// TopicOptions "VALUE [left|right] [PLACES]". With no direction, both are shown.
 static bool read_shift(Lesson *lesson, Shift *shift) {
     const char *numbers[2] = {NULL, "1"};
     size_t count = 0;

@@ -1,8 +1,20 @@
-// Finds blocks, lays them out and links them.
+// Finds basic blocks, lays them out and links them. A block runs up to its first branch:
 //
-// A block runs up to its first branch, and pays for all its instructions on the way in. Blocks are
-// translated in batches, so that nearly every jump can be aimed before the code is made executable.
-// Nothing is ever patched: a jump to a block that comes later goes through the table of entries.
+//     loop: addiu $t0, $t0, -1    A: sub  r14, 2     take the block's length from the budget,
+//                                    jb   exit_A     or leave if the budget is too small
+//           bnez  $t0, loop          sub  ebx, 1
+//                                    test ebx, ebx
+//                                    jne  A          A has code already, so the jump is direct
+//           j     done            B: sub  r14, 1     A runs on into B, with no jump
+//                                    jb   exit_B
+//                                    ...             and B into the block at `done`
+//
+// Blocks are translated in batches. A jump to a block that has no code yet is a Link, and its
+// target is filled in when the batch ends, as a linker fills in a relocation. Code that has been
+// made executable is never patched: a jump to a block of a later batch looks up its entry instead.
+//
+// An Exit, such as exit_A, gives back the budget of the instructions that did not run, and tells
+// the interpreter where to go on. The exits lie after all the blocks, out of the common path.
 
 #include "translate/compiler.h"
 
@@ -81,7 +93,9 @@ static bool find_new_block(const Compiler *compiler, uint32_t address, Block *bl
         block->instructions[block->length++] = decoded;
         address += 4;
         decoded = instruction_at(compiler, address);
-        decoded = decoded && decoded->is_target ? NULL : decoded;
+        if (decoded && decoded->is_target) {
+            decoded = NULL; // Another block starts there.
+        }
     }
     block->body_length = block->length;
     if (decoded) {
@@ -94,11 +108,11 @@ static bool find_new_block(const Compiler *compiler, uint32_t address, Block *bl
 
 void leave_if(Compiler *compiler, Condition condition) {
     uint32_t site = x86_jump_later(CODE, condition);
-    array_push(&compiler->exits, (Exit){site, false, compiler->resumption});
+    array_push(&compiler->exits, (Exit){site, false, compiler->resume_point});
 }
 
 void leave_on_fault(Compiler *compiler) {
-    array_push(&compiler->exits, (Exit){x86_here(CODE), true, compiler->resumption});
+    array_push(&compiler->exits, (Exit){x86_here(CODE), true, compiler->resume_point});
 }
 
 void jump_to_block(Compiler *compiler, Condition condition, uint32_t address) {
@@ -128,11 +142,12 @@ static void write_exits(Compiler *compiler) {
     uint32_t start = 0;
     for (size_t i = 0; i < compiler->exits.count; i++) {
         const Exit *exit = &compiler->exits.items[i];
-        if (i == 0 || memcmp(&exit->resumption, &exit[-1].resumption, sizeof(Resumption)) != 0) {
+        if (i == 0 ||
+            memcmp(&exit->resume_point, &exit[-1].resume_point, sizeof(ResumePoint)) != 0) {
             start = x86_here(CODE);
-            x86_move(CODE, EAX, constant(exit->resumption.address));
+            x86_move(CODE, EAX, constant(exit->resume_point.address));
             x86_arithmetic(CODE, WIDE | ADD, in_register(BUDGET),
-                           constant(exit->resumption.refund));
+                           constant(exit->resume_point.refund));
             x86_jump(CODE, ALWAYS, compiler->gateway.leave);
         }
         if (exit->is_fault) {
@@ -147,7 +162,7 @@ static void write_exits(Compiler *compiler) {
 // ---- Translating ----
 
 // Knowing that a register is aligned spares the check on each load and store through it.
-static unsigned zero_bits_of_result(const Knowledge *known, const Instruction *instruction) {
+static unsigned zero_bits_of_result(const BlockFacts *known, const Instruction *instruction) {
     uint32_t immediate = instruction->immediate;
     switch (instruction->operation) {
     case OP_LUI:
@@ -184,18 +199,18 @@ static bool translate_block(Compiler *compiler, const Block *block, uint32_t *ad
     for (unsigned i = 0; i < block->length; i++) {
         block->instructions[i]->is_translated = true;
     }
-    compiler->known = (Knowledge){.zero_bits[REGISTER_ZERO] = UINT8_MAX};
-    compiler->resumption = (Resumption){*address, block->length};
+    compiler->known = (BlockFacts){.zero_bits[REGISTER_ZERO] = UINT8_MAX};
+    compiler->resume_point = (ResumePoint){*address, block->length};
     x86_arithmetic(CODE, WIDE | SUBTRACT, in_register(BUDGET), constant(block->length));
     leave_if(compiler, IF_BELOW);
 
     Decoded *const *next = block->instructions;
     for (; next < block->instructions + block->body_length; next++) {
         translate_instruction(compiler, *next);
-        compiler->resumption.address += 4;
-        compiler->resumption.refund--;
+        compiler->resume_point.address += 4;
+        compiler->resume_point.refund--;
     }
-    *address = compiler->resumption.address;
+    *address = compiler->resume_point.address;
     unsigned left = block->length - block->body_length;
     return left == 0 || translate_branch(compiler, next[0], left == 2 ? next[1] : NULL, address);
 }

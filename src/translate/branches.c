@@ -1,10 +1,15 @@
 // Branches, jumps, calls and returns.
 //
 // A delay slot runs before its branch has had any effect. So if the slot has to leave, the
-// interpreter simply starts again from the branch.
+// interpreter simply starts again from the branch. Here the slot changes what the branch tests:
 //
-// A guest call is also a host call, and `jr $ra` a host return, which the host predicts well. The
-// code after the call checks that it is where the guest meant to go.
+//     bnez  $t0, loop     mov [spare], ebx    keep the old $t0
+//     addiu $t0, $t0, 1   add ebx, 1          the slot
+//                         cmp [spare], 0
+//                         jne loop            the branch
+//
+// A guest call is also a host `call`, and `jr $ra` a host `ret`, which the host predicts well. A
+// program may change $ra, so the code after each call checks where the guest meant to go.
 
 #include "translate/compiler.h"
 

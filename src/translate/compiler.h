@@ -43,12 +43,12 @@ typedef struct {
 typedef struct {
     uint32_t address;
     uint32_t refund; // How many of the block's instructions, all paid for, have not run.
-} Resumption;
+} ResumePoint;
 
 typedef struct {
     uint32_t site;
     bool is_fault; // The site is an access that may fault, not a jump.
-    Resumption resumption;
+    ResumePoint resume_point;
 } Exit;
 
 // A jump to a block that had no code yet.
@@ -61,13 +61,13 @@ typedef struct {
 typedef struct {
     uint8_t zero_bits[REGISTER_COUNT]; // Which of each register's low bits are zero.
     Operation float_operation;         // What is in the Frame.
-} Knowledge;
+} BlockFacts;
 
 typedef Array(uint32_t) Addresses;
 
 typedef struct {
     Machine *machine;
-    Space space;
+    AddressSpace space;
     Plan plan;
     bool decodes_ahead; // If not, only instructions that have run are translated.
 
@@ -82,8 +82,8 @@ typedef struct {
     Array(Exit) exits;
     Array(Link) links;
     // and the instruction.
-    Resumption resumption;
-    Knowledge known;
+    ResumePoint resume_point;
+    BlockFacts known;
 } Compiler;
 
 // How to translate one Operation. Those with no rule are left to the interpreter.
@@ -154,7 +154,7 @@ void move_value(Compiler *compiler, Place to, Place from);
 // The host register that holds `value`, which is `spare` if it has to be loaded.
 HostRegister held_in_register(Compiler *compiler, Place value, HostRegister spare);
 // Where to work out a value for `destination`: its own host register, or RAX.
-Place workplace_for(Place destination);
+Place result_register(Place destination);
 // Sets the host's flags, and may use RCX.
 void compare_values(Compiler *compiler, Place a, Place b);
 

@@ -59,8 +59,8 @@ TRANSLATE(move_to) {
 
 TRANSLATE(move_from) {
     read_float(compiler, SINGLE, XMM0, FS + detail);
-    x86_binary(CODE, SSE_TO_BITS, XMM0, workplace_for(RT));
-    move_value(compiler, RT, workplace_for(RT));
+    x86_binary(CODE, SSE_TO_BITS, XMM0, result_register(RT));
+    move_value(compiler, RT, result_register(RT));
 }
 
 TRANSLATE(cfc1) {
@@ -269,7 +269,9 @@ unsigned float_cause(const Machine *machine, const Frame *frame) {
         break;
     case SSE_TO_INTEGER:
     case SSE_TRUNCATE:
-        context.rounding = truncates(machine, rule->detail) ? ROUND_TOWARD_ZERO : context.rounding;
+        if (truncates(machine, rule->detail)) {
+            context.rounding = ROUND_TOWARD_ZERO;
+        }
         soft_to_integer(&context, format, a, 32);
         break;
     default: // Comparing two numbers raises nothing.

@@ -1,5 +1,9 @@
 // The code that leads from C into translated blocks, from one block to another whose address is
 // known only when it runs, and back to C.
+//
+// The table of entries has the place of the block for every guest word. So `jr $t0`, with
+// 0x00400020 in $t0, jumps to code + entries[0x00400020 / 4]. Where there is no block the entry is
+// 0, and at code + 0 lies the way back to C. So the jump needs no test for a missing block.
 
 #include "translate/compiler.h"
 

@@ -28,7 +28,7 @@ static bool protect_guest(uint8_t *start, uint64_t size, unsigned permissions) {
            (permissions || madvise(start, size, MADV_DONTNEED) == 0);
 }
 
-bool space_reserve(Space *space) {
+bool space_reserve(AddressSpace *space) {
     uint8_t *start =
         mmap(NULL, RESERVED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) {
@@ -44,18 +44,18 @@ bool space_reserve(Space *space) {
     }
     madvise(start, RESERVED_BYTES, MADV_NOHUGEPAGE);
     *frame = (Frame){.entries = (uint32_t *)start, .code = code};
-    *space = (Space){.frame = frame, .backing = {guest, protect_guest}};
+    *space = (AddressSpace){.frame = frame, .backing = {guest, protect_guest}};
     return true;
 }
 
-void space_free(Space *space) {
+void space_free(AddressSpace *space) {
     if (space->frame) {
         munmap(space->frame->entries, RESERVED_BYTES);
     }
     array_free(&space->fault_sites);
 }
 
-bool space_write_code(Space *space, uint32_t offset, const Buffer *bytes) {
+bool space_write_code(AddressSpace *space, uint32_t offset, const Buffer *bytes) {
     uint8_t *first_page = space->frame->code + offset - offset % PAGE_BYTES;
     size_t size = offset % PAGE_BYTES + bytes->length;
     if (mprotect(first_page, size, PROT_READ | PROT_WRITE) != 0) {
@@ -68,10 +68,10 @@ bool space_write_code(Space *space, uint32_t offset, const Buffer *bytes) {
 // ---- Faults ----
 
 // A signal's handler is given no context, so these two cannot belong to a machine.
-static _Thread_local Space *volatile running;
+static _Thread_local AddressSpace *volatile running;
 static struct sigaction earlier_action;
 
-static uint32_t exit_for(const Space *space, uint32_t position) {
+static uint32_t exit_for(const AddressSpace *space, uint32_t position) {
     size_t low = 0;
     for (size_t high = space->fault_sites.count; high - low > 1;) {
         size_t middle = (low + high) / 2;
@@ -86,7 +86,7 @@ static uint32_t exit_for(const Space *space, uint32_t position) {
 
 static void handle_fault(int number, siginfo_t *information, void *context) {
     greg_t *position = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-    Space *space = running;
+    AddressSpace *space = running;
     uintptr_t offset = space ? *position - (uintptr_t)space->frame->code : CODE_CAPACITY;
     bool was_sent = information->si_code <= 0;
     if (offset < CODE_CAPACITY && !was_sent && space->fault_sites.count) {
@@ -116,7 +116,7 @@ bool space_catch_faults(void) {
     return true;
 }
 
-uint32_t space_run(Space *space, uint32_t offset, Machine *machine) {
+uint32_t space_run(AddressSpace *space, uint32_t offset, Machine *machine) {
     typedef uint32_t Gateway(Machine *, uint8_t * guest_memory, uint32_t address);
     Gateway *gateway = (Gateway *)(space->frame->code + offset);
     running = space;
@@ -145,7 +145,9 @@ static unsigned control_for(const FloatStatus *status) {
 uint32_t host_floats_begin(const FloatStatus *status) {
     unsigned harmless = _MM_EXCEPT_INVALID | _MM_EXCEPT_DENORM;
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
-        harmless |= status->flags & FLAGS[i].guest ? FLAGS[i].host : 0;
+        if (status->flags & FLAGS[i].guest) {
+            harmless |= FLAGS[i].host;
+        }
     }
     unsigned saved = _mm_getcsr();
     if ((saved & ~harmless) != control_for(status)) {
@@ -158,7 +160,9 @@ unsigned host_float_flags(void) {
     unsigned control = _mm_getcsr();
     unsigned flags = 0;
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
-        flags |= control & FLAGS[i].host ? FLAGS[i].guest : 0;
+        if (control & FLAGS[i].host) {
+            flags |= FLAGS[i].guest;
+        }
     }
     return flags;
 }

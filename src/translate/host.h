@@ -40,16 +40,16 @@ typedef struct {
     Backing backing;
     Array(FaultSite) fault_sites; // By position.
     unsigned fault_count;
-} Space;
+} AddressSpace;
 
-bool space_reserve(Space *space);
-void space_free(Space *space);
+bool space_reserve(AddressSpace *space);
+void space_free(AddressSpace *space);
 // Copies code in. It is never writable and executable at once.
-bool space_write_code(Space *space, uint32_t offset, const Buffer *bytes);
+bool space_write_code(AddressSpace *space, uint32_t offset, const Buffer *bytes);
 // Call this before running code that has FaultSites.
 bool space_catch_faults(void);
 // Calls the gateway at `offset`, and returns the guest address at which it left off.
-uint32_t space_run(Space *space, uint32_t offset, Machine *machine);
+uint32_t space_run(AddressSpace *space, uint32_t offset, Machine *machine);
 
 // Gives the host's FPU the guest's rounding, and no flag that the guest's lacks. Returns what to
 // pass to host_floats_end.

@@ -26,7 +26,7 @@ static void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a
         x86_arithmetic(CODE, arithmetic, to, b);
         return;
     }
-    Place work = same_place(to, b) ? EAX : workplace_for(to);
+    Place work = same_place(to, b) ? EAX : result_register(to);
     if (arithmetic == ADD && a.kind == IN_REGISTER && b.kind != IN_MEMORY && !same_place(work, a)) {
         x86_binary(CODE, X86_LOAD_ADDRESS, work.base,
                    b.kind == CONSTANT ? at(a.base, b.number) : at_indexed(a.base, b.base, 0));
@@ -45,7 +45,7 @@ static void combine_or_trap(Compiler *compiler, Arithmetic arithmetic, Place to,
 }
 
 static void set_if(Compiler *compiler, Condition condition, Place to, Place a, Place b) {
-    Place work = same_place(to, a) || same_place(to, b) ? EAX : workplace_for(to);
+    Place work = same_place(to, a) || same_place(to, b) ? EAX : result_register(to);
     x86_arithmetic(CODE, XOR, work, work);
     compare_values(compiler, a, b);
     x86_unary(CODE, X86_SET_IF + condition, work);
@@ -64,7 +64,7 @@ TRANSLATE(lui)                { move_value(compiler, RT, constant(instruction->i
 // clang-format on
 
 TRANSLATE(nor) {
-    Place work = workplace_for(RD);
+    Place work = result_register(RD);
     combine(compiler, OR, work, RS, RT);
     x86_unary(CODE, X86_NOT, work);
     move_value(compiler, RD, work);
@@ -73,7 +73,7 @@ TRANSLATE(nor) {
 // ---- Shifts and bit fields ----
 
 static void shift(Compiler *compiler, Shift kind, Place to, Place value, Place distance) {
-    Place work = workplace_for(to);
+    Place work = result_register(to);
     x86_move(CODE, work, value);
     x86_shift(CODE, kind, work, distance);
     move_value(compiler, to, work);
@@ -98,7 +98,7 @@ TRANSLATE(count_leading) {
 }
 
 TRANSLATE(extend) {
-    Place work = workplace_for(RD);
+    Place work = result_register(RD);
     x86_binary(CODE, detail, work.base, in_register(held_in_register(compiler, RT, RAX)));
     move_value(compiler, RD, work);
 }
@@ -114,14 +114,14 @@ static uint32_t ones_through(unsigned last) {
 }
 
 TRANSLATE(ext) {
-    Place work = workplace_for(RT);
+    Place work = result_register(RT);
     shift(compiler, SHIFT_RIGHT, work, RS, constant(instruction->sa));
     combine(compiler, AND, RT, work, constant(ones_through(instruction->rd)));
 }
 
 TRANSLATE(ins) {
     uint32_t field = ones_through(instruction->rd) & UINT32_MAX << instruction->sa;
-    Place work = workplace_for(RT);
+    Place work = result_register(RT);
     shift(compiler, SHIFT_LEFT, ECX, RS, constant(instruction->sa));
     x86_arithmetic(CODE, AND, ECX, constant(field));
     combine(compiler, AND, work, RT, constant(~field));
@@ -131,7 +131,7 @@ TRANSLATE(ins) {
 // ---- Conditional moves ----
 
 static void move_if(Compiler *compiler, Condition condition, Place to, Place from, Place tested) {
-    Place work = workplace_for(to);
+    Place work = result_register(to);
     compare_values(compiler, tested, constant(0));
     x86_move(CODE, work, to);
     x86_binary(CODE, X86_MOVE_IF + condition, work.base,
@@ -187,7 +187,7 @@ TRANSLATE(mul) {
         move_value(compiler, RD, EAX);
         return;
     }
-    Place work = workplace_for(RD);
+    Place work = result_register(RD);
     bool swaps = same_place(work, RT);
     x86_move(CODE, work, swaps ? RT : RS);
     x86_binary(CODE, X86_MULTIPLY, work.base,

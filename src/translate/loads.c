@@ -1,6 +1,12 @@
-// Loads and stores. Once memory is in the backing, each is one host instruction, which faults if
-// the guest's would take the slow path. Until then, or if that happens often, they look in the
-// page table as the interpreter does.
+// Loads and stores. Once memory is in the backing, which is 4 GiB of the host's addresses from r15
+// on, each is one host instruction. With $t0 in ebx and $t1 in edx:
+//
+//     lw $t1, 8($t0)    test bl, 3             leave if it is not aligned
+//                       jne  exit
+//                       mov  edx, [r15+rbx+8]  if the host faults, host.c goes to the same exit
+//
+// The host faults wherever the interpreter would take its slow path. Before memory is in the
+// backing, or if faults are frequent, the code looks in the page table as the interpreter does.
 
 #include "translate/compiler.h"
 
@@ -89,7 +95,7 @@ static Place reach_indexed(Compiler *compiler, const Instruction *instruction,
 // ---- Integers ----
 
 TRANSLATE(load) {
-    Place work = workplace_for(RT);
+    Place work = result_register(RT);
     x86_binary(CODE, detail, work.base, reach_operand(compiler, instruction, READING));
     move_value(compiler, RT, work);
 }

@@ -1,8 +1,13 @@
-// Where guest registers live. The busiest are pinned: each has one host register in all translated
-// code, so that nothing is loaded or saved between blocks, even across calls. The rest stay in the
-// Processor, where x86 instructions can use them directly.
+// Register allocation. MIPS has 32 registers, and x86-64 has only ten to spare. The ten busiest are
+// pinned: each has the same host register in all translated code, so nothing is loaded or saved
+// between blocks, even across calls. The others stay in the Processor, where an x86 instruction can
+// use them directly. With $t0 in ebx and $t1 in edx, but $s5 not pinned:
 //
-// Floating-point registers are pinned in pairs, which is how a double lies in them.
+//     addu $t0, $t0, $t1    add ebx, edx
+//     addu $t0, $t0, $s5    add ebx, [rbp + where $s5 is]
+//
+// "Busiest" comes from samples of the running code, in which a read counts 1 and a write counts 2.
+// Floating-point registers are pinned in pairs, because a double lies in a pair.
 
 #include "translate/compiler.h"
 
@@ -13,11 +18,11 @@ static const HostRegister INTEGER_PINS[] = {RBX, RDX, RSI, RDI, R8, R9, R10, R11
 enum { FIRST_FLOAT_PIN = XMM5, FLOAT_PINS = 11 };
 
 // A change means translating everything again, so a register that is pinned has an advantage.
-static uint64_t merit(const Plan *plan, const uint32_t *weights, Register number) {
+static uint64_t priority(const Plan *plan, const uint32_t *weights, Register number) {
     uint64_t weight = weights[number];
-    if (is_float_register(number)) {
-        weight = number % 2 == 0 ? weight + weights[number + 1] : 0;
-    } else if (number > REGISTER_LO) {
+    if (is_float_register(number) && number % 2 == 0) {
+        weight += weights[number + 1];
+    } else if (is_float_register(number) || number > REGISTER_LO) {
         weight = 0;
     }
     return plan->pins[number] ? 3 * weight + 1 : 2 * weight;
@@ -27,10 +32,10 @@ static uint64_t merit(const Plan *plan, const uint32_t *weights, Register number
 static void choose(const Plan *plan, const uint32_t *weights, bool floats, size_t count,
                    bool is_chosen[REGISTER_COUNT]) {
     for (size_t i = 0; i < count; i++) {
-        Register best = REGISTER_ZERO; // Which has no merit.
+        Register best = REGISTER_ZERO; // Whose priority is 0.
         for (Register number = 0; number < REGISTER_COUNT; number++) {
             if (is_float_register(number) == floats && !is_chosen[number] &&
-                merit(plan, weights, number) > merit(plan, weights, best)) {
+                priority(plan, weights, number) > priority(plan, weights, best)) {
                 best = number;
             }
         }
@@ -45,9 +50,13 @@ void choose_pins(Plan *plan, const uint32_t weights[REGISTER_COUNT]) {
     const HostRegister *next_integer = INTEGER_PINS;
     HostRegister next_float = (HostRegister)FIRST_FLOAT_PIN;
     for (Register number = REGISTER_AT; number < REGISTER_COUNT; number++) {
-        plan->pins[number] = !is_chosen[number]          ? 0
-                             : is_float_register(number) ? next_float++
-                                                         : *next_integer++;
+        if (!is_chosen[number]) {
+            plan->pins[number] = 0;
+        } else if (is_float_register(number)) {
+            plan->pins[number] = next_float++;
+        } else {
+            plan->pins[number] = *next_integer++;
+        }
     }
 }
 
@@ -61,7 +70,10 @@ Place register_home(Register number) {
 
 Place guest_register(const Compiler *compiler, Register number) {
     HostRegister pin = compiler->plan.pins[number];
-    return number == REGISTER_ZERO ? constant(0) : pin ? in_register(pin) : register_home(number);
+    if (number == REGISTER_ZERO) {
+        return constant(0);
+    }
+    return pin ? in_register(pin) : register_home(number);
 }
 
 HostRegister held_in_register(Compiler *compiler, Place value, HostRegister spare) {
@@ -82,7 +94,7 @@ void move_value(Compiler *compiler, Place to, Place from) {
     x86_move(CODE, to, from);
 }
 
-Place workplace_for(Place destination) {
+Place result_register(Place destination) {
     return destination.kind == IN_REGISTER ? destination : EAX;
 }
 

@@ -1,5 +1,14 @@
 // The engine: decides what to translate and when, and passes control between translated code and
 // the interpreter. docs/translator.md explains the whole.
+//
+// Translating costs time, so it waits until the program has shown what it runs often. For a loop
+// that runs ten million instructions:
+//
+//     0            the interpreter runs alone; most programs end here
+//     131,072      each time that a block is interpreted, it is noted as a miss
+//     256 misses   those blocks are translated, and from now on they run as x86-64 code
+//     2 million    a review: the busiest registers are pinned, and the blocks are translated again
+//     4, 8 million further reviews, which find nothing to change
 
 #include "hilo/translate.h"
 #include "translate/compiler.h"
@@ -12,7 +21,7 @@
 typedef struct {
     uint64_t warm_up;      // Until then, only the interpreter runs.
     uint64_t first_review; // Of the Plan.
-    uint64_t patience;     // Each translated instruction puts a review off this much longer.
+    uint64_t review_delay; // Each translated instruction puts a review off this much longer.
     size_t batch;          // How many misses are worth making code writable for.
     uint64_t rest;         // How long the interpreter runs alone when translating does not pay.
 } Schedule;
@@ -22,8 +31,8 @@ static const Schedule EAGERLY = {0, 1 << 10, 0, 1, 0};
 
 enum {
     // Translated code stops now and then to show what it is busy with, less often as time goes on.
-    SHORTEST_SPELL = 1 << 13,
-    LONGEST_SPELL = 1 << 20,
+    SHORTEST_TIME_SLICE = 1 << 13,
+    LONGEST_TIME_SLICE = 1 << 20,
     LONGEST_BETWEEN_REVIEWS = 1 << 27,
     // Entering and leaving cost more than a short run saves, as in a loop round a syscall.
     SHORT_RUN = 32,
@@ -40,10 +49,11 @@ typedef struct {
 
     Addresses misses;                 // Where the interpreter has run for want of a block.
     uint32_t weights[REGISTER_COUNT]; // How much each has lately been seen in use.
+    uint64_t instructions_run;        // As translated code.
     uint64_t next_review;
     uint64_t rests_until;
-    unsigned short_runs; // In a row, and since the latest new block.
-    bool has_latecomers; // Blocks that earlier ones reach only through the table of entries.
+    unsigned short_runs;      // In a row, and since the latest new block.
+    bool has_unlinked_blocks; // Blocks that earlier ones reach only through the table of entries.
 } Translator;
 
 // How many instructions lie between `address` and the start of the next block: at least 1.
@@ -80,7 +90,7 @@ static void translate_misses(Translator *translator) {
         translator->is_refused = true;
     }
     if (compiler->blocks.count > earlier) {
-        translator->has_latecomers |= earlier > 0;
+        translator->has_unlinked_blocks |= earlier > 0;
         translator->short_runs = 0;
     }
     translator->misses.count = 0;
@@ -94,7 +104,7 @@ static void adopt_plan(Translator *translator, Plan plan) {
     }
     forget_all_code(compiler);
     compiler->plan = plan;
-    translator->has_latecomers = false;
+    translator->has_unlinked_blocks = false;
     translate_misses(translator);
 }
 
@@ -114,7 +124,7 @@ static void review(Translator *translator) {
         memory_use_backing(memory, compiler->space.backing);
     }
     plan.is_direct = memory->backing.base && backing_is_wanted(compiler);
-    if (translator->has_latecomers || memcmp(&plan, &compiler->plan, sizeof plan) != 0) {
+    if (translator->has_unlinked_blocks || memcmp(&plan, &compiler->plan, sizeof plan) != 0) {
         adopt_plan(translator, plan);
     }
     uint64_t now = compiler->machine->processor.instructions;
@@ -122,7 +132,7 @@ static void review(Translator *translator) {
 }
 
 // The interpreter, or the layer above, may have done something that the code does not allow for.
-static void keep_plan_true(Translator *translator) {
+static void update_plan(Translator *translator) {
     Compiler *compiler = &translator->compiler;
     const Machine *machine = compiler->machine;
     const FloatStatus *status = &machine->processor.float_status;
@@ -139,7 +149,8 @@ static void keep_plan_true(Translator *translator) {
         adopt_plan(translator, plan);
     }
     if (machine->processor.instructions >=
-        translator->next_review + compiler->instruction_count * translator->schedule->patience) {
+        translator->next_review +
+            compiler->instruction_count * translator->schedule->review_delay) {
         review(translator);
     }
 }
@@ -191,6 +202,7 @@ static void run_code(Translator *translator, uint64_t budget) {
     processor->pc = space_run(&compiler->space, compiler->gateway.enter, machine);
     processor->next_pc = processor->pc + 4;
     processor->instructions += budget - frame->budget;
+    translator->instructions_run += budget - frame->budget;
     if (compiler->has_floats) {
         gather_float_status(machine, frame);
         host_floats_end(&processor->float_status, host_floats);
@@ -205,16 +217,17 @@ static void try_code(Translator *translator, uint64_t budget) {
     const Compiler *compiler = &translator->compiler;
     const Processor *processor = &compiler->machine->processor;
     // Translated returns take it that the depth of calls has not wrapped round.
-    if (processor->pc % 4 != 0 || processor->chain.depth > UINT32_MAX - LONGEST_SPELL) {
+    if (processor->pc % 4 != 0 || processor->chain.depth > UINT32_MAX - LONGEST_TIME_SLICE) {
         return;
     }
-    keep_plan_true(translator);
+    update_plan(translator);
     if (!*entry_for(compiler, processor->pc)) {
         note_miss(translator, processor->pc);
     }
     if (*entry_for(compiler, processor->pc)) {
-        run_code(translator, least(budget, least(SHORTEST_SPELL + processor->instructions / 256,
-                                                 LONGEST_SPELL)));
+        run_code(translator,
+                 least(budget, least(SHORTEST_TIME_SLICE + processor->instructions / 256,
+                                     LONGEST_TIME_SLICE)));
         if (!*entry_for(compiler, processor->pc) && !compiler->decodes_ahead) {
             note_miss(translator, processor->pc);
         }
@@ -228,8 +241,9 @@ static void rest(Translator *translator) {
 }
 
 static void note_run(Translator *translator, uint64_t length) {
-    translator->short_runs = length < SHORT_RUN ? translator->short_runs + 1 : 0;
-    if (translator->short_runs == MOST_SHORT_RUNS) {
+    if (length >= SHORT_RUN) {
+        translator->short_runs = 0;
+    } else if (++translator->short_runs == MOST_SHORT_RUNS) {
         rest(translator);
     }
 }
@@ -252,7 +266,7 @@ static Stop take_turns(Translator *translator, Machine *machine, uint64_t budget
 // It may stop short of its budget, since machine_run goes on.
 static Stop run(void *context, Machine *machine, uint64_t budget) {
     Translator *translator = context;
-    Space *space = &translator->compiler.space;
+    AddressSpace *space = &translator->compiler.space;
     uint64_t now = machine->processor.instructions;
     if (now < translator->rests_until) {
         return machine_interpret(machine, least(budget, translator->rests_until - now));
@@ -287,10 +301,11 @@ static void reset(void *context) {
     translator->compiler.plan = (Plan){0};
     translator->compiler.space.fault_count = 0;
     translator->misses.count = 0;
+    translator->instructions_run = 0;
     translator->next_review = translator->schedule->first_review;
     translator->rests_until = translator->schedule->warm_up;
     translator->short_runs = 0;
-    translator->has_latecomers = false;
+    translator->has_unlinked_blocks = false;
     memset(translator->weights, 0, sizeof translator->weights);
 }
 
@@ -312,7 +327,17 @@ bool translator_attach(Machine *machine, bool eagerly) {
     return true;
 }
 
+uint64_t translator_instructions_run(const Machine *machine) {
+    const Translator *translator = machine->engine.context;
+    return machine->engine.run == run ? translator->instructions_run : 0;
+}
+
 #else
+
+uint64_t translator_instructions_run(const Machine *machine) {
+    (void)machine;
+    return 0;
+}
 
 bool translator_attach(Machine *machine, bool eagerly) {
     (void)machine;

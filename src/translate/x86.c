@@ -1,6 +1,11 @@
 // An x86-64 instruction is: a prefix, a REX byte for wide operands and high registers, the opcode,
 // a ModRM byte that names the operands, an index byte, a displacement and a constant. All but the
-// opcode are optional.
+// opcode are optional. For example, `add r8d, [rbp+16]` is:
+//
+//     44    REX: the register is one of r8 to r15
+//     03    the opcode: add to a register
+//     45    ModRM: 01 (memory, with a displacement of one byte), 000 (r8), 101 (rbp)
+//     10    the displacement
 
 #include "translate/x86.h"
 

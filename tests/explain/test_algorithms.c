@@ -147,13 +147,13 @@ typedef union {
     uint64_t bits;
     float as_single;
     double as_double;
-} Value;
+} HostFloat;
 
-static double value_of(FloatFormat format, Value value) {
+static double value_of(FloatFormat format, HostFloat value) {
     return format == FORMAT_SINGLE ? value.as_single : value.as_double;
 }
 
-static void check_float(const char *request, FloatFormat format, Value host, bool overflows) {
+static void check_float(const char *request, FloatFormat format, HostFloat host, bool overflows) {
     if (isnan(value_of(format, host))) {
         host.bits = format == FORMAT_SINGLE ? 0x7fbfffff : 0x7ff7ffffffffffff;
     }
@@ -176,9 +176,9 @@ TEST(float_arithmetic_gives_the_hosts_bits) {
     for (int round = 0; round < 16000; round++) {
         FloatFormat format = round & 1;
         char symbol = "+-x/"[round >> 1 & 3];
-        Value a = {random_float(&seed, format)};
-        Value b = {random_float(&seed, format)};
-        Value host = {0};
+        HostFloat a = {random_float(&seed, format)};
+        HostFloat b = {random_float(&seed, format)};
+        HostFloat host = {0};
         if (format == FORMAT_SINGLE) {
             host.as_single = OPERATE(symbol, a.as_single, b.as_single);
         } else {
@@ -193,7 +193,7 @@ TEST(float_arithmetic_gives_the_hosts_bits) {
 }
 
 static void check_decimal(FloatFormat format, const char *decimal) {
-    Value host = {0};
+    HostFloat host = {0};
     if (format == FORMAT_SINGLE) {
         host.as_single = strtof(decimal, NULL);
     } else {
@@ -206,9 +206,9 @@ TEST(decimals_are_encoded_as_the_host_encodes_them) {
     uint64_t seed = 10;
     for (int round = 0; round < 600; round++) {
         FloatFormat format = round & 1;
-        Value value = {random_float(&seed, format)};
+        HostFloat value = {random_float(&seed, format)};
         long double x = value_of(format, value);
-        long double next = value_of(format, (Value){value.bits + 1});
+        long double next = value_of(format, (HostFloat){value.bits + 1});
         if (isfinite(x) && isfinite(next)) {
             check_decimal(format, text_of("%.*Lg", 1 + (int)random_below(&seed, 20), x).text);
             // Exactly between two neighbours, and then just off it.

@@ -3,6 +3,7 @@
 
 #include "../support/random_float.h"
 #include "hilo/translate.h"
+#include "translate/host.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -68,7 +69,9 @@ static int32_t random_operand(Recipe *recipe, Operation operation, Operand opera
     bool is_tame = !recipe->is_wild || !one_in(recipe, 8);
     bool is_store = INSTRUCTION_FORMS[operation].class == CLASS_STORE;
     if (operand == OPERAND_BRANCH || operand == OPERAND_JUMP) {
-        target = one_in(recipe, 6) ? address + 8 : target;
+        if (one_in(recipe, 6)) {
+            target = address + 8;
+        }
         return (int32_t)(operand == OPERAND_JUMP ? target : target - address - 4);
     }
     if (is_tame && INSTRUCTION_FORMS[operation].class == CLASS_JUMP) {
@@ -272,9 +275,10 @@ typedef struct {
     bool eagerly;
 
     // The results.
-    bool could_translate;
-    uint32_t address;         // Where the run that showed the difference began.
-    uint64_t backed_programs; // That ended with their memory in the translator's backing.
+    uint64_t instructions, translated; // How many ran, and how many of those as translated code.
+    uint64_t translated_programs;      // That ran any translated code.
+    uint32_t address;                  // Where the run that showed the difference began.
+    uint64_t backed_programs;          // That ended with their memory in the translator's backing.
     const char *difference;
     uint64_t seed;
 } Trial;
@@ -302,13 +306,17 @@ static void compare_program(Trial *trial, Machine *machines[2]) {
         trial->difference =
             stops[0] != stops[1] ? "stops" : difference(machines[0], machines[1], stops[0]);
     }
+    uint64_t translated = translator_instructions_run(machines[1]);
+    trial->instructions += machines[1]->processor.instructions - start;
+    trial->translated += translated;
+    trial->translated_programs += translated > 0;
     trial->backed_programs += machines[1]->memory.backing.base != NULL;
 }
 
 static void *run_trial(void *context) {
     Trial *trial = context;
     Machine *machines[2] = {machine_new(), machine_new()};
-    trial->could_translate = translator_attach(machines[1], trial->eagerly);
+    translator_attach(machines[1], trial->eagerly);
     for (uint64_t i = 0; i < trial->programs && !trial->difference; i++) {
         trial->seed = trial->first_seed + i;
         compare_program(trial, machines);
@@ -323,7 +331,13 @@ static void assert_agreed(const Trial *trial) {
         fail_msg("with seed %llu, the %s differ after running from 0x%08x",
                  (unsigned long long)trial->seed, trial->difference, trial->address);
     }
-    assert_true(!trial->could_translate || trial->backed_programs > trial->programs / 4);
+    // Agreement would prove nothing if both machines had only interpreted. A translator that is not
+    // eager often gives up on random code, which seldom stays in one loop.
+    if (HOST_CAN_TRANSLATE) {
+        assert_true(trial->translated > trial->instructions / (trial->eagerly ? 2 : 20));
+        assert_true(trial->translated_programs > trial->programs / 2);
+        assert_true(trial->backed_programs > trial->programs / 4);
+    }
 }
 
 TEST(eager_translation_agrees_with_the_interpreter) {
@@ -377,7 +391,9 @@ TEST(other_faults_go_to_the_earlier_handler) {
 }
 
 int main(int count, char **arguments) {
-    program_count = count > 1 ? strtoull(arguments[1], NULL, 10) : program_count;
+    if (count > 1) {
+        program_count = strtoull(arguments[1], NULL, 10);
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eager_translation_agrees_with_the_interpreter),
         cmocka_unit_test(translating_hot_code_agrees_with_the_interpreter),

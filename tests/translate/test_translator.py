@@ -1,4 +1,9 @@
 """Whole programs that run long enough to be translated end as they do on the interpreter."""
+import platform
+import re
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from harness import HILO, Workspace
@@ -55,6 +60,22 @@ def test_every_engine_ends_alike(work: Workspace, name: str, slots: list[str]) -
         endings.append((result, work.read_json("report.json")))
     assert endings[0] == endings[1] == endings[2]
     assert result.status == status and expected in result.stdout + result.stderr
+
+
+@pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"),
+                    reason="only that host has a translator")
+@pytest.mark.parametrize("engine", ["interpreter", "auto", "translator"])
+def test_the_chosen_engine_really_runs(work: Workspace, engine: str) -> None:
+    """Only the translator makes memory executable that belongs to no file."""
+    ask = "li $a0, 63\n li $v0, 11\n syscall\n li $v0, 5\n syscall"
+    program = work.write("program.s", LOOP.format(work="", finish=ask))
+    with subprocess.Popen([HILO, "run", "--engine", engine, program], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as run:
+        assert run.stdout and run.stdout.read(1) == b"?"
+        mappings = Path(f"/proc/{run.pid}/maps").read_text()
+        assert run.communicate(b"0\n")[0] == b"2000000"
+    has_code = re.search(r" r-xp \w+ 00:00 0 *$", mappings, re.M) is not None
+    assert has_code == (engine != "interpreter")
 
 
 def test_a_timeout_stops_translated_code(work: Workspace) -> None:
