@@ -2,7 +2,8 @@
 
 A line that starts with `$ ` is a command, one that starts with `(hilo) ` is also the debugger's
 input, and `...` stands for any lines. Commands run in a copy of the examples: a page among them
-starts in its own folder, and any other in the folder above them.
+starts in its own folder, and any other in the folder above them. An `asm` block whose first
+line is a comment such as `# name.s` is saved there under that name.
 """
 import re
 import shutil
@@ -13,6 +14,7 @@ import pytest
 from harness import HILO, ROOT, Workspace
 
 BLOCK = re.compile(r"^```console\n(.*?)^```", re.M | re.S)
+PROGRAM = re.compile(r"^```asm\n(# (\S+\.s)\n.*?)^```", re.M | re.S)
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),
                            *sorted(ROOT.glob("examples/**/*.md")))
          if BLOCK.search(page.read_text())]
@@ -34,6 +36,8 @@ def output_of(work: Workspace, command: str, shown: str) -> str:
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_page_shows_what_its_commands_print(work: Workspace, page: Path) -> None:
     work = starting_place(work, page)
+    for text, name in PROGRAM.findall(page.read_text()):
+        work.write(name, text)
     for block in BLOCK.findall(page.read_text()):
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
             output = output_of(work, command, shown)

@@ -156,12 +156,9 @@ def test_the_instruction_reference_is_current(work: Workspace) -> None:
         "run: build/hilo explain instructions > docs/instructions.md"
 
 
-def test_the_manual_shows_real_output(work: Workspace) -> None:
+def test_the_tables_of_the_manual_show_real_output(work: Workspace) -> None:
     manual = (ROOT / "docs/explain.md").read_text()
-    shown = re.findall(r"^```\n\$ hilo explain (.*?)\n(.*?)^```", manual, re.M | re.S)
     named = re.findall(r"^\| `([^`]*)` \| [^|]* \| `([^`]*)` \|$", manual, re.M)
-    assert shown and named
-    for command, output in shown:
-        assert explain(work, command) == output
+    assert named
     for command, last_line in named:
         assert explain(work, command).splitlines()[-1] == last_line
