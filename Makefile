@@ -39,7 +39,7 @@ PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(nee
             $(TEST_PACKAGES) $(LINT_PACKAGES)
 
 CLI_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c)
-ENGINE_SOURCES := $(filter-out src/cli/% src/web/%,$(wildcard src/*/*.c))
+ENGINE_SOURCES := $(filter-out src/cli/% src/web/%,$(wildcard src/*/*.c src/*/*/*.c))
 # The debugger's shell and gdb stub do no I/O, so unit tests and fuzz targets can link them.
 DEBUGGER_FRONT_ENDS := $(wildcard src/cli/debugger/shell*.c src/cli/gdb/gdb_stub*.c) \
                        src/cli/debugger/value_format.c
@@ -48,7 +48,7 @@ UNIT_SOURCES := $(wildcard tests/*/test_*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
              $(wildcard tests/fuzz/*.c examples/*/*.c)
-C_FILES := $(C_SOURCES) $(wildcard include/hilo/*.h src/*/*.h src/cli/*/*.h tests/*/*.h)
+C_FILES := $(C_SOURCES) $(wildcard include/hilo/*.h src/*/*.h src/cli/*/*.h src/process/*/*.h tests/*/*.h)
 EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
 UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)

@@ -1,4 +1,4 @@
-// What every layer uses: memory, containers, source files, diagnostics and dialect settings.
+// What every layer uses: memory, containers, source files, diagnostics and the names of dialects.
 //
 // Every container here is ready to use when zeroed, and has one function that frees it.
 
@@ -290,68 +290,6 @@ void diagnostics_format(Buffer *out, const Diagnostics *diagnostics, Sources *so
 // these numbers.
 typedef enum { DIALECT_SPIM, DIALECT_MARS, DIALECT_GNU, DIALECT_COUNT } DialectName;
 
-// Where an instruction departs from the architecture.
-typedef struct {
-    bool conversion_truncates; // cvt.w ignores the rounding mode.
-    bool mul_writes_hi_lo;
-    bool word_aligned_doubles; // ldc1 and sdc1 need only a multiple of 4.
-    bool handlers_clear_cause; // mtc0 may write all of Cause, and BadVAddr.
-    bool nested_exception_sets_epc;
-    // The rest are defects of SPIM or MARS, which only the drop-ins copy.
-    bool sc_keeps_register;
-    bool round_adds_half;          // round.w truncates x + 0.5.
-    bool overflowing_divide_skips; // 0x80000000 / -1 leaves Hi and Lo alone.
-    bool likely_always_skips;      // An untaken branch-likely skips a word, delay slots or not.
-    bool invalid_compare_traps;    // c.lt on a NaN raises an exception, enabled or not.
-    // A float too large for an integer gives the most negative one, or the nearest one.
-    bool conversions_overflow_to_minimum, conversions_saturate;
-    uint32_t status_writable; // The bits of Status that mtc0 may change, if not the usual ones.
-    uint32_t single_nan;      // The NaN that arithmetic gives, if not MIPS's.
-    uint64_t double_nan;
-} Habits;
-
-typedef enum {
-    FLOATS_LIKE_C,   // %.8f and %.18g.
-    FLOATS_LIKE_JAVA // The fewest digits that identify the value.
-} FloatStyle;
-
-// How a program runs, where SPIM, MARS and Linux cannot all be followed at once. How a file is read
-// is the assembler's Syntax.
-typedef struct {
-    DialectName name;
-    Habits habits;
-
-    uint32_t stack_pointer;      // When this dialect is asked for by name.
-    uint32_t status_register;    // At the start.
-    uint32_t heap_base;          // Unless static data reaches past it.
-    bool name_is_first_argument; // argv[0] is the program's name.
-    bool follows_c_convention;   // main gets an aligned frame, and returns the exit status.
-    uint32_t keyboard_interrupt, display_interrupt; // Their bits in Cause.
-    bool bus_errors;                                // An unmapped address is cause 6 or 7.
-    bool syscall_errors_trap;                       // They go to the handler, if there is one.
-
-    FloatStyle float_style;
-    bool strict_input;           // A malformed number, or the end of the input, is an error.
-    bool read_string_takes_line; // What does not fit is dropped, not kept for the next read.
-    bool character_has_own_line; // In the input, so the line end after it is not an answer.
-    bool close_returns_status;
-
-    // The rest are for the drop-ins.
-    bool leaves_links_zero; // The loader does not set $fp or $ra.
-    bool read_character_takes_line;
-    bool strings_keep_returns; // To read string, a CR is not a line end.
-    bool latin1_console;       // Each byte printed or read is a character, UTF-8 outside.
-    bool host_open_flags;      // Flags 1 and 9 mean what they do on the host.
-    bool only_mars_open_flags; // Flags other than 0, 1 and 9 fail.
-    bool failed_load_gives_zero;
-    bool announces_exceptions; // On standard error, in SPIM's words, handled or not.
-    uint32_t polls_to_wake;    // The devices are plain memory until a program waits this long.
-} Dialect;
-
-// The settings of `hilo run`, which copy no defect.
-const Dialect *dialect_settings(DialectName name);
-// The settings of `hilo spim` and `hilo mars`.
-const Dialect *drop_in_settings(DialectName name);
 const char *dialect_text(DialectName name);
 bool dialect_parse(const char *text, DialectName *name);
 

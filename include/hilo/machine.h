@@ -241,6 +241,26 @@ struct Observer {
 
 // ---- Running ----
 
+// Where an instruction departs from the architecture.
+typedef struct {
+    bool conversion_truncates; // cvt.w ignores the rounding mode.
+    bool mul_writes_hi_lo;
+    bool word_aligned_doubles; // ldc1 and sdc1 need only a multiple of 4.
+    bool handlers_clear_cause; // mtc0 may write all of Cause, and BadVAddr.
+    bool nested_exception_sets_epc;
+    // The rest are defects of SPIM or MARS, which only the drop-ins copy.
+    bool sc_keeps_register;
+    bool round_adds_half;          // round.w truncates x + 0.5.
+    bool overflowing_divide_skips; // 0x80000000 / -1 leaves Hi and Lo alone.
+    bool likely_always_skips;      // An untaken branch-likely skips a word, delay slots or not.
+    bool invalid_compare_traps;    // c.lt on a NaN raises an exception, enabled or not.
+    // A float too large for an integer gives the most negative one, or the nearest one.
+    bool conversions_overflow_to_minimum, conversions_saturate;
+    uint32_t status_writable; // The bits of Status that mtc0 may change, if not the usual ones.
+    uint32_t single_nan;      // The NaN that arithmetic gives, if not MIPS's.
+    uint64_t double_nan;
+} Habits;
+
 typedef enum {
     STOP_BUDGET,    // It ran as many instructions as it was asked to.
     STOP_REQUESTED, // An observer, guard or device set stop_requested.
@@ -304,6 +324,8 @@ Stop machine_interpret(Machine *machine, uint64_t budget);
 void machine_finish_syscall(Machine *machine);
 // After STOP_EXCEPTION or STOP_SYSCALL: counts the instruction and enters the handler.
 void machine_trap(Machine *machine, Exception exception);
+// Only sets Cause, EPC and BadVAddr, as that would.
+void machine_record_exception(Machine *machine, Exception exception);
 void machine_jump(Machine *machine, uint32_t address);
 
 // Observers are told of each step in the order that they were added.

@@ -54,7 +54,7 @@ void machine_set_control_register(Machine *machine, unsigned number, uint32_t va
 // A branch must run again if its delay slot is to, so EPC is then the branch's address. An
 // exception that comes during another leaves EPC alone, so that the first one's way back is not
 // lost.
-void enter_handler(Machine *machine, Exception exception) {
+void machine_record_exception(Machine *machine, Exception exception) {
     Processor *processor = &machine->processor;
     uint32_t *cause = &processor->cp0[CP0_CAUSE];
     bool is_nested = processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL;
@@ -65,10 +65,14 @@ void enter_handler(Machine *machine, Exception exception) {
     }
     *cause = (*cause & (CAUSE_IN_DELAY_SLOT | CAUSE_INTERRUPTS)) | exception.code << 2;
     processor->nested_pc = is_nested ? processor->pc : 0;
-    processor->cp0[CP0_STATUS] |= STATUS_EXCEPTION_LEVEL;
     if (exception.needed) {
         processor->cp0[CP0_BAD_ADDRESS] = exception.address;
     }
+}
+
+void enter_handler(Machine *machine, Exception exception) {
+    machine_record_exception(machine, exception);
+    machine->processor.cp0[CP0_STATUS] |= STATUS_EXCEPTION_LEVEL;
     machine_jump(machine, machine->exception_vector);
 }
 

@@ -3,7 +3,7 @@
 #ifndef HILO_SYSTEM_BUILT_IN_H
 #define HILO_SYSTEM_BUILT_IN_H
 
-#include "system/services.h"
+#include "hilo/asm.h"
 
 // The word after the user's text: a syscall with a code of its own, which ends the program without
 // counting as one of its instructions or changing a register.
@@ -19,8 +19,5 @@ Object *make_end_of_text(bool big_endian);
 
 // The syscalls that only the built-in library may make.
 enum { SYSCALL_UNREAD = 3000, SYSCALL_PARSE_REAL, SYSCALL_FAIL };
-
-// NULL for any other number, and for the user's own code.
-Service *find_library_service(const Process *process, uint32_t number);
 
 #endif

@@ -2,6 +2,7 @@
 // first word picks the machine's settings. The rest are the text, the data and the registers too.
 
 #include "fuzz.h"
+#include "hilo/drop_ins.h"
 #include "hilo/translate.h"
 
 enum {
@@ -52,8 +53,10 @@ static void load(Machine *machine, const Case *test) {
     machine->big_endian = test->big_endian;
     machine->delay_slots = test->delay_slots;
     machine->exception_vector = test->has_handler ? EXCEPTION_VECTOR : 0;
-    machine->habits =
-        (test->is_drop_in ? drop_in_settings : dialect_settings)(test->dialect)->habits;
+    machine->habits = dialect_settings(test->dialect)->habits;
+    if (test->is_drop_in) {
+        machine->habits = test->dialect == DIALECT_MARS ? MARS_HABITS : SPIM_HABITS;
+    }
     place_words(machine, test, TEXT, MAY_READ | MAY_EXECUTE | test->writable_text * MAY_WRITE);
     memory_map(&machine->memory, DATA - 0x8000, 0x10000, MAY_READ | MAY_WRITE);
     place_words(machine, test, DATA, MAY_READ | MAY_WRITE);

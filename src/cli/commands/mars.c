@@ -140,28 +140,10 @@ static bool build(Mars *mars) {
 
 // ---- Running ----
 
-// The loader knows the usual layout. A compact one has its own memory, heap and handler.
-static void make_compact(Mars *mars) {
-    const MemoryConfiguration *configuration = mars->settings.memory;
-    Process *process = &mars->session.process;
-    Memory *memory = &process->machine->memory;
-    for (uint32_t page = 0; page < configuration->memory_end; page += PAGE_BYTES) {
-        if (!memory_permissions(memory, page)) {
-            memory_map(memory, page, PAGE_BYTES, MAY_READ | MAY_WRITE);
-        }
-    }
-    process->state.heap_start = process->state.heap_end = configuration->heap;
-    const Section *handler = image_section_at(process->image, configuration->handler);
-    process->machine->exception_vector =
-        handler && section_is_code(handler) ? configuration->handler : 0;
-}
-
 static void load(Mars *mars) {
     const MarsSettings *settings = &mars->settings;
     LoadOptions *options = &mars->session.load;
-    mars->dialect = *drop_in_settings(DIALECT_MARS);
-    mars->dialect.stack_pointer = settings->memory->stack_pointer;
-    options->dialect = &mars->dialect;
+    imitate_mars(&mars->personality, settings->memory, options);
     options->writable_text = settings->writable_text;
     options->limits.steps = settings->step_limit > 0 ? (uint64_t)settings->step_limit : NO_LIMIT;
     for (size_t i = 0; i < settings->arguments.count; i++) {
@@ -171,9 +153,6 @@ static void load(Mars *mars) {
         mars->session.engine = ENGINE_INTERPRETER; // Only it knows which pages were touched.
     }
     session_load(&mars->session);
-    if (settings->memory->memory_end) {
-        make_compact(mars);
-    }
 }
 
 // `ic` counts fetches from the user's text, and takes repeated ones of one address as one.

@@ -4,6 +4,7 @@
 #define HILO_CLI_DROP_IN_COMMON_H
 
 #include "cli/session.h"
+#include "hilo/drop_ins.h"
 
 // Like session_run, but with both simulators' treatment of a branch in a delay slot.
 void drop_in_run(Session *session);

@@ -5,15 +5,6 @@
 
 #include "cli/drop_in/common.h"
 
-// Where things are under one of the settings of `mc`.
-typedef struct {
-    const char *name;
-    Layout layout;
-    uint32_t heap, stack_pointer, handler;
-    uint32_t text_end, data_end;
-    uint32_t memory_end; // Of a compact configuration, all of whose memory is usable; or 0.
-} MemoryConfiguration;
-
 typedef enum { DISPLAY_HEX, DISPLAY_DECIMAL, DISPLAY_ASCII } DisplayFormat;
 
 typedef struct {
@@ -47,7 +38,7 @@ typedef struct {
 typedef struct {
     MarsSettings settings;
     Session session;
-    Dialect dialect;
+    MarsPersonality personality;
     Buffer text; // MARS's own words, which go to one stream or the other.
     Arena arena;
 } Mars;

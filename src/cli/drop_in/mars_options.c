@@ -8,35 +8,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#define COMPACT_LAYOUT                                                                             \
-    .small_data = 0x1000, .kernel_text = 0x4000, .kernel_data = 0x5000, .global_pointer = 0x1800
-
-static const MemoryConfiguration CONFIGURATIONS[] = {
-    {.name = "Default",
-     .layout = {0x00400000, 0x10000000, 0x10010000, 0x80000000, 0x90000000, 0x10008000},
-     .heap = 0x10040000,
-     .stack_pointer = 0x7fffeffc,
-     .handler = EXCEPTION_VECTOR,
-     .text_end = 0x00800000,
-     .data_end = 0x10400000},
-    {.name = "CompactDataAtZero",
-     .layout = {COMPACT_LAYOUT, .text = 0x3000, .data = 0},
-     .heap = 0x2000,
-     .stack_pointer = 0x2ffc,
-     .handler = 0x4180,
-     .text_end = 0x4000,
-     .data_end = 0x3000,
-     .memory_end = 0x8000},
-    {.name = "CompactTextAtZero",
-     .layout = {COMPACT_LAYOUT, .text = 0, .data = 0x2000},
-     .heap = 0x3000,
-     .stack_pointer = 0x3ffc,
-     .handler = 0x4180,
-     .text_end = 0x1000,
-     .data_end = 0x4000,
-     .memory_end = 0x8000},
-};
-
 // The options that only turn something on.
 typedef struct {
     const char *word;
@@ -168,9 +139,9 @@ static bool take_word(MarsSettings *settings, const char *word, Buffer *out) {
 }
 
 static bool take_configuration(MarsSettings *settings, const char *name, Buffer *out) {
-    for (size_t i = 0; i < COUNT_OF(CONFIGURATIONS); i++) {
-        if (strcmp(name, CONFIGURATIONS[i].name) == 0) {
-            settings->memory = &CONFIGURATIONS[i];
+    for (size_t i = 0; i < MEMORY_CONFIGURATION_COUNT; i++) {
+        if (strcmp(name, MEMORY_CONFIGURATIONS[i].name) == 0) {
+            settings->memory = &MEMORY_CONFIGURATIONS[i];
             return true;
         }
     }
@@ -179,7 +150,7 @@ static bool take_configuration(MarsSettings *settings, const char *name, Buffer 
 }
 
 bool mars_parse(MarsSettings *settings, int argc, char **argv, Buffer *out) {
-    *settings = (MarsSettings){.memory = &CONFIGURATIONS[0]};
+    *settings = (MarsSettings){.memory = &MEMORY_CONFIGURATIONS[0]};
     bool is_valid = true;
     int i = 1;
     for (; i < argc && strcasecmp(argv[i], "pa") != 0; i++) {

@@ -130,33 +130,14 @@ bool spim_open(Spim *spim, const SpimSettings *settings) {
 
 static void choose_load_options(Spim *spim) {
     const SpimSettings *settings = &spim->settings;
-    spim->dialect = *drop_in_settings(DIALECT_SPIM);
-    spim->dialect.announces_exceptions = !settings->quiet;
-    if (settings->data_bytes) {
-        spim->dialect.heap_base = DEFAULT_LAYOUT.small_data + align_up(settings->data_bytes, 4);
-    }
     LoadOptions *load = &spim->session.load;
-    load->dialect = &spim->dialect;
-    load->writable_text = true;
+    SpimMachine machine = {settings->quiet, settings->delayed_loads, settings->data_bytes,
+                           settings->stack_bytes};
+    imitate_spim(&spim->personality, machine, load);
     load->name = settings->arguments.count ? settings->arguments.items[0] : NULL;
     load->arguments.count = 0;
     for (size_t i = 1; i < settings->arguments.count; i++) {
         array_push(&load->arguments, settings->arguments.items[i]);
-    }
-}
-
-// The size flags can only add to the memory that every program gets.
-static void enlarge_segments(Spim *spim) {
-    Process *process = &spim->session.process;
-    Memory *memory = &process->machine->memory;
-    uint32_t stack_bytes = align_up(spim->settings.stack_bytes, PAGE_BYTES);
-    if (spim->settings.data_bytes) {
-        memory_map(memory, DEFAULT_LAYOUT.small_data, spim->settings.data_bytes,
-                   MAY_READ | MAY_WRITE);
-    }
-    if (stack_bytes > STACK_BYTES) {
-        process->stack_start = STACK_END - stack_bytes;
-        memory_map(memory, process->stack_start, stack_bytes, MAY_READ | MAY_WRITE);
     }
 }
 
@@ -174,10 +155,6 @@ bool spim_load(Spim *spim) {
     choose_load_options(spim);
     session_load(&spim->session);
     object_free(old_image);
-    enlarge_segments(spim);
-    if (spim->settings.delayed_loads) {
-        delayed_loads_attach(&spim->delayed_loads, spim->session.machine);
-    }
     return true;
 }
 

@@ -3,7 +3,7 @@
 #ifndef HILO_CLI_DROP_IN_SPIM_H
 #define HILO_CLI_DROP_IN_SPIM_H
 
-#include "cli/session.h"
+#include "cli/drop_in/common.h"
 
 // What the flags say. Zeroed, these are SPIM's defaults.
 typedef struct {
@@ -16,24 +16,13 @@ typedef struct {
     Names arguments; // All of the program's argv, starting with its name.
 } SpimSettings;
 
-// An observer that holds each loaded value back for one instruction.
-typedef struct {
-    Observer observer;
-    uint32_t before[REGISTER_HI]; // The registers, ahead of the latest step.
-    uint32_t values[MAX_WRITES];
-    uint8_t waiting[MAX_WRITES + 1]; // The Registers that those are bound for, then $zero.
-} DelayedLoads;
-
-void delayed_loads_attach(DelayedLoads *loads, Machine *machine);
-
 // Must stay where it is from spim_open on.
 typedef struct {
     SpimSettings settings;
     Session session; // After spim_load: session_run runs it, and program.image is what it runs.
     ProgramParts parts;
-    Dialect dialect;
+    SpimPersonality personality;
     Names undefined;
-    DelayedLoads delayed_loads;
     bool had_errors; // In something that was read.
 } Spim;
 

@@ -1,0 +1,37 @@
+// Says what a process did, and why it stopped, in words that a student can act on.
+
+#ifndef HILO_DIAGNOSE_H
+#define HILO_DIAGNOSE_H
+
+#include "hilo/process.h"
+
+// A procedure that is in progress.
+typedef struct {
+    uint32_t procedure; // Its first address.
+    uint32_t address;   // Where it is: the pc, or the call that it waits on.
+    // The $sp that it was called with, which is the top of its frame.
+    uint32_t stack_pointer;
+    uint32_t skipped; // How many calls between it and the frame before are no longer kept.
+} Frame;
+
+typedef Array(Frame) Frames;
+
+// Appends the frames, innermost first, taking the innermost to be at `address`. The startup
+// routine's is left out.
+void process_frames(const Process *process, uint32_t address, Frames *frames);
+// Adds "in sum, called from sum.s:30 in main" and so on to the latest diagnostic.
+void process_report_calls(const Process *process, uint32_t address, Diagnostics *diagnostics);
+// Reports where the process is now, with the calls that led there.
+void process_report(const Process *process, Diagnostics *diagnostics, const char *kind,
+                    const char *format, ...) PRINTF_LIKE(4);
+// Reports the fault or limit that ended it: the line, the values, the likely cause and the calls.
+void process_explain(const Process *process, Diagnostics *diagnostics);
+
+// Reports what did not stop the program, but may explain what it did.
+void process_report_notes(const Process *process, Diagnostics *diagnostics);
+
+// Writes one line for a step: address, word, instruction, and what it wrote. docs/running.md gives
+// the form, which is fixed.
+void trace_format(Buffer *out, const Process *process, const Step *step);
+
+#endif

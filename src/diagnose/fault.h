@@ -1,0 +1,31 @@
+// What the files that explain faults share.
+
+#ifndef HILO_DIAGNOSE_FAULT_H
+#define HILO_DIAGNOSE_FAULT_H
+
+#include "hilo/diagnose.h"
+
+typedef struct {
+    const Process *process;
+    const Object *image;
+    const uint32_t *registers;
+    Exception exception;
+    // The instruction to blame: for a bad fetch, the jump that led there.
+    uint32_t word;
+    Instruction instruction;
+    const char *mnemonic;
+    Diagnostics *diagnostics;
+    Arena arena;
+} Fault;
+
+void report_fault(Fault *fault, const char *kind, const char *format, ...) PRINTF_LIKE(3);
+// "values+4", or NULL if no label is near. It lasts as long as the fault.
+const char *name_of_address(Fault *fault, uint32_t address);
+
+// In fault_address.c.
+void explain_bad_access(Fault *fault);
+void explain_bad_jump(Fault *fault);
+void explain_bad_pointer(Fault *fault);
+void explain_calls_before_jump(Fault *fault);
+
+#endif

@@ -1,0 +1,147 @@
+// Notes on a run that did not fail, but may not have done what its author meant.
+
+#include "hilo/diagnose.h"
+
+static void PRINTF_LIKE(3)
+    report_remark(Diagnostics *diagnostics, Position position, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(diagnostics, SEVERITY_NOTE, "note", position, format, arguments);
+    va_end(arguments);
+}
+
+// ---- A line's end that was read as a character ----
+
+// Follows constants down the text, with no regard for branches. That is enough to see the newline
+// in `beq $v0, '\n', done`, in `li $t1, 10` above a loop, and in `lb $t1, newline`.
+typedef struct {
+    bool is_known[32];
+    uint32_t values[32];
+} Constants;
+
+static bool is_line_end(uint32_t value) {
+    return value == '\n' || value == '\r';
+}
+
+static bool holds_line_end(const Constants *constants, unsigned number) {
+    return constants->is_known[number] && is_line_end(constants->values[number]);
+}
+
+static bool tests_for_line_end(const Constants *constants, Instruction instruction) {
+    switch (instruction.operation) {
+    case OP_BEQ:
+    case OP_BNE:
+    case OP_SUB: // These four are the first step of seq, ble and the like.
+    case OP_SUBU:
+    case OP_XOR:
+    case OP_SLT:
+        return holds_line_end(constants, instruction.rs) ||
+               holds_line_end(constants, instruction.rt);
+    case OP_XORI:
+        return is_line_end(instruction.immediate);
+    case OP_ADDI:
+    case OP_ADDIU:
+        return is_line_end(-instruction.immediate);
+    default:
+        return false;
+    }
+}
+
+static bool find_result(const Constants *constants, Machine *machine, Instruction instruction,
+                        uint64_t *result) {
+    uint32_t source = constants->values[instruction.rs];
+    switch (instruction.operation) {
+    case OP_LUI:
+        *result = instruction.immediate << 16;
+        return true;
+    case OP_ADDI:
+    case OP_ADDIU:
+    case OP_ORI:
+        *result = source + instruction.immediate;
+        return constants->is_known[instruction.rs];
+    case OP_ADD:
+    case OP_ADDU:
+    case OP_OR:
+        *result = source + constants->values[instruction.rt];
+        return constants->is_known[instruction.rs] && constants->is_known[instruction.rt];
+    case OP_LB:
+    case OP_LBU:
+    case OP_LW:
+        return constants->is_known[instruction.rs] &&
+               machine_read(machine, source + instruction.immediate,
+                            INSTRUCTION_FORMS[instruction.operation].bytes, result);
+    default:
+        return false;
+    }
+}
+
+static bool section_tests_for_line_end(const Process *process, const Section *section) {
+    Constants constants = {.is_known[REGISTER_ZERO] = true};
+    for (uint32_t offset = 0; offset + 4 <= section->bytes.length; offset += 4) {
+        uint32_t word = section_word(process->image, section, offset);
+        Instruction instruction = instruction_decode(word, section->address + offset);
+        if (tests_for_line_end(&constants, instruction)) {
+            return true;
+        }
+        unsigned target = instruction.operation == OP_SYSCALL
+                              ? REGISTER_V0
+                              : instruction_registers(instruction.operation, word).writes[0];
+        if (target != REGISTER_ZERO && target < COUNT_OF(constants.values)) {
+            uint64_t result = 0;
+            constants.is_known[target] =
+                find_result(&constants, process->machine, instruction, &result);
+            constants.values[target] = result;
+        }
+    }
+    return false;
+}
+
+// A program that looks for the newline expects to read it.
+static void note_line_end(const Process *process, Diagnostics *diagnostics) {
+    const Object *image = process->image;
+    for (size_t i = 0; i < image->sections.count; i++) {
+        const Section *section = &image->sections.items[i];
+        if (section_is_code(section) && !section->is_built_in &&
+            section_tests_for_line_end(process, section)) {
+            return;
+        }
+    }
+    report_remark(diagnostics, image_position(image, process->state.line_end_read_at),
+                  "this syscall 12 read the end of a line as its character. MARS takes a whole "
+                  "line for each character, and so does 'hilo mars'");
+}
+
+// ---- A handler in the wrong place ----
+
+static bool has_eret(const Object *image, const Section *section) {
+    for (uint32_t offset = 0; offset + 4 <= section->bytes.length; offset += 4) {
+        if (operation_of(section_word(image, section, offset)) == OP_ERET) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_misplaced_handler(const Process *process, Diagnostics *diagnostics) {
+    const Object *image = process->image;
+    for (size_t i = 0; i < image->sections.count; i++) {
+        const Section *section = &image->sections.items[i];
+        if (section->kind == SECTION_KERNEL_TEXT &&
+            (process->state.ending == ENDING_EXCEPTION || has_eret(image, section))) {
+            report_remark(diagnostics, image_position(image, section->address),
+                          "exceptions do not come to this code, at 0x%08x. A handler starts with "
+                          ".ktext 0x%08x",
+                          section->address, EXCEPTION_VECTOR);
+            return;
+        }
+    }
+}
+
+void process_report_notes(const Process *process, Diagnostics *diagnostics) {
+    if (process->state.line_end_read_at) {
+        note_line_end(process, diagnostics);
+    }
+    if (!process->machine->exception_vector) {
+        note_misplaced_handler(process, diagnostics);
+    }
+}
