@@ -39,6 +39,10 @@ typedef struct {
 Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
                  Diagnostics *diagnostics);
 
+// Whether objects that `assemble` made show, between them, that a compiler wrote their text for a
+// big-endian machine. `assemble` asks this of each file alone, and follows the answer.
+bool were_compiled_big_endian(Object *const *objects, size_t count, Sources *sources);
+
 // Shows each line of source beside the addresses, words and instructions that it became.
 void listing_format(Buffer *out, const Object *object, Sources *sources);
 

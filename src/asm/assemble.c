@@ -135,12 +135,8 @@ static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
     return object;
 }
 
-Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
-                 Diagnostics *diagnostics) {
-    if (!source_make_text(file)) {
-        report_binary_file(file, diagnostics);
-        return NULL;
-    }
+static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptions *options,
+                             Diagnostics *diagnostics) {
     Assembler start = {
         .options = options,
         .sources = sources,
@@ -154,5 +150,24 @@ Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
     Object *object = is_foreign ? NULL : finish(pass, diagnostics);
     free_pass(pass);
     mnemonics_free(start.mnemonics);
+    return object;
+}
+
+Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
+                 Diagnostics *diagnostics) {
+    if (!source_make_text(file)) {
+        report_binary_file(file, diagnostics);
+        return NULL;
+    }
+    Object *object = assemble_text(file, sources, options, diagnostics);
+    if (object && !options->big_endian && were_compiled_big_endian(&object, 1, sources)) {
+        AssemblyOptions again = *options;
+        Diagnostics repeated = {0};
+        again.big_endian = true;
+        again.on_instruction = NULL;
+        object_free(object);
+        object = assemble_text(file, sources, &again, &repeated);
+        diagnostics_free(&repeated);
+    }
     return object;
 }
