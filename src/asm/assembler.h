@@ -7,6 +7,7 @@
 //     instructions.c  for instructions, with pseudo.c for those that must be expanded
 //   operands.c      and expressions.c parse what follows the first word
 //   sections.c      collects the bytes, and symbols.c the names
+//   mistakes.c      says what was meant by a wrong instruction, and foreign.c by a wrong file
 //
 // A function that returns false has reported why, and the rest of its statement is dropped.
 

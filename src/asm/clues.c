@@ -144,8 +144,13 @@ static WordIndex compare_words(Tracker *tracker, WordIndex left, WordIndex right
 static WordIndex result_of(Tracker *tracker, Instruction instruction, Place address,
                            const RegisterUse *use) {
     switch (instruction.operation) {
+    case OP_MFHC1: {
+        WordIndex low = read_register(tracker, use->reads[0] - 1);
+        WordIndex high = read_register(tracker, use->reads[0]);
+        pair_up(tracker, low, high);
+        return high;
+    }
     case OP_MFC1:
-    case OP_MFHC1:
     case OP_MFHI:
     case OP_MFLO:
     case OP_MTC1:
@@ -268,8 +273,15 @@ static bool always_jumps(Instruction instruction) {
            (instruction.operation == OP_BEQ && instruction.rs == instruction.rt);
 }
 
+// The code after a jump is reached from elsewhere, most often by the last forward branch.
+static void resume_from_branch(Tracker *tracker, uint32_t offset) {
+    if (tracker->branch_target == offset) {
+        memcpy(tracker->registers, tracker->at_branch, sizeof tracker->registers);
+    }
+}
+
 // Tracks the instructions from `start` up to `end`. With `repeats_loops`, it goes round each short
-// loop a second time, to see where the results of one pass are put by the next.
+// loop twice more, to see where the results of one pass are put by the next.
 static void track_range(Tracker *tracker, const Section *section, uint32_t start, uint32_t end,
                         size_t next_relocation, bool repeats_loops) {
     enum { LONGEST_LOOP = 256 };
@@ -290,11 +302,18 @@ static void track_range(Tracker *tracker, const Section *section, uint32_t start
         uint32_t word = section_word(tracker->object, section, offset);
         Instruction instruction = instruction_decode(word, offset);
         Place address = track(tracker, instruction, word, relocation);
-        if (always_jumps(previous)) {
-            leave(tracker, previous, target);
-        } else if (repeats_loops && INSTRUCTION_FORMS[previous.operation].class == CLASS_BRANCH &&
-                   previous.immediate < offset && offset - previous.immediate < LONGEST_LOOP) {
+        bool is_branch = INSTRUCTION_FORMS[previous.operation].class == CLASS_BRANCH;
+        if (repeats_loops && is_branch && previous.immediate < offset &&
+            offset - previous.immediate < LONGEST_LOOP) {
             track_range(tracker, section, previous.immediate, offset + 4, next, false);
+            track_range(tracker, section, previous.immediate, offset + 4, next, false);
+        }
+        if (always_jumps(previous) && (repeats_loops || offset + 4 < end)) {
+            leave(tracker, previous, target);
+            resume_from_branch(tracker, offset + 4);
+        } else if (is_branch && previous.immediate > offset) {
+            tracker->branch_target = previous.immediate;
+            memcpy(tracker->at_branch, tracker->registers, sizeof tracker->registers);
         }
         previous = instruction;
         target = address;

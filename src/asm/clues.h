@@ -69,6 +69,8 @@ typedef struct {
     WordIndex stacked[MOST_ARGUMENT_WORDS]; // At 0($sp), 4($sp) and so on.
     Instruction partial;                    // An lwl or the like, which waits for its other part.
     Place partial_address;
+    WordIndex at_branch[TRACKED_REGISTERS]; // The registers at the last forward branch,
+    uint32_t branch_target;                 // and where it leads.
     uint32_t time;
     uint32_t stretch; // Changes at each jump, after which a register is a new place.
 } Tracker;

@@ -31,7 +31,10 @@ static void examine_argument(Tracker *tracker, unsigned slot, bool is_real) {
         (is_real ? weigh_double : weigh_integer)(clues, pair);
     }
     const uint32_t *written_at = &tracker->written_at[REGISTER_A0 + slot];
-    if (slot < 4 && written_at[0] && written_at[1]) {
+    // A function's result is passed on in either order, and that function has the better clues.
+    bool is_result =
+        first->home.origin == AMONG_REGISTERS && is_ahead_by(4, first->home, second->home);
+    if (slot < 4 && written_at[0] && written_at[1] && !is_result) {
         add_clue(clues, CLUE_LOW_FIRST, written_at[1] < written_at[0]);
     }
 }

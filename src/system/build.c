@@ -78,23 +78,48 @@ static bool any_needs_slots(const Objects *objects) {
     return false;
 }
 
+static Object *object_of(const Assembled *source) {
+    return source->list->items[source->index];
+}
+
+// Its warnings have been reported already.
+static void assemble_again(Builder *builder, const Assembled *source) {
+    Diagnostics repeated = {0};
+    object_free(object_of(source));
+    Object *object = assemble(source->file, builder->sources, &builder->options, &repeated);
+    source->list->items[source->index] = object;
+    builder->failed = object == NULL;
+    if (builder->failed) {
+        diagnostics_append(builder->diagnostics, &repeated);
+    }
+    diagnostics_free(&repeated);
+}
+
+// If a compiler wrote some of the sources for a big-endian machine, the others follow them.
+static void share_byte_order(Builder *builder) {
+    Objects objects = {0};
+    for (size_t i = 0; i < builder->assembled.count; i++) {
+        array_push(&objects, object_of(&builder->assembled.items[i]));
+    }
+    if (objects.count > 1 && !builder->options.big_endian) {
+        builder->options.big_endian =
+            were_compiled_big_endian(objects.items, objects.count, builder->sources);
+    }
+    for (size_t i = 0; i < objects.count && !builder->failed; i++) {
+        if (builder->options.big_endian && !objects.items[i]->needs.big_endian) {
+            assemble_again(builder, &builder->assembled.items[i]);
+        }
+    }
+    array_free(&objects);
+}
+
 // Where hand-written source meets compiled code, it is assembled again with a nop after each
 // branch, which keeps its meaning.
 static void fill_delay_slots(Builder *builder) {
-    AssemblyOptions options = builder->options;
-    options.slots = SLOTS_FILLED;
+    builder->options.slots = SLOTS_FILLED;
     for (size_t i = 0; i < builder->assembled.count && !builder->failed; i++) {
-        const Assembled *source = &builder->assembled.items[i];
-        Object **object = &source->list->items[source->index];
-        if ((*object)->needs.delay_slots == DELAY_SLOTS_OFF) {
-            Diagnostics repeated = {0};
-            object_free(*object);
-            *object = assemble(source->file, builder->sources, &options, &repeated);
-            builder->failed = *object == NULL;
-            if (builder->failed) {
-                diagnostics_append(builder->diagnostics, &repeated);
-            }
-            diagnostics_free(&repeated);
+        if (object_of(&builder->assembled.items[i])->needs.delay_slots == DELAY_SLOTS_OFF) {
+            assemble_again(builder, &builder->assembled.items[i]);
         }
     }
 }
@@ -116,8 +141,9 @@ bool program_assemble(ProgramParts *parts, const SourceList *files, Sources *sou
         }
     }
     builder.failed |= !open_shared_libraries(NULL, &parts->libraries, sources, diagnostics);
-    if (any_needs_slots(&parts->objects) || any_needs_slots(&parts->members) ||
-        any_needs_slots(&parts->libraries)) {
+    share_byte_order(&builder);
+    if (!builder.failed && (any_needs_slots(&parts->objects) || any_needs_slots(&parts->members) ||
+                            any_needs_slots(&parts->libraries))) {
         fill_delay_slots(&builder);
     }
     array_free(&builder.assembled);

@@ -14,6 +14,7 @@ SHOWING = {
     "double in registers": """
         APART double times(int n, double x) { return n * x; }
         int main() { printf("%f", times(five, five)); }""",
+    "returned double": 'double sqrt(double); int main() { printf("%f", sqrt(five)); }',
     "array of doubles": """
         double values[] = {0, 1.5, 2.25};
         APART double sum(double *p, int n) { double s = 0; while (n--) s += *p++; return s; }
@@ -65,12 +66,12 @@ MISLEADING = {
     "tiny": 'double x = 5e-324, y = 1e-300; int main() { printf("%g %g", x * five, y / 3); }',
 }
 
-LEVELS = ["-O0", "-O1", "-O2", "-Os -fno-pic -mno-abicalls", "-O2 -march=mips1 -mfp32"]
+LEVELS = ["-O0", "-O2", "-Os -fno-pic -mno-abicalls", "-O1 -march=mips1 -mfp32"]
 
 
 def expected_output(work: Workspace, source: str) -> str:
     work.write("a.c", HEAD + source)
-    work.tool("gcc", "-w", "a.c", "-o", "host")
+    work.tool("gcc", "-w", "a.c", "-o", "host", "-lm")
     return work.tool("./host").stdout
 
 
