@@ -94,6 +94,8 @@ static void leave(Tracker *tracker, Instruction jump, Place target) {
     }
     tracker->stretch++;
     forget_temporaries(tracker);
+    WordIndex low = read_register(tracker, REGISTER_F0); // Of a double that was returned.
+    pair_up(tracker, low, read_register(tracker, REGISTER_F0 + 1));
 }
 
 // ---- Instructions ----

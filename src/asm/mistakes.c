@@ -161,7 +161,8 @@ static Suggestion guess_word(Assembler *assembler, Slice word) {
         suggestion.best = meaning_of_expected_word(word);
         return suggestion;
     }
-    if (peek_at_arguments(assembler, &arguments)) {
+    // Peeking adds the names that it meets to the object, which must not then be used.
+    if (!assembler->syntax->runs_despite_errors && peek_at_arguments(assembler, &arguments)) {
         suggest_mnemonics(assembler, &arguments, &suggestion);
     }
     suggest_directives(&suggestion);
