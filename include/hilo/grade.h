@@ -27,6 +27,8 @@ typedef struct {
     double points;
 
     Array(struct Build *) builds;
+    Map program_names; // Every file that a `program` names.
+    Map passed_labels; // The labels of `data` that some test passes to the program.
     Arena arena;
 } Suite;
 
@@ -41,7 +43,9 @@ typedef struct {
     // Must be able to read this submission's files and no others: messages quote from it.
     Sources *sources;
     const char *folder; // Like a Suite's; the suite names files in it. NULL for a lone file.
-    Names files;        // The lone file, or those in the folder, for a suite that names none.
+    Names files;        // The lone file, or the sources in the folder.
+    Names strays;       // Sources in its subfolders, or with .txt after their names.
+    bool is_handed_in;  // It is not just the program beside the suite.
 } Submission;
 
 typedef struct {
@@ -60,7 +64,23 @@ typedef struct {
 typedef Array(FileCoverage) Coverage;
 
 typedef struct {
+    Names lines; // No two alike.
+    Arena arena;
+} Notes;
+
+// What was decided about a submission on the way to its marks.
+typedef struct {
+    Notes guesses; // About which file is meant.
+    Notes clashes; // With the teacher's labels.
+    Notes hints;   // Worth saying only if a test fails.
+} Feedback;
+
+void notes_format(Buffer *out, const Notes *notes);
+void feedback_format(Buffer *out, const Feedback *feedback);
+
+typedef struct {
     Verdict *verdicts; // One for each test.
+    Feedback feedback; // It tells nothing of hidden tests.
     double points;
     size_t failures;
     Coverage coverage;

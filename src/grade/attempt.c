@@ -3,24 +3,24 @@
 
 #include "grade/trial.h"
 
-static void note_usage(void *context, const WrittenInstruction *instruction) {
+static void note_use(void *context, const WrittenInstruction *instruction) {
     Attempt *attempt = context;
-    for (size_t i = 0; i < attempt->usages.count; i++) {
-        const InstructionUse *usage = &attempt->usages.items[i];
-        if (usage->is_pseudo == instruction->is_pseudo &&
-            slice_is(instruction->mnemonic, usage->mnemonic)) {
+    for (size_t i = 0; i < attempt->uses.count; i++) {
+        const InstructionUse *use = &attempt->uses.items[i];
+        if (use->is_pseudo == instruction->is_pseudo &&
+            slice_is(instruction->mnemonic, use->mnemonic)) {
             return;
         }
     }
-    InstructionUse usage = {
+    InstructionUse use = {
         arena_copy(&attempt->arena, instruction->mnemonic.start, instruction->mnemonic.length),
         instruction->is_pseudo, instruction->position};
-    usage.position.file = arena_copy_text(&attempt->arena, usage.position.file);
-    array_push(&attempt->usages, usage);
+    use.position.file = arena_copy_text(&attempt->arena, use.position.file);
+    array_push(&attempt->uses, use);
 }
 
 // Finds the instructions that were not written as such: in an expansion, a .word or an object.
-static void note_encoded_usages(Attempt *attempt, const Object *object) {
+static void note_encoded_uses(Attempt *attempt, const Object *object) {
     bool seen[OPERATION_COUNT] = {[OP_INVALID] = true};
     for (size_t i = 0; i < object->sections.count; i++) {
         const Section *section = &object->sections.items[i];
@@ -31,49 +31,14 @@ static void note_encoded_usages(Attempt *attempt, const Object *object) {
             if (!seen[operation]) {
                 seen[operation] = true;
                 Position position = section_position(object, section, offset);
-                position.file = position.file ? position.file : object->name;
+                if (!position.file) {
+                    position.file = object->name;
+                }
                 WrittenInstruction instruction = {slice_of(INSTRUCTION_FORMS[operation].mnemonic),
                                                   .position = position};
-                note_usage(attempt, &instruction);
+                note_use(attempt, &instruction);
             }
         }
-    }
-}
-
-static void open_file(Attempt *attempt, const char *path) {
-    const char *problem = NULL;
-    Source *file = sources_open(attempt->submission->sources, path, false, &problem);
-    if (file) {
-        array_push(&attempt->files, file);
-    } else {
-        report_error(&attempt->diagnostics, (Position){0}, "cannot read %s: %s", path, problem);
-    }
-}
-
-static void open_named_files(Attempt *attempt, const char *folder, const Words *names) {
-    for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i];
-        open_file(attempt, arena_format(&attempt->arena, "%s%s", *name == '/' ? "" : folder, name));
-    }
-    const Names *present = &attempt->submission->files;
-    if (attempt->files.count == 0 && present->count > 0 && *folder) {
-        report_note(&attempt->diagnostics, "the suite asks for %s, and the folder has %s",
-                    names->items[0], present->items[0] + strlen(folder));
-        report_note(&attempt->diagnostics, "if it holds many submissions, name each: %s*", folder);
-    }
-}
-
-static void open_files(Attempt *attempt) {
-    const Submission *submission = attempt->submission;
-    if (submission->folder && attempt->build->program.count > 0) {
-        open_named_files(attempt, submission->folder, &attempt->build->program);
-        return;
-    }
-    for (size_t i = 0; i < submission->files.count; i++) {
-        open_file(attempt, submission->files.items[i]);
-    }
-    if (submission->files.count == 0) {
-        report_error(&attempt->diagnostics, (Position){0}, "the folder has no .s or .asm file");
     }
 }
 
@@ -101,18 +66,24 @@ static bool needs_delay_slots(const ProgramParts *parts) {
     return false;
 }
 
-void attempt_assemble(Attempt *attempt, const Build *build, const Submission *submission) {
+AssemblyOptions submission_options(const Build *build) {
+    AssemblyOptions options = build->options;
+    if (options.slots != SLOTS_AS_WRITTEN && needs_delay_slots(&build->files.plain)) {
+        options.slots = SLOTS_FILLED;
+    }
+    return options;
+}
+
+void attempt_assemble(Attempt *attempt, const Build *build, const Submission *submission,
+                      Notes *guesses) {
     *attempt = (Attempt){.build = build, .submission = submission};
-    open_files(attempt);
+    choose_files(attempt, guesses);
     attempt->is_executable = is_executable(&attempt->files);
     if (attempt->diagnostics.error_count || attempt->is_executable) {
         return;
     }
-    BuildOptions options = {.assembly = build->options};
-    if (options.assembly.slots != SLOTS_AS_WRITTEN && needs_delay_slots(&build->files.plain)) {
-        options.assembly.slots = SLOTS_FILLED;
-    }
-    options.assembly.on_instruction = note_usage;
+    BuildOptions options = {.assembly = submission_options(build)};
+    options.assembly.on_instruction = note_use;
     options.assembly.context = attempt;
     program_assemble(&attempt->parts, &attempt->files, submission->sources, &options,
                      &attempt->diagnostics);
@@ -121,7 +92,7 @@ void attempt_assemble(Attempt *attempt, const Build *build, const Submission *su
                               &attempt->parts.libraries};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i]->count; j++) {
-            note_encoded_usages(attempt, lists[i]->items[j]);
+            note_encoded_uses(attempt, lists[i]->items[j]);
         }
     }
 }
@@ -138,21 +109,21 @@ static bool is_reported(const Diagnostics *breaches, Position position) {
 
 bool attempt_keeps_rules(const Attempt *attempt, const Plan *plan, Buffer *problem) {
     Diagnostics breaches = {0};
-    for (size_t i = 0; plan->forbidden.count && i < attempt->usages.count; i++) {
-        const InstructionUse *usage = &attempt->usages.items[i];
-        if (is_reported(&breaches, usage->position)) {
+    for (size_t i = 0; plan->forbidden.count && i < attempt->uses.count; i++) {
+        const InstructionUse *use = &attempt->uses.items[i];
+        if (is_reported(&breaches, use->position)) {
             continue;
         }
-        if (plan_forbids(plan, usage->mnemonic)) {
-            report_error(&breaches, usage->position,
-                         usage->position.column
+        if (plan_forbids(plan, use->mnemonic)) {
+            report_error(&breaches, use->position,
+                         use->position.column
                              ? "%s is forbidden in this exercise"
                              : "this line is assembled as %s, which is forbidden in this exercise",
-                         usage->mnemonic);
-        } else if (usage->is_pseudo && plan->forbids_pseudoinstructions) {
-            report_error(&breaches, usage->position,
+                         use->mnemonic);
+        } else if (use->is_pseudo && plan->forbids_pseudoinstructions) {
+            report_error(&breaches, use->position,
                          "this %s is a pseudoinstruction, and those are forbidden in this exercise",
-                         usage->mnemonic);
+                         use->mnemonic);
         }
     }
     diagnostics_format(problem, &breaches, attempt->submission->sources, false);
@@ -164,7 +135,7 @@ bool attempt_keeps_rules(const Attempt *attempt, const Plan *plan, Buffer *probl
 void attempt_free(Attempt *attempt) {
     program_parts_free(&attempt->parts);
     array_free(&attempt->files);
-    array_free(&attempt->usages);
+    array_free(&attempt->uses);
     diagnostics_free(&attempt->diagnostics);
     arena_free(&attempt->arena);
 }

@@ -1,115 +1,32 @@
-// Links a submission with the teacher's files and a test's own data and stubs.
-//
-// Students rarely write .globl, and they choose the same names as their teachers do. So each object
-// is linked through a view with its own copy of the symbols, in which a label is made global just
-// where another party needs it, and the teacher's win every clash.
+// Links a submission with the teacher's files and a test's own data and stubs. The text is laid out
+// as: the exit that a call returns to, the submission, another exit, the teacher's files, the
+// stubs.
 
-#include "grade/trial.h"
+#include "grade/labels.h"
 #include "system/built_in.h"
-
-typedef enum { PARTY_TEST, PARTY_STUDENT, PARTY_TEACHER } Party; // By whose label is preferred.
-
-typedef struct {
-    Object *object;
-    Party party;
-} View;
-
-typedef struct {
-    ProgramParts parts; // Borrows its objects.
-    Array(View) views;
-    Map globals;
-    Objects made;
-    Arena arena;
-} Combination;
-
-// ---- Who sees which label ----
-
-static void add_views(Combination *combination, const Objects *objects, Party party) {
-    for (size_t i = 0; i < objects->count; i++) {
-        const Object *object = objects->items[i];
-        Object *view = (Object *)arena_copy(&combination->arena, object, sizeof *object);
-        view->symbols.items = (Symbol *)arena_copy(&combination->arena, object->symbols.items,
-                                                   object->symbols.count * sizeof(Symbol));
-        array_push(&combination->views, (View){view, party});
-        array_push(&combination->parts.objects, view);
-    }
-}
-
-static bool is_global(const Combination *combination, const char *name) {
-    uint32_t unused = 0;
-    return map_find(&combination->globals, slice_of(name), &unused);
-}
-
-static void settle_globals(Combination *combination, Party party) {
-    for (size_t i = 0; i < combination->views.count; i++) {
-        const View *view = &combination->views.items[i];
-        for (size_t j = 0; view->party == party && j < view->object->symbols.count; j++) {
-            Symbol *symbol = &view->object->symbols.items[j];
-            uint32_t owner = party;
-            map_find(&combination->globals, slice_of(symbol->name), &owner);
-            if (symbol->section < 0) {
-                continue;
-            }
-            if (party == PARTY_TEST || owner != party) {
-                symbol->binding = BINDING_LOCAL;
-            } else if (party == PARTY_TEACHER && strcmp(symbol->name, "main") == 0) {
-                symbol->binding = BINDING_GLOBAL;
-            }
-            if (symbol->binding != BINDING_LOCAL) {
-                map_set(&combination->globals, slice_of(symbol->name), party);
-            }
-        }
-    }
-}
-
-// Makes global each label of `party` that another party uses and nobody offers.
-static void export_wanted(Combination *combination, Party party) {
-    Map wanted = {0};
-    for (size_t i = 0; i < combination->views.count; i++) {
-        const View *view = &combination->views.items[i];
-        for (size_t j = 0; view->party != party && j < view->object->symbols.count; j++) {
-            if (view->object->symbols.items[j].section == SYMBOL_UNDEFINED) {
-                map_set(&wanted, slice_of(view->object->symbols.items[j].name), 0);
-            }
-        }
-    }
-    for (size_t i = 0; wanted.count && i < combination->views.count; i++) {
-        const View *view = &combination->views.items[i];
-        for (size_t j = 0; view->party == party && j < view->object->symbols.count; j++) {
-            Symbol *symbol = &view->object->symbols.items[j];
-            uint32_t unused = 0;
-            if (symbol->section >= 0 && map_find(&wanted, slice_of(symbol->name), &unused) &&
-                !is_global(combination, symbol->name)) {
-                symbol->binding = BINDING_GLOBAL;
-                map_set(&combination->globals, slice_of(symbol->name), party);
-            }
-        }
-    }
-    map_free(&wanted);
-}
 
 // ---- Code that is added ----
 
 // An exit that changes no register.
-static Object *make_exit(Combination *combination, const char *label, bool big_endian) {
+static Object *make_exit(TestLink *link, const char *label, bool big_endian) {
     Object *object = make_end_of_text(big_endian);
     object->symbols.items[0].name = label;
-    array_push(&combination->made, object);
+    array_push(&link->made, object);
     return object;
 }
 
 // It lies just below the text, if there is room, so that it moves none of it.
-static void add_return_point(Combination *combination, uint32_t text_base, bool big_endian) {
-    Object *object = make_exit(combination, RETURN_LABEL, big_endian);
+static void add_return_point(TestLink *link, uint32_t text_base, bool big_endian) {
+    Object *object = make_exit(link, RETURN_LABEL, big_endian);
     Section *section = &object->sections.items[0];
     section->has_address = text_base > section->size;
     section->address = text_base - section->size;
-    array_push(&combination->parts.handlers, object);
+    array_push(&link->parts.handlers, object);
 }
 
 // A submission may move the location counter back with `.data ADDRESS`. An empty section then moves
 // it on again, so that the teacher's data does not land on the submission's.
-static void step_past_data(Combination *combination, const Objects *student, uint64_t base) {
+static void step_past_data(TestLink *link, const Objects *student, uint64_t base) {
     uint64_t next = base;
     uint64_t highest = 0;
     for (size_t i = 0; i < student->count; i++) {
@@ -119,7 +36,9 @@ static void step_past_data(Combination *combination, const Objects *student, uin
                 uint32_t alignment = section->alignment ? section->alignment : 1;
                 next = section->size +
                        (section->has_address ? section->address : align_up(next, alignment));
-                highest = next > highest ? next : highest;
+                if (next > highest) {
+                    highest = next;
+                }
             }
         }
     }
@@ -129,8 +48,8 @@ static void step_past_data(Combination *combination, const Objects *student, uin
         marker->needs = student->items[0]->needs;
         marker->sections.items[0].has_address = true;
         marker->sections.items[0].address = highest;
-        array_push(&combination->made, marker);
-        array_push(&combination->parts.objects, marker);
+        array_push(&link->made, marker);
+        array_push(&link->parts.objects, marker);
     }
 }
 
@@ -152,7 +71,25 @@ static void add_all(Objects *list, const Objects *more) {
     }
 }
 
-static void gather(Combination *combination, const Attempt *attempt, const Plan *plan) {
+static void add_view(TestLink *link, const Object *object, Owner owner, bool is_member) {
+    Object *view = (Object *)arena_copy(&link->arena, object, sizeof *object);
+    memset(&view->symbols, 0, sizeof view->symbols);
+    array_reserve(&view->symbols, object->symbols.count);
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        array_push(&view->symbols, object->symbols.items[i]);
+    }
+    array_push(&link->views, (View){view, owner, is_member});
+    array_push(is_member ? &link->parts.members : &link->parts.objects, view);
+}
+
+static void add_views(TestLink *link, const Objects *objects, Owner owner, bool are_members) {
+    for (size_t i = 0; i < objects->count; i++) {
+        add_view(link, objects->items[i], owner, are_members);
+    }
+}
+
+static void gather(TestLink *link, const Attempt *attempt) {
+    const Plan *plan = link->plan;
     const TeacherCode *files = &plan->build->files;
     const ProgramParts *teacher = attempt->has_delay_slots ? &files->delayed : &files->plain;
     const ProgramParts *test =
@@ -162,100 +99,142 @@ static void gather(Combination *combination, const Attempt *attempt, const Plan 
         student->count ? student->items[0]->needs.big_endian : plan->build->options.big_endian;
 
     if (plan->call) {
-        add_return_point(combination, plan->link.layout.text, big_endian);
+        add_return_point(link, plan->link.layout.text, big_endian);
     }
-    add_all(&combination->parts.handlers, &teacher->handlers);
-    add_views(combination, student, PARTY_STUDENT);
+    add_all(&link->parts.handlers, &teacher->handlers);
+    add_views(link, student, OWNER_STUDENT, false);
     if (has_text(&teacher->objects) || has_text(&test->objects)) {
         // A program with no exit of its own must not run on into the teacher's code.
-        array_push(&combination->parts.objects,
-                   make_exit(combination, "__end_of_submission", big_endian));
+        array_push(&link->parts.objects, make_exit(link, "__end_of_submission", big_endian));
     }
     if (teacher->objects.count || test->objects.count) {
-        step_past_data(combination, student, plan->link.layout.data);
+        step_past_data(link, student, plan->link.layout.data);
     }
-    add_views(combination, &teacher->objects, PARTY_TEACHER);
-    add_views(combination, &test->objects, PARTY_TEST);
-    add_all(&combination->parts.members, &teacher->members);
-    add_all(&combination->parts.members, &attempt->parts.members);
-    add_all(&combination->parts.libraries, &teacher->libraries);
-    add_all(&combination->parts.libraries, &attempt->parts.libraries);
-
-    settle_globals(combination, PARTY_TEST);
-    settle_globals(combination, PARTY_TEACHER);
-    settle_globals(combination, PARTY_STUDENT);
-    export_wanted(combination, PARTY_TEST);
-    export_wanted(combination, PARTY_STUDENT);
+    add_views(link, &teacher->objects, OWNER_TEACHER, false);
+    add_views(link, &test->objects, OWNER_TEST, false);
+    for (size_t i = 0; i < teacher->members.count; i++) {
+        add_view(link, teacher->members.items[i],
+                 i < plan->build->archive_count ? OWNER_TEACHER_ARCHIVE : OWNER_TEACHER, true);
+    }
+    add_views(link, &attempt->parts.members, OWNER_STUDENT, true);
+    add_all(&link->parts.libraries, &teacher->libraries);
+    add_all(&link->parts.libraries, &attempt->parts.libraries);
 }
 
-static void combination_free(Combination *combination) {
-    for (size_t i = 0; i < combination->made.count; i++) {
-        object_free(combination->made.items[i]);
+static void test_link_free(TestLink *link) {
+    for (size_t i = 0; i < link->made.count; i++) {
+        object_free(link->made.items[i]);
     }
-    array_free(&combination->made);
-    array_free(&combination->parts.handlers);
-    array_free(&combination->parts.objects);
-    array_free(&combination->parts.members);
-    array_free(&combination->parts.libraries);
-    array_free(&combination->views);
-    map_free(&combination->globals);
-    arena_free(&combination->arena);
+    array_free(&link->made);
+    array_free(&link->parts.handlers);
+    array_free(&link->parts.objects);
+    array_free(&link->parts.members);
+    array_free(&link->parts.libraries);
+    for (size_t i = 0; i < link->views.count; i++) {
+        array_free(&link->views.items[i].object->symbols);
+    }
+    array_free(&link->views);
+    arena_free(&link->arena);
 }
 
 // ---- The image ----
 
-const Symbol *find_test_label(const Object *image, const Plan *plan, const char *name) {
-    for (size_t i = fixture_defines(plan, name) ? image->symbols.count : 0; i-- > 0;) {
-        const Symbol *symbol = &image->symbols.items[i];
-        const char *file = strcmp(symbol->name, name) ? NULL : symbol_position(image, symbol).file;
-        if (file && strcmp(file, FIXTURE_NAME) == 0) {
-            return symbol;
-        }
-    }
-    return object_find_symbol(image, slice_of(name));
+static bool is_tests_own(const Trial *trial, const Symbol *symbol) {
+    const char *file = symbol_position(trial->image, symbol).file;
+    return file && strcmp(file, FIXTURE_NAME) == 0 && fixture_defines(trial->plan, symbol->name);
 }
 
-// Overwrites the start of each procedure of the stub's name with a jump to the stub. That catches
-// every way in: a call, a branch or a pointer.
-static void divert_to_stub(Object *image, const Symbol *stub) {
+// A name means the test's own label, or else the global one, or else the first.
+static void index_labels(Trial *trial) {
+    const Symbol *symbols = trial->image->symbols.items;
+    for (size_t i = 0; i < trial->image->symbols.count; i++) {
+        if (symbols[i].section == SYMBOL_UNDEFINED) {
+            continue;
+        }
+        const Symbol *earlier = find_test_label(trial, symbols[i].name);
+        if (!earlier || is_tests_own(trial, &symbols[i]) ||
+            (symbol_is_exported(&symbols[i]) && !symbol_is_exported(earlier) &&
+             !is_tests_own(trial, earlier))) {
+            map_set(&trial->labels, slice_of(symbols[i].name), i);
+        }
+    }
+}
+
+const Symbol *find_test_label(const Trial *trial, const char *name) {
+    uint32_t index = 0;
+    bool is_known = map_find(&trial->labels, slice_of(name), &index);
+    return is_known ? &trial->image->symbols.items[index] : NULL;
+}
+
+// The procedure that takes this one's place, or NULL.
+static const Symbol *replacement_for(const Trial *trial, const Symbol *symbol) {
+    Slice name = slice_of(symbol->name);
+    const char *dot = strrchr(symbol->name, '.');
+    if (dot && strcmp(dot, REPLACED_SUFFIX) == 0) {
+        name.length = dot - symbol->name;
+    } else if (!has_word(&trial->plan->stubs, symbol->name)) {
+        return NULL;
+    }
+    uint32_t index = 0;
+    return map_find(&trial->labels, name, &index) ? &trial->image->symbols.items[index] : NULL;
+}
+
+// Whether another procedure may start in the `size` bytes at a symbol, as it does when an empty
+// `inner:` stands directly above `outer:`. The symbols are in the order of their addresses.
+static bool shares_its_start(const Object *image, size_t index, uint32_t size) {
+    const Symbol *symbols = image->symbols.items;
+    size_t first = index;
+    while (first > 0 && symbols[first - 1].value == symbols[index].value) {
+        first--;
+    }
+    for (size_t i = first;
+         i < image->symbols.count && symbols[i].value - symbols[index].value < size; i++) {
+        if (symbols[i].section >= 0 && symbols[i].type != SYMBOL_INTERNAL &&
+            strcmp(symbols[i].name, symbols[index].name) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Uses of a replaced procedure by name already go to its replacement. A jump at its start catches
+// the rest: falling into it, and calls inside a shared library or another assembler's object.
+static void divert_replaced_procedures(const Trial *trial) {
+    Object *image = trial->image;
     uint32_t size = image->needs.delay_slots == DELAY_SLOTS_ON ? 8 : 4;
-    const int32_t target[MAX_OPERANDS] = {(int32_t)(stub->value % (1 << 28))};
     for (size_t i = 0; i < image->symbols.count; i++) {
         const Symbol *symbol = &image->symbols.items[i];
-        if (symbol->section < 0 || symbol->value == stub->value ||
-            strcmp(symbol->name, stub->name) != 0) {
+        const Symbol *target = symbol->section >= 0 ? replacement_for(trial, symbol) : NULL;
+        if (!target || target->value == symbol->value || (target->value ^ symbol->value) >> 28) {
             continue;
         }
         Section *section = &image->sections.items[symbol->section];
         uint32_t offset = symbol->value - section->address;
-        if (section_is_code(section) && (uint64_t)offset + size <= section->bytes.length) {
+        if (section_is_code(section) && (uint64_t)offset + size <= section->bytes.length &&
+            !shares_its_start(image, i, size)) {
+            const int32_t operands[MAX_OPERANDS] = {(int32_t)(target->value % (1 << 28))};
             memset(section->bytes.bytes + offset, 0, size);
             write_number(section->bytes.bytes + offset, 4, image->needs.big_endian,
-                         instruction_encode(OP_J, target));
+                         instruction_encode(OP_J, operands));
         }
     }
 }
 
 static Object *link_parts(const Attempt *attempt, const Plan *plan, BuildOptions options,
-                          Diagnostics *diagnostics) {
-    Combination combination = {0};
-    gather(&combination, attempt, plan);
+                          Feedback *feedback, Diagnostics *diagnostics) {
+    TestLink link = {.plan = plan, .entry = plan->link.entry, .feedback = feedback};
+    gather(&link, attempt);
+    bool is_settled = settle_labels(&link, diagnostics);
+    options.link.entry = link.entry;
     // The linker must seek the procedure only if it could be in an archive. If it is missing, the
     // test has better words for that than the linker has.
-    if (plan->call && !combination.parts.members.count && !plan->library.count) {
+    if (plan->call && !link.parts.members.count && !plan->library.count) {
         options.link.entry = RETURN_LABEL;
     }
-    Object *image = program_link(&combination.parts, &options, diagnostics);
-    combination_free(&combination);
+    Object *image = is_settled ? program_link(&link.parts, &options, diagnostics) : NULL;
+    test_link_free(&link);
     if (image && plan->library.count) {
         add_library_sources(image, attempt->submission->sources);
-    }
-    const Symbol *procedure = image && plan->call ? find_test_label(image, plan, plan->call) : NULL;
-    if (procedure) {
-        image->entry = procedure->value;
-    }
-    for (size_t i = 0; image && i < plan->stubs.count; i++) {
-        divert_to_stub(image, find_test_label(image, plan, plan->stubs.items[i]));
     }
     return image;
 }
@@ -277,7 +256,8 @@ static bool is_too_large(const Attempt *attempt, const Plan *plan, Diagnostics *
     return size > plan->limits.memory;
 }
 
-Object *link_test(const Attempt *attempt, const Plan *plan, Diagnostics *diagnostics) {
+static Object *make_image(const Attempt *attempt, const Plan *plan, Feedback *feedback,
+                          Diagnostics *diagnostics) {
     BuildOptions options = {
         .assembly = plan->build->options,
         .link = plan->link,
@@ -286,7 +266,7 @@ Object *link_test(const Attempt *attempt, const Plan *plan, Diagnostics *diagnos
     if (!attempt->is_executable) {
         return is_too_large(attempt, plan, diagnostics)
                    ? NULL
-                   : link_parts(attempt, plan, options, diagnostics);
+                   : link_parts(attempt, plan, options, feedback, diagnostics);
     }
     if (plan->call || plan->fixture_text || plan->forbidden.count ||
         plan->build->files.plain.objects.count) {
@@ -295,4 +275,36 @@ Object *link_test(const Attempt *attempt, const Plan *plan, Diagnostics *diagnos
         return NULL;
     }
     return program_build(&attempt->files, attempt->submission->sources, &options, diagnostics);
+}
+
+// With no label to start at, the order of the files decides which of them runs.
+static void note_first_file(const Trial *trial, const Attempt *attempt, Feedback *feedback) {
+    const char *file = image_position(trial->image, trial->image->entry).file;
+    if (file && attempt->files.count > 1 && !trial->plan->build->program.count &&
+        starts_at_first_instruction(trial)) {
+        add_note(&feedback->guesses, "no file has a main, so the program starts in %s", file);
+    }
+}
+
+bool starts_at_first_instruction(const Trial *trial) {
+    return !trial->plan->link.entry && !find_test_label(trial, "main") &&
+           !find_test_label(trial, "__start") && !find_test_label(trial, "_start");
+}
+
+bool link_test(Trial *trial, const Attempt *attempt, Feedback *feedback, Diagnostics *diagnostics) {
+    const Plan *plan = trial->plan;
+    trial->image = make_image(attempt, plan, feedback, diagnostics);
+    if (!trial->image) {
+        return false;
+    }
+    index_labels(trial);
+    const Symbol *procedure = plan->call ? find_test_label(trial, plan->call) : NULL;
+    if (procedure) {
+        trial->image->entry = procedure->value;
+    }
+    if (!attempt->is_executable) {
+        divert_replaced_procedures(trial);
+    }
+    note_first_file(trial, attempt, feedback);
+    return true;
 }

@@ -1,45 +1,73 @@
 // Marks one submission: takes each test through the stages in trial.h, and adds up the points.
+//
+// For {call: sort, data: "values: .word 2, 1", set: {$a0: values}, expect: {values: [1, 2]}}:
+//
+//     assemble  the student's files, once for all the tests that build them alike
+//     link      them with the test's `values`, and with an exit for `sort` to return to
+//     run       from `sort`, with the address of `values` in $a0 and that of the exit in $ra
+//     judge     whether it reached the exit, and then the two words at `values`
 
 #include "grade/trial.h"
-
-#include <stdlib.h>
 
 typedef struct {
     const Grader *grader;
     const Submission *submission;
-    Attempt *attempts; // Room for one for each of the suite's builds.
-    size_t attempt_count;
+    // Tests share a Build only if they change nothing about it, so no more than two are kept.
+    Attempt common, latest;
     Marks marks;
 } Marking;
 
 static Attempt *attempt_for(Marking *marking, const Build *build) {
-    for (size_t i = 0; i < marking->attempt_count; i++) {
-        if (marking->attempts[i].build == build) {
-            return &marking->attempts[i];
-        }
+    Attempt *attempt = build->is_common ? &marking->common : &marking->latest;
+    if (attempt->build == build) {
+        return attempt;
     }
-    Attempt *attempt = &marking->attempts[marking->attempt_count++];
-    attempt_assemble(attempt, build, marking->submission);
+    attempt_free(attempt);
+    attempt_assemble(attempt, build, marking->submission, &marking->marks.feedback.guesses);
     if (marking->grader->measures_coverage) {
         coverage_add_code(&marking->marks.coverage, &attempt->parts.objects, &marking->marks.arena);
     }
     return attempt;
 }
 
+static void add_notes(Notes *notes, const Notes *more) {
+    for (size_t i = 0; i < more->lines.count; i++) {
+        add_note(notes, "%s", more->lines.items[i]);
+    }
+}
+
+// What a hidden test's link shows stays with that test's own details.
+static void share_feedback(Marking *marking, const Test *test, const Feedback *feedback,
+                           Buffer *problems) {
+    if (!test->is_hidden) {
+        add_notes(&marking->marks.feedback.guesses, &feedback->guesses);
+        add_notes(&marking->marks.feedback.clashes, &feedback->clashes);
+    }
+    if (problems->length && test->is_hidden) {
+        feedback_format(problems, feedback);
+    } else if (problems->length) {
+        notes_format(problems, &feedback->hints);
+    }
+}
+
 // Returns whether the program ran.
-static bool run_test(Marking *marking, Attempt *attempt, const Plan *plan, Coverage *coverage,
+static bool run_test(Marking *marking, Attempt *attempt, const Test *test, Coverage *coverage,
                      Buffer *problems) {
+    const Plan *plan = test->plan;
     Process process = {0};
     Diagnostics errors = {0};
-    Trial trial = {plan, marking->submission->sources, .image = link_test(attempt, plan, &errors),
-                   .process = &process};
-    bool ran = trial.image && has_labels(trial.image, plan, problems) &&
+    Feedback feedback = {0};
+    Trial trial = {plan, marking->submission->sources, .process = &process};
+    bool ran = link_test(&trial, attempt, &feedback, &errors) && has_labels(&trial, problems) &&
                trial_run(&trial, marking->grader, coverage, problems);
     if (ran) {
         judge_trial(&trial, problems);
     } else if (!trial.image) {
         judge_failed_build(plan, &errors, marking->submission->sources, problems);
     }
+    share_feedback(marking, test, &feedback, problems);
+    feedback_free(&feedback);
+    map_free(&trial.labels);
     trial_unload(&trial);
     sandbox_free(&trial.sandbox);
     diagnostics_free(&trial.findings);
@@ -61,7 +89,7 @@ static Verdict mark_test(Marking *marking, const Test *test) {
     } else if (attempt_keeps_rules(attempt, plan, &problems)) {
         is_secret = test->is_hidden && !marking->grader->shows_hidden;
         bool is_covered = marking->grader->measures_coverage && !is_secret;
-        ran = run_test(marking, attempt, plan, is_covered ? &marking->marks.coverage : NULL,
+        ran = run_test(marking, attempt, test, is_covered ? &marking->marks.coverage : NULL,
                        &problems);
     }
     if (problems.length && is_secret) {
@@ -80,8 +108,7 @@ static Verdict mark_test(Marking *marking, const Test *test) {
 }
 
 Marks grade_submission(const Grader *grader, const Suite *suite, const Submission *submission) {
-    Marking marking = {grader, submission,
-                       .attempts = allocate(suite->builds.count * sizeof(Attempt))};
+    Marking marking = {.grader = grader, .submission = submission};
     Marks *marks = &marking.marks;
     marks->verdicts = arena_allocate(&marks->arena, suite->tests.count * sizeof(Verdict));
     for (size_t i = 0; i < suite->tests.count; i++) {
@@ -89,10 +116,8 @@ Marks grade_submission(const Grader *grader, const Suite *suite, const Submissio
         marks->points += marks->verdicts[i].passed ? suite->tests.items[i].points : 0;
         marks->failures += !marks->verdicts[i].passed;
     }
-    for (size_t i = 0; i < marking.attempt_count; i++) {
-        attempt_free(&marking.attempts[i]);
-    }
-    free(marking.attempts);
+    attempt_free(&marking.common);
+    attempt_free(&marking.latest);
     return *marks;
 }
 
@@ -110,5 +135,6 @@ void marks_free(Marks *marks) {
         array_free(&marks->coverage.items[i].lines);
     }
     array_free(&marks->coverage);
+    feedback_free(&marks->feedback);
     arena_free(&marks->arena);
 }

@@ -255,6 +255,17 @@ static void judge_budget(const char *what, uint64_t budget, uint64_t used, Buffe
     }
 }
 
+static void add_explanations(const Trial *trial, Buffer *problems) {
+    Diagnostics notes = {0};
+    process_report_notes(trial->process, &notes);
+    diagnostics_format(problems, &notes, trial->sources, false);
+    diagnostics_free(&notes);
+    if (starts_at_first_instruction(trial)) {
+        buffer_append_text(problems,
+                           "note: there is no main, so it started at the first instruction\n");
+    }
+}
+
 void judge_trial(const Trial *trial, Buffer *problems) {
     const Plan *plan = trial->plan;
     judge_findings(trial, problems); // First, since they often explain the rest.
@@ -269,10 +280,7 @@ void judge_trial(const Trial *trial, Buffer *problems) {
     } else if (trial->sandbox.output.length) {
         judge_text(trial, "by then, the output", plan->output, &trial->sandbox.output, problems);
     }
-    if (problems->length && !plan->link.entry &&
-        !object_find_symbol(trial->image, slice_of("main")) &&
-        !object_find_symbol(trial->image, slice_of("__start"))) {
-        buffer_append_text(problems,
-                           "note: there is no main, so it started at the first instruction\n");
+    if (problems->length) {
+        add_explanations(trial, problems);
     }
 }

@@ -12,8 +12,8 @@ enum { ARGUMENT_ROOM = 64, LONGEST_STRING_READ = 4096 };
 // ---- Labels ----
 
 // A letter that is no label is a character.
-static bool resolve(const Object *image, const Plan *plan, SymbolicValue value, uint64_t *bits) {
-    const Symbol *symbol = value.label ? find_test_label(image, plan, value.label) : NULL;
+static bool resolve(const Trial *trial, SymbolicValue value, uint64_t *bits) {
+    const Symbol *symbol = value.label ? find_test_label(trial, value.label) : NULL;
     bool is_letter = value.label && !symbol && !value.label[1] && !value.bits;
     *bits = value.bits + (symbol ? symbol->value : is_letter ? (uint8_t)*value.label : 0);
     return !value.label || symbol || is_letter;
@@ -33,43 +33,42 @@ static bool lacks_label(const Object *image, const char *label, Buffer *problem)
     return false;
 }
 
-static bool place_has_labels(const Object *image, const Plan *plan, const PlaceValue *place,
-                             Buffer *problem) {
-    if (place->address.label && !find_test_label(image, plan, place->address.label)) {
-        return lacks_label(image, place->address.label, problem);
+static bool place_has_labels(const Trial *trial, const PlaceValue *place, Buffer *problem) {
+    if (place->address.label && !find_test_label(trial, place->address.label)) {
+        return lacks_label(trial->image, place->address.label, problem);
     }
     for (size_t i = 0; !place->may_be_label && i < place->values.count; i++) {
         uint64_t bits = 0;
-        if (!resolve(image, plan, place->values.items[i], &bits)) {
-            return lacks_label(image, place->values.items[i].label, problem);
+        if (!resolve(trial, place->values.items[i], &bits)) {
+            return lacks_label(trial->image, place->values.items[i].label, problem);
         }
     }
     return true;
 }
 
-bool has_labels(const Object *image, const Plan *plan, Buffer *problem) {
-    bool has_all = !plan->call || find_test_label(image, plan, plan->call) ||
-                   lacks_label(image, plan->call, problem);
+bool has_labels(const Trial *trial, Buffer *problem) {
+    const Plan *plan = trial->plan;
+    bool has_all = !plan->call || find_test_label(trial, plan->call) ||
+                   lacks_label(trial->image, plan->call, problem);
     for (size_t i = 0; has_all && i < plan->set.count; i++) {
-        has_all = place_has_labels(image, plan, &plan->set.items[i], problem);
+        has_all = place_has_labels(trial, &plan->set.items[i], problem);
     }
     for (size_t i = 0; has_all && i < plan->expect.count; i++) {
-        has_all = place_has_labels(image, plan, &plan->expect.items[i], problem);
+        has_all = place_has_labels(trial, &plan->expect.items[i], problem);
     }
     return has_all;
 }
 
 static uint64_t bits_of(const Trial *trial, SymbolicValue value) {
     uint64_t bits = 0;
-    resolve(trial->image, trial->plan, value, &bits);
+    resolve(trial, value, &bits);
     return bits;
 }
 
 // Takes text that may be a label as one, if the program has it.
-static PlaceValue settle(const Trial *trial, const PlaceValue *place) {
+static PlaceValue as_label_if_defined(const Trial *trial, const PlaceValue *place) {
     PlaceValue settled = *place;
-    if (place->may_be_label &&
-        find_test_label(trial->image, trial->plan, place->values.items[0].label)) {
+    if (place->may_be_label && find_test_label(trial, place->values.items[0].label)) {
         settled.unit = UNIT_WORD;
         settled.is_pointer = false;
         settled.written = place->text.start;
@@ -152,7 +151,7 @@ bool set_places(Trial *trial, Buffer *problem) {
         set_test_register(trial, REGISTER_SP, room - ARGUMENT_ROOM - 8 * plan->set.count);
     }
     for (size_t i = 0; i < plan->set.count; i++) {
-        if (!set_place(trial, settle(trial, &plan->set.items[i]), &room)) {
+        if (!set_place(trial, as_label_if_defined(trial, &plan->set.items[i]), &room)) {
             buffer_format(problem, "the test cannot set %s: that is not memory for data\n",
                           plan->set.items[i].name);
             return false;
@@ -282,7 +281,7 @@ void judge_places(const Trial *trial, Buffer *problems) {
     Buffer actual = {0};
     for (size_t i = 0; i < trial->plan->expect.count; i++) {
         const PlaceValue *written = &trial->plan->expect.items[i];
-        PlaceValue place = settle(trial, written);
+        PlaceValue place = as_label_if_defined(trial, written);
         actual.length = 0;
         judge_place(trial, written, &actual);
         if (actual.length && place.unit != written->unit) {

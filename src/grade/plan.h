@@ -17,6 +17,20 @@
 
 typedef List(const char *) Words;
 
+static inline bool has_word(const Words *words, const char *word) {
+    for (size_t i = 0; i < words->count; i++) {
+        if (strcmp(words->items[i], word) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline bool has_name(const Map *names, const char *name) {
+    uint32_t unused = 0;
+    return map_find(names, slice_of(name), &unused);
+}
+
 // ---- Places and what they hold ----
 
 // The address of the label, if there is one, plus the bits.
@@ -90,13 +104,20 @@ typedef struct {
 
 // What decides how a submission is assembled. Tests that agree on it share one.
 typedef struct Build {
+    const Suite *suite;
+    bool is_common; // It is that of every test that changes nothing about the build.
     Words program;
     AssemblyOptions options;
+    uint64_t memory_limit; // The greatest that any of its tests has.
     TeacherCode files;
+    size_t archive_count; // The first members in `files` are those of the key `archive`.
 } Build;
 
 // The file that a test's data and stubs seem to come from.
 #define FIXTURE_NAME "<test>"
+
+// What a label of a test's data and stubs is, if it is not data of some Unit.
+enum { LABEL_OF_OTHER_DATA = UNIT_STRING + 1, LABEL_OF_CODE };
 
 typedef struct Plan {
     const Build *build;
@@ -104,6 +125,8 @@ typedef struct Plan {
     Words library;
     TeacherCode fixture;      // Its data and stubs.
     const char *fixture_text; // NULL if it has none.
+    Map fixture_labels;       // The Unit of each, or LABEL_OF_CODE and so on.
+    bool passes_data;         // It gives the program an address in its data.
     Words stubs;
     Words forbidden;
     bool forbids_pseudoinstructions;
@@ -135,8 +158,7 @@ typedef struct Plan {
 } Plan;
 
 static inline bool fixture_defines(const Plan *plan, const char *label) {
-    const Objects *objects = &plan->fixture.plain.objects;
-    return objects->count && object_find_symbol(objects->items[0], slice_of(label));
+    return has_name(&plan->fixture_labels, label);
 }
 
 static inline bool plan_forbids(const Plan *plan, const char *mnemonic) {

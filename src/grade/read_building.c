@@ -52,8 +52,9 @@ static void make_shared_libraries(Reader *reader, Objects *libraries, AssemblyOp
     array_free(&files);
 }
 
-static void assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions assembly,
-                           Diagnostics *diagnostics) {
+// Returns how many of the members come from the key `archive`.
+static size_t assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions assembly,
+                             Diagnostics *diagnostics) {
     BuildOptions options = {.assembly = assembly};
     SourceList files = read_file_names(reader, "archive");
     program_assemble(parts, &files, reader->sources, &options, diagnostics);
@@ -61,6 +62,7 @@ static void assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions 
         array_push(&parts->members, parts->objects.items[i]);
     }
     parts->objects.count = 0;
+    size_t archive_count = parts->members.count;
     array_free(&files);
 
     files = read_file_names(reader, "files");
@@ -69,6 +71,7 @@ static void assemble_files(Reader *reader, ProgramParts *parts, AssemblyOptions 
     array_free(&files);
     array_free(&options.handlers);
     make_shared_libraries(reader, &parts->libraries, assembly, diagnostics);
+    return archive_count;
 }
 
 static AssemblyOptions with_delay_slots(AssemblyOptions options) {
@@ -79,14 +82,18 @@ static AssemblyOptions with_delay_slots(AssemblyOptions options) {
 static Build *read_build(Reader *reader) {
     Build *build = arena_allocate(reader->arena, sizeof *build);
     array_push(&reader->suite->builds, build);
+    build->suite = reader->suite;
     build->program = read_yaml_words(reader, setting(reader, "program"));
+    for (size_t i = 0; i < build->program.count; i++) {
+        map_set(&reader->suite->program_names, slice_of(build->program.items[i]), 0);
+    }
     bool has_slots = false;
     read_yaml_flag(reader, setting(reader, "delay_slots"), &has_slots);
     build->options.slots = has_slots ? SLOTS_AS_WRITTEN : SLOTS_AS_THE_FILE_NEEDS;
     read_yaml_flag(reader, setting(reader, "big_endian"), &build->options.big_endian);
 
     Diagnostics errors = {0};
-    assemble_files(reader, &build->files.plain, build->options, &errors);
+    build->archive_count = assemble_files(reader, &build->files.plain, build->options, &errors);
     if (errors.error_count) {
         diagnostics_append(reader->diagnostics, &errors);
     } else {
@@ -98,7 +105,7 @@ static Build *read_build(Reader *reader) {
     return build;
 }
 
-static const Build *choose_build(Reader *reader) {
+static Build *choose_build(Reader *reader) {
     static const char KEYS[] = "program files archive shared handler delay_slots big_endian bare";
     for (size_t i = 0; i < reader->test->count; i++) {
         if (find_word(KEYS, reader->test->keys[i]->text) >= 0) {
@@ -107,6 +114,7 @@ static const Build *choose_build(Reader *reader) {
     }
     if (!reader->common_build) {
         reader->common_build = read_build(reader);
+        reader->common_build->is_common = true;
     }
     return reader->common_build;
 }
@@ -181,6 +189,41 @@ static void blame_suite(Reader *reader, const Fixture *fixture, Diagnostics *err
     }
 }
 
+// The directive after a label, as in `name: .half 1, 2`, gives the size of the values expected
+// there.
+static void read_declared_units(Plan *plan) {
+    static const char DIRECTIVES[] = ".word .half .byte .float .double .asciiz .ascii";
+    const char *word = plan->fixture_text;
+    for (size_t length; *(word += strspn(word, " \t\n")); word += length) {
+        length = strcspn(word, ": \t\n");
+        if (word[length] != ':') {
+            continue;
+        }
+        Slice label = {word, length++};
+        const char *directive = word + length + strspn(word + length, " \t\n");
+        int unit = find_word(DIRECTIVES, (Slice){directive, strcspn(directive, " \t\n")});
+        uint32_t known = LABEL_OF_CODE;
+        map_find(&plan->fixture_labels, label, &known);
+        if (unit >= 0 && known == LABEL_OF_OTHER_DATA) {
+            map_set(&plan->fixture_labels, label, unit >= UNIT_STRING ? UNIT_BYTE : unit);
+        }
+    }
+}
+
+static void index_fixture(Plan *plan) {
+    const Object *object = plan->fixture.plain.objects.items[0];
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        const Symbol *symbol = &object->symbols.items[i];
+        bool is_code =
+            symbol->section >= 0 && section_is_code(&object->sections.items[symbol->section]);
+        if (symbol->section != SYMBOL_UNDEFINED && symbol->type != SYMBOL_INTERNAL) {
+            map_set(&plan->fixture_labels, slice_of(symbol->name),
+                    is_code ? LABEL_OF_CODE : LABEL_OF_OTHER_DATA);
+        }
+    }
+    read_declared_units(plan);
+}
+
 static void read_fixture(Reader *reader, Plan *plan) {
     Fixture fixture = {0};
     add_data(reader, &fixture, node_find(reader->top, "data"));
@@ -194,7 +237,9 @@ static void read_fixture(Reader *reader, Plan *plan) {
         BuildOptions options = {.assembly = plan->build->options};
         options.assembly.bare = false;
         Diagnostics errors = {0};
-        if (program_assemble(&plan->fixture.plain, &files, &sources, &options, &errors)) {
+        if (program_assemble(&plan->fixture.plain, &files, &sources, &options, &errors) &&
+            plan->fixture.plain.objects.count) {
+            index_fixture(plan);
             options.assembly = with_delay_slots(options.assembly);
             program_assemble(&plan->fixture.delayed, &files, &sources, &options, &errors);
         }
@@ -260,7 +305,11 @@ static void read_base(Reader *reader, const char *key, uint32_t *base) {
 }
 
 void read_building(Reader *reader, Plan *plan) {
-    plan->build = choose_build(reader);
+    Build *build = choose_build(reader);
+    if (plan->limits.memory > build->memory_limit) {
+        build->memory_limit = plan->limits.memory;
+    }
+    plan->build = build;
     plan->link.layout = DEFAULT_LAYOUT;
     read_base(reader, "text_base", &plan->link.layout.text);
     read_base(reader, "data_base", &plan->link.layout.data);

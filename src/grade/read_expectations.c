@@ -43,7 +43,9 @@ static void read_timing(Reader *reader, Plan *plan) {
     for (size_t i = 0; i < settings.count; i++, problem.length = 0) {
         const char *value = settings.items[i].text.start;
         int truth = find_word("false true", settings.items[i].text);
-        value = truth < 0 ? value : truth ? "on" : "off";
+        if (truth >= 0) {
+            value = truth ? "on" : "off";
+        }
         if (!timing_set(&plan->timing, settings.items[i].name, value, &problem)) {
             mistake(reader, node->keys[i], "%s", buffer_text(&problem));
         }
@@ -160,7 +162,9 @@ static void read_display(Reader *reader, Plan *plan) {
     if (problem) {
         mistake(reader, bitmap, "%s", problem);
     }
-    plan->bitmap = bitmap && !problem ? plan->bitmap : DEFAULT_BITMAP;
+    if (!bitmap || problem) {
+        plan->bitmap = DEFAULT_BITMAP;
+    }
     const Node *pixels = node_find(reader->test, "pixels");
     const Node *node = node_find(reader->test, "picture");
     Slice picture = {0};

@@ -1,5 +1,11 @@
 // Reads `set` and `expect`: places, and what they hold. A value is written as one would say it, so
-// this file works out whether it is a number, a character, a label, a string or a list.
+// this file works out whether it is a number, a character, a label, a string or a list:
+//
+//     $v0: 7              a word                    total: 'a'       a byte in memory
+//     $v0: values+4       that address              total: [1, 2.5]  two floats in memory
+//     $a0: [3, 1]         a pointer to two words    name: "Ada"      a string and its NUL
+//     $a0: "one two"      a pointer to a string     name: Ada        the label Ada, or else a
+//     string
 
 #include "grade/reader.h"
 #include "grade/text.h"
@@ -14,7 +20,7 @@ typedef struct {
     Reader *reader;
     const Plan *plan;
     PlaceValue *place;
-} Context;
+} PlaceReader;
 
 // ---- Labels and places ----
 
@@ -42,7 +48,7 @@ static bool parse_address(Arena *arena, const char *text, SymbolicValue *value) 
     return offset >= INT32_MIN && offset <= UINT32_MAX;
 }
 
-static bool read_register(const Context *context, const Node *key, Slice name) {
+static bool read_register(const PlaceReader *context, const Node *key, Slice name) {
     context->place->base = register_parse(name);
     if (context->place->base == REGISTER_NONE) {
         return mistake(context->reader, key, "no register is called %.*s", (int)name.length,
@@ -53,7 +59,7 @@ static bool read_register(const Context *context, const Node *key, Slice name) {
 }
 
 // $t0, values, values+4, 0x10010000 or 8($sp).
-static bool read_place(const Context *context, const Node *key) {
+static bool read_place(const PlaceReader *context, const Node *key) {
     PlaceValue *place = context->place;
     Arena *arena = context->reader->arena;
     const char *text = key->text.start;
@@ -77,21 +83,16 @@ static bool read_place(const Context *context, const Node *key) {
 
 // The unit that the test's own data gives a label, as in `name: .half 1, 2`; or else -1.
 static int declared_unit(const Plan *plan, const char *label) {
-    static const char DIRECTIVES[] = ".word .half .byte .float .double .asciiz .ascii";
-    size_t length = label ? strlen(label) : 0;
-    for (const char *at = plan->fixture_text; at && label && (at = strstr(at, label)); at++) {
-        if (at[length] == ':' && isspace((unsigned char)at[-1])) {
-            at += length + 1 + strspn(at + length + 1, " \t\n");
-            int unit = find_word(DIRECTIVES, (Slice){at, strcspn(at, " \t\n")});
-            return unit >= UNIT_STRING ? UNIT_BYTE : unit;
-        }
+    uint32_t unit = LABEL_OF_OTHER_DATA;
+    if (label) {
+        map_find(&plan->fixture_labels, slice_of(label), &unit);
     }
-    return -1;
+    return unit < LABEL_OF_OTHER_DATA ? (int)unit : -1;
 }
 
 // ---- Values ----
 
-static bool is_character(const Context *context, const Node *node) {
+static bool is_character(const PlaceReader *context, const Node *node) {
     return node->text.length == 1 && node->is_quoted &&
            !fixture_defines(context->plan, node->text.start);
 }
@@ -107,7 +108,7 @@ static bool is_fraction(const Node *node) {
            strpbrk(node->text.start, ".0123456789") && parse_yaml_real(node->text.start, &real);
 }
 
-static bool read_real(const Context *context, const Node *node, SymbolicValue *value) {
+static bool read_real(const PlaceReader *context, const Node *node, SymbolicValue *value) {
     FloatFormat format = context->place->unit == UNIT_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
     int64_t bits = 0;
     double real = 0;
@@ -122,7 +123,7 @@ static bool read_real(const Context *context, const Node *node, SymbolicValue *v
     return true;
 }
 
-static bool read_value(const Context *context, const Node *node, SymbolicValue *value) {
+static bool read_value(const PlaceReader *context, const Node *node, SymbolicValue *value) {
     const char *text = node->text.start;
     Unit unit = context->place->unit;
     int truth = node->is_quoted ? -1 : find_word("false true", node->text);
@@ -145,7 +146,7 @@ static bool read_value(const Context *context, const Node *node, SymbolicValue *
            mistake(context->reader, node, "%s does not fit in %u bits", text, 8 * unit_size(unit));
 }
 
-static void read_values(const Context *context, const Node *node) {
+static void read_values(const PlaceReader *context, const Node *node) {
     PlaceValue *place = context->place;
     if (place->unit == UNIT_STRING) {
         read_yaml_text(context->reader, node, &place->text);
@@ -163,7 +164,7 @@ static bool is_float_register(const PlaceValue *place) {
     return !place->in_memory && place->base >= REGISTER_F0 && place->base < REGISTER_HI;
 }
 
-static Unit guess_unit(const Context *context, const Node *node) {
+static Unit guess_unit(const PlaceReader *context, const Node *node) {
     const PlaceValue *place = context->place;
     int declared = declared_unit(context->plan, place->address.label);
     if (is_float_register(place) || declared >= 0) {
@@ -172,7 +173,11 @@ static Unit guess_unit(const Context *context, const Node *node) {
     Unit unit = UNIT_WORD;
     for (size_t i = 0; (place->in_memory || node->kind == NODE_LIST) && i < item_count(node); i++) {
         const Node *item = item_at(node, i);
-        unit = is_fraction(item) ? UNIT_FLOAT : is_character(context, item) ? UNIT_BYTE : unit;
+        if (is_fraction(item)) {
+            unit = UNIT_FLOAT;
+        } else if (is_character(context, item)) {
+            unit = UNIT_BYTE;
+        }
     }
     return unit;
 }
@@ -180,7 +185,7 @@ static Unit guess_unit(const Context *context, const Node *node) {
 // Quotes make a string, but for one character, and for a register's number or label. With none,
 // only what can be nothing else is a string. A lone word for memory, or one in quotes for a
 // register, is a label if the program has it.
-static bool is_string(const Context *context, const Node *node) {
+static bool is_string(const PlaceReader *context, const Node *node) {
     PlaceValue *place = context->place;
     if (node->kind != NODE_SCALAR || is_float_register(place) ||
         (!node->is_quoted && (is_fraction(node) || find_word("false true", node->text) >= 0))) {
@@ -209,7 +214,7 @@ static bool is_string(const Context *context, const Node *node) {
 }
 
 // {halves: [1, 2]} or {double: 0.1, tolerance: 0.001}. Returns the node of the values.
-static const Node *read_stated_unit(const Context *context, const Node *node) {
+static const Node *read_stated_unit(const PlaceReader *context, const Node *node) {
     Reader *reader = context->reader;
     const Node *values = NULL;
     size_t count = 0;
@@ -257,7 +262,7 @@ static const char *as_written(Arena *arena, const Node *node, Unit unit) {
     return written;
 }
 
-static void read_contents(const Context *context, const Node *node) {
+static void read_contents(const PlaceReader *context, const Node *node) {
     PlaceValue *place = context->place;
     if (node->kind == NODE_MAP) {
         node = read_stated_unit(context, node);
@@ -282,11 +287,11 @@ static void read_contents(const Context *context, const Node *node) {
 
 // ---- The keys ----
 
-static Context add_place(Reader *reader, const Plan *plan, PlaceValues *places) {
+static PlaceReader add_place(Reader *reader, const Plan *plan, PlaceValues *places) {
     PlaceValue *place = &places->items[places->count++];
     *place = (PlaceValue){.base = REGISTER_NONE, .tolerance = -1};
     read_yaml_amount(reader, setting(reader, "tolerance"), &place->tolerance);
-    return (Context){reader, plan, place};
+    return (PlaceReader){reader, plan, place};
 }
 
 static void read_places(Reader *reader, const Plan *plan, const Node *node, PlaceValues *places) {
@@ -295,7 +300,7 @@ static void read_places(Reader *reader, const Plan *plan, const Node *node, Plac
         return;
     }
     for (size_t i = 0; node && i < node->count; i++) {
-        Context context = add_place(reader, plan, places);
+        PlaceReader context = add_place(reader, plan, places);
         if (read_place(&context, node->keys[i])) {
             read_contents(&context, node->items[i]);
         }
@@ -307,7 +312,7 @@ static void read_places(Reader *reader, const Plan *plan, const Node *node, Plac
 static void read_arguments(Reader *reader, Plan *plan, const Node *node, size_t in_registers) {
     size_t offset = 0;
     for (size_t i = 0; i < item_count(node); i++) {
-        Context context = add_place(reader, plan, &plan->set);
+        PlaceReader context = add_place(reader, plan, &plan->set);
         PlaceValue *place = context.place;
         place->base = REGISTER_A0 + (i < in_registers ? i : 0);
         const Node *item = item_at(node, i);
@@ -320,6 +325,19 @@ static void read_arguments(Reader *reader, Plan *plan, const Node *node, size_t 
             place->in_memory = true;
         }
         offset += 4;
+    }
+}
+
+static void note_passed_labels(Reader *reader, Plan *plan) {
+    for (size_t i = 0; i < plan->set.count; i++) {
+        const PlaceValue *place = &plan->set.items[i];
+        for (size_t j = 0; j < place->values.count; j++) {
+            const char *label = place->values.items[j].label;
+            if (label && fixture_defines(plan, label)) {
+                plan->passes_data = true;
+                map_set(&reader->suite->passed_labels, slice_of(label), 0);
+            }
+        }
     }
 }
 
@@ -338,6 +356,7 @@ void read_place_values(Reader *reader, Plan *plan) {
     read_arguments(reader, plan, arguments, ARGUMENT_REGISTERS);
     read_arguments(reader, plan, stack, 0);
     read_places(reader, plan, set, &plan->set);
+    note_passed_labels(reader, plan);
     list_allocate(reader->arena, &plan->expect, expect ? expect->count : 0);
     read_places(reader, plan, expect, &plan->expect);
 }

@@ -113,7 +113,9 @@ static void read_top(Reader *reader) {
         return;
     }
     const char *name = read_yaml_name(reader, node_find(top, "name"));
-    reader->suite->name = name ? name : reader->suite->name;
+    if (name) {
+        reader->suite->name = name;
+    }
     Words program = read_yaml_words(reader, node_find(top, "program"));
     reader->suite->program = program.count ? program.items[0] : NULL;
     read_includes(reader, node_find(top, "includes"));
@@ -158,11 +160,14 @@ void suite_free(Suite *suite) {
     for (size_t i = 0; i < suite->tests.count; i++) {
         Plan *plan = (Plan *)suite->tests.items[i].plan;
         teacher_code_free(&plan->fixture);
+        map_free(&plan->fixture_labels);
         pattern_free(plan->pattern);
     }
     for (size_t i = 0; i < suite->builds.count; i++) {
         teacher_code_free(&suite->builds.items[i]->files);
     }
+    map_free(&suite->program_names);
+    map_free(&suite->passed_labels);
     array_free(&suite->builds);
     array_free(&suite->tests);
     array_free(&suite->includes);

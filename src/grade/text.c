@@ -1,5 +1,14 @@
 // Compares text, and shows where it differs. Lines are shown in quotes, because the commonest
 // mistakes are a space or a newline that nobody can see.
+//
+// The lines shown as unchanged are a longest common subsequence, as in `diff`. For the expected
+// lines a b c and the actual lines a c d, the table holds that length for each pair of endings:
+//
+//           a  c  d
+//        a  2  1  0       Start at the top left. Equal lines go down and right together:    a
+//        b  1  1  0       Otherwise go down, if that loses nothing:                       - b
+//        c  1  1  0                                                                         c
+//           0  0  0       and else go right:                                              + d
 
 #include "grade/text.h"
 
@@ -117,16 +126,19 @@ static void find_common_lines(Comparison *comparison) {
         for (size_t j = comparison->actual.count; j-- > 0;) {
             uint8_t below = comparison->common[i + 1][j];
             uint8_t beside = comparison->common[i][j + 1];
-            comparison->common[i][j] = lines_agree(comparison, i, j)
-                                           ? comparison->common[i + 1][j + 1] + 1
-                                       : below > beside ? below
-                                                        : beside;
+            if (lines_agree(comparison, i, j)) {
+                comparison->common[i][j] = comparison->common[i + 1][j + 1] + 1;
+            } else {
+                comparison->common[i][j] = below > beside ? below : beside;
+            }
         }
     }
 }
 
 static void format_line(Buffer *out, char mark, Slice line, size_t skipped) {
-    skipped = line.length > skipped ? skipped : 0;
+    if (line.length <= skipped) {
+        skipped = 0;
+    }
     buffer_format(out, "  %c %s", mark, skipped ? "..." : "");
     quote_text(out, (Slice){line.start + skipped, line.length - skipped});
     buffer_append_byte(out, '\n');

@@ -49,7 +49,7 @@ static uint32_t find_return_point(const Object *image) {
 static bool enter_call(Trial *trial, Buffer *problem) {
     const Plan *plan = trial->plan;
     uint32_t *registers = trial->process->machine->processor.registers;
-    uint32_t procedure = find_test_label(trial->image, plan, plan->call)->value;
+    uint32_t procedure = find_test_label(trial, plan->call)->value;
     const Section *section = image_section_at(trial->image, procedure);
     if (!section || !section_is_code(section)) {
         buffer_format(problem, "the test calls %s, which is not a label under .text\n", plan->call);
@@ -165,8 +165,7 @@ static bool is_over(const Trial *trial) {
 // Count and the timer go by cycles when those are counted, and by instructions when they are not.
 static bool may_read_clock(const Trial *trial) {
     const Object *image = trial->image;
-    if (image->is_linux || trial->plan->writable_text ||
-        image_section_at(image, EXCEPTION_VECTOR)) {
+    if (image->is_linux || trial->plan->writable_text) {
         return true;
     }
     for (size_t i = 0; i < image->sections.count; i++) {
@@ -174,7 +173,7 @@ static bool may_read_clock(const Trial *trial) {
         for (uint32_t offset = 0; section_is_code(section) && offset + 4 <= section->bytes.length;
              offset += 4) {
             Operation operation = operation_of(section_word(image, section, offset));
-            if (operation == OP_MFC0 || operation == OP_RDHWR) {
+            if (operation == OP_MFC0 || operation == OP_MTC0 || operation == OP_RDHWR) {
                 return true;
             }
         }
@@ -211,29 +210,35 @@ bool trial_run(Trial *trial, const Grader *grader, Coverage *coverage, Buffer *p
 
 Trial *trial_new(const Test *test, const Submission *submission, Object **image, Buffer *problem) {
     const Plan *plan = test->plan;
+    Trial *trial = allocate(sizeof *trial);
+    trial->plan = plan;
     Attempt attempt;
-    attempt_assemble(&attempt, plan->build, submission);
-    *image =
-        attempt.diagnostics.error_count ? NULL : link_test(&attempt, plan, &attempt.diagnostics);
+    Feedback feedback = {0};
+    attempt_assemble(&attempt, plan->build, submission, &feedback.guesses);
+    bool is_linked = attempt.diagnostics.error_count == 0 &&
+                     link_test(trial, &attempt, &feedback, &attempt.diagnostics);
     diagnostics_format(problem, &attempt.diagnostics, submission->sources, false);
+    feedback_format(problem, &feedback);
+    feedback_free(&feedback);
     attempt_free(&attempt);
-    if (!*image || !has_labels(*image, plan, problem)) {
-        object_free(*image);
-        *image = NULL;
+    *image = NULL;
+    if (!is_linked || !has_labels(trial, problem)) {
+        object_free(trial->image);
+        trial_free(trial);
         return NULL;
     }
     if (plan->fixture_text) {
         sources_add(submission->sources, FIXTURE_NAME, plan->fixture_text,
                     strlen(plan->fixture_text));
     }
-    Trial *trial = allocate(sizeof *trial);
-    *trial = (Trial){.plan = plan, .image = *image};
+    *image = trial->image;
     return trial;
 }
 
 void trial_free(Trial *trial) {
     if (trial) {
         sandbox_free(&trial->sandbox);
+        map_free(&trial->labels);
         free(trial);
     }
 }

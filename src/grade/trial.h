@@ -6,7 +6,13 @@
 
 #include "grade/sandbox.h"
 
-// ---- Assembling (attempt.c) ----
+// ---- Notes (notes.c) ----
+
+void add_note(Notes *notes, const char *format, ...) PRINTF_LIKE(2);
+void notes_free(Notes *notes);
+void feedback_free(Feedback *feedback);
+
+// ---- Assembling (attempt.c, choose_files.c) ----
 
 typedef struct {
     const char *mnemonic;
@@ -22,12 +28,15 @@ typedef struct {
     bool is_executable; // It comes linked already.
     ProgramParts parts;
     bool has_delay_slots;
-    Array(InstructionUse) usages; // The first of each instruction that it uses.
+    Array(InstructionUse) uses; // The first of each instruction that it uses.
     Diagnostics diagnostics;
     Arena arena;
 } Attempt;
 
-void attempt_assemble(Attempt *attempt, const Build *build, const Submission *submission);
+void attempt_assemble(Attempt *attempt, const Build *build, const Submission *submission,
+                      Notes *guesses);
+void choose_files(Attempt *attempt, Notes *guesses);
+AssemblyOptions submission_options(const Build *build);
 bool attempt_keeps_rules(const Attempt *attempt, const Plan *plan, Buffer *problem);
 void attempt_free(Attempt *attempt);
 
@@ -36,10 +45,11 @@ void attempt_free(Attempt *attempt);
 // The exit that a test's procedure returns to.
 #define RETURN_LABEL "__return_to_test"
 
-// Returns NULL after reporting why they do not link.
-Object *link_test(const Attempt *attempt, const Plan *plan, Diagnostics *diagnostics);
+// Gives the trial its image and labels. Returns false after reporting why they do not link.
+bool link_test(Trial *trial, const Attempt *attempt, Feedback *feedback, Diagnostics *diagnostics);
 // The test's own label of that name, or else the program's, or else NULL.
-const Symbol *find_test_label(const Object *image, const Plan *plan, const char *name);
+const Symbol *find_test_label(const Trial *trial, const char *name);
+bool starts_at_first_instruction(const Trial *trial);
 
 // ---- Running (trial.c) ----
 
@@ -47,6 +57,7 @@ struct Trial {
     const Plan *plan;
     Sources *sources;
     Object *image;
+    Map labels; // Indexes into its symbols, for find_test_label.
     Process *process;
     Sandbox sandbox;
     Checker *checker;
@@ -66,7 +77,7 @@ void trial_unload(Trial *trial);
 // ---- Registers and memory (places.c) ----
 
 // Whether the program has every label that the test names.
-bool has_labels(const Object *image, const Plan *plan, Buffer *problem);
+bool has_labels(const Trial *trial, Buffer *problem);
 void set_test_register(Trial *trial, Register number, uint32_t value);
 bool set_places(Trial *trial, Buffer *problem);
 void judge_places(const Trial *trial, Buffer *problems);

@@ -41,8 +41,36 @@ def mark_class(size: int, engine: str) -> list[object]:
         return [f"{size:,}", engine, f"{result.seconds:.1f}", f"{result.megabytes:.0f}"]
 
 
+def large_suite(kind: str, count: int) -> dict[str, str]:
+    """The files of a folder that has `count` of one kind of thing."""
+    files = {"f.s": "f: jr $ra\n"}
+    if kind == "failing tests":
+        files["suite.yaml"] = "tests:\n" + "  - {call: f, expect: {$v0: 1}}\n" * count
+    elif kind == "expected labels":
+        data = ", ".join(f"x{i}: .word {i}" for i in range(count))
+        expected = ", ".join(f"x{i}: {i}" for i in range(count))
+        files["suite.yaml"] = f"tests:\n  - {{call: f, data: {{{data}}}, expect: {{{expected}}}}}"
+    else:
+        files.update({f"{i}.yaml": "program: f.s\ntests: [{call: f}]" for i in range(count)})
+    return files
+
+
+def measure_growth(kind: str, count: int) -> list[object]:
+    row: list[object] = [kind, f"{count:,}"]
+    for size in (count, 4 * count):
+        with tempfile.TemporaryDirectory() as name:
+            for file, text in large_suite(kind, size).items():
+                Path(name, file).write_text(text)
+            result = measure(HILO, "test", name, runs=1, status=int(kind == "failing tests"))
+            row.append(f"{result.seconds:.2f}")
+    return row
+
+
 def main() -> None:
     print_table("Marking a class: 20 tests with the checker, and a quarter of submissions endless",
                 ["Submissions", "Engine", "CPU seconds", "Peak MB"],
                 (mark_class(size, engine)
                  for size, engine in ((1000, "auto"), (10000, "auto"), (1000, "interpreter"))))
+    print_table("Large suites: CPU seconds", ["Of", "N", "For N", "For 4N"],
+                (measure_growth(kind, count) for kind, count in
+                 (("failing tests", 10000), ("expected labels", 10000), ("suites", 1000))))

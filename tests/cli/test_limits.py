@@ -77,9 +77,9 @@ def matching(pattern: str) -> str:
 SUITES = {
     "alias bomb": (ALIAS_BOMB, "limit of 64 MiB"),
     "nested lists": ("tests: " + "[" * 100_000, "limit of 32 deep"),
-    "counts of counts": (matching("((a{100}){100}){100}"), "limit of 4000 items"),
-    "stars of stars": (matching("a" + "*" * 3000), "limit of 4000 items"),
-    "nested groups": (matching("(" * 9000 + ")" * 9000), "100 groups"),
+    "counts of counts": (matching("(((a{100}){100}){100}){100}"), "too large"),
+    "stars of stars": (matching("a" + "*" * 3000), "quantifier"),
+    "nested groups": (matching("(" * 9000 + ")" * 9000), "too deeply nested"),
 }
 
 

@@ -11,7 +11,7 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool is_suite_name(const char *path) {
+static bool is_suite_name(const char *path) {
     const char *ending = strrchr(path, '.');
     return ending && (strcmp(ending, ".yaml") == 0 || strcmp(ending, ".yml") == 0);
 }
@@ -39,6 +39,22 @@ void list_files(const char *folder, bool (*is_wanted)(const char *path), bool re
 
 // ---- Suites ----
 
+// A folder may hold thousands of suites, so it is listed only once.
+static Names list_sources_beside(Work *work, const Suite *suite) {
+    uint32_t first = 0;
+    if (map_find(&work->listed_folders, slice_of(suite->folder), &first)) {
+        return work->suites.items[first].sources;
+    }
+    map_set(&work->listed_folders, slice_of(suite->folder), work->suites.count);
+    Names paths = {0};
+    list_files(suite->folder, is_source_name, false, &paths, &work->arena);
+    Names kept = {.count = paths.count};
+    kept.items = (const char **)arena_copy(&work->arena, (const void *)paths.items,
+                                           paths.count * sizeof *paths.items);
+    array_free(&paths);
+    return kept;
+}
+
 static bool read_suite(Work *work, const char *path) {
     Confinement confinement = {0};
     confinement_allow_beside(&confinement, path);
@@ -51,6 +67,9 @@ static bool read_suite(Work *work, const char *path) {
         char *real = realpath(sources.files.items[i]->name, NULL);
         array_push(&suite.secrets, arena_copy_text(&work->arena, real ? real : ""));
         free(real);
+    }
+    if (suite.suite) {
+        suite.sources = list_sources_beside(work, suite.suite);
     }
     array_push(&work->suites, suite);
     sources_free(&sources);
@@ -123,6 +142,7 @@ void work_free(Work *work) {
         suite_free(work->suites.items[i].suite);
         array_free(&work->suites.items[i].secrets);
     }
+    map_free(&work->listed_folders);
     array_free(&work->suites);
     array_free(&work->jobs);
     arena_free(&work->arena);

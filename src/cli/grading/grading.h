@@ -12,6 +12,7 @@ typedef struct {
     const char *path;
     Suite *suite;
     Names secrets; // Where it and the teacher's files really are.
+    Names sources; // The sources in its folder. Suites in one folder share the list.
 } SuiteFile;
 
 // One submission, to be marked against one suite.
@@ -24,7 +25,8 @@ typedef struct {
 typedef struct {
     Array(SuiteFile) suites;
     Array(Job) jobs;
-    bool is_class; // There are several submissions, though a shard may have fewer.
+    Map listed_folders; // For each folder of suites, the first of them.
+    bool is_class;      // There are several submissions, though a shard may have fewer.
     Arena arena;
 } Work;
 
@@ -36,7 +38,6 @@ void work_free(Work *work);
 void list_files(const char *folder, bool (*is_wanted)(const char *path), bool recurses,
                 Names *paths, Arena *arena);
 bool is_folder(const char *path);
-bool is_suite_name(const char *path);
 bool is_source_name(const char *path);
 
 // ---- Reading one submission (submission.c) ----

@@ -36,9 +36,13 @@ static void add_to_report(Buffer *out, const Result *result) {
         buffer_free(&feedback);
     }
     buffer_append_text(out, result->is_first ? "\n" : ",\n");
-    append_value(out, json_pack("{s:o, s:o, s:o, s:o}", "name", json_text(result->job->name),
+    Buffer notes = {0};
+    feedback_format(&notes, &result->marks->feedback);
+    append_value(out, json_pack("{s:o, s:o, s:o, s:o, s:o*}", "name", json_text(result->job->name),
                                 "points", json_points(result->marks->points), "possible",
-                                json_points(suite->points), "tests", tests));
+                                json_points(suite->points), "tests", tests, "notes",
+                                notes.length ? json_text(buffer_text(&notes)) : NULL));
+    buffer_free(&notes);
 }
 
 static void close_report(Buffer *out, const Work *work, const Totals *totals) {
@@ -58,8 +62,19 @@ static void open_gradescope(Buffer *out, const Work *work) {
                             "\"tests\": [");
 }
 
+// The submission's notes go with the first test that the student can see.
+static size_t test_for_notes(const Suite *suite) {
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        if (!suite->tests.items[i].is_hidden) {
+            return i;
+        }
+    }
+    return 0;
+}
+
 static void add_to_gradescope(Buffer *out, const Result *result) {
     const Suite *suite = result->job->suite->suite;
+    size_t noted = test_for_notes(suite);
     for (size_t i = 0; i < suite->tests.count; i++) {
         const Test *test = &suite->tests.items[i];
         const Verdict *verdict = &result->marks->verdicts[i];
@@ -68,15 +83,21 @@ static void add_to_gradescope(Buffer *out, const Result *result) {
             buffer_format(&name, "%s: ", result->job->name);
         }
         buffer_append_text(&name, test->name);
+        Buffer output = {0};
+        if (i == noted) {
+            feedback_format(&output, &result->marks->feedback);
+        }
+        buffer_append_text(&output, verdict->message);
         buffer_append_text(out, result->is_first && i == 0 ? "\n" : ",\n");
         append_value(out, json_pack("{s:o, s:o, s:o, s:s, s:o, s:s}", "name",
                                     json_text(buffer_text(&name)), "score",
                                     json_points(verdict->passed ? test->points : 0), "max_score",
                                     json_points(test->points), "status",
                                     verdict->passed ? "passed" : "failed", "output",
-                                    json_text(verdict->message), "visibility",
+                                    json_text(buffer_text(&output)), "visibility",
                                     test->is_hidden ? "after_published" : "visible"));
         buffer_free(&name);
+        buffer_free(&output);
     }
 }
 

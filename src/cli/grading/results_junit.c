@@ -58,6 +58,14 @@ static void add_to_junit(Buffer *out, const Result *result) {
     for (size_t i = 0; i < count; i++) {
         add_case(out, result, i);
     }
+    Buffer notes = {0};
+    feedback_format(&notes, &result->marks->feedback);
+    if (notes.length) {
+        buffer_append_text(out, "    <system-out>");
+        format_xml(out, notes.bytes, notes.length);
+        buffer_append_text(out, "</system-out>\n");
+    }
+    buffer_free(&notes);
     buffer_append_text(out, "  </testsuite>\n");
 }
 

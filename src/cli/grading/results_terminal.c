@@ -143,11 +143,23 @@ static void format_failed_names(Buffer *out, const Result *result) {
     buffer_append_text(out, listed ? ")" : "");
 }
 
+// A guess could give the wrong mark, so the teacher sees it even in a class's short list.
+static void format_notes(Buffer *out, const Result *result, bool shows_clashes) {
+    Buffer notes = {0};
+    notes_format(&notes, &result->marks->feedback.guesses);
+    if (shows_clashes) {
+        notes_format(&notes, &result->marks->feedback.clashes);
+    }
+    format_indented(out, buffer_text(&notes), (int)strlen("FAIL  "));
+    buffer_free(&notes);
+}
+
 static void add_to_terminal(Buffer *out, const Result *result) {
     const Work *work = result->work;
     if (!work->is_class && work->suites.count == 1) {
         format_tests(out, result, true, 0);
         buffer_append_byte(out, '\n');
+        feedback_format(out, &result->marks->feedback);
         coverage_format(out, &result->marks->coverage, result->sources);
         format_score(out, result);
         buffer_append_byte(out, '\n');
@@ -160,6 +172,7 @@ static void add_to_terminal(Buffer *out, const Result *result) {
         format_failed_names(out, result);
     }
     buffer_append_byte(out, '\n');
+    format_notes(out, result, shows_details);
     if (shows_details) {
         format_tests(out, result, result->is_verbose, 2);
     }

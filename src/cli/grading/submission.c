@@ -10,20 +10,33 @@
 enum { LARGEST_FILE = 8 << 20 };
 
 bool is_source_name(const char *path) {
-    const char *ending = strrchr(path, '.');
-    return ending && (strcasecmp(ending, ".s") == 0 || strcasecmp(ending, ".asm") == 0 ||
-                      strcasecmp(ending, ".mips") == 0);
+    return has_ending(path, "s|asm|mips");
 }
 
-// The suite's own program is the teacher's, and may use all but the suite itself.
-static bool is_secret(const Job *job, const char *real_path) {
-    const Names *secrets = &job->suite->secrets;
-    for (size_t i = 0; i < (job->path ? secrets->count : 1); i++) {
-        if (strcmp(secrets->items[i], real_path) == 0) {
+// Notepad saves median.s as median.s.txt.
+static bool may_be_source(const char *path) {
+    if (!has_ending(path, "txt")) {
+        return is_source_name(path);
+    }
+    Buffer stem = {0};
+    buffer_append(&stem, path, strlen(path) - strlen(".txt"));
+    bool is_source = is_source_name(buffer_text(&stem));
+    buffer_free(&stem);
+    return is_source;
+}
+
+static bool is_in_suite(const SuiteFile *suite, size_t count, const char *real_path) {
+    for (size_t i = 0; real_path && i < count; i++) {
+        if (strcmp(suite->secrets.items[i], real_path) == 0) {
             return true;
         }
     }
     return false;
+}
+
+// The suite's own program is the teacher's, and may use all but the suite itself.
+static bool is_secret(const Job *job, const char *real_path) {
+    return is_in_suite(job->suite, job->path ? job->suite->secrets.count : 1, real_path);
 }
 
 // Returns NULL, or why the submission may not read it. Whether a file outside exists is not told.
@@ -61,7 +74,9 @@ static const char *read_file(void *context, const char *path, bool is_include, B
     if (problem) {
         return problem;
     }
-    path = offered ? offered : path;
+    if (offered) {
+        path = offered;
+    }
     struct stat status;
     if (stat(path, &status) != 0) {
         return strerror(errno);
@@ -72,10 +87,48 @@ static const char *read_file(void *context, const char *path, bool is_include, B
                                            : disk.read(disk.context, path, false, contents);
 }
 
+// The teacher's files are not the submission's work, though they may lie in its folder. Nor is its
+// copy of a file that the suite offers for .include.
+static bool is_teachers(const SuiteFile *suite, const char *path) {
+    char *real = suite->secrets.count > 1 ? realpath(path, NULL) : NULL;
+    bool is_found = is_in_suite(suite, suite->secrets.count, real);
+    free(real);
+    return is_found || offered_include(suite->suite, path);
+}
+
+static void list_handed_in(OpenSubmission *open) {
+    Submission *submission = &open->submission;
+    Names paths = {0};
+    list_files(submission->folder, may_be_source, true, &paths, &open->arena);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        bool is_stray = strchr(path + strlen(submission->folder), '/') || !is_source_name(path);
+        if (!is_teachers(open->job->suite, path)) {
+            array_push(is_stray ? &submission->strays : &submission->files, path);
+        }
+    }
+    array_free(&paths);
+}
+
+// Its subfolders are left alone: they hold students' work, or other suites.
+static void list_beside_suite(OpenSubmission *open) {
+    const SuiteFile *suite = open->job->suite;
+    Names *files = &open->submission.files;
+    for (size_t i = 0; i < suite->sources.count; i++) {
+        if (suite->suite->program || !is_teachers(suite, suite->sources.items[i])) {
+            array_push(files, suite->sources.items[i]);
+        }
+    }
+    if (files->count == 0 && suite->sources.count > 0) { // The suite tests its own `files`.
+        array_push(files, suite->sources.items[0]);
+    }
+}
+
 void submission_open(OpenSubmission *open, const Job *job, Sources *sources) {
     *open = (OpenSubmission){.submission.sources = sources, .job = job};
     *sources = (Sources){.read = read_file, .context = open};
     Submission *submission = &open->submission;
+    submission->is_handed_in = job->path != NULL;
     struct stat status = {0};
     if (job->path && lstat(job->path, &status) == 0 && S_ISLNK(status.st_mode)) {
         open->refusal = "it is a symbolic link, which could lead to someone else's work";
@@ -87,12 +140,17 @@ void submission_open(OpenSubmission *open, const Job *job, Sources *sources) {
     submission->folder =
         job->path ? arena_format(&open->arena, "%s/", job->path) : job->suite->suite->folder;
     open->root = realpath(*submission->folder ? submission->folder : ".", NULL);
-    list_files(submission->folder, is_source_name, false, &submission->files, &open->arena);
+    if (job->path) {
+        list_handed_in(open);
+    } else {
+        list_beside_suite(open);
+    }
 }
 
 void submission_close(OpenSubmission *open) {
     free(open->root);
     array_free(&open->submission.files);
+    array_free(&open->submission.strays);
     arena_free(&open->arena);
     *open = (OpenSubmission){0};
 }

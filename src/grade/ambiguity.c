@@ -1,0 +1,93 @@
+// Finds a label that a test needs and that two of a submission's files both have, as when a folder
+// holds hw.s and "hw (old).s". The linker would silently take the first.
+
+#include "grade/labels.h"
+
+typedef struct {
+    const Object *object;
+    const Symbol *symbol;
+} Definition;
+
+static void add_place_labels(Map *names, const PlaceValues *places) {
+    for (size_t i = 0; i < places->count; i++) {
+        const PlaceValue *place = &places->items[i];
+        if (place->address.label) {
+            map_set(names, slice_of(place->address.label), 0);
+        }
+        for (size_t j = 0; !place->may_be_label && j < place->values.count; j++) {
+            if (place->values.items[j].label) {
+                map_set(names, slice_of(place->values.items[j].label), 0);
+            }
+        }
+    }
+}
+
+static Map labels_of_test(const TestLink *link) {
+    Map names = {0};
+    add_place_labels(&names, &link->plan->set);
+    add_place_labels(&names, &link->plan->expect);
+    if (link->entry) {
+        map_set(&names, slice_of(link->entry), 0);
+    } else {
+        map_set(&names, slice_of("main"), 0);
+        map_set(&names, slice_of("__start"), 0);
+    }
+    return names;
+}
+
+// A .globl says which one is meant, and so does the order of the suite's `program`.
+static void report_pair(TestLink *link, Definition first, Definition second,
+                        Diagnostics *diagnostics) {
+    const char *name = first.symbol->name;
+    const char *places[] = {describe_definition(link, first.object, first.symbol),
+                            describe_definition(link, second.object, second.symbol)};
+    bool is_second = symbol_is_exported(second.symbol);
+    if (symbol_is_exported(first.symbol) && is_second) {
+        return; // The linker reports that.
+    }
+    if (symbol_is_exported(first.symbol) || is_second || link->plan->build->program.count > 0 ||
+        strcmp(places[0], places[1]) == 0) {
+        add_note(&link->feedback->guesses,
+                 "two files have a label %s; the one at %s is used, not %s", name,
+                 places[is_second], places[!is_second]);
+        return;
+    }
+    report_error(diagnostics, (Position){0}, "the test needs %s, which is both at %s and at %s",
+                 name, places[0], places[1]);
+    report_note(diagnostics,
+                "remove the file that should not be marked, or write .globl %s in the "
+                "one that should",
+                name);
+}
+
+bool check_ambiguity(TestLink *link, const Map *wanted, Diagnostics *diagnostics) {
+    Map needed = labels_of_test(link);
+    Map indexes = {0};
+    Array(Definition) chosen = {0};
+    size_t earlier_errors = diagnostics->error_count;
+    // Global labels come first, so that each of the others is compared with the one that is used.
+    for (size_t turn = 0; turn < 2 * link->views.count; turn++) {
+        const View *view = &link->views.items[turn % link->views.count];
+        for (size_t i = 0;
+             view->owner == OWNER_STUDENT && !view->is_member && i < view->object->symbols.count;
+             i++) {
+            const Symbol *symbol = &view->object->symbols.items[i];
+            uint32_t index = 0;
+            if (symbol->section < 0 || symbol_is_exported(symbol) != (turn < link->views.count) ||
+                !(has_name(&needed, symbol->name) || has_name(wanted, symbol->name)) ||
+                fixture_defines(link->plan, symbol->name)) {
+                continue;
+            }
+            Definition definition = {view->object, symbol};
+            if (!map_find(&indexes, slice_of(symbol->name), &index)) {
+                map_set(&indexes, slice_of(symbol->name), array_push(&chosen, definition));
+            } else if (chosen.items[index].object != view->object) {
+                report_pair(link, chosen.items[index], definition, diagnostics);
+            }
+        }
+    }
+    array_free(&chosen);
+    map_free(&indexes);
+    map_free(&needed);
+    return diagnostics->error_count == earlier_errors;
+}

@@ -1,0 +1,4 @@
+.macro call(%service)
+        li    $v0, %service
+        syscall
+.end_macro

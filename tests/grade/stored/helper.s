@@ -1,0 +1,3 @@
+        .globl helper
+helper: li    $v0, 41
+        jr    $ra
