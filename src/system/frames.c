@@ -12,10 +12,26 @@ uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address
     return procedure ? procedure->value : called;
 }
 
+// longjmp and exceptions leave calls that never return, and those stay in the chain. In a compiled
+// function, which is at `address` with `stack_pointer`, they are the calls that were made deeper in
+// the stack, or by that function itself.
+static bool was_unwound(const Object *image, const Call *call, uint32_t address,
+                        uint32_t stack_pointer) {
+    const Symbol *function = image_symbol_at(image, address);
+    if (!function || function->type != SYMBOL_FUNCTION || call->stack_pointer > stack_pointer) {
+        return false;
+    }
+    if (function == image_symbol_at(image, call->site)) {
+        return call->stack_pointer < stack_pointer || function->value != call->procedure;
+    }
+    return call->stack_pointer < stack_pointer && function->value != call->procedure;
+}
+
 void process_frames(const Process *process, uint32_t address, Frames *frames) {
     const CallChain *chain = &process->machine->processor.chain;
     size_t first = frames->count;
     uint32_t skipped = 0;
+    uint32_t stack_pointer = process->machine->processor.registers[REGISTER_SP];
     for (uint32_t depth = chain->depth; depth-- > 0;) {
         const Call *call = call_chain_at(chain, depth);
         if (!call) {
@@ -25,9 +41,14 @@ void process_frames(const Process *process, uint32_t address, Frames *frames) {
             depth = resume;
             continue;
         }
+        if (was_unwound(process->image, call, address, stack_pointer)) {
+            skipped = 0;
+            continue;
+        }
         uint32_t procedure = procedure_behind(process->image, call->procedure, address);
         array_push(frames, (Frame){procedure, address, call->stack_pointer, skipped});
         address = call->site;
+        stack_pointer = call->stack_pointer;
         skipped = 0;
     }
     if (frames->count == first || !image_is_built_in(process->image, address)) {

@@ -92,6 +92,22 @@ def test_longjmp_and_contexts_of_c(work: Workspace, level: str) -> None:
     assert (result.stdout, result.stderr) == ("6 6 6 ", "")
 
 
+def test_a_later_mistake_is_found_with_only_the_calls_in_progress(work: Workspace) -> None:
+    work.write("program.c", """#include <setjmp.h>
+        jmp_buf escape;
+        void leave(int depth) { if (depth) leave(depth - 1); longjmp(escape, 1); }
+        int guess(void) { int n[20000]; return n[0] ? 1 : 2; }
+        int main(void) {
+            if (!setjmp(escape)) leave(3);
+            if (!setjmp(escape)) leave(1000);
+            return guess();
+        }""")
+    work.tool("mipsel-linux-gnu-gcc", "-g", "-static", "program.c", "-o", "program")
+    shown = work.hilo("run", "--check", "program").stderr
+    assert shown.count("warning:") == 1 and "[uninitialized]" in shown
+    assert "program.c:8 in main" in shown and "leave" not in shown and "deep" not in shown
+
+
 # How to leave, for the place and the $sp that are saved both in memory and in $s6 and $s7.
 ESCAPES = {
     "loads": "lw $sp, saved\n lw $ra, saved+4\n jr $ra",

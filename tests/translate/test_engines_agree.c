@@ -2,6 +2,7 @@
 // program can change whenever they stop. A number on the command line runs that many programs.
 
 #include "../support/random_float.h"
+#include "hilo/drop_ins.h"
 #include "hilo/translate.h"
 #include "translate/host.h"
 
@@ -178,7 +179,10 @@ static void load_program(Recipe *recipe, Machine *machine) {
     machine->big_endian = one_in(recipe, 32);
     machine->delay_slots = !one_in(recipe, 3);
     DialectName dialect = below(recipe, DIALECT_COUNT);
-    machine->habits = (one_in(recipe, 4) ? drop_in_settings : dialect_settings)(dialect)->habits;
+    machine->habits = dialect_settings(dialect)->habits;
+    if (one_in(recipe, 4)) {
+        machine->habits = dialect == DIALECT_MARS ? MARS_HABITS : SPIM_HABITS;
+    }
     machine->devices = (DeviceBus){read_device, write_device, machine};
     memory_map(&machine->memory, TEXT, 4 * TEXT_WORDS,
                READ_EXECUTE | recipe->changes_text * MAY_WRITE);
