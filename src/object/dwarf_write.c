@@ -3,9 +3,13 @@
 // The line table is a program for a small machine whose registers are an address, a file and a
 // line; each "special" opcode advances two of them and adds a row. gdb reads only a table that
 // belongs to a compilation unit, so there is one, with nothing in it but a name and its addresses.
+// An executable also gets a table of frames, from which gdb finds each procedure's caller.
 
 #include "object/dwarf.h"
 #include "object/elf_writer.h"
+#include "object/unwind.h"
+
+#include <stdlib.h>
 
 enum { DWARF_VERSION = 3, LINE_BASE = -5, LINE_RANGE = 14, OPCODE_BASE = 10, UNIT_FORM = 1 };
 
@@ -220,6 +224,89 @@ static void put_unit(DwarfWriter *writer) {
     end_length(writer, unit);
 }
 
+// ---- Frames ----
+
+static void put_rule(DwarfWriter *writer, Register number, UnwindRule rule) {
+    static const uint8_t OPCODES[] = {[KEPT_NOWHERE] = DW_CFA_undefined,
+                                      [KEPT_IN_REGISTER] = DW_CFA_register,
+                                      [KEPT_IN_FRAME] = DW_CFA_offset_extended_sf};
+    // Told that the return address is lost, gdb could not tell this frame from its callee's. It
+    // sees for itself that a frame has not saved it.
+    if (number == REGISTER_RA && rule.kind == KEPT_NOWHERE) {
+        rule = (UnwindRule){KEPT_IN_REGISTER, REGISTER_RA};
+    }
+    put_byte(writer, OPCODES[rule.kind]);
+    put_leb128(writer, number);
+    if (rule.kind != KEPT_NOWHERE) {
+        put_leb128(writer, rule.where);
+    }
+}
+
+// Writes how `row` differs from `before`, which is NULL for the first.
+static void put_frame_row(DwarfWriter *writer, const UnwindRow *row, const UnwindRow *before) {
+    if (!before || row->base != before->base || row->offset != before->offset) {
+        put_byte(writer, DW_CFA_def_cfa_sf);
+        put_leb128(writer, row->base);
+        put_leb128(writer, row->offset);
+    }
+    for (size_t i = 0; before && i < PRESERVED_COUNT; i++) {
+        if (memcmp(&row->rules[i], &before->rules[i], sizeof(UnwindRule)) != 0) {
+            put_rule(writer, PRESERVED_REGISTERS[i], row->rules[i]);
+        }
+    }
+}
+
+static void end_frame_entry(DwarfWriter *writer, size_t start) {
+    buffer_append_repeated(&writer->elf->file, DW_CFA_nop, (start - writer->elf->file.length) % 4);
+    end_length(writer, start);
+}
+
+static void put_procedure(DwarfWriter *writer, const Section *section, const Symbol *procedure) {
+    size_t entry = begin_length(writer);
+    put_word(writer->elf, 0); // The common entry.
+    put_word(writer->elf, procedure->value);
+    put_word(writer->elf, procedure->size);
+    uint32_t count = procedure->size / 4;
+    UnwindRow *rows = find_unwind_rows(writer->elf->object, section, procedure->value, count);
+    put_frame_row(writer, &rows[0], NULL);
+    for (uint32_t i = 1, latest = 0, offset = 0; i < count; i++) {
+        if (rows[i].is_reached && !unwind_rows_agree(&rows[i], &rows[latest])) {
+            put_byte(writer, DW_CFA_advance_loc4);
+            // gdb looks a waiting caller up by the byte before its return address.
+            uint32_t start = 4 * i - rows[i].follows_call;
+            put_word(writer->elf, start - offset);
+            offset = start;
+            put_frame_row(writer, &rows[i], &rows[latest]);
+            latest = i;
+        }
+    }
+    free(rows);
+    end_frame_entry(writer, entry);
+}
+
+static void put_frames(DwarfWriter *writer) {
+    // Its version, no augmentation, the units of code and of data, and the return address.
+    static const uint8_t COMMON[] = {1, 0, 1, 1, REGISTER_RA};
+    const Object *image = writer->elf->object;
+    size_t entry = begin_length(writer);
+    put_word(writer->elf, UINT32_MAX); // This marks the entry that the others share.
+    buffer_append(&writer->elf->file, COMMON, sizeof COMMON);
+    end_frame_entry(writer, entry);
+    uint64_t done = 0;
+    for (size_t i = 0; i < image->symbols.count; i++) {
+        const Symbol *symbol = &image->symbols.items[i];
+        const Section *section = symbol->size >= 4 ? image_section_at(image, symbol->value) : NULL;
+        uint64_t end = (uint64_t)symbol->value + symbol->size;
+        if (section && section_is_code(section) && symbol->value >= done &&
+            end <= section->address + section->bytes.length) {
+            put_procedure(writer, section, symbol);
+            done = end;
+        }
+    }
+}
+
+// ---- The sections ----
+
 void write_line_table(ElfWriter *elf) {
     static const struct {
         const char *name;
@@ -250,5 +337,11 @@ void write_line_table(ElfWriter *elf) {
         }
         end_file_section(elf);
         array_free(&writers[i].relocations);
+    }
+    if (elf->object->kind == OBJECT_EXECUTABLE) {
+        begin_file_section(elf, ".debug_frame",
+                           (Elf32_Shdr){.sh_type = SHT_MIPS_DWARF, .sh_addralign = 4});
+        put_frames(&(DwarfWriter){.elf = elf});
+        end_file_section(elf);
     }
 }
