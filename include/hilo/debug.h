@@ -52,8 +52,14 @@ const DebugTarget *debugger_target(const Debugger *debugger);
 const char *debugger_evaluate(Debugger *debugger, const char *expression, TypedValue *value);
 // A register or *ADDRESS. Any other expression is taken as the address of a word.
 const char *debugger_find_place(Debugger *debugger, const char *expression, Place *place);
-// A label, a line, FILE:LINE or *ADDRESS. A line with no code means the next that has some.
+// A label, a line, FILE:LINE or *ADDRESS. A line with no code means the next that has some, but one
+// of data is refused. For a line of a macro this gives the first use; debugger_break takes them
+// all.
 const char *debugger_find_location(Debugger *debugger, const char *location, uint32_t *address);
+
+// The file, as the image names it, of a line or FILE:LINE. The line need have no code.
+const char *debugger_find_line(Debugger *debugger, const char *location, Position *position);
+bool location_is_line(const char *location);
 
 const char *debugger_read(Debugger *debugger, Place place, TypedValue *value);
 // Converts the value to the place's type. In the past, this starts a new future, and the program's
@@ -71,11 +77,12 @@ bool addresses_contain(const Addresses *addresses, uint32_t address);
 typedef struct {
     unsigned number; // From 1. Numbers are never used again.
     bool is_watchpoint, is_enabled;
-    bool is_pending;  // The present image has no such place.
-    uint32_t address; // Of a breakpoint.
-    Place place;      // Of a watchpoint, which stops the program when its value changes.
-    char *text;       // How to find either in a new image; or NULL, to keep it as it is.
-    char *condition;  // Or NULL.
+    bool is_pending;     // The present image has no such place.
+    uint32_t address;    // Of a breakpoint: the first of
+    Addresses addresses; // these. A line of a macro has one for each use.
+    Place place;         // Of a watchpoint, which stops the program when its value changes.
+    char *text;          // How to find either in a new image; or NULL, to keep it as it is.
+    char *condition;     // Or NULL.
     uint64_t hits;
 } Breakpoint;
 
@@ -98,7 +105,7 @@ typedef enum {
     MOTION_STEP_INSTRUCTION,
     MOTION_NEXT_INSTRUCTION,
     MOTION_FINISH,
-    MOTION_UNTIL, // `address`
+    MOTION_UNTIL, // `location`
     MOTION_GOTO,  // The time `count`, before or after now, passing any breakpoints.
     MOTION_BACK,
     MOTION_BACK_INSTRUCTION,
@@ -109,7 +116,7 @@ typedef enum {
 typedef struct {
     MotionKind kind;
     uint64_t count;
-    uint32_t address;
+    const char *location; // Read only by debugger_start.
     Place place;
     bool is_single_step; // MOTION_REVERSE_CONTINUE goes back no more than one instruction.
 } Motion;

@@ -65,6 +65,9 @@ typedef struct {
     bool is_built_in;              // In an image: hilo's own code, not the user's.
     Array(Relocation) relocations; // By offset.
     Array(Line) lines;             // By offset.
+    // Where the code of each line of a macro, .rept or included file starts, once for each use.
+    // Files do not keep these.
+    Array(Line) expanded_lines;
 } Section;
 
 enum { SYMBOL_UNDEFINED = -1, SYMBOL_ABSOLUTE = -2, SYMBOL_COMMON = -3 };
@@ -79,6 +82,21 @@ typedef enum {
     SYMBOL_INTERNAL // A section's start, or a compiler's $L3: never shown as the name of a place.
 } SymbolType;
 
+// What a compiler says that a variable is, or is an array of.
+typedef enum {
+    ELEMENT_UNKNOWN,
+    ELEMENT_INT,
+    ELEMENT_UNSIGNED,
+    ELEMENT_CHAR,
+    ELEMENT_UNSIGNED_CHAR,
+    ELEMENT_SHORT,
+    ELEMENT_UNSIGNED_SHORT,
+    ELEMENT_FLOAT,
+    ELEMENT_DOUBLE,
+    ELEMENT_POINTER, // One by itself. An array of pointers is ELEMENT_UNSIGNED.
+    ELEMENT_OTHER    // A structure, a 64-bit integer, or an array of arrays.
+} ElementType;
+
 typedef struct {
     const char *name;
     int32_t section; // An index into the object's sections, or SYMBOL_UNDEFINED and so on.
@@ -86,6 +104,7 @@ typedef struct {
     uint32_t size;
     uint8_t binding;     // A Binding.
     uint8_t type;        // A SymbolType.
+    uint8_t element;     // An ElementType.
     uint32_t file, line; // Where it is defined; line is 0 if that is not known.
 } Symbol;
 

@@ -84,6 +84,20 @@ static bool assemble_statement(Assembler *assembler) {
                    : expected(assembler, "a label, an instruction or a directive");
 }
 
+// The line table gives a macro's code to the line that used it. A breakpoint needs the other view.
+static void assemble_and_note(Assembler *assembler, const Input *input) {
+    int32_t index = assembler->section;
+    bool is_noted = input->outer && index >= 0 && section_is_code(current_section(assembler));
+    Line line = {is_noted ? align_up(current_section(assembler)->size, 4) : 0, input->file,
+                 input->line};
+    if (assemble_statement(assembler) && !at_end(assembler)) {
+        expected(assembler, "the end of the line");
+    }
+    if (is_noted && assembler->object->sections.items[index].size > line.offset) {
+        array_push(&assembler->object->sections.items[index].expanded_lines, line);
+    }
+}
+
 bool read_input(Assembler *assembler, Slice text, uint32_t file, uint32_t line, const char *macro) {
     Input *outer = assembler->input;
     Input input = {.next = text.start,
@@ -111,9 +125,7 @@ bool read_input(Assembler *assembler, Slice text, uint32_t file, uint32_t line, 
             continue;
         }
         assembler->first_word = assembler->token->place;
-        if (assemble_statement(assembler) && !at_end(assembler)) {
-            expected(assembler, "the end of the line");
-        }
+        assemble_and_note(assembler, &input);
     }
     assembler->input = outer;
     assembler->first_word = first_word;

@@ -9,6 +9,7 @@ enum { MOST_BREAKPOINTS = 1000 }; // Each stop looks through them all.
 static void free_entry(BreakpointEntry *entry) {
     free(entry->breakpoint.text);
     free(entry->breakpoint.condition);
+    array_free(&entry->breakpoint.addresses);
     expression_free(&entry->condition);
 }
 
@@ -25,14 +26,20 @@ static const char *parse_condition(Debugger *debugger, BreakpointEntry *entry) {
     debugger->problem.length = 0;
     return !entry->breakpoint.condition ||
                    expression_parse(&entry->condition, entry->breakpoint.condition,
-                                    debugger->target.process->image, &debugger->problem)
+                                    debugger_scope(debugger), &debugger->problem)
                ? NULL
                : buffer_text(&debugger->problem);
 }
 
 static const char *locate(Debugger *debugger, Breakpoint *breakpoint, const char *text) {
-    return breakpoint->is_watchpoint ? debugger_find_place(debugger, text, &breakpoint->place)
-                                     : debugger_find_location(debugger, text, &breakpoint->address);
+    if (breakpoint->is_watchpoint) {
+        return debugger_find_place(debugger, text, &breakpoint->place);
+    }
+    const char *problem = find_addresses(debugger, text, &breakpoint->addresses);
+    if (!problem) {
+        breakpoint->address = breakpoint->addresses.items[0];
+    }
+    return problem;
 }
 
 void breakpoints_find_again(Debugger *debugger) {
@@ -61,9 +68,8 @@ static char *lasting_text(const Debugger *debugger, const Breakpoint *breakpoint
         return NULL;
     }
     Buffer lasting = {0};
-    Position position = debugger_position(debugger, breakpoint->address);
-    if (!breakpoint->is_watchpoint && position.file && text[strspn(text, "0123456789")] == '\0') {
-        buffer_format(&lasting, "%s:", position.file);
+    if (!breakpoint->is_watchpoint && text[strspn(text, "0123456789")] == '\0') {
+        buffer_format(&lasting, "%s:", present_file(debugger));
     }
     buffer_append_text(&lasting, text);
     buffer_text(&lasting);
@@ -73,16 +79,16 @@ static char *lasting_text(const Debugger *debugger, const Breakpoint *breakpoint
 static const char *add_typed_entry(Debugger *debugger, bool is_watchpoint, const char *text,
                                    const char *condition) {
     if (debugger->breakpoints.count >= MOST_BREAKPOINTS) {
-        debugger->problem.length = 0;
-        buffer_format(&debugger->problem,
-                      "the limit is %d breakpoints and watchpoints; delete some first",
-                      MOST_BREAKPOINTS);
-        return buffer_text(&debugger->problem);
+        return debugger_problem(debugger,
+                                "the limit is %d breakpoints and watchpoints; delete some first",
+                                MOST_BREAKPOINTS);
     }
     BreakpointEntry entry = {.breakpoint = {.is_watchpoint = is_watchpoint,
                                             .condition = condition ? strdup(condition) : NULL}};
     const char *problem = locate(debugger, &entry.breakpoint, text);
-    problem = problem ? problem : parse_condition(debugger, &entry);
+    if (!problem) {
+        problem = parse_condition(debugger, &entry);
+    }
     if (problem) {
         free_entry(&entry);
         return problem;
@@ -101,7 +107,9 @@ const char *debugger_watch(Debugger *debugger, const char *place, const char *co
 }
 
 unsigned debugger_break_at(Debugger *debugger, uint32_t address) {
-    return add_entry(debugger, (BreakpointEntry){.breakpoint.address = address});
+    BreakpointEntry entry = {.breakpoint.address = address};
+    array_push(&entry.breakpoint.addresses, address);
+    return add_entry(debugger, entry);
 }
 
 unsigned debugger_watch_at(Debugger *debugger, Place place) {
@@ -156,7 +164,7 @@ void breakpoints_insert(Debugger *debugger) {
             place_read(debugger->machine, entry->breakpoint.place, &entry->seen);
             insert_watchpoint(debugger, entry->breakpoint.place);
         } else if (is_active(&entry->breakpoint)) {
-            insert_breakpoint(debugger, entry->breakpoint.address);
+            insert_breakpoints(debugger, &entry->breakpoint.addresses);
         }
     }
 }
@@ -167,7 +175,9 @@ void breakpoints_mark(const Debugger *debugger, Activity *wanted) {
         if (is_active(breakpoint) && breakpoint->is_watchpoint) {
             place_mark(breakpoint->place, wanted);
         } else if (is_active(breakpoint)) {
-            activity_mark(wanted, MARK_INSTRUCTION, breakpoint->address);
+            for (size_t j = 0; j < breakpoint->addresses.count; j++) {
+                activity_mark(wanted, MARK_INSTRUCTION, breakpoint->addresses.items[j]);
+            }
         }
     }
 }
@@ -193,8 +203,8 @@ static bool condition_stops(Debugger *debugger, const BreakpointEntry *entry, St
 bool breakpoint_is_hit(Debugger *debugger, StopEvent *stop) {
     for (size_t i = 0; i < debugger->breakpoints.count; i++) {
         const BreakpointEntry *entry = &debugger->breakpoints.items[i];
-        if (entry->breakpoint.address == debugger->machine->processor.pc &&
-            !entry->breakpoint.is_watchpoint && is_active(&entry->breakpoint) &&
+        if (addresses_contain(&entry->breakpoint.addresses, debugger->machine->processor.pc) &&
+            is_active(&entry->breakpoint) &&
             condition_stops(debugger, entry, REASON_BREAKPOINT, stop)) {
             return true;
         }

@@ -64,7 +64,9 @@ static bool add_registers(Debugger *debugger, Changes *changes, size_t end) {
     bool is_complete = true;
     for (Register number = 0; number < REGISTER_W0; number++) {
         Place place = register_place(number);
-        place.type = is_changed_pair(before, after, number) ? TYPE_DOUBLE : place.type;
+        if (is_changed_pair(before, after, number)) {
+            place.type = TYPE_DOUBLE;
+        }
         unsigned size = type_size(place.type);
         is_complete &= add_change(changes, end, place, read_number(before + number, size, false),
                                   read_number(after + number, size, false));

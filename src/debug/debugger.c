@@ -91,6 +91,7 @@ void debugger_free(Debugger *debugger) {
     breakpoints_free(debugger);
     baseline_free(&debugger->baseline);
     array_free(&debugger->saved_registers);
+    array_free(&debugger->goals);
     buffer_free(&debugger->problem);
     buffer_free(&debugger->set_note);
     free(debugger);
@@ -147,7 +148,7 @@ static const char *work_out(Debugger *debugger, const char *text, TypedValue *va
     Expression expression = {0};
     Buffer *problem = &debugger->problem;
     problem->length = 0;
-    bool worked = expression_parse(&expression, text, debugger->target.process->image, problem) &&
+    bool worked = expression_parse(&expression, text, debugger_scope(debugger), problem) &&
                   (value ? expression_evaluate(&expression, debugger->machine, value, problem)
                          : expression_place(&expression, debugger->machine, place, problem));
     expression_free(&expression);

@@ -69,6 +69,7 @@ struct Debugger {
 
     Motion motion; // Its count is what remains to do.
     StopEvent stop;
+    Addresses goals; // Of MOTION_UNTIL.
     LineTracker tracker;
     uint32_t depth;     // Of calls, that `next` stays at.
     bool awaits_return; // From this call:
@@ -77,6 +78,10 @@ struct Debugger {
 
     Buffer problem, set_note;
 };
+
+static inline Scope debugger_scope(const Debugger *debugger) {
+    return (Scope){debugger->target.process->image, debugger->target.sources};
+}
 
 // Sets the words that a failing function returns.
 const char *debugger_problem(Debugger *debugger, const char *format, ...) PRINTF_LIKE(2);
@@ -95,6 +100,7 @@ BreakpointEntry *find_entry(Debugger *debugger, unsigned number); // Or NULL.
 // ---- inserted.c ----
 
 void insert_breakpoint(Debugger *debugger, uint32_t address);
+void insert_breakpoints(Debugger *debugger, const Addresses *addresses);
 void insert_watchpoint(Debugger *debugger, Place place);
 void remove_inserted(Debugger *debugger);
 // For a look at the past in the middle of a motion.
@@ -113,6 +119,9 @@ void baseline_free(Baseline *baseline);
 
 // ---- locations.c ----
 
+// Replaces `addresses` with all those of a location, lowest first.
+const char *find_addresses(Debugger *debugger, const char *location, Addresses *addresses);
+const char *present_file(const Debugger *debugger); // That a bare line number is in; or NULL.
 void line_tracker_start(Debugger *debugger);
 bool line_tracker_sees_start(Debugger *debugger); // Call it after each instruction.
 

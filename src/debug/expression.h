@@ -37,6 +37,7 @@ typedef struct {
     TermKind kind;
     uint32_t operands[3]; // Indexes of earlier terms.
     TypedValue value;     // Of a constant.
+    const Symbol *label;  // That a constant is the address of, or NULL.
     Place place;          // A register; or just the type, of memory or a cast.
 } Term;
 
@@ -47,9 +48,18 @@ typedef struct {
 
 #define DEVICE_PROBLEM "0x%08x belongs to a device, which a look would disturb"
 
+// Where names are looked up.
+typedef struct {
+    const Object *image;
+    Sources *sources;
+} Scope;
+
+// The type of `label[i]`, or else of `*label`. Returns NULL, or why the type is only a guess.
+const char *declared_type(const Scope *scope, const Symbol *label, bool is_indexed,
+                          ValueType *type);
+
 // Each returns false after appending what is wrong to `problem`.
-bool expression_parse(Expression *expression, const char *text, const Object *image,
-                      Buffer *problem);
+bool expression_parse(Expression *expression, const char *text, Scope scope, Buffer *problem);
 bool expression_evaluate(const Expression *expression, Machine *machine, TypedValue *value,
                          Buffer *problem);
 bool expression_place(const Expression *expression, Machine *machine, Place *place,

@@ -9,7 +9,7 @@ enum { LONGEST_EXPRESSION = 1000 }; // Which also bounds the recursion.
 
 typedef struct {
     const char *next;
-    const Object *image;
+    Scope scope;
     Expression *expression;
     Buffer *problem;
     bool failed;
@@ -65,7 +65,9 @@ static bool is_at(Parser *parser, const char *sign) {
 
 static bool accept(Parser *parser, const char *sign) {
     bool found = is_at(parser, sign);
-    parser->next += found ? strlen(sign) : 0;
+    if (found) {
+        parser->next += strlen(sign);
+    }
     return found;
 }
 
@@ -165,11 +167,16 @@ static uint32_t parse_name(Parser *parser, Slice name) {
                           place_name(place), place_name(place))
                    : add_term(parser, (Term){TERM_REGISTER, .place = place});
     }
-    if (name.start[0] == '$' && !object_find_symbol(parser->image, name)) {
+    if (name.start[0] == '$' && !object_find_symbol(parser->scope.image, name)) {
         return fail(parser, "no register is called %.*s", (int)name.length, name.start);
     }
-    const Symbol *symbol = look_up_label(parser->image, name, parser->problem);
-    return symbol ? add_constant(parser, TYPE_UNSIGNED, symbol->value) : give_up(parser);
+    const Symbol *symbol = look_up_label(parser->scope.image, name, parser->problem);
+    if (!symbol) {
+        return give_up(parser);
+    }
+    Term label = {TERM_CONSTANT, .value = {TYPE_UNSIGNED, symbol->value}, .label = symbol};
+    declared_type(&parser->scope, symbol, false, &label.place.type); // For when it names a place.
+    return add_term(parser, label);
 }
 
 static uint32_t parse_choice(Parser *parser);
@@ -192,9 +199,19 @@ static uint32_t parse_primary(Parser *parser) {
     return is_number ? parse_number(parser) : parse_name(parser, word);
 }
 
-static ValueType type_pointed_to(const Parser *parser, uint32_t pointer) {
-    const Term *term = &parser->expression->terms.items[pointer];
-    return term->kind == TERM_POINTER_CAST ? term->place.type : TYPE_INT;
+static ValueType type_pointed_to(Parser *parser, uint32_t pointer, bool is_indexed) {
+    Term term = parser->expression->terms.items[pointer];
+    if (!term.label) {
+        return term.kind == TERM_POINTER_CAST ? term.place.type : TYPE_INT;
+    }
+    ValueType type = TYPE_INT;
+    const char *doubt = declared_type(&parser->scope, term.label, is_indexed, &type);
+    if (doubt) {
+        fail(parser, "%s %s; say what to read with a cast, as in ((short *)%s%s)[1]",
+             term.label->name, doubt, term.label->element == ELEMENT_POINTER ? "*" : "",
+             term.label->name);
+    }
+    return type;
 }
 
 static uint32_t add_memory(Parser *parser, uint32_t address, ValueType type) {
@@ -203,7 +220,7 @@ static uint32_t add_memory(Parser *parser, uint32_t address, ValueType type) {
 
 static uint32_t parse_indexes(Parser *parser, uint32_t term) {
     while (accept(parser, "[")) {
-        ValueType type = type_pointed_to(parser, term);
+        ValueType type = type_pointed_to(parser, term, true);
         uint32_t index = parse_choice(parser);
         uint32_t size = add_constant(parser, TYPE_INT, type_size(type));
         uint32_t offset = add_operation(parser, TERM_MULTIPLY, index, size);
@@ -255,7 +272,7 @@ static uint32_t parse_unary(Parser *parser) {
     }
     if (accept(parser, "*")) {
         uint32_t address = parse_unary(parser);
-        return add_memory(parser, address, type_pointed_to(parser, address));
+        return add_memory(parser, address, type_pointed_to(parser, address, false));
     }
     if (accept(parser, "&")) { // A label is an address already.
         uint32_t operand = parse_unary(parser);
@@ -302,9 +319,8 @@ static uint32_t parse_choice(Parser *parser) {
     return add_term(parser, (Term){TERM_CHOICE, .operands = {condition, if_true, if_false}});
 }
 
-bool expression_parse(Expression *expression, const char *text, const Object *image,
-                      Buffer *problem) {
-    Parser parser = {text, image, expression, problem, false};
+bool expression_parse(Expression *expression, const char *text, Scope scope, Buffer *problem) {
+    Parser parser = {text, scope, expression, problem, false};
     expression->terms.count = 0;
     if (strlen(text) > LONGEST_EXPRESSION) {
         fail(&parser, "an expression may have at most %d characters", LONGEST_EXPRESSION);

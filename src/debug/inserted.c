@@ -28,6 +28,12 @@ void insert_breakpoint(Debugger *debugger, uint32_t address) {
     }
 }
 
+void insert_breakpoints(Debugger *debugger, const Addresses *addresses) {
+    for (size_t i = 0; i < addresses->count; i++) {
+        insert_breakpoint(debugger, addresses->items[i]);
+    }
+}
+
 static void note_write(Inserted *inserted, Place written) {
     for (size_t i = 0; i < inserted->places.count; i++) {
         if (place_overlaps(inserted->places.items[i], written)) {
@@ -112,9 +118,7 @@ Inserted suspend_inserted(Debugger *debugger) {
 }
 
 void restore_inserted(Debugger *debugger, Inserted *suspended) {
-    for (size_t i = 0; i < suspended->addresses.count; i++) {
-        insert_breakpoint(debugger, suspended->addresses.items[i]);
-    }
+    insert_breakpoints(debugger, &suspended->addresses);
     for (size_t i = 0; i < suspended->places.count; i++) {
         insert_watchpoint(debugger, suspended->places.items[i]);
     }

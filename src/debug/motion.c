@@ -64,7 +64,7 @@ static bool has_arrived(Debugger *debugger, uint64_t instructions_run) {
     case MOTION_FINISH:
         return has_returned(debugger);
     case MOTION_UNTIL:
-        return debugger->machine->processor.pc == motion->address;
+        return addresses_contain(&debugger->goals, debugger->machine->processor.pc);
     default:
         return false;
     }
@@ -186,6 +186,9 @@ const StopEvent *debugger_interrupt(Debugger *debugger) {
 // ---- Starting ----
 
 static const char *check_motion(Debugger *debugger, Motion motion) {
+    if (motion.kind == MOTION_UNTIL) {
+        return find_addresses(debugger, motion.location, &debugger->goals);
+    }
     if (motion.kind == MOTION_FINISH && call_depth(debugger->machine) == 0) {
         return "the program is not in a call that it could finish";
     }
@@ -208,7 +211,7 @@ static void start_forwards(Debugger *debugger) {
     if (motion->kind == MOTION_FINISH) {
         await_return(debugger);
     } else if (motion->kind == MOTION_UNTIL) {
-        insert_breakpoint(debugger, motion->address);
+        insert_breakpoints(debugger, &debugger->goals);
     } else if (motion->kind == MOTION_RUN) {
         breakpoint_is_hit(debugger, &debugger->stop);
     }
@@ -227,7 +230,7 @@ const char *debugger_start(Debugger *debugger, Motion motion) {
         if (now == history_beginning(&debugger->history)) {
             debugger->stop.reason = REASON_BEGINNING;
         }
-        motion = (Motion){MOTION_GOTO, .count = motion.count < now ? now - motion.count : 0};
+        motion = (Motion){MOTION_GOTO, .count = now - least(motion.count, now)};
     }
     debugger->motion = motion;
     if (motion.kind != MOTION_WHO) {

@@ -134,7 +134,9 @@ bool place_named(Slice name, Place *place) {
         return choose_lanes(suffix, place);
     }
     bool is_pair = slice_is(suffix, ".d") && place->type == TYPE_FLOAT && number % 2 == 0;
-    place->type = is_pair ? TYPE_DOUBLE : place->type;
+    if (is_pair) {
+        place->type = TYPE_DOUBLE;
+    }
     return is_pair || suffix.length == 0;
 }
 

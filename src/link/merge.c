@@ -91,6 +91,18 @@ static void add_line(Section *merged, Line line) {
     }
 }
 
+static void copy_expanded_lines(Section *merged, const Fragment *fragment, uint32_t offset) {
+    const Section *section = fragment->piece->section;
+    for (size_t i = 0; i < section->expanded_lines.count; i++) {
+        Line line = section->expanded_lines.items[i];
+        if (line.offset >= fragment->start && line.offset < fragment->end) {
+            line.offset += offset - fragment->start;
+            line.file = fragment->piece->module->image_files[line.file];
+            array_push(&merged->expanded_lines, line);
+        }
+    }
+}
+
 static void copy_lines(Section *merged, const Fragment *fragment, uint32_t offset) {
     const Section *section = fragment->piece->section;
     const uint32_t *image_files = fragment->piece->module->image_files;
@@ -138,6 +150,7 @@ void merge_sections(Linker *linker) {
         merged->size = offset + (fragment->end - fragment->start);
         copy_bytes(merged, fragment, offset);
         copy_lines(merged, fragment, offset);
+        copy_expanded_lines(merged, fragment, offset);
     }
     keep_data_base(image, linker->options->layout.data, UINT64_MAX);
 }

@@ -156,3 +156,12 @@ FormValue take_form(Cursor *cursor, uint64_t form) {
     }
     return (FormValue){0};
 }
+
+void skip_attribute_list(Cursor *cursor) {
+    for (uint64_t attribute = 1; attribute != 0;) {
+        attribute = take_unsigned(cursor);
+        if (take_unsigned(cursor) == DW_FORM_implicit_const) {
+            take_signed(cursor);
+        }
+    }
+}

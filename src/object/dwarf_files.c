@@ -21,12 +21,7 @@ static Cursor find_abbreviation(DwarfReader *reader, uint64_t table, uint64_t co
         } else if (found == code) {
             break;
         }
-        for (uint64_t attribute = 1; attribute != 0;) {
-            attribute = take_unsigned(&cursor);
-            if (take_unsigned(&cursor) == DW_FORM_implicit_const) {
-                take_signed(&cursor);
-            }
-        }
+        skip_attribute_list(&cursor);
     }
     return cursor;
 }

@@ -253,6 +253,7 @@ bool read_file_lines(ElfReader *elf) {
         open_debug_section(elf, sections[i].name, sections[i].section);
     }
     read_tables(&machine);
+    read_variable_types(dwarf);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         array_free(&sections[i].section->relocations);
     }

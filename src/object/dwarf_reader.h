@@ -58,6 +58,7 @@ int64_t take_signed(Cursor *cursor);    // LEB128
 const char *take_string(Cursor *cursor);
 Reference take_reference(Cursor *cursor, unsigned size);
 FormValue take_form(Cursor *cursor, uint64_t form);
+void skip_attribute_list(Cursor *cursor); // Of an abbreviation.
 
 static inline bool has_more(const Cursor *cursor) {
     return cursor->offset < cursor->end;
@@ -97,5 +98,9 @@ void read_compilation_units(DwarfReader *reader);
 void take_file_table(Cursor *header, unsigned version, size_t line_table, FileTable *table);
 bool take_file_entry(Cursor *cursor, FileTable *table); // Before version 5. False at the end.
 void format_file_path(Buffer *out, const FileTable *table, const TableFile *file);
+
+// ---- dwarf_types.c ----
+
+void read_variable_types(DwarfReader *dwarf); // Sets the `element` of the symbols.
 
 #endif

@@ -20,6 +20,7 @@ void object_free(Object *object) {
         buffer_free(&section->bytes);
         array_free(&section->relocations);
         array_free(&section->lines);
+        array_free(&section->expanded_lines);
     }
     array_free(&object->sections);
     array_free(&object->symbols);

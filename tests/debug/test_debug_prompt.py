@@ -214,3 +214,42 @@ def test_the_manual_has_every_command(work: Workspace) -> None:
     manual = (ROOT / "docs/debugging.md").read_text()
     assert len(names) > 30
     assert [name for name in names if not re.search(rf"`{name}[ `/[]", manual)] == []
+
+
+VARIABLES = """
+typedef const unsigned char byte;
+short tab[] = {1, 2, 3, 4}, one = -5, next = 6;
+byte bytes[] = {200, 201};
+extern double reals[];
+double reals[] = {0.5, 2.5};
+static volatile float floats[3] = {1, 1.5};
+int words[] = {7, 8}, *pointer = words, square[2][2];
+struct { char a, b; } pairs[4];
+int main(void) { return floats[0] + tab[1]; }
+"""
+
+
+@pytest.mark.parametrize("flags", ["-g -static", "-gdwarf-4 -O2 -static", "-gdwarf-2 -c", "-g -c"])
+def test_a_c_variable_is_read_as_it_was_declared(work: Workspace, flags: str) -> None:
+    work.tool("mipsel-linux-gnu-gcc", *flags.split(), work.write("p.c", VARIABLES), "-o", "p")
+    values = {"tab[1]": "2", "*one": "-5", "bytes[1]": "201 '\\xc9'", "reals[1]": "2.5",
+              "floats[1]": "1.5", "words[1]": "8", "((int *)*pointer)[1]": "8", "*next": "6"}
+    refused = ["pointer[1]", "square[1][1]", "pairs[1]"]
+    commands = "set next = 6\nset one = -5\n" + "".join(f"p {e}\n" for e in [*values, *refused])
+    shown = work.succeed("debug", "p", stdin=commands).stdout
+    assert {e: v for e, v in re.findall(r"^(\S.*) = (.*)", shown, re.MULTILINE)
+            if not e.startswith("(hilo)")} == values
+    assert re.findall(r"error: (\w+) .* with a cast", shown) == ["pointer", "square", "pairs"]
+
+
+def test_an_array_of_no_known_type_needs_a_cast(work: Workspace) -> None:
+    work.tool("mipsel-linux-gnu-gcc", "-static", work.write("p.c", VARIABLES), "-o", "p")
+    shown = work.succeed("debug", "p", stdin="p tab[1]\np ((short *)tab)[1]\np *one\n").stdout
+    assert "error: tab has no type" in shown and "tab)[1] = 2\n" in shown and "*one = -5" in shown
+
+
+def test_an_index_counts_in_the_units_of_the_directive(work: Workspace) -> None:
+    work.write("p.s", '.data\nw: .word 1, 2\nh:\n.half 3, 4\ns: .asciiz "hi .word"\n'
+                      "d: .double 1.0, 2.5\nroom: .space 8\n.text\nmain: nop\n")
+    shown = work.succeed("debug", "p.s", stdin="p w[1]\np h[1]\np s[1]\np d[1]\np &room[1] - room\n")
+    assert re.findall(r" = (.*)", shown.stdout) == ["2", "4", "105 'i'", "2.5", "4"]

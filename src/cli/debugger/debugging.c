@@ -57,7 +57,12 @@ static int64_t serve(void *context, const HostRequest *request) {
     if (request->service == HOST_SLEEP) { // Or a budget of instructions could last for hours.
         debugging->session->machine->stop_requested = true;
     }
-    return ask_undisturbed(debugging->world, request);
+    int64_t result = ask_undisturbed(debugging->world, request);
+    RealHost *host = &debugging->session->host;
+    if (is_reading && result > 0 && isatty(host->input)) { // The terminal has echoed the keys.
+        host->line_is_open = ((const char *)request->into)[result - 1] != '\n';
+    }
+    return result;
 }
 
 void debugging_init(Debugging *debugging, Session *session, bool shares_input) {

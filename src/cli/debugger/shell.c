@@ -82,9 +82,7 @@ const char *go_to_time(Shell *shell, const char *operands) {
 }
 
 const char *go_until(Shell *shell, const char *operands) {
-    Motion motion = {.kind = MOTION_UNTIL};
-    const char *problem = debugger_find_location(shell->debugger, operands, &motion.address);
-    return problem ? problem : start_motion(shell, motion);
+    return start_motion(shell, (Motion){MOTION_UNTIL, .location = operands});
 }
 
 const char *ask_who(Shell *shell, const char *operands) {
@@ -129,7 +127,7 @@ ShellStatus shell_begin(Shell *shell, Buffer *out) {
     shell->is_opening = true;
     show_pending_breakpoints(shell);
     if (start && start->value != shell_pc(shell)) {
-        start_motion(shell, (Motion){MOTION_UNTIL, .address = start->value});
+        start_motion(shell, (Motion){MOTION_UNTIL, .location = "main"});
         return shell->status;
     }
     return take_stop(shell, &(StopEvent){.reason = REASON_ARRIVED});
@@ -173,7 +171,9 @@ const char *quit_shell(Shell *shell, const char *operands UNUSED) {
 // ---- Changing ----
 
 const char *set_place(Shell *shell, const char *operands) {
-    operands += strncmp(operands, "var ", 4) == 0 ? 4 : 0; // As gdb has it.
+    if (strncmp(operands, "var ", 4) == 0) { // As gdb has it.
+        operands += 4;
+    }
     const char *sign = strchr(operands, '=');
     if (!sign) {
         return "write it as: set PLACE = EXPR";
@@ -236,7 +236,9 @@ ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out) {
     shell->runs_after_restart = false;
     shell->new_file.length = 0;
     char *text = trim(arena_copy_text(&shell->arena, line));
-    text = *text ? text : arena_copy_text(&shell->arena, buffer_text(&shell->repeated));
+    if (!*text) {
+        text = arena_copy_text(&shell->arena, buffer_text(&shell->repeated));
+    }
     shell->repeated.length = 0;
     const char *problem = *text && *text != '#' ? carry_out(shell, text) : NULL;
     if (problem) {

@@ -17,6 +17,10 @@ static void show_breakpoint(Shell *shell, const Breakpoint *breakpoint) {
         say(shell, ", ");
         format_address(shell->out, shell_process(shell)->image, breakpoint->address);
     }
+    if (breakpoint->addresses.count > 1) {
+        size_t others = breakpoint->addresses.count - 1;
+        say(shell, " and %zu other place%s", others, others == 1 ? "" : "s");
+    }
     if (breakpoint->condition) {
         say(shell, " if ");
         column_text(shell->out, breakpoint->condition, 0);
@@ -113,7 +117,7 @@ static const char *choose(Shell *shell, const char *operands, Numbers *numbers) 
     const Breakpoint *each = NULL;
     for (size_t i = 0; !by_number && !problem && (each = debugger_breakpoint(shell->debugger, i));
          i++) {
-        if (!*operands || (!each->is_watchpoint && each->address == address)) {
+        if (!*operands || addresses_contain(&each->addresses, address)) {
             array_push(numbers, each->number);
         }
     }

@@ -107,9 +107,11 @@ static Match match(const ShellCommand *command, Slice word) {
                                                               : MATCH_NONE;
     Slice alias;
     for (const char *aliases = command->aliases; next_alias(&aliases, &alias);) {
-        best = slices_equal(alias, word)                        ? MATCH_EXACT
-               : best == MATCH_NONE && starts_with(alias, word) ? MATCH_ALIAS
-                                                                : best;
+        if (slices_equal(alias, word)) {
+            best = MATCH_EXACT;
+        } else if (best == MATCH_NONE && starts_with(alias, word)) {
+            best = MATCH_ALIAS;
+        }
     }
     return best;
 }
@@ -131,10 +133,15 @@ const ShellCommand *find_command(Shell *shell, Slice word, const char **problem)
         const ShellCommand *found = NULL;
         const char *names = NULL;
         for (const ShellCommand *each = COMMANDS; each < COMMANDS + COUNT_OF(COMMANDS); each++) {
-            if (match(each, word) == wanted) {
-                found = names ? NULL : each;
-                names =
-                    names ? arena_format(&shell->arena, "%s or %s", names, each->name) : each->name;
+            if (match(each, word) != wanted) {
+                continue;
+            }
+            if (names) {
+                found = NULL;
+                names = arena_format(&shell->arena, "%s or %s", names, each->name);
+            } else {
+                found = each;
+                names = each->name;
             }
         }
         if (names) {

@@ -120,7 +120,10 @@ static void show_changes(Shell *shell) {
             say(shell, wraps ? ",\n        " : ", ");
         }
         buffer_append(shell->out, item.bytes, item.length);
-        column = (wraps ? 0 : column) + item.length + strlen(", ");
+        if (wraps) {
+            column = 0;
+        }
+        column += item.length + strlen(", ");
     }
     buffer_free(&item);
     say(shell, "%s", changes.count == 0 ? "" : is_complete ? "\n" : ", and more\n");

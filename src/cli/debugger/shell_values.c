@@ -134,8 +134,8 @@ static const char *read_examination(const char *modifiers, Examination *examinat
         }
     }
     bool is_text = examination->format == 's' || examination->format == 'i';
-    if (is_text && examination->size) { // As in x/4b, after x/s.
-        examination->format = strpbrk(modifiers, "si") ? examination->format : 'x';
+    if (is_text && examination->size && !strpbrk(modifiers, "si")) { // As in x/4b, after x/s.
+        examination->format = 'x';
     }
     return NULL;
 }

@@ -108,15 +108,13 @@ static const char *find_position(Shell *shell, const char *location, Position *p
         *position = symbol_position(image, symbol);
         return NULL;
     }
-    const char *digits = strrchr(location, ':') ? strrchr(location, ':') + 1 : location;
-    bool is_line = *digits && digits[strspn(digits, "0123456789")] == '\0';
-    const char *place =
-        is_line ? arena_format(&shell->arena, "%.*s1", (int)(digits - location), location)
-                : location;
+    if (location_is_line(location)) {
+        return debugger_find_line(shell->debugger, location, position);
+    }
     uint32_t address = shell_pc(shell);
-    const char *problem = *place ? debugger_find_location(shell->debugger, place, &address) : NULL;
-    *position = image_position(shell_process(shell)->image, address);
-    position->line = is_line ? strtoul(digits, NULL, 10) : position->line;
+    const char *problem =
+        *location ? debugger_find_location(shell->debugger, location, &address) : NULL;
+    *position = image_position(image, address);
     return problem || position->file ? problem : "that code has no source; try 'disassemble'";
 }
 
@@ -128,7 +126,11 @@ const char *list_source(Shell *shell, const char *operands) {
         if (problem) {
             return problem;
         }
-        next.line = next.line > LINES / 2 ? next.line - LINES / 2 : 1;
+        if (next.line > LINES / 2) {
+            next.line -= LINES / 2;
+        } else {
+            next.line = 1;
+        }
     }
     const char *problem = NULL;
     Source *source =
