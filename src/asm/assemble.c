@@ -1,6 +1,16 @@
 // The driver. Most files take one pass, because an address that lies ahead becomes a relocation.
 // A file is read again in two cases: it turns out to be in another dialect than was assumed, or it
 // uses a number before defining it, which the next pass then takes from this one.
+//
+//           beq  $t0, $t1, done     done is not known yet, so the word gets a relocation
+//           li   $t0, SIZE          nor is SIZE, and its value decides how many words li needs
+//     done: jr   $ra
+//           SIZE = 100000
+//
+// Pass 1 takes SIZE for an address, and finds out at the last line that it was a number. Pass 2
+// gets 100000 from pass 1 and makes two words of the li. Nothing that it looked up has changed, so
+// it is the last. Then the beq, whose label is in its own section, has its distance filled in.
+// Every other relocation is left for the linker.
 
 #include "asm/pseudo.h"
 

@@ -2,7 +2,7 @@
 //
 //   lex.c           cuts a statement into tokens, and strings.c reads those in quotes
 //   statements.c    takes its labels, and hands the rest to one of
-//     macros.c        for macros, .rept and .include
+//     macros.c        for macros and .rept, with includes.c for .include
 //     directives.c    for directives, with data.c for those that store values
 //     instructions.c  for instructions, with pseudo.c for those that must be expanded
 //   operands.c      and expressions.c parse what follows the first word

@@ -23,7 +23,11 @@ typedef struct {
 } Clues;
 
 static inline void add_clue(Clues *clues, Clue clue, bool is_big) {
-    (is_big ? clues->big : clues->little)[clue]++;
+    if (is_big) {
+        clues->big[clue]++;
+    } else {
+        clues->little[clue]++;
+    }
 }
 
 // Two words that the text gives as numbers, in the order of their addresses.

@@ -25,10 +25,13 @@ static void examine_argument(Tracker *tracker, unsigned slot, bool is_real) {
     clues->passes_reals |= is_real;
     clues->passes_integers |= !is_real;
     WordPair pair;
+    bool is_constant = find_constant_pair(tracker, first, second, &pair);
     if (first->partner && first->partner == indexes[1]) {
         add_clue(clues, CLUE_CERTAIN, first->is_high);
-    } else if (find_constant_pair(tracker, first, second, &pair)) {
-        (is_real ? weigh_double : weigh_integer)(clues, pair);
+    } else if (is_constant && is_real) {
+        weigh_double(clues, pair);
+    } else if (is_constant) {
+        weigh_integer(clues, pair);
     }
     const uint32_t *written_at = &tracker->written_at[REGISTER_A0 + slot];
     // A function's result is passed on in either order, and that function has the better clues.

@@ -30,7 +30,7 @@ bool take_name(Assembler *assembler, const Token **name);
 // data.c
 DirectiveHandler store_integers, store_reals, store_strings, store_gp_words, reserve_space,
     align_to_power, align_to_bytes, reserve_common, reserve_extern;
-// macros.c
+// macros.c and includes.c
 DirectiveHandler define_replacement, define_macro, repeat_block, include_file, unopened_end;
 // conditionals.c
 DirectiveHandler begin_conditional, continue_conditional, end_conditional;

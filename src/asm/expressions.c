@@ -1,5 +1,13 @@
 // Evaluates expressions, which have C's operators, as they are parsed. An address can only have a
 // number added to it, or be compared with another in the same section.
+//
+// The method is precedence climbing. parse_binary takes an operand, and then each operator that
+// binds at least as tightly as it was told to. For the right side it calls itself, asking for
+// tighter operators only. In `table + 4 * 3 - 1`:
+//
+//     table +     the call for the right side takes 4 * 3, and stops at the looser minus
+//     table+12 -  the next call takes 1
+//     table+11    a Value: the symbol and a number, which the linker will add
 
 #include "asm/assembler.h"
 
@@ -308,7 +316,9 @@ bool parse_real(Assembler *assembler, bool is_single, double *real) {
         note_evidence(assembler, DIALECT_MARS);
     }
     if (digits->kind == TOKEN_REAL || is_named) {
-        *real = assembler->token->kind == '-' ? -*real : *real;
+        if (assembler->token->kind == '-') {
+            *real = -*real;
+        }
         assembler->token = digits + 1;
         return true;
     }

@@ -152,7 +152,9 @@ static bool tally_line(Slice line, Tally tallies[]) {
         bool is_label = word.start[word.length] == ':';
         for (size_t i = 0; i < COUNT_OF(LANGUAGES) && !is_label; i++) {
             int place = place_among(word, LANGUAGES[i].words);
-            met[i] |= place < 0 ? 0 : (uint64_t)1 << place;
+            if (place >= 0) {
+                met[i] |= (uint64_t)1 << place;
+            }
         }
     }
     for (size_t i = 0; i < COUNT_OF(LANGUAGES); i++) {

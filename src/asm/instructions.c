@@ -1,5 +1,8 @@
 // Assembles instructions. A real one is matched and encoded from its row of the instruction table,
 // by the notation of each operand. What it cannot hold is left to the pseudoinstructions.
+//
+// The row of lw has the bits 0x8c000000 and the operands RT, OFFSET and BASE. In `lw $t0, 4($sp)`
+// those are 8, 4 and 29, so the word is 0x8c000000 | 8 << 16 | 4 | 29 << 21 = 0x8fa80004.
 
 #include "asm/pseudo.h"
 
@@ -233,7 +236,9 @@ static bool choose(Assembler *assembler, const Mnemonic *mnemonic, const Argumen
     choice->form = NULL;
     if (!is_real || (assembler->conditions & IF_PIC)) {
         PseudoForm *form = match_pseudo(assembler, mnemonic, arguments, &choice->furthest);
-        choice->form = form && (!is_real || (form->row->when & IF_PIC)) ? form : NULL;
+        if (form && (!is_real || (form->row->when & IF_PIC))) {
+            choice->form = form;
+        }
     }
     return is_real || choice->form;
 }

@@ -1,7 +1,12 @@
-// Text that stands for other text: .eqv, macros, .rept and .include.
+// Text that stands for other text: .eqv, macros and .rept.
 //
 // A macro is expanded by rewriting its body and reading the result. MARS's macros have parameters
 // such as %x, and each use gets its own copy of their labels. GNU's write \x, even within a word.
+//
+//     .macro wait (%n)                  the first use, `wait ($t0)`, is read as
+//     again: addi %n, %n, -1            again_M0: addi $t0, $t0, -1
+//            bnez %n, again                       bnez $t0, again_M0
+//     .end_macro
 
 #include "asm/directives.h"
 
@@ -98,7 +103,9 @@ static const Directive *take_block(Assembler *assembler, const Directive *opener
     unsigned depth = 0;
     for (const char *next = input->next; next < input->end; line++) {
         Slice word = first_name(next);
-        word = is_label(word) ? first_name(word.start + word.length) : word;
+        if (is_label(word)) {
+            word = first_name(word.start + word.length);
+        }
         const Directive *directive = word.start[0] == '.' ? directive_named(word) : NULL;
         next = next_line(next, input->end);
         if (directive && directive->handler == opener->handler) {
@@ -310,7 +317,9 @@ static size_t rewrite_mars(Use *use, const char *next) {
     uint32_t unused = 0;
     bool is_own_label = word.length > 0 && map_find(&use->labels, word, &unused);
     size_t length = word.length ? word.length : literal_length(next);
-    length = length ? length : character_length(next);
+    if (length == 0) {
+        length = character_length(next);
+    }
     buffer_append(&use->text, next, length);
     if (is_own_label) {
         buffer_append_text(&use->text, "_M");
@@ -385,45 +394,4 @@ bool try_macro(Assembler *assembler, bool is_also_mnemonic) {
     buffer_free(&use.text);
     map_free(&use.labels);
     return use.macro || !is_also_mnemonic;
-}
-
-// ---- Includes ----
-
-// A path is relative to the file that names it, and may have Windows's backslashes.
-static const char *path_to_include(Assembler *assembler, const Token *string) {
-    const char *includer = assembler->object->files.items[assembler->input->file];
-    const char *name = string->text.start + string->quote_length[0];
-    const char *end = string->text.start + string->text.length - string->quote_length[1];
-    const char *last_slash = strrchr(includer, '/');
-    Buffer *path = &assembler->scratch;
-    path->length = 0;
-    if (last_slash && name[0] != '/') {
-        buffer_append(path, includer, last_slash + 1 - includer);
-    }
-    for (name += strncmp(name, "./", 2) == 0 ? 2 : 0; name < end; name++) {
-        name += name[0] == '\\' && name[1] == '\\';
-        buffer_append_byte(path, *name == '\\' ? '/' : *name);
-    }
-    return buffer_text(path);
-}
-
-bool include_file(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *string = assembler->token;
-    if (!accept(assembler, TOKEN_STRING)) {
-        return expected(assembler, "a file's name in double quotes");
-    }
-    const char *path = path_to_include(assembler, string);
-    const char *refusal = NULL;
-    Source *file = sources_open(assembler->sources, path, true, &refusal);
-    if (!file || !source_make_text(file)) {
-        // Whatever it defines is missing, so later errors would only mislead.
-        assembler->is_stopped = true;
-        return error_at(assembler, string->place, "cannot include %s: %s", path,
-                        file ? "it is not a text file" : refusal);
-    }
-    size_t known_files = assembler->object->files.count;
-    bool is_new = object_add_file(assembler->object, file->name) == known_files;
-    assembler->expansion_budget += is_new ? (int64_t)file->length : 0;
-    return spend_expansion(assembler, file->length) && read_file(assembler, file);
 }

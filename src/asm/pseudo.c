@@ -1,192 +1,15 @@
-// Matches operands against the rows of pseudoinstructions.def, and expands them. A row's text is
-// parsed into a Template the first time that a file needs it.
+// Matches operands against the rows of pseudoinstructions.def, and expands them.
+//
+// No real instruction is called blt, so for `blt $t0, 10, loop` its rows are tried in order:
+//
+//     rs, rt, label           does not match, because 10 is not a register
+//     rs, immediate, label    matches, and expands to
+//                             slti $at, rs, immediate; bne $at, $zero, label
+//
+// Each step has its operands filled in and is assembled like any other instruction. So with 100000
+// in place of 10, the slti does not fit its word, and is expanded in its turn.
 
-#include "asm/pseudo.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-
-// ---- What the table's words mean ----
-
-typedef enum {
-    TAKES_EXACTLY, // A register or a number that the row spells out.
-    TAKES_GENERAL_REGISTER,
-    TAKES_FLOAT_REGISTER,
-    TAKES_SIGNED,
-    TAKES_UNSIGNED,
-    TAKES_NEGATABLE,  // Its negative is signed.
-    TAKES_UPPER,      // Its low half is zero.
-    TAKES_BELOW_MOST, // It can have 1 added.
-    TAKES_SHIFT,
-    TAKES_NUMBER,
-    TAKES_IMMEDIATE, // A number or an address.
-    TAKES_LABEL,     // The same, but it may be defined in another file.
-    TAKES_SYMBOL,    // An address.
-    TAKES_NEAR_GP,   // An address that $gp is known to reach.
-    TAKES_ADDRESS,   // Anything that a load takes, base and all.
-    TAKES_BASE_ALONE,
-    TAKES_REAL
-} Takes;
-
-typedef struct {
-    const char *name;
-    Takes takes;
-    bool is_special; // A later row takes all that this does.
-} ParameterName;
-
-static const ParameterName PARAMETER_NAMES[] = {
-    {"rd", TAKES_GENERAL_REGISTER, false},
-    {"rs", TAKES_GENERAL_REGISTER, false},
-    {"rt", TAKES_GENERAL_REGISTER, false},
-    {"fd", TAKES_FLOAT_REGISTER, false},
-    {"fs", TAKES_FLOAT_REGISTER, false},
-    {"ft", TAKES_FLOAT_REGISTER, false},
-    {"signed", TAKES_SIGNED, true},
-    {"unsigned", TAKES_UNSIGNED, true},
-    {"negatable", TAKES_NEGATABLE, true},
-    {"upper", TAKES_UPPER, true},
-    {"below_most", TAKES_BELOW_MOST, true},
-    {"shift", TAKES_SHIFT, false},
-    {"number", TAKES_NUMBER, false},
-    {"constant", TAKES_NUMBER, true},
-    {"immediate", TAKES_IMMEDIATE, false},
-    {"label", TAKES_LABEL, false},
-    {"offset", TAKES_LABEL, false},
-    {"name", TAKES_SYMBOL, false},
-    {"near_gp", TAKES_NEAR_GP, true},
-    {"address", TAKES_ADDRESS, false},
-    {"real", TAKES_REAL, false},
-};
-
-// What an expansion can do to an operand, beyond taking a Part of it.
-typedef enum { KEEP, SHIFT_AMOUNT, SINGLE_BITS, LOW_WORD, HIGH_WORD, MAKE_FAR } Function;
-
-static const char *const FUNCTION_NAMES[] = {"",          "%shift",     "%single",
-                                             "%low_word", "%high_word", "%far"};
-
-// ---- Templates ----
-
-enum { NONE = -1, MAX_STEPS = 8 };
-
-// A register or number in the table's text: a literal, an argument, or an argument's base.
-typedef struct {
-    int8_t argument; // Its index, or NONE.
-    bool is_base;
-    uint8_t reg; // Of a literal; REGISTER_NONE for a number.
-} Term;
-
-// One operand in the table's text: [function(][-]term[+number][)][(base)].
-typedef struct {
-    Slice name;
-    Term term, base;
-    bool has_base, is_negated;
-    uint8_t part, function, takes;
-    int32_t number;
-} Piece;
-
-typedef struct {
-    const Mnemonic *mnemonic;
-    unsigned count;
-    Piece pieces[MAX_OPERANDS];
-} Step;
-
-typedef struct Template {
-    Step pattern;
-    unsigned step_count; // 0 until the first expansion.
-    Step *steps;
-} Template;
-
-static Slice take_name(const char **next) {
-    Slice name = {*next, (**next == '%') + name_length(*next + (**next == '%'))};
-    *next += name.length;
-    return name;
-}
-
-static const ParameterName *parameter_named(Slice name) {
-    for (size_t i = 0; i < COUNT_OF(PARAMETER_NAMES); i++) {
-        if (name.start[0] == PARAMETER_NAMES[i].name[0] &&
-            slice_is(name, PARAMETER_NAMES[i].name)) {
-            return &PARAMETER_NAMES[i];
-        }
-    }
-    return NULL;
-}
-
-static Term term_named(const Step *pattern, Slice name) {
-    for (unsigned i = 0; name.start[0] >= 'a' && i < pattern->count; i++) {
-        const Piece *piece = &pattern->pieces[i];
-        if (slices_equal(piece->name, name) || (piece->has_base && slice_is(name, "base"))) {
-            return (Term){.argument = (int8_t)i, .is_base = !slices_equal(piece->name, name)};
-        }
-    }
-    return (Term){.argument = NONE, .reg = register_parse(name)};
-}
-
-static Piece parse_piece(const char **next, const Step *pattern) {
-    Piece piece = {0};
-    bool has_function = **next == '%';
-    if (has_function) {
-        Slice name = take_name(next);
-        piece.part = part_named(name);
-        for (size_t i = 0; i < COUNT_OF(FUNCTION_NAMES); i++) {
-            piece.function = slice_is(name, FUNCTION_NAMES[i]) ? i : piece.function;
-        }
-        ++*next;
-    }
-    bool is_number = isdigit((uint8_t)(*next)[**next == '-']);
-    piece.is_negated = **next == '-' && !is_number;
-    *next += piece.is_negated;
-    piece.name = is_number ? (Slice){*next, 0} : take_name(next);
-    piece.term = term_named(pattern, piece.name);
-    piece.part = slice_is(piece.name, ".") ? PART_DISTANCE : piece.part;
-    if (is_number || **next == '+') {
-        piece.number = (int32_t)strtol(*next, (char **)next, 10);
-    }
-    *next += has_function;
-    piece.has_base = **next == '(';
-    if (piece.has_base) {
-        ++*next;
-        piece.base = term_named(pattern, take_name(next));
-        ++*next;
-    }
-    const ParameterName *parameter = parameter_named(piece.name);
-    piece.takes = parameter                  ? parameter->takes
-                  : *piece.name.start == '(' ? TAKES_BASE_ALONE
-                                             : TAKES_EXACTLY;
-    return piece;
-}
-
-// Parses up to the end of one instruction. `step` may be the pattern itself.
-static void parse_pieces(const char **next, const Step *pattern, Step *step) {
-    for (*next += **next == ' '; **next && **next != ';'; *next += **next == ',' ? 2 : 0) {
-        step->pieces[step->count] = parse_piece(next, pattern);
-        step->count++;
-    }
-}
-
-static Template *template_of(Assembler *assembler, PseudoForm *form) {
-    if (!form->template) {
-        form->template = arena_allocate(mnemonics_arena(assembler->mnemonics), sizeof(Template));
-        const char *next = form->row->operands;
-        parse_pieces(&next, &form->template->pattern, &form->template->pattern);
-    }
-    return form->template;
-}
-
-static void parse_steps(Assembler *assembler, PseudoForm *form) {
-    Template *template = form->template;
-    Step steps[MAX_STEPS];
-    for (const char *next = form->row->expansion; *next; next += *next == ';' ? 2 : 0) {
-        Step *step = &steps[template->step_count++];
-        Slice name = take_name(&next);
-        *step = (Step){.mnemonic = mnemonic_named(assembler->mnemonics,
-                                                  slice_is(name, "op") ? form->partner : name)};
-        parse_pieces(&next, &template->pattern, step);
-    }
-    size_t size = template->step_count * sizeof steps[0];
-    template->steps =
-        memcpy(arena_allocate(mnemonics_arena(assembler->mnemonics), size), steps, size);
-}
+#include "asm/templates.h"
 
 // ---- Matching ----
 
@@ -202,7 +25,9 @@ static bool is_upper_address(Assembler *assembler, Value value) {
         (section->address + symbol->value + value.number) % 0x10000) {
         return false;
     }
-    section->alignment = section->has_address ? section->alignment : 0x10000;
+    if (!section->has_address) {
+        section->alignment = 0x10000;
+    }
     return true;
 }
 
@@ -370,10 +195,14 @@ static Argument fill_in(const Piece *piece, const Arguments *arguments) {
     Value *value = &argument.value;
     if (argument.kind == ARGUMENT_VALUE) {
         value->number = (piece->is_negated ? -value->number : value->number) + piece->number;
-        value->part = piece->part ? piece->part : value->part;
+        if (piece->part != PART_WHOLE) {
+            value->part = piece->part;
+        }
     }
     if (piece->function == MAKE_FAR) {
-        value->part = value->part ? value->part : PART_FAR;
+        if (value->part == PART_WHOLE) {
+            value->part = PART_FAR;
+        }
     } else if (piece->function != KEEP) {
         *value = (Value){.number = apply(piece->function, &argument)};
     }
@@ -402,32 +231,4 @@ bool expand_pseudo(Assembler *assembler, PseudoForm *form, const Arguments *argu
         }
     }
     return true;
-}
-
-// ---- Describing ----
-
-bool is_special_case(const PseudoRow *row) {
-    Step pattern = {0};
-    const char *next = row->operands;
-    parse_pieces(&next, &pattern, &pattern);
-    for (const Piece *piece = pattern.pieces; piece < pattern.pieces + pattern.count; piece++) {
-        const ParameterName *parameter = parameter_named(piece->name);
-        if (!parameter || parameter->is_special || piece->term.argument != NONE ||
-            (piece->has_base && piece->base.reg != REGISTER_NONE)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void write_expansion(Buffer *out, const PseudoForm *form) {
-    for (const char *text = form->row->expansion; *text;) {
-        Slice word = take_name(&text);
-        if (slice_is(word, "op")) {
-            word = form->partner;
-        } else if (word.length == 0) {
-            word = (Slice){text++, 1};
-        }
-        buffer_append(out, word.start, word.length);
-    }
 }

@@ -65,6 +65,9 @@ PseudoForm *match_pseudo(Assembler *assembler, const Mnemonic *mnemonic, const A
 bool expand_pseudo(Assembler *assembler, PseudoForm *form, const Arguments *arguments);
 // Whether that argument of a form that matched is an immediate, not a label or address.
 bool is_immediate(const PseudoForm *form, unsigned index);
+
+// ---- templates.c ----
+
 // Whether the row only shortens or mends what a later one does for any operands.
 bool is_special_case(const PseudoRow *row);
 void write_expansion(Buffer *out, const PseudoForm *form); // With `op` spelt out.

@@ -30,7 +30,9 @@ static void format_encoding(Buffer *out, Operation operation) {
         } else {
             buffer_append_byte(out, INSTRUCTION_FORMS[operation].bits >> bit & 1 ? '1' : '0');
         }
-        bit = form ? form->shift : bit;
+        if (form) {
+            bit = form->shift;
+        }
         previous = form;
     }
 }

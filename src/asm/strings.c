@@ -111,7 +111,9 @@ bool decode_character(Assembler *assembler, const Token *token, int64_t *code) {
             note_evidence(assembler, DIALECT_MARS);
         }
         *code = take_escape(&text, ESCAPES_OF_C);
-        *code = *code >= 0 ? *code : take_character(&text);
+        if (*code < 0) {
+            *code = take_character(&text);
+        }
     } else if (!is_empty) {
         *code = take_character(&text);
     }

@@ -46,8 +46,12 @@ void release_items(void *items) {
 // Blocks double in size, so that a thousand small objects do not each hold a large one.
 static void add_block(Arena *arena, size_t needed) {
     size_t size = arena->blocks ? arena->blocks->size * 2 : SMALLEST_BLOCK;
-    size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
-    size = size < needed ? needed : size;
+    if (size > LARGEST_BLOCK) {
+        size = LARGEST_BLOCK;
+    }
+    if (size < needed) {
+        size = needed;
+    }
     struct ArenaBlock *block = allocate(sizeof *block + size);
     block->previous = arena->blocks;
     block->size = size;

@@ -82,7 +82,9 @@ static void write_quote(const Writer *writer, Position position) {
     size_t skipped = caret > WIDEST_QUOTE ? caret - WIDEST_QUOTE / 2 : 0;
     Slice shown = {line.start + skipped, line.length - skipped};
     bool is_cut = shown.length > WIDEST_QUOTE + 1;
-    shown.length = is_cut ? WIDEST_QUOTE + 1 : shown.length;
+    if (is_cut) {
+        shown.length = WIDEST_QUOTE + 1;
+    }
 
     buffer_format(writer->out, "%5u | ", position.line);
     buffer_append_printable(writer->out, shown);

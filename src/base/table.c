@@ -54,7 +54,9 @@ static Column *measure_columns(Table *table) {
         const char *cell = table->cells.items[i];
         if (cell) {
             size_t length = strlen(cell);
-            columns[column].width = length > columns[column].width ? length : columns[column].width;
+            if (length > columns[column].width) {
+                columns[column].width = length;
+            }
             columns[column].has_words |= row > 0 && strspn(cell, "0123456789.%-") < length;
         }
         row += !cell;

@@ -1,4 +1,8 @@
 // Finds which instruction a word is, and which registers it uses.
+//
+// A row of the table has a mask, which covers every bit that is not an operand's. For 0x8fa80004,
+// the mask of lw is 0xfc000000. That leaves 0x8c000000, which are the bits of lw. The rest of the
+// word is its operands: base 29, rt 8 and offset 4, so it is `lw $t0, 4($sp)`.
 
 #include "hilo/isa.h"
 

@@ -59,7 +59,9 @@ void disassemble(Buffer *out, uint32_t word, uint32_t address, const char *targe
         write_hex(out, word, 8);
         size_t length = out->length;
         buffer_append_text(out, " # ");
-        out->length = format_unsupported_mnemonic(out, word) ? out->length : length;
+        if (!format_unsupported_mnemonic(out, word)) {
+            out->length = length;
+        }
     }
     bool is_first = true;
     for (unsigned i = 0; i < MAX_OPERANDS && row->operands[i] != OPERAND_NONE; i++) {

@@ -55,7 +55,9 @@ static const char *const OUTLINE[] = {
 const char *operation_group(Operation operation) {
     const char *group = "";
     for (size_t i = 0, rows = 0; rows < operation; i++) {
-        group = OUTLINE[i] ? OUTLINE[i] : group;
+        if (OUTLINE[i]) {
+            group = OUTLINE[i];
+        }
         rows += OUTLINE[i] == NULL;
     }
     return group;
