@@ -28,6 +28,9 @@ typedef struct {
     bool big_endian;
     bool bare;              // No pseudoinstructions.
     bool compact_addresses; // Every address fits in 15 bits, as under MARS's `mc Compact...`.
+    uint64_t memory_limit;  // Refuse to store more bytes than this in a section, unless it is 0.
+    // Leave every branch to the linker, so that any label can still be replaced by another file's.
+    bool relocates_branches;
     // Optional: told of each instruction once, in order.
     void (*on_instruction)(void *context, const WrittenInstruction *instruction);
     void *context;

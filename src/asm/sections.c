@@ -245,6 +245,11 @@ bool emit_zeros(Assembler *assembler, uint64_t count) {
 char *emit_bytes(Assembler *assembler, uint64_t count) {
     Section *section = current_section(assembler);
     size_t gap = section->size - section->bytes.length;
+    unsigned long long limit = assembler->options->memory_limit;
+    if (limit && section->size + count > limit) {
+        limit_error(assembler, "this passes the program's limit of %llu bytes of memory", limit);
+        return NULL;
+    }
     if (!emit_zeros(assembler, count)) {
         return NULL;
     }
@@ -293,7 +298,7 @@ void resolve_branches(Assembler *assembler) {
             Relocation relocation = section->relocations.items[i];
             const Symbol *target = symbol_at(assembler, relocation.symbol);
             if (relocation.type == RELOCATION_BRANCH && target->section == (int32_t)index &&
-                target->binding != BINDING_WEAK) {
+                target->binding != BINDING_WEAK && !assembler->options->relocates_branches) {
                 resolve_branch(assembler, section, &relocation);
             } else {
                 section->relocations.items[kept++] = relocation;

@@ -68,6 +68,7 @@ static bool needs_delay_slots(const ProgramParts *parts) {
 
 AssemblyOptions submission_options(const Build *build) {
     AssemblyOptions options = build->options;
+    options.memory_limit = build->memory_limit;
     if (options.slots != SLOTS_AS_WRITTEN && needs_delay_slots(&build->files.plain)) {
         options.slots = SLOTS_FILLED;
     }

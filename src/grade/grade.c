@@ -62,6 +62,9 @@ static bool run_test(Marking *marking, Attempt *attempt, const Test *test, Cover
                trial_run(&trial, marking->grader, coverage, problems);
     if (ran) {
         judge_trial(&trial, problems);
+        if (problems->length) { // The linker's warnings may explain it.
+            diagnostics_format(problems, &errors, marking->submission->sources, false);
+        }
     } else if (!trial.image) {
         judge_failed_build(plan, &errors, marking->submission->sources, problems);
     }

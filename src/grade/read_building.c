@@ -93,6 +93,7 @@ static Build *read_build(Reader *reader) {
     read_yaml_flag(reader, setting(reader, "big_endian"), &build->options.big_endian);
 
     Diagnostics errors = {0};
+    build->options.relocates_branches = true;
     build->archive_count = assemble_files(reader, &build->files.plain, build->options, &errors);
     if (errors.error_count) {
         diagnostics_append(reader->diagnostics, &errors);

@@ -32,6 +32,14 @@ def test_a_submission_that_exhausts_the_host_fails_alone(work: Workspace, body: 
 
 
 @caps_memory
+def test_a_submission_is_refused_before_it_takes_the_memory(work: Workspace) -> None:
+    work.write("huge.s", ".data\n.word -1:100000000\n")
+    work.write("good.s", ADD)
+    points, shown = marks_with_little_memory(work, ADD_SUITE, "huge.s", "good.s", "--verbose")
+    assert points == [0, 1] and "huge.s:2" in shown and "limit of 67108864 bytes" in shown
+
+
+@caps_memory
 def test_many_workers_under_a_small_address_space(work: Workspace) -> None:
     work.write("good.s", ADD + ".data\n.word 1:1000000\n")
     assert marks_with_little_memory(work, ADD_SUITE, *["good.s"] * 40, "-j40")[0] == [1] * 40

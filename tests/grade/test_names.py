@@ -24,7 +24,7 @@ def mark_folder(work: Workspace, files: dict[str, str], suite: str = ADD_SUITE) 
 # ---- Labels ----
 
 @pytest.mark.parametrize("top", ["", ".globl get\n.globl n\n"])
-@pytest.mark.parametrize("call", ["jal get", "la $t0, get\njalr $t0"])
+@pytest.mark.parametrize("call", ["jal get", "bal get", "la $t0, get\njalr $t0"])
 @pytest.mark.parametrize("placeholder", ["get: jr $ra", "get:"])
 def test_the_teachers_labels_replace_placeholders(work: Workspace, top: str, call: str,
                                                   placeholder: str) -> None:
@@ -44,7 +44,7 @@ def test_so_do_those_of_objects_and_libraries(work: Workspace, top: str) -> None
     assert not message(work, source, "call: f, expect: {$v0: 7}", top=top)
 
 
-@pytest.mark.parametrize("source", [
+@pytest.mark.parametrize("source", ["f: beqz $a0, get\nb f\nget: li $v0, 1\njr $ra\n",
                                     "f: li $v0, 0\nget: addi $v0, $v0, 1\nbeqz $v0, f\njr $ra\n"])
 def test_a_label_inside_a_procedure_is_no_placeholder(work: Workspace, source: str) -> None:
     work.write("lib.s", LIBRARY)
@@ -95,7 +95,7 @@ def test_data_that_is_not_passed_replaces_a_placeholder(work: Workspace) -> None
 
 
 @pytest.mark.parametrize("inner", ["inner:", "inner: jr $ra"])
-@pytest.mark.parametrize("call", ["jal"])
+@pytest.mark.parametrize("call", ["jal", "bal"])
 @pytest.mark.parametrize("top", ["", "delay_slots: true"])
 def test_a_stub_leaves_the_next_procedure_whole(work: Workspace, inner: str, call: str,
                                                 top: str) -> None:
