@@ -56,7 +56,8 @@ def test_constructors_and_destructors_run_in_order(work: Workspace, form: str, c
         + announcer("z", "destructor") + announcer("z200", "destructor(200)")
         + announcer("first", "used") + announcer("second", "used")
         + "int main(int count, char **words) {\n"
-          f'    printf("main:%s ", words[count - 1]); atexit(first); atexit(second); {ending};\n}}\n',
+          '    printf("main:%s ", words[count - 1]);\n'
+          f"    atexit(first); atexit(second); {ending};\n}}\n",
         "b.c": PRINTF + announcer("b", "constructor") + announcer("b101", "constructor(101)")
         + announcer("y", "destructor") + announcer("y1000", "destructor(1000)"),
         "c.c": PRINTF + listed(".preinit_array", "pre") + listed(".ctors", "c1", "c2")
@@ -128,7 +129,8 @@ def test_small_data_is_near_gp(work: Workspace, form: str, compiler: List[str]) 
     files = compiled(work, form, compiler + ["-fno-pic", "-mno-abicalls"], {
         "a.c": "static int n; static char big[100000], few[40]; int shared; extern short other;\n"
                "void add(int x) { static double d; d += x; n += d; big[x]++; few[x]++; }\n"
-               "int main(void) { add(3); add(3); return n + ++shared + other + big[3] + few[3]; }\n",
+               "int main(void) { add(3); add(3);\n"
+               "    return n + ++shared + other + big[3] + few[3]; }\n",
         "b.c": "short other = 20;\n"})
     assert work.hilo("run", *files).status == 34
 

@@ -120,8 +120,9 @@ def test_64_bit_dwarf_reads_as_32_bit_does(work: Workspace, version: int, order:
     assert rows[0] == rows[1] and f"{work.folder}/lib/sum.c:5" in dict(rows[0][".text"]).values()
 
 
-def test_an_object_with_several_units(work: Workspace) -> None:
-    compile_sources(work, "gcc", "-EL", "-gdwarf-4")
+@pytest.mark.parametrize("flags", [["-g"], ["-g3", "-O2"], ["-gdwarf-4"], ["-g", "-gsplit-dwarf"]])
+def test_an_object_with_several_units(work: Workspace, flags: List[str]) -> None:
+    compile_sources(work, "gcc", "-EL", *flags)
     work.tool(GNU + "ld", "-r", "main.o", "sum.o", "-o", "both.o")
     assert_same_lines(work, "both.o")
 
