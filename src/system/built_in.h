@@ -12,6 +12,11 @@
 
 enum { STARTUP_BYTES = 9 * 4 };
 
+// Where the startup routine goes in place of main, in a program with constructors or destructors.
+// It reaches the user's code within that many instructions.
+#define CALL_MAIN_LABEL "__call_main"
+enum { CALL_MAIN_INSTRUCTIONS = 40 };
+
 // The caller frees these.
 Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian);
 Object *make_startup(DialectName dialect, bool big_endian);

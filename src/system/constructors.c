@@ -2,6 +2,7 @@
 // routine and exit, so their addresses and counts of instructions are those of the textbook.
 
 #include "system/constructors.h"
+#include "system/built_in.h"
 #include "system/library.h"
 
 static const char CONSTRUCTORS[] = {
@@ -39,7 +40,7 @@ Object *wrap_main(Object *startup, const ProgramParts *parts) {
     }
     for (size_t i = 0; i < startup->symbols.count; i++) {
         if (strcmp(startup->symbols.items[i].name, "main") == 0) {
-            startup->symbols.items[i].name = "__call_main";
+            startup->symbols.items[i].name = CALL_MAIN_LABEL;
         }
     }
     const LibraryMember source = {.file = "<constructors>", .text = CONSTRUCTORS};

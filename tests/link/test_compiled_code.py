@@ -77,6 +77,13 @@ def test_a_hand_written_main_gets_its_constructors(work: Workspace) -> None:
     assert refused.status == 1 and "constructors" in refused.stderr
 
 
+@pytest.mark.parametrize("attribute, first", [("constructor", "f"), ("destructor", "main")])
+def test_the_debugger_opens_in_the_users_code(work: Workspace, attribute: str, first: str) -> None:
+    files = compiled(work, "text", GCC, {
+        "a.c": PRINTF + announcer("f", attribute) + "int main(void) {}\n"})
+    assert f" in {first}, " in work.succeed("debug", *files).stdout.splitlines()[0]
+
+
 SHARED_HEADER = 'extern "C" ' + PRINTF + """
 inline int next() { static int count; return ++count; }
 template <class T> struct Named {

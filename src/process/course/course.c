@@ -94,10 +94,18 @@ static bool is_in_built_in_code(const Process *process) {
     return image_is_built_in(process->image, process->machine->processor.pc);
 }
 
+static void run_built_in_code(Process *process, int most_instructions) {
+    for (int i = 0; i < most_instructions && is_in_built_in_code(process); i++) {
+        machine_interpret(process->machine, 1);
+    }
+}
+
 void course_run_startup(Process *process) {
     Machine *machine = process->machine;
-    for (int i = 0; i < STARTUP_BYTES / 4 && is_in_built_in_code(process); i++) {
-        machine_interpret(machine, 1);
+    run_built_in_code(process, STARTUP_BYTES / 4);
+    if (is_in_built_in_code(process) &&
+        object_find_symbol(process->image, slice_of(CALL_MAIN_LABEL))) {
+        run_built_in_code(process, CALL_MAIN_INSTRUCTIONS);
     }
     if (!is_in_built_in_code(process)) {
         machine->processor.instructions = 0;
