@@ -48,7 +48,9 @@ static bool joins(const Section *merged, const Fragment *fragment, uint32_t *fil
     if (fill > SHORT_FILL && fill > *fill_budget) {
         return false;
     }
-    *fill_budget -= fill > SHORT_FILL ? fill : 0;
+    if (fill > SHORT_FILL) {
+        *fill_budget -= fill;
+    }
     return true;
 }
 
@@ -75,7 +77,7 @@ static void copy_bytes(Section *merged, const Fragment *fragment, uint32_t offse
     }
     buffer_append_repeated(&merged->bytes, 0, offset - merged->bytes.length);
     if (bytes->length > fragment->start) {
-        size_t present = bytes->length < end ? bytes->length : end;
+        size_t present = least(bytes->length, end);
         buffer_append(&merged->bytes, bytes->bytes + fragment->start, present - fragment->start);
     }
     buffer_append_repeated(&merged->bytes, 0,
@@ -187,8 +189,12 @@ static void add_symbol(Linker *linker, const Definition *definition) {
     }
     symbol.name = arena_copy_text(&image->arena, symbol.name);
     symbol.value = definition_address(definition);
-    symbol.file = symbol.line ? definition->module->image_files[symbol.file] : 0;
-    symbol.type = was_replaced(linker, definition) ? SYMBOL_INTERNAL : symbol.type;
+    if (symbol.line) {
+        symbol.file = definition->module->image_files[symbol.file];
+    }
+    if (was_replaced(linker, definition)) {
+        symbol.type = SYMBOL_INTERNAL;
+    }
     const Section *home = definition->piece ? image_section_at(image, symbol.value) : NULL;
     if (!home && definition->piece) {
         home = image_section_at(image, symbol.value - 1);

@@ -165,3 +165,22 @@ void skip_attribute_list(Cursor *cursor) {
         }
     }
 }
+
+uint64_t take_unit_header(Cursor *unit) {
+    enum { DW_UT_compile = 1, DW_UT_skeleton = 4, UNIT_ID_BYTES = 8 };
+    uint64_t version = take_fixed(unit, 2);
+    if (version >= 2 && version <= 4) {
+        uint64_t table = take_reference(unit, unit->offset_size).value;
+        take_byte(unit); // The size of an address.
+        return table;
+    }
+    unsigned type = take_byte(unit);
+    take_byte(unit); // The size of an address.
+    uint64_t table = take_reference(unit, unit->offset_size).value;
+    if (version == 5 && type == DW_UT_skeleton) { // From -gsplit-dwarf.
+        take_part(unit, UNIT_ID_BYTES);
+    } else if (version != 5 || type != DW_UT_compile) {
+        cursor_fail(unit);
+    }
+    return table;
+}

@@ -27,26 +27,6 @@ static Cursor find_abbreviation(DwarfReader *reader, uint64_t table, uint64_t co
     return cursor;
 }
 
-// Takes a unit's header, and returns the offset of its abbreviations.
-static uint64_t take_unit_header(Cursor *unit) {
-    enum { DW_UT_compile = 1, DW_UT_skeleton = 4, UNIT_ID_BYTES = 8 };
-    uint64_t version = take_fixed(unit, 2);
-    if (version >= 2 && version <= 4) {
-        uint64_t table = take_reference(unit, unit->offset_size).value;
-        take_byte(unit); // The size of an address.
-        return table;
-    }
-    unsigned type = take_byte(unit);
-    take_byte(unit); // The size of an address.
-    uint64_t table = take_reference(unit, unit->offset_size).value;
-    if (version == 5 && type == DW_UT_skeleton) { // From -gsplit-dwarf.
-        take_part(unit, UNIT_ID_BYTES);
-    } else if (version != 5 || type != DW_UT_compile) {
-        cursor_fail(unit);
-    }
-    return table;
-}
-
 // The first entry of a unit describes the unit itself.
 static void read_compilation_unit(DwarfReader *reader, Cursor *unit) {
     uint64_t table = take_unit_header(unit);

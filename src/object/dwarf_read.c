@@ -68,16 +68,18 @@ static int64_t present_file(LineMachine *machine) {
 // The code that the address register points into, or NULL; and the offset there.
 static Section *present_section(const LineMachine *machine, uint32_t *offset) {
     const Object *object = machine->object;
-    Section *section = machine->latest;
+    Section *section = NULL;
     *offset = machine->registers.address;
-    if (object->kind == OBJECT_RELOCATABLE) {
-        int32_t index = machine->registers.section;
-        section = index == NOT_KEPT ? NULL : &object->sections.items[index];
-    } else {
+    if (object->kind == OBJECT_EXECUTABLE) {
+        section = machine->latest;
         if (!section || *offset - section->address >= section->size) {
             section = (Section *)image_section_at(object, *offset);
         }
-        *offset -= section ? section->address : 0;
+        if (section) {
+            *offset -= section->address;
+        }
+    } else if (machine->registers.section != NOT_KEPT) {
+        section = &object->sections.items[machine->registers.section];
     }
     return section && section_is_code(section) && *offset < section->size ? section : NULL;
 }

@@ -52,6 +52,7 @@ void open_debug_section(const ElfReader *elf, const char *name, DebugSection *se
 Cursor cursor_at(DwarfReader *reader, const DebugSection *section, uint64_t offset);
 Cursor take_part(Cursor *cursor, uint64_t length); // The next bytes, as a cursor of their own.
 Cursor take_unit(Cursor *cursor);                  // The same, with the length read first.
+uint64_t take_unit_header(Cursor *unit); // Of .debug_info. Returns the offset of its abbreviations.
 uint64_t take_fixed(Cursor *cursor, unsigned size);
 uint64_t take_unsigned(Cursor *cursor); // LEB128
 int64_t take_signed(Cursor *cursor);    // LEB128

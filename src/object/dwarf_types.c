@@ -158,14 +158,11 @@ static ElementType element_of(const TypeReader *reader, const Entry *entry) {
 // ---- Units ----
 
 static void read_unit(TypeReader *reader, Cursor *unit, size_t start) {
-    uint64_t version = take_fixed(unit, 2);
-    if (version < 2 || version > 5) {
+    uint64_t table = take_unit_header(unit);
+    if (unit->failed) {
         return;
     }
-    // The kind of unit and the size of an address come on one side of the table or the other.
-    take_part(unit, version == 5 ? 2 : 0);
-    read_abbreviations(reader, take_reference(unit, unit->offset_size).value);
-    take_part(unit, version == 5 ? 0 : 1);
+    read_abbreviations(reader, table);
     read_entries(reader, unit, start);
     for (size_t i = 0; i < reader->entries.count; i++) {
         const Entry *entry = &reader->entries.items[i];

@@ -111,7 +111,9 @@ const Symbol *object_find_symbol(const Object *object, Slice name) {
         if (symbol->binding != BINDING_LOCAL) {
             return symbol;
         }
-        local = local ? local : symbol;
+        if (!local) {
+            local = symbol;
+        }
     }
     return local;
 }
