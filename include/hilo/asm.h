@@ -19,11 +19,15 @@ typedef struct {
     Position position;
 } WrittenInstruction;
 
+// How a file is read. These two copy a simulator's assembler, defects and all.
+typedef struct Syntax Syntax;
+extern const Syntax SPIM_SYNTAX, MARS_SYNTAX;
+
 // Zeroed, these let the file's own text decide everything.
 typedef struct {
     bool has_dialect; // Read the file as `dialect`, whatever it looks like.
     DialectName dialect;
-    bool is_drop_in; // With has_dialect: copy that simulator's quirks too.
+    const Syntax *syntax; // Optional, with has_dialect: in place of that dialect's own.
     SlotHandling slots;
     bool big_endian;
     bool bare;              // No pseudoinstructions.

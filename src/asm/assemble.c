@@ -57,14 +57,15 @@ static unsigned first_conditions(const Assembler *assembler) {
     const AssemblyOptions *options = assembler->options;
     return 1U << assembler->syntax->dialect | (has_delay_slots(assembler) ? 0 : IF_NO_SLOTS) |
            (options->big_endian ? IF_BIG_ENDIAN : 0) |
-           (options->compact_addresses ? IF_COMPACT : 0) | (options->is_drop_in ? IF_DROP_IN : 0);
+           (options->compact_addresses ? IF_COMPACT : 0) |
+           (assembler->syntax->copies_expansions ? IF_COPIED : 0);
 }
 
 // `start` holds what every pass starts with.
 static Assembler *run_pass(const Assembler *start, Source *file) {
     Assembler *pass = allocate(sizeof *pass);
     *pass = *start;
-    pass->syntax = syntax_for(pass->evidence, pass->options->is_drop_in);
+    pass->syntax = pass->options->syntax ? pass->options->syntax : syntax_for(pass->evidence);
     pass->conditions = first_conditions(pass);
     pass->object = object_new(file->name, OBJECT_RELOCATABLE);
     pass->section = pass->previous_section = section_named(pass, slice_of(".text"), SECTION_TEXT);

@@ -31,11 +31,20 @@ enum {
 
 // ---- Syntax ----
 
-typedef enum { ESCAPES_OF_C, ESCAPES_OF_SPIM, ESCAPES_OF_MARS } Escapes;
+// What may follow a backslash in a string.
+typedef struct {
+    const char *letters;      // Those that stand for a character, as n does.
+    const char *hex_letters;  // Those that start two hexadecimal digits.
+    const char *octal_starts; // The digits that start an octal number.
+    bool octal_is_misread;    // The first of three digits has the weight of the second.
+} Escapes;
+
+extern const Escapes C_ESCAPES;
 
 // How a file is read, where SPIM, MARS and GNU as cannot all be followed at once.
-typedef struct {
+struct Syntax {
     DialectName dialect;
+    const Escapes *escapes;
     bool leading_zero_is_octal;
     bool keeps_unknown_escapes; // "\q" has a backslash in it.
     bool strings_span_lines;
@@ -44,7 +53,7 @@ typedef struct {
     bool expects_data_in_text;
     bool forgives_stray_directives; // Those that are unknown and seem to do nothing.
     // The rest are for the drop-ins.
-    Escapes escapes;
+    bool copies_expansions; // Word for word, even where they can trap or overflow.
     bool one_byte_per_character;
     bool line_end_closes_string;
     bool minus_starts_item, plus_starts_item; // `.word 5-3` is two words.
@@ -53,13 +62,15 @@ typedef struct {
     bool odd_doubles_assemble;
     bool stores_code_in_data, drops_code_in_data;
     const char *known_directives; // If set, all others are skipped. Each has a blank after it.
-    bool warns_as_mars_does;      // In its words, and of nothing else.
-    bool runs_despite_errors;     // The first error, other than a duplicate label, ends the file.
+    bool withholds_warnings;      // Other than the three below.
+    // Formats, with a %s for the text that is meant. They are part of the output that scripts see.
+    const char *unknown_directive_warning, *set_warning, *signed_range_warning;
+    bool runs_despite_errors; // The first error, other than a duplicate label, ends the file.
     bool bare_allows_operand_forms;
     bool knows_addresses; // .data is at a multiple of 64 KiB, and a small .extern is near $gp.
-} Syntax;
+};
 
-const Syntax *syntax_for(DialectName dialect, bool is_drop_in);
+const Syntax *syntax_for(DialectName dialect);
 
 // ---- Tokens ----
 
@@ -252,8 +263,8 @@ void note_evidence(Assembler *assembler, DialectName dialect);
 Position position_at(const Assembler *assembler, Slice place);
 bool error_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
 void warning_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
-// A warning that only MARS's drop-in gives. It is part of the output that scripts see.
-void mars_warning_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
+// Gives one of the Syntax's own warnings about the text at `place`, unless `format` is NULL.
+void syntax_warning_at(Assembler *assembler, Slice place, const char *format);
 // Reports a limit that the file has passed, and ends assembly.
 bool limit_error(Assembler *assembler, const char *format, ...) PRINTF_LIKE(2);
 bool expected(Assembler *assembler, const char *what); // Blames the next token.

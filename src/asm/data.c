@@ -98,9 +98,7 @@ static bool store_integer(Assembler *assembler, const Directive *directive) {
                    (long long)value.number, 8 * size, (long long)(value.number & (span - 1)));
     }
     if (span && (value.number >= span / 2 || value.number < -span / 2)) {
-        mars_warning_at(assembler, place,
-                        "\"%s\" is out-of-range for a signed value and possibly truncated",
-                        shown(assembler, place));
+        syntax_warning_at(assembler, place, assembler->syntax->signed_range_warning);
     }
     return emit_numbers(assembler, value.number, size, count);
 }

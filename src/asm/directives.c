@@ -354,14 +354,11 @@ static bool is_known(const Syntax *syntax, const Directive *directive) {
     return name && name[strlen(directive->help.name)] == ' ';
 }
 
-static bool skip_as_mars_does(Assembler *assembler, const Token *word, const Directive *directive) {
-    if (directive && directive->handler == set_mode) {
-        mars_warning_at(assembler, word->place, "MARS currently ignores the .set directive.");
-    } else {
-        mars_warning_at(assembler, word->place,
-                        "MARS does not recognize the %s directive.  Ignored.",
-                        shown(assembler, word->text));
-    }
+static bool skip_with_warning(Assembler *assembler, const Token *word, const Directive *directive) {
+    const Syntax *syntax = assembler->syntax;
+    bool is_set = directive && directive->handler == set_mode;
+    syntax_warning_at(assembler, word->place,
+                      is_set ? syntax->set_warning : syntax->unknown_directive_warning);
     return skip_statement(assembler);
 }
 
@@ -369,7 +366,7 @@ bool assemble_directive(Assembler *assembler) {
     const Token *word = assembler->token++;
     const Directive *directive = directive_named(word->text);
     if (assembler->syntax->known_directives && !is_known(assembler->syntax, directive)) {
-        return skip_as_mars_does(assembler, word, directive);
+        return skip_with_warning(assembler, word, directive);
     }
     unsigned flags = directive ? directive->flags : 0;
     if (!(flags & IS_CONDITIONAL) &&

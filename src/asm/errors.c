@@ -47,7 +47,7 @@ bool error_at(Assembler *assembler, Slice place, const char *format, ...) {
 }
 
 void warning_at(Assembler *assembler, Slice place, const char *format, ...) {
-    if (!assembler->syntax->warns_as_mars_does) {
+    if (!assembler->syntax->withholds_warnings) {
         va_list arguments;
         va_start(arguments, format);
         report_at(assembler, SEVERITY_WARNING, place, format, arguments);
@@ -55,12 +55,16 @@ void warning_at(Assembler *assembler, Slice place, const char *format, ...) {
     }
 }
 
-void mars_warning_at(Assembler *assembler, Slice place, const char *format, ...) {
-    if (assembler->syntax->warns_as_mars_does) {
-        va_list arguments;
-        va_start(arguments, format);
-        report_at(assembler, SEVERITY_WARNING, place, format, arguments);
-        va_end(arguments);
+static void report_warning_at(Assembler *assembler, Slice place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(assembler, SEVERITY_WARNING, place, format, arguments);
+    va_end(arguments);
+}
+
+void syntax_warning_at(Assembler *assembler, Slice place, const char *format) {
+    if (format) {
+        report_warning_at(assembler, place, format, shown(assembler, place));
     }
 }
 

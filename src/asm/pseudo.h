@@ -14,9 +14,9 @@ enum {
     IF_NO_SLOTS = 1 << 3,
     IF_BIG_ENDIAN = 1 << 4,
     IF_COMPACT = 1 << 5,
-    IF_PIC = 1 << 6, // Such a row is tried before the real instruction of the same name.
-    IF_DROP_IN = 1 << 7,
-    ALL_IFS = IF_NO_SLOTS | IF_BIG_ENDIAN | IF_COMPACT | IF_PIC | IF_DROP_IN,
+    IF_PIC = 1 << 6,    // Such a row is tried before the real instruction of the same name.
+    IF_COPIED = 1 << 7, // The Syntax copies its assembler's expansions word for word.
+    ALL_IFS = IF_NO_SLOTS | IF_BIG_ENDIAN | IF_COMPACT | IF_PIC | IF_COPIED,
     ONLY_MARS_HAS = 1 << 8 // Using it is evidence of MARS.
 };
 

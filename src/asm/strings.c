@@ -23,31 +23,26 @@ static unsigned take_digits(Cursor *text, unsigned base, unsigned most, unsigned
 }
 
 // Takes what follows a backslash and returns its byte, or returns -1 if it is no escape.
-static int take_escape(Cursor *text, Escapes escapes) {
-    static const char LETTERS[] = "nt\"rbf\\'ave?";
+static int take_escape(Cursor *text, const Escapes *escapes) {
+    static const char LETTERS[] = "nt\"rbf\\'ave?0";
     static const char BYTES[] = "\n\t\"\r\b\f\\'\a\v\033?";
-    static const size_t KNOWN[] = {
-        [ESCAPES_OF_C] = sizeof LETTERS - 1, [ESCAPES_OF_SPIM] = 3, [ESCAPES_OF_MARS] = 8};
     char first = *text->next;
-    const char *letter = memchr(LETTERS, first, KNOWN[escapes]);
-    if (letter || (escapes == ESCAPES_OF_MARS && first == '0')) {
+    if (first && strchr(escapes->letters, first)) {
         text->next++;
-        return letter ? BYTES[letter - LETTERS] : 0;
+        return BYTES[strchr(LETTERS, first) - LETTERS]; // For 0, that is the final NUL.
     }
-    if (escapes == ESCAPES_OF_MARS) {
-        return -1;
-    }
-    bool is_hex = first == 'X' || (first == 'x' && escapes == ESCAPES_OF_C);
+    bool is_hex = strchr(escapes->hex_letters, first) != NULL;
     Cursor digits = {text->next + is_hex, text->end};
     unsigned value = 0;
     unsigned count = take_digits(&digits, is_hex ? 16 : 8, is_hex ? 2 : 3, &value);
-    if (count == 0 || (escapes == ESCAPES_OF_SPIM && !is_hex && first > '3')) {
+    if (count == 0 || (!is_hex && !strchr(escapes->octal_starts, first))) {
         return -1;
     }
     *text = digits;
-    // SPIM gives the first of three octal digits the weight of the second.
-    bool is_spim_octal = escapes == ESCAPES_OF_SPIM && !is_hex;
-    return (uint8_t)(is_spim_octal ? value % 64 + value / 64 * 8 : value);
+    if (escapes->octal_is_misread && !is_hex) {
+        value = value % 64 + value / 64 * 8;
+    }
+    return (uint8_t)value;
 }
 
 // Takes one UTF-8 character and returns its code. Any other byte stands for itself.
@@ -110,7 +105,7 @@ bool decode_character(Assembler *assembler, const Token *token, int64_t *code) {
         if (isdigit((uint8_t)letter) || letter == '\'') {
             note_evidence(assembler, DIALECT_MARS);
         }
-        *code = take_escape(&text, ESCAPES_OF_C);
+        *code = take_escape(&text, &C_ESCAPES);
         if (*code < 0) {
             *code = take_character(&text);
         }

@@ -224,7 +224,7 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
                                Diagnostics *diagnostics) {
     Entry entry = choose_entry(parts, options);
     const Object *first = parts->objects.count ? parts->objects.items[0] : NULL;
-    if (!entry.symbol && !has_code(&parts->objects) && !options->assembly.is_drop_in) {
+    if (!entry.symbol && !has_code(&parts->objects) && !options->may_be_empty) {
         report_error(diagnostics, (Position){.file = first ? first->name : NULL},
                      "the program has no instructions to run");
         if (parts->libraries.count) {
@@ -244,7 +244,7 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
     add_link_inputs(&inputs, &parts->handlers,
                     (LinkInput){.is_built_in = true, .is_replaceable = true});
     add_link_inputs(&inputs, &parts->objects,
-                    (LinkInput){.is_replaceable = options->assembly.is_drop_in});
+                    (LinkInput){.is_replaceable = options->sections_may_overlap});
     array_push(&inputs,
                (LinkInput){.object = end_of_text, .is_built_in = true, .is_replaceable = true});
     add_link_inputs(&inputs, &parts->members, (LinkInput){.is_optional = true});

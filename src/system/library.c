@@ -181,7 +181,7 @@ static void take_what_members_need(Supply *supply, Map *uses) {
 }
 
 static void supply_library(Supply *supply, const Objects *program, const BuildOptions *options) {
-    if (options->assembly.is_drop_in) {
+    if (options->has_no_library) {
         return;
     }
     Wants wants = find_wants(program);

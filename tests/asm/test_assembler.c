@@ -8,8 +8,8 @@ static const AssemblyOptions PLAIN = {0};
 static const AssemblyOptions AS_SPIM = {.has_dialect = true, .dialect = DIALECT_SPIM};
 static const AssemblyOptions AS_MARS = {.has_dialect = true, .dialect = DIALECT_MARS};
 static const AssemblyOptions AS_GNU = {.has_dialect = true, .dialect = DIALECT_GNU};
-static const AssemblyOptions LIKE_SPIM = {true, DIALECT_SPIM, .is_drop_in = true};
-static const AssemblyOptions LIKE_MARS = {true, DIALECT_MARS, .is_drop_in = true};
+static const AssemblyOptions LIKE_SPIM = {true, DIALECT_SPIM, .syntax = &SPIM_SYNTAX};
+static const AssemblyOptions LIKE_MARS = {true, DIALECT_MARS, .syntax = &MARS_SYNTAX};
 
 static Object *try_text(const char *text, const AssemblyOptions *options, size_t *error_count) {
     Sources sources = {0};

@@ -38,21 +38,23 @@ static void list_and_write(Source *file, Sources *sources, const AssemblyOptions
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const Syntax *const SYNTAXES[] = {&SPIM_SYNTAX, &MARS_SYNTAX};
     unsigned variant = size % 8;
     BuildOptions options = {.assembly = {.has_dialect = variant < 3,
                                          .dialect = variant % DIALECT_COUNT,
-                                         .is_drop_in = variant < 2,
+                                         .syntax = variant < 2 ? SYNTAXES[variant] : NULL,
                                          .slots = variant == 3 ? SLOTS_AS_WRITTEN : 0,
                                          .big_endian = variant == 4}};
+    options.may_be_empty = options.sections_may_overlap = options.has_no_library = variant < 2;
     LoadOptions load = small_load();
-    load.dialect = options.assembly.is_drop_in ? drop_in_settings(options.assembly.dialect) : NULL;
+    load.dialect = options.assembly.syntax ? drop_in_settings(options.assembly.dialect) : NULL;
     Sources sources = {0};
     Source *file = sources_add(&sources, "fuzz.s", data, size);
     Object *image = build_image(&file, 1, &sources, options);
     if (image) {
         run_image(image, &sources, &load, size % 3 == 0);
     }
-    if (size % 3 == 1 && !options.assembly.is_drop_in) {
+    if (size % 3 == 1 && !options.assembly.syntax) {
         list_and_write(file, &sources, &options.assembly);
         write_and_read(image, &sources);
     }

@@ -118,11 +118,14 @@ static bool build(Mars *mars) {
     program->options =
         (BuildOptions){.assembly = {.has_dialect = true,
                                     .dialect = DIALECT_MARS,
-                                    .is_drop_in = true,
+                                    .syntax = &MARS_SYNTAX,
                                     .slots = settings->delayed_branches ? SLOTS_AS_WRITTEN
                                                                         : SLOTS_AS_THE_FILE_NEEDS,
                                     .bare = settings->no_pseudoinstructions,
                                     .compact_addresses = settings->memory->memory_end != 0},
+                       .may_be_empty = true,
+                       .sections_may_overlap = true,
+                       .has_no_library = true,
                        .link.layout = settings->memory->layout,
                        .starts_at_first_instruction = true};
     choose_files(mars);

@@ -116,9 +116,12 @@ bool spim_open(Spim *spim, const SpimSettings *settings) {
     program->options.assembly = (AssemblyOptions){
         .has_dialect = true,
         .dialect = DIALECT_SPIM,
-        .is_drop_in = true,
+        .syntax = &SPIM_SYNTAX,
         .slots = settings->delayed_branches ? SLOTS_AS_WRITTEN : SLOTS_AS_THE_FILE_NEEDS,
         .bare = settings->bare || settings->no_pseudoinstructions};
+    program->options.may_be_empty = true;
+    program->options.sections_may_overlap = true;
+    program->options.has_no_library = true;
     program->options.link.undefined = &spim->undefined;
     if (settings->bare) {
         program->options.link.layout.data = DEFAULT_LAYOUT.small_data;
