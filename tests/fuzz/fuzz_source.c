@@ -1,6 +1,7 @@
 // Any bytes as assembly source, through every stage. Their length picks the options.
 
 #include "fuzz.h"
+#include "hilo/drop_ins.h"
 
 // Writing out a great array of zeros is slow, and shows nothing new.
 static bool is_small(const Object *object) {
@@ -47,7 +48,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                          .big_endian = variant == 4}};
     options.may_be_empty = options.sections_may_overlap = options.has_no_library = variant < 2;
     LoadOptions load = small_load();
-    load.dialect = options.assembly.syntax ? drop_in_settings(options.assembly.dialect) : NULL;
+    SpimPersonality spim;
+    MarsPersonality mars;
+    if (options.assembly.syntax == &SPIM_SYNTAX) {
+        imitate_spim(&spim, (SpimMachine){.quiet = true, .stack_bytes = 1 << 16}, &load);
+    } else if (options.assembly.syntax == &MARS_SYNTAX) {
+        imitate_mars(&mars, &MEMORY_CONFIGURATIONS[0], &load);
+    }
     Sources sources = {0};
     Source *file = sources_add(&sources, "fuzz.s", data, size);
     Object *image = build_image(&file, 1, &sources, options);
