@@ -1,5 +1,13 @@
 // Starts motions, and carries out those that go forwards. Each runs the machine until a breakpoint
 // or the budget stops it, and then asks whether that is where the user wanted to be.
+//
+// For `next` on line 5:
+//
+//     5   jal fib         runs one instruction at a time. The depth of calls rises, so a breakpoint
+//                         is inserted at the return address, and fib runs at full speed
+//     6   move $s0, $v0   the breakpoint is reached with the depth as it was, and a new line starts
+//
+// If line 5 is itself inside fib, deeper calls reach that breakpoint first, and are let go on.
 
 #include "debug/debugger.h"
 

@@ -1,5 +1,11 @@
 // Taking a snapshot copies only the pages that were written since the last, and restoring one, from
-// earlier or later, writes only the pages that differ.
+// earlier or later, writes only the pages that differ. If the program writes only to its stack:
+//
+//                    text      data      stack
+//     snapshot 1     copy A    copy B    copy C
+//     snapshot 2     copy A    copy B    copy D
+//
+// Going from the second to the first then rewrites one page.
 
 #include "debug/snapshot.h"
 

@@ -63,8 +63,8 @@ def time_going_back(program: Path) -> None:
         ask(debugger, f"break done\nbreak start\ncontinue\n{PASSES}")
         history = ask(debugger, "continue\ninfo history")
         count, kibibytes = map(int, re.findall(r"of (\d+) so far.* (\d+) KiB", history)[0])
-        for command in ("back", "backi", "who $t1", "who $s2", "who *passes", "reverse-continue",
-                        f"goto {count}", f"goto {count // 2}", "back"):
+        for command in ("stack", "back", "backi", "who $t1", "who $s2", "who *passes",
+                        "reverse-continue", f"goto {count}", f"goto {count // 2}", "back"):
             before = cpu_milliseconds(debugger)
             ask(debugger, command)
             rows.append([f"`{command}`", f"{cpu_milliseconds(debugger) - before:.1f}"])

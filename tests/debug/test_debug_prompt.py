@@ -251,5 +251,6 @@ def test_an_array_of_no_known_type_needs_a_cast(work: Workspace) -> None:
 def test_an_index_counts_in_the_units_of_the_directive(work: Workspace) -> None:
     work.write("p.s", '.data\nw: .word 1, 2\nh:\n.half 3, 4\ns: .asciiz "hi .word"\n'
                       "d: .double 1.0, 2.5\nroom: .space 8\n.text\nmain: nop\n")
-    shown = work.succeed("debug", "p.s", stdin="p w[1]\np h[1]\np s[1]\np d[1]\np &room[1] - room\n")
+    commands = "p w[1]\np h[1]\np s[1]\np d[1]\np &room[1] - room\n"
+    shown = work.succeed("debug", "p.s", stdin=commands)
     assert re.findall(r" = (.*)", shown.stdout) == ["2", "4", "105 'i'", "2.5", "4"]

@@ -84,7 +84,8 @@ def test_a_new_future_is_like_a_run_that_took_it_from_the_start(work: Workspace)
         back = f"break between if *step == {turn}\nc\nc\nrc\ndelete\nset *seed = 1\n"
         debug = ("debug", "p", "--", str(seed), "70", "-1")
         assert run(*debug, commands=back)[0] == run("run", "p", "--", str(seed), str(turn), "-1")[0]
-        assert run(*debug, commands=back + "c\n") == run("run", "p", "--", str(seed), "70", str(turn))
+        turned = run("run", "p", "--", str(seed), "70", str(turn))
+        assert run(*debug, commands=back + "c\n") == turned
 
 
 @pytest.mark.parametrize("before", [None, b"old marks"])

@@ -46,3 +46,9 @@ def test_gdb_finds_the_calls_that_ran(work: Workspace, options: tuple[str, ...])
 def test_reverse_next_goes_over_a_call(work: Workspace, options: tuple[str, ...]) -> None:
     shown = drive(work, CALLS, "tbreak *back;continue;reverse-next;print $pc == &call", *options)
     assert printed(shown) == ["1"], shown
+
+
+@MACHINES
+def test_a_breakpoint_after_a_call_waits_for_it(work: Workspace, options: tuple[str, ...]) -> None:
+    shown = drive(work, FIBONACCI, "break 20;continue;print $s0;print $v0", *options)
+    assert printed(shown) == ["2", "0"] and re.search(r"^20\s+lw", shown, re.MULTILINE), shown

@@ -149,7 +149,8 @@ def test_a_breakpoint_after_a_branch_stays_where_it_is_put(work: Workspace) -> N
 
 @MACHINES
 def test_a_watchpoint_stops_after_each_store(work: Workspace, options: tuple[str, ...]) -> None:
-    shown = drive(work, CALLS, "watch *(int *)&total;continue;print $pc == &second;print (int)total;"
+    shown = drive(work, CALLS, "watch *(int *)&total;"
+                  "continue;print $pc == &second;print (int)total;"
                   "continue;print $pc == &print;print (int)total;"
                   "reverse-continue;print $pc == &second;print (int)total;"
                   "reverse-continue;print $pc == &store;print (int)total", *options)

@@ -122,7 +122,10 @@ static const char *read_examination(const char *modifiers, Examination *examinat
     if (count > MOST_UNITS) {
         return "x shows at most 65536 units at a time";
     }
-    examination->count = letters == modifiers ? 1 : count;
+    examination->count = 1;
+    if (letters != modifiers) {
+        examination->count = count;
+    }
     examination->size = 0;
     for (; *letters; letters++) {
         if (strchr(UNITS, *letters)) {
