@@ -275,6 +275,12 @@ static bool always_jumps(Instruction instruction) {
            (instruction.operation == OP_BEQ && instruction.rs == instruction.rt);
 }
 
+// Nothing outweighs a certain sign of little-endian code. And the start of a huge section will do.
+static bool has_seen_enough(const Tracker *tracker) {
+    enum { MOST_WORDS = 1 << 18 };
+    return tracker->clues->little[CLUE_CERTAIN] || tracker->words.count > MOST_WORDS;
+}
+
 // The code after a jump is reached from elsewhere, most often by the last forward branch.
 static void resume_from_branch(Tracker *tracker, uint32_t offset) {
     if (tracker->branch_target == offset) {
@@ -294,9 +300,7 @@ static void track_range(Tracker *tracker, const Section *section, uint32_t start
     }
     Instruction previous = {0};
     Place target = {0};
-    // Nothing outweighs a certain sign of little-endian code, so that ends the search.
-    for (uint32_t offset = start; offset + 4 <= end && !tracker->clues->little[CLUE_CERTAIN];
-         offset += 4) {
+    for (uint32_t offset = start; offset + 4 <= end && !has_seen_enough(tracker); offset += 4) {
         const Relocation *relocation = NULL;
         while (next < section->relocations.count && relocations[next].offset <= offset) {
             relocation = &relocations[next++];

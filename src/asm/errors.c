@@ -100,6 +100,10 @@ bool expected(Assembler *assembler, const char *what) {
     if (token->problem) {
         return error_at(assembler, token->place, "%s", token->problem);
     }
+    if (token->text.start[0] == '\033') {
+        return error_at(assembler, token->place,
+                        "this is a terminal's colour code; copy the program again as plain text");
+    }
     return error_at(assembler, token->place, "the character with code 0x%02x has no meaning here",
                     (unsigned char)token->text.start[0]);
 }

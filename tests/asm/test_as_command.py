@@ -46,6 +46,7 @@ note: the temporaries are $t0 to $t9
     ("li $t0, 0x100000000", "does not fit in 32 bits"),
     ("li $t0, 1/0", "divides by zero"),
     ("li $t0, 'ab'", "exactly one character"),
+    ("\033[32mnop\033[0m", "a terminal's colour code"),
     ("li $t0, 12x", "not a number"),
     (".data\n.asciiz \"a", "no closing quote"),
     (".data\n.word 1.5", r"use \.float"),
