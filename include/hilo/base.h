@@ -97,6 +97,14 @@ static inline bool slice_is(Slice slice, const char *text) {
 // The place of `word` in "one|two|three", whatever its case; or -1.
 int place_among(Slice word, const char *choices);
 
+// Numbers as they are written in options, suites and links. Each leaves its result alone if it
+// fails. An integer is decimal even after a zero, or has 0x, 0o or 0b. Underscores may group its
+// digits.
+bool text_to_integer(const char *text, int64_t *value);
+bool text_to_count(const char *text, uint64_t *count); // Not negative; 1e6 will do too.
+bool text_to_size(const char *text, uint64_t *size);   // A count, or 64K, 1.5 MiB and the like.
+bool text_to_switch(const char *text, bool *is_on);    // on, true or yes; off, false or no.
+
 // Growable bytes.
 typedef struct {
     char *bytes;
@@ -183,6 +191,7 @@ typedef struct {
 
 bool map_find(const Map *map, Slice name, uint32_t *value);
 void map_set(Map *map, Slice name, uint32_t value);
+const char *map_name(const Map *map, Slice name); // The map's own pointer to it, or NULL.
 void map_free(Map *map);
 
 // ---- Near misses ----
@@ -279,6 +288,9 @@ void report_call(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(
 // Appends all of `from`, which is left as it was.
 void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *from);
 void diagnostics_free(Diagnostics *diagnostics);
+
+// Opens a file that the user named. Returns NULL after reporting why it cannot.
+Source *sources_open_named(Sources *sources, const char *path, Diagnostics *diagnostics);
 
 // Writes diagnostics in the compiler form that editors parse, quoting lines from `sources`.
 void diagnostic_format(Buffer *out, const Diagnostic *diagnostic, Sources *sources, bool colour);

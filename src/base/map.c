@@ -53,6 +53,10 @@ bool map_find(const Map *map, Slice name, uint32_t *value) {
     return entry->name != NULL;
 }
 
+const char *map_name(const Map *map, Slice name) {
+    return map->count ? entry_for(map, name, hash_of(name))->name : NULL;
+}
+
 void map_set(Map *map, Slice name, uint32_t value) {
     if (map->count * 4 >= map->capacity * 3) {
         grow(map);

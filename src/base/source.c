@@ -37,6 +37,15 @@ Source *sources_open(Sources *sources, const char *path, bool is_include, const 
     return adopt(sources, path, &contents);
 }
 
+Source *sources_open_named(Sources *sources, const char *path, Diagnostics *diagnostics) {
+    const char *problem = NULL;
+    Source *source = sources_open(sources, path, false, &problem);
+    if (!source) {
+        report_error(diagnostics, (Position){0}, "cannot read %s: %s", path, problem);
+    }
+    return source;
+}
+
 // A line table may name any path, so the file is opened as warily as an include.
 Slice sources_line(Sources *sources, const char *file, uint32_t line) {
     const char *problem = NULL;

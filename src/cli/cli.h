@@ -84,9 +84,8 @@ void confinement_free(Confinement *confinement);
 
 // Sources that are read from disk, with includes kept to `confinement`, which must outlive them.
 Sources sources_on_disk(Confinement *confinement);
-// Opens a file that the user named. Returns NULL after reporting why it cannot.
-Source *open_input(Sources *sources, const char *path, Diagnostics *diagnostics);
 bool has_ending(const char *path, const char *endings); // One of "s|asm", in either case.
+#define open_input sources_open_named
 bool is_assembly_name(const char *path);
 
 // ---- Output files (output_files.c): each of these says what is wrong before it returns false ----

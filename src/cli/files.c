@@ -67,12 +67,3 @@ static const char *read_from_disk(void *confinement, const char *path, bool is_i
 Sources sources_on_disk(Confinement *confinement) {
     return (Sources){.read = read_from_disk, .context = confinement};
 }
-
-Source *open_input(Sources *sources, const char *path, Diagnostics *diagnostics) {
-    const char *problem = NULL;
-    Source *source = sources_open(sources, path, false, &problem);
-    if (!source) {
-        report_error(diagnostics, (Position){0}, "cannot read %s: %s", path, problem);
-    }
-    return source;
-}

@@ -2,8 +2,6 @@
 
 #include "cli/cli.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 
@@ -53,28 +51,6 @@ static _Noreturn void show_help(const CommandLine *line) {
     exit(print_buffer(&help) ? 0 : STATUS_FAILED);
 }
 
-// Reads a whole number, and leaves `rest` at what follows it.
-static bool parse_number(const char *text, uint64_t *value, char **rest) {
-    bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
-    errno = 0;
-    *value = strtoull(text, rest, is_hex ? 16 : 10);
-    return isdigit((unsigned char)text[0]) && errno == 0;
-}
-
-static bool parse_size(const char *text, uint64_t *size) {
-    static const char UNITS[] = "KMG";
-    char *rest = NULL;
-    if (!parse_number(text, size, &rest)) {
-        return false;
-    }
-    const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
-    if (unit && __builtin_mul_overflow(*size, (uint64_t)1024 << 10 * (unit - UNITS), size)) {
-        return false;
-    }
-    rest += unit != NULL;
-    return !*rest || strcasecmp(rest, "B") == 0 || (unit && strcasecmp(rest, "iB") == 0);
-}
-
 // Returns NULL, or the kind of value that the option needs.
 static const char *store_value(const Option *option, const char *text) {
     char *rest = NULL;
@@ -84,11 +60,11 @@ static const char *store_value(const Option *option, const char *text) {
     } else if (option->list) {
         array_push(option->list, text);
     } else if (option->number) {
-        return parse_number(text, option->number, &rest) && !*rest ? NULL : "a whole number";
+        return text_to_count(text, option->number) ? NULL : "a whole number";
     } else if (option->size) {
-        return parse_size(text, option->size) ? NULL : "a size such as 4096, 64K or 16M";
+        return text_to_size(text, option->size) ? NULL : "a size such as 4096, 64K or 16M";
     } else if (option->address) {
-        bool valid = parse_number(text, &number, &rest) && !*rest && number <= UINT32_MAX;
+        bool valid = text_to_count(text, &number) && number <= UINT32_MAX;
         *option->address = (uint32_t)number;
         return valid ? NULL : "a 32-bit address such as 0x10000000";
     } else if (option->seconds) {

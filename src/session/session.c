@@ -1,0 +1,98 @@
+// Builds, loads and runs a program with its observers, for every front end.
+
+#include "hilo/session.h"
+#include "hilo/translate.h"
+
+// ---- Building ----
+
+static bool open_all(Sources *sources, const Names *paths, SourceList *list,
+                     Diagnostics *diagnostics) {
+    bool are_open = true;
+    for (size_t i = 0; paths && i < paths->count; i++) {
+        Source *source = sources_open_named(sources, paths->items[i], diagnostics);
+        are_open &= source != NULL;
+        array_push(list, source);
+    }
+    return are_open;
+}
+
+Object *session_build(const Settings *settings, const Names *files, const Names *handlers,
+                      Sources *sources, Diagnostics *diagnostics) {
+    SourceList opened = {0};
+    BuildOptions options = settings->build;
+    bool are_open = open_all(sources, handlers, &options.handlers, diagnostics);
+    are_open &= open_all(sources, files, &opened, diagnostics);
+    Object *image = are_open ? program_build(&opened, sources, &options, diagnostics) : NULL;
+    array_free(&opened);
+    array_free(&options.handlers);
+    return image;
+}
+
+// ---- Loading ----
+
+void session_open(Session *session, EngineChoice engine) {
+    *session = (Session){.machine = machine_new()};
+    if (engine != ENGINE_INTERPRETER) {
+        translator_attach(session->machine, engine == ENGINE_TRANSLATOR);
+    }
+}
+
+void session_load(Session *session, const Object *image, const Settings *settings, Host host) {
+    session_unload(session);
+    LoadOptions load = settings->load;
+    load.host = host;
+    process_load(&session->process, session->machine, image, &load);
+    if (settings->is_checked) {
+        session->checker = checker_new(&session->process, settings->check, &session->findings);
+    }
+    if (settings->is_timed) {
+        session->timing = timing_new(&settings->timing);
+        timing_attach(session->timing, session->machine);
+    }
+}
+
+void session_unload(Session *session) {
+    checker_free(session->checker);
+    if (session->timing) {
+        timing_detach(session->timing, session->machine);
+        timing_free(session->timing);
+    }
+    if (session_is_loaded(session)) {
+        process_free(&session->process);
+    }
+    diagnostics_free(&session->findings);
+    *session = (Session){.machine = session->machine};
+}
+
+void session_close(Session *session) {
+    session_unload(session);
+    if (session->machine) {
+        machine_free(session->machine);
+    }
+    session->machine = NULL;
+}
+
+// ---- Running ----
+
+ProcessStatus session_run(Session *session, uint64_t budget) {
+    bool had_ended = process_has_ended(&session->process);
+    ProcessStatus status = process_run(&session->process, budget);
+    if (session->checker && status == PROCESS_FAULTED && !had_ended) {
+        checker_examine_fault(session->checker);
+    }
+    return status;
+}
+
+void session_explain(const Session *session, Diagnostics *diagnostics) {
+    ProcessStatus status = session->process.state.status;
+    if (status == PROCESS_FAULTED || status == PROCESS_LIMITED) {
+        process_explain(&session->process, diagnostics);
+    }
+    process_report_notes(&session->process, diagnostics);
+}
+
+int session_status(const Session *session) {
+    const SystemState *state = &session->process.state;
+    bool is_flawed = session->findings.list.count > 0 && state->status != PROCESS_LIMITED;
+    return is_flawed ? STATUS_FAULT : state->exit_status;
+}
