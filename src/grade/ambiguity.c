@@ -60,34 +60,55 @@ static void report_pair(TestLink *link, Definition first, Definition second,
                 name);
 }
 
-bool check_ambiguity(TestLink *link, const Map *wanted, Diagnostics *diagnostics) {
-    Map needed = labels_of_test(link);
-    Map indexes = {0};
-    Array(Definition) chosen = {0};
-    size_t earlier_errors = diagnostics->error_count;
-    // Global labels come first, so that each of the others is compared with the one that is used.
-    for (size_t turn = 0; turn < 2 * link->views.count; turn++) {
-        const View *view = &link->views.items[turn % link->views.count];
-        for (size_t i = 0;
-             view->owner == OWNER_STUDENT && !view->is_member && i < view->object->symbols.count;
-             i++) {
-            const Symbol *symbol = &view->object->symbols.items[i];
-            uint32_t index = 0;
-            if (symbol->section < 0 || symbol_is_exported(symbol) != (turn < link->views.count) ||
-                !(has_name(&needed, symbol->name) || has_name(wanted, symbol->name)) ||
-                fixture_defines(link->plan, symbol->name)) {
-                continue;
-            }
-            Definition definition = {view->object, symbol};
-            if (!map_find(&indexes, slice_of(symbol->name), &index)) {
-                map_set(&indexes, slice_of(symbol->name), array_push(&chosen, definition));
-            } else if (chosen.items[index].object != view->object) {
-                report_pair(link, chosen.items[index], definition, diagnostics);
-            }
+typedef struct {
+    TestLink *link;
+    Map needed;        // By the test,
+    const Map *wanted; // and by the teacher's code.
+    Array(Definition) chosen;
+    Map indexes; // Into `chosen`, by name.
+    Diagnostics *diagnostics;
+} Search;
+
+static void search_object(Search *search, const Object *object, bool takes_globals) {
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        const Symbol *symbol = &object->symbols.items[i];
+        if (symbol->section < 0 || symbol_is_exported(symbol) != takes_globals ||
+            !(has_name(&search->needed, symbol->name) || has_name(search->wanted, symbol->name)) ||
+            fixture_defines(search->link->plan, symbol->name)) {
+            continue;
+        }
+        Definition definition = {object, symbol};
+        uint32_t index = 0;
+        if (!map_find(&search->indexes, slice_of(symbol->name), &index)) {
+            map_set(&search->indexes, slice_of(symbol->name),
+                    array_push(&search->chosen, definition));
+        } else if (search->chosen.items[index].object != object) {
+            report_pair(search->link, search->chosen.items[index], definition, search->diagnostics);
         }
     }
-    array_free(&chosen);
-    map_free(&indexes);
-    map_free(&needed);
+}
+
+static void search_submission(Search *search, bool takes_globals) {
+    for (size_t i = 0; i < search->link->views.count; i++) {
+        const View *view = &search->link->views.items[i];
+        if (view->owner == OWNER_STUDENT && !view->is_member) {
+            search_object(search, view->object, takes_globals);
+        }
+    }
+}
+
+bool check_ambiguity(TestLink *link, const Map *wanted, Diagnostics *diagnostics) {
+    if (link->views.count < 2) {
+        return true;
+    }
+    Search search = {link, labels_of_test(link), wanted, .diagnostics = diagnostics};
+    array_reserve(&search.chosen, 1);
+    size_t earlier_errors = diagnostics->error_count;
+    // Global labels come first, so that each of the others is compared with the one that is used.
+    search_submission(&search, true);
+    search_submission(&search, false);
+    array_free(&search.chosen);
+    map_free(&search.indexes);
+    map_free(&search.needed);
     return diagnostics->error_count == earlier_errors;
 }

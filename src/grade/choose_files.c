@@ -286,7 +286,7 @@ void choose_files(Attempt *attempt, Notes *guesses) {
         for (size_t i = 0; i < submission->files.count; i++) {
             open_file(attempt, submission->files.items[i]);
         }
-    } else if (submission->strays.count > 0) {
+    } else if (submission->folder && submission->strays.count > 0) {
         open_strays(attempt, guesses);
     } else {
         report_error(&attempt->diagnostics, (Position){0}, "the folder has no .s or .asm file");

@@ -202,7 +202,7 @@ static bool shares_its_start(const Object *image, size_t index, uint32_t size) {
 static void divert_replaced_procedures(const Trial *trial) {
     Object *image = trial->image;
     uint32_t size = image->needs.delay_slots == DELAY_SLOTS_ON ? 8 : 4;
-    for (size_t i = 0; i < image->symbols.count; i++) {
+    for (size_t i = 0; image->symbols.items && i < image->symbols.count; i++) {
         const Symbol *symbol = &image->symbols.items[i];
         const Symbol *target = symbol->section >= 0 ? replacement_for(trial, symbol) : NULL;
         if (!target || target->value == symbol->value || (target->value ^ symbol->value) >> 28) {

@@ -5,7 +5,7 @@ import pytest
 from grade.suites import ADD, ADD_SUITE, mark, message, messages
 from harness import HILO, ROOT, Workspace
 
-caps_memory = pytest.mark.skipif("sanitize" in str(HILO), reason="ASan needs terabytes of addresses")
+caps_memory = pytest.mark.skipif("sanitize" in str(HILO), reason="ASan needs many addresses")
 OPTIONS = [[], ["--coverage"], ["--engine=interpreter"], ["--engine=translator", "-j3"]]
 
 

@@ -120,8 +120,8 @@ def test_a_hidden_tests_labels_are_not_told(work: Workspace) -> None:
 ANY_FILE = ADD_SUITE.replace("program: add.s\n", "")
 
 
-@pytest.mark.parametrize("name", ["hw/add.s", "submission/hw/add.s", "Add.s", "add (1).s", "ADD.ASM",
-                                  "add-2.s", "add - Copy (2).s", "add.s.txt"])
+@pytest.mark.parametrize("name", ["hw/add.s", "submission/hw/add.s", "Add.s", "add (1).s",
+                                  "ADD.ASM", "add-2.s", "add - Copy (2).s", "add.s.txt"])
 def test_the_one_file_that_fits_is_marked(work: Workspace, name: str) -> None:
     points, shown = mark_folder(work, {name: ADD, "adder.s": WRONG, "add_test.s": WRONG})
     assert points == 1 and f"note: there is no add.s, so {name} was marked" in shown
