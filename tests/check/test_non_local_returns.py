@@ -76,20 +76,19 @@ int main(void) {
 """
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_exceptions_of_cpp(work: Workspace, level: str) -> None:
-    work.write("program.cpp", EXCEPTIONS)
-    work.tool("mipsel-linux-gnu-g++", level, "-static", "program.cpp", "-o", "program")
-    result = work.succeed("run", "--check", "program")
-    assert (result.stdout, result.stderr) == ("0 1 2 deep at 0\n0 1 2 deep at 1\n", "")
+# The compiler, the source and its output.
+COMPILED = {"program.cpp": ("g++", EXCEPTIONS, "0 1 2 deep at 0\n0 1 2 deep at 1\n"),
+            "program.c": ("gcc", CONTEXTS, "6 6 6 ")}
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_longjmp_and_contexts_of_c(work: Workspace, level: str) -> None:
-    work.write("program.c", CONTEXTS)
-    work.tool("mipsel-linux-gnu-gcc", level, "-static", "program.c", "-o", "program")
+@pytest.mark.parametrize("name", COMPILED)
+def test_exceptions_longjmp_and_contexts(work: Workspace, name: str, level: str) -> None:
+    compiler, source, output = COMPILED[name]
+    work.write(name, source)
+    work.tool(f"mipsel-linux-gnu-{compiler}", level, "-static", name, "-o", "program")
     result = work.succeed("run", "--check", "program")
-    assert (result.stdout, result.stderr) == ("6 6 6 ", "")
+    assert (result.stdout, result.stderr) == (output, "")
 
 
 def test_a_later_mistake_is_found_with_only_the_calls_in_progress(work: Workspace) -> None:

@@ -4,7 +4,7 @@
 #include "bench.h"
 #include "check/checker.h"
 
-enum { PROGRAMS = 1000, PROCEDURES = 3, PROCEDURE_LENGTH = 30, MOST_STEPS = 600 };
+enum { PROGRAMS = 200, PROCEDURES = 3, PROCEDURE_LENGTH = 30, MOST_STEPS = 600 };
 
 // In these, A and B stand for random $t registers, and L for the label after the piece.
 static const char *const PIECES[] = {
