@@ -95,7 +95,7 @@ static const Language LANGUAGES[] = {
     {"def|import|print|range|elif|input|return|in", "Python", ONLY_MIPS32, false},
     {"daddi|daddui|daddiu|dadd|daddu|dsub|dsubu|dmul|dmult|ddiv|dsll|dsrl|halt|.code|.word32|"
      ".word16|.word64",
-     "MIPS64 assembly, as for WinMIPS64", ONLY_MIPS32, true},
+     "MIPS64 assembly, as for WinMIPS64", ONLY_MIPS32 " (with gcc, -mabi=32)", true},
     {"eax|ebx|ecx|edx|esi|edi|ebp|esp|rax|rbx|rcx|rdx|rsi|rdi|rbp|rsp|rip|ax|bx|cx|dx|ah|al|dl|"
      ".model|21h",
      "x86 assembly", ONLY_MIPS32, false},
