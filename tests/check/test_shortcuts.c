@@ -109,7 +109,7 @@ static bool same_memory(Checker *a, Checker *b) {
         uint32_t address = a->shadow.page_numbers.items[i] << PAGE_BITS;
         const ShadowPage *page = shadow_find(&a->shadow, address);
         const ShadowPage *other = shadow_find(&b->shadow, address);
-        if (!other || memcmp(page->words, other->words, sizeof page->words) != 0) {
+        if (!page || !other || memcmp(page->words, other->words, sizeof page->words) != 0) {
             return false;
         }
     }
