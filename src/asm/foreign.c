@@ -197,7 +197,8 @@ bool report_foreign_text(const Source *file, Diagnostics *diagnostics) {
                      format->description, format->advice);
         return true;
     }
-    const Language *language = language_of(file);
+    // A MIPS compiler's text has been told which of its options to change.
+    const Language *language = strstr(file->bytes, ".mdebug.") ? NULL : language_of(file);
     if (language) {
         report_error(diagnostics, position, "this looks like %s, not MIPS32 assembly; %s",
                      language->description, language->advice);

@@ -1,6 +1,6 @@
 """What compilers ask of a linker: constructors, groups of sections, small data and ABIs."""
 import re
-from typing import List
+from typing import List, Optional
 
 import pytest
 
@@ -24,8 +24,9 @@ def compiled(work: Workspace, form: str, compiler: List[str], sources: dict[str,
     return [stem + (".s" if form == "text" else ".o") for stem in stems]
 
 
-def assert_runs_as_on_linux(work: Workspace, files: List[str]) -> str:
-    work.tool(GNU + "g++", "-static", *files, "-o", "theirs")
+def assert_runs_as_on_linux(work: Workspace, files: List[str],
+                            their_files: Optional[List[str]] = None) -> str:
+    work.tool(GNU + "g++", "-static", *(their_files or files), "-o", "theirs")
     theirs = work.execute("qemu-mipsel", "theirs", "word")
     work.succeed("ld", *files, "-o", "ours")
     for command in ["--check", *files], ["ours"]:
@@ -99,11 +100,14 @@ template <class T> Named<T> Named<T>::one;
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("compiler", [GCC, CLANG])
 def test_cpp_files_share_inline_functions(work: Workspace, form: str, compiler: List[str]) -> None:
-    files = compiled(work, form, compiler, {
+    sources = {
         "a.cc": SHARED_HEADER + "int other();\nint main() { next(); int n = other();\n"
                                 ' printf("%d %d ", n, Named<int>::one.twice(next())); }\n',
-        "b.cc": SHARED_HEADER + "int other() { return Named<int>::one.twice(next()); }\n"})
-    assert assert_runs_as_on_linux(work, files) == "made 4 6 gone "
+        "b.cc": SHARED_HEADER + "int other() { return Named<int>::one.twice(next()); }\n"}
+    files = compiled(work, form, compiler, sources)
+    # GNU as refuses the .cfi_personality that newer clang writes.
+    their_files = compiled(work, "object", compiler, sources) if form == "text" else files
+    assert assert_runs_as_on_linux(work, files, their_files) == "made 4 6 gone "
 
 
 @pytest.mark.parametrize("assembler", [None, "hilo", "gas"])
