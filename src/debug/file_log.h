@@ -72,10 +72,10 @@ static inline int64_t file_log_ask(FileLog *log, HostRequest request) {
 
 bool file_log_status(FileLog *log, const char *path, FileStatus *status);
 bool file_is_as_left(const LoggedFile *file, const FileStatus *status);
-void file_log_name(FileLog *log, uint32_t file, Slice path);
+void file_log_name(FileLog *log, uint32_t index, Slice path);
 // Reads, writes or truncates at `offset`, and leaves the program's own positions alone.
-bool file_log_access(FileLog *log, uint32_t file, int64_t offset, HostRequest request);
-void file_log_close(FileLog *log, uint32_t opening); // The world's handle, if there is one.
+bool file_log_access(FileLog *log, uint32_t index, int64_t offset, HostRequest request);
+void file_log_close(FileLog *log, uint32_t index); // The world's handle for an opening, if any.
 
 // ---- file_undo.c ----
 

@@ -236,7 +236,7 @@ const char *find_addresses(Debugger *debugger, const char *location, Addresses *
 const char *debugger_find_location(Debugger *debugger, const char *location, uint32_t *address) {
     Addresses addresses = {0};
     const char *problem = find_addresses(debugger, location, &addresses);
-    if (!problem) {
+    if (!problem && addresses.count) {
         *address = addresses.items[0];
     }
     array_free(&addresses);
