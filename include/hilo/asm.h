@@ -30,7 +30,10 @@ typedef struct {
     const Syntax *syntax; // Optional, with has_dialect: in place of that dialect's own.
     SlotHandling slots;
     bool big_endian;
-    bool bare;              // No pseudoinstructions.
+    bool bare; // No pseudoinstructions.
+    // For an editor: a file with errors still gives an object, so that linking finds its undefined
+    // labels too. Nothing that is built from it may be run.
+    bool goes_on_after_errors;
     bool compact_addresses; // Every address fits in 15 bits, as under MARS's `mc Compact...`.
     uint64_t memory_limit;  // Refuse to store more bytes than this in a section, unless it is 0.
     // Leave every branch to the linker, so that any label can still be replaced by another file's.

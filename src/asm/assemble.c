@@ -137,7 +137,8 @@ static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
         options->on_instruction(options->context, &pass->written.items[i]);
     }
     diagnostics_append(diagnostics, &pass->diagnostics);
-    bool is_tolerated = pass->syntax->runs_despite_errors && !pass->is_past_limit;
+    bool is_tolerated = (pass->syntax->runs_despite_errors || options->goes_on_after_errors) &&
+                        !pass->is_past_limit;
     if (pass->diagnostics.error_count > 0 && !is_tolerated) {
         return NULL;
     }

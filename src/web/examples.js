@@ -1,7 +1,8 @@
-// Finds the course examples for the page's menu. A file's comments show the command that runs or
-// links it, which says what settings and other files it needs. A main.s needs its whole folder.
+// Finds the course examples for the page's menu. A file's comments, or else its README, show the
+// command that runs or links it, which says what settings and other files it needs.
+// A main.s needs its whole folder.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 
@@ -21,10 +22,27 @@ const sourcesIn = (folder) =>
         .filter((name) => name.endsWith(".s"))
         .sort();
 
-/** @param {string} source */
-function commandIn(source) {
+/**
+ * The first `hilo sim` for this file in its folder's README. Of a loop's values, it takes the first.
+ * @param {string} path
+ */
+function commandInReadme(path) {
+    const readme = join(dirname(path), "README.md");
+    for (const line of existsSync(readme) ? read(readme).split("\n") : []) {
+        const [, variable, value = ""] = /^\$ for (\w+) in ([^ ;]+)/.exec(line) ?? [];
+        const command = /^\$ (?:.* )?hilo (sim [^&|;<>]*?)(?: 2>| [|]|;|$)/.exec(line)?.[1];
+        if (command?.split(" ").includes(basename(path))) {
+            return variable ? command.replaceAll(`$${variable}`, value) : command;
+        }
+    }
+    return "";
+}
+
+/** @param {string} path */
+function commandFor(path) {
     const command =
-        /^#\s{2,}(?:echo .*\| )?hilo ((?:run|sim|ld) [^&|;<>#\n]*)/m.exec(source)?.[1] ?? "";
+        /^#\s{2,}(?:echo .*\| )?hilo ((?:run|sim|ld) [^&|;<>#\n]*)/m.exec(read(path))?.[1] ??
+        commandInReadme(path);
     const [before = "", after] = command.trim().split(" -- ");
     const { values, positionals } = parseArgs({
         args: before.split(/\s+/),
@@ -52,13 +70,13 @@ function commandIn(source) {
 /**
  * Nothing for a file that is not a program, or that needs what the page lacks.
  * @param {string} path
- * @returns {import("./page/programs").Example[]}
+ * @returns {import("./page/work/files").Example[]}
  */
 function exampleAt(path) {
     const [group = "", ...rest] = path.split("/");
     const folder = join(FOLDER, dirname(path));
     const source = read(join(FOLDER, path));
-    const { settings, names, isShared } = commandIn(source);
+    const { settings, names, isShared } = commandFor(join(FOLDER, path));
     // The assignment's files are a class's answers, for the grader.
     if (group === "assignment" || isShared || !/^\s*(main|__start):/m.test(source)) {
         return [];

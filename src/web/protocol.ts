@@ -1,13 +1,29 @@
 // What the page and the engine's worker say to each other. The bridge writes these shapes as JSON.
 
+import type { Bytes } from "./bytes";
+
 /** Most are named after the option of the command line that means the same. */
 export type Settings = Record<string, string>;
 
+/** A row of the engine's table of settings. */
+export interface Setting {
+    name: string;
+    /** How to write its value. A switch has none. */
+    form?: string;
+    help: string;
+    isTiming: boolean;
+}
+
 export interface Project {
-    files: { name: string; text: string }[];
-    /** Files for the file syscalls, in base64. */
-    data?: Record<string, string>;
+    /** The inputs are assembled or linked, in this order. The program can open any of the files. */
+    files: { name: string; bytes: Bytes; isInput: boolean }[];
     settings: Settings;
+}
+
+/** A file that the program has written or, if it has no bytes, removed. */
+export interface FileChange {
+    name: string;
+    bytes?: Bytes;
 }
 
 export interface Place {
@@ -22,7 +38,7 @@ export interface Note {
 }
 
 export interface Problem extends Note {
-    severity: "error" | "warning";
+    severity: "error" | "warning" | "note";
     kind?: string;
     notes: Note[];
 }
@@ -30,6 +46,7 @@ export interface Problem extends Note {
 export interface Build {
     isBuilt: boolean;
     problems: Problem[];
+    landmarks: Landmark[];
 }
 
 /** An instruction, directive or register. */
@@ -57,19 +74,36 @@ export const MOTIONS = [
 
 export type Motion = (typeof MOTIONS)[number];
 
+/** While it is "seeking", the machine passes through other steps on its way to the wanted one. */
+export type Phase =
+    "running" | "seeking" | "waiting" | "paused" | "breakpoint" | "exited" | "failed";
+
+export const hasEnded = (phase?: Phase) => phase === "exited" || phase === "failed";
+
 export interface State {
-    phase: "running" | "waiting" | "paused" | "breakpoint" | "exited" | "failed";
+    phase: Phase;
+    /** The program has been moved, or given a value, since it was loaded. */
+    hasBegun: boolean;
+    /** A new number for each run, and each time that setting a value gives a run a new future. */
+    future: number;
     /** How many instructions have run, and the most that ever have. */
     now: number;
     furthest: number;
     pc: number;
     /** Of the pc, or of the call that led into hilo's own code. */
     place?: Place;
+    isBigEndian: boolean;
     exitStatus: number;
+    /** The program last asked for a key, and not for a line. */
     wantsKeys: boolean;
+    /** The start of what has been typed and not yet read, with a character for each byte. */
+    unread: string;
     transcriptLength: number;
-    /** The one that ended the program, if any. */
-    faults: Problem[];
+    hasChangedFiles: boolean;
+    /** The settings of the model that is timing the run, as JSON. */
+    timedWith?: string;
+    /** The fault that ended the program, if one did, and any notes on its run. */
+    ending: Problem[];
     findings: Problem[];
     /** How many instructions the checker saw, if it has since stopped looking. */
     checkedUpTo?: number;
@@ -77,9 +111,20 @@ export interface State {
     changed: (string | number)[];
 }
 
-export interface TranscriptPiece {
-    isTyped: boolean;
-    bytes: string;
+/** Two states have the same moment if all their values are the same. */
+export const momentOf = ({ future, now }: State) => `${future} ${now}`;
+
+/** A stretch of the console's transcript, by its offsets in bytes. */
+export interface Stretch {
+    future: number;
+    start: number;
+    end: number;
+}
+
+export interface Transcript extends Stretch {
+    /** The pieces go after those that the page has, and do not replace them. */
+    isContinued: boolean;
+    pieces: { isTyped: boolean; bytes: string }[];
 }
 
 export interface Register {
@@ -109,27 +154,27 @@ export interface MemoryWord {
     address: number;
     /** Absent where the program could not read. */
     value?: number;
-    /** The labels of its bytes, or the register that a frame saved there. */
-    names: string[];
 }
 
-export interface Memory {
-    isBigEndian: boolean;
-    words: MemoryWord[];
+export interface DataWord extends MemoryWord {
+    labels: { name: string; offset: number }[];
 }
 
 export interface Frame {
     procedure: string;
     place?: Place;
-    size: number;
-    /** From the lowest address up; a large frame is cut short. */
-    words: MemoryWord[];
+    bottom: number;
+    top: number;
+    /** How many calls between this one and the one before it are no longer known. */
+    skipped: number;
+    /** From the lowest address up, with the register saved in each. A large frame has gaps. */
+    words: (MemoryWord & { saved?: string })[];
 }
 
 export interface Stack {
-    isBigEndian: boolean;
     frames: Frame[];
-    depth: number;
+    /** How many are left out. */
+    outerFrames: number;
     stackPointer: number;
     framePointer: number;
 }
@@ -139,6 +184,8 @@ export interface Landmark {
     address: number;
     isCode: boolean;
 }
+
+export type ValueType = "word" | "float" | "double";
 
 export interface Writer {
     by: "nobody" | "instruction" | "user";
@@ -171,12 +218,13 @@ export interface Pipeline {
     stalls: Record<string, number>;
     branches: number;
     mispredicted: number;
+    /** A stage's `latch` is the one that follows it. */
+    stages: { name: string; latch: string }[];
     columns: { cycle: number; length: number }[];
     rows: ChartRow[];
 }
 
 export interface Cache {
-    name: string;
     setCount: number;
     /** The numbers of those that are shown. */
     ways: number[];
@@ -184,7 +232,7 @@ export interface Cache {
     accesses: number;
     misses: number;
     latest?: { address: number; set: number; isHit: boolean; isWrite: boolean };
-    /** Those around the latest access. An empty way is left out. */
+    /** Those around the wanted one. An empty way is left out. */
     sets: { number: number; lines: { way: number; block: number; isDirty: boolean }[] }[];
 }
 
@@ -197,41 +245,77 @@ export interface Picture {
     pixels: Uint8ClampedArray<ArrayBuffer>;
 }
 
+/** What the views that are showing need. */
+export interface Wanted {
+    /** What the console has already. */
+    transcript?: Stretch;
+    registers?: true;
+    /** The window moves to hold the pc, unless it did so at this moment already. */
+    text?: { address: number; count: number; followed: string };
+    data?: { address: number; count: number };
+    stack?: { frames: number; words: number };
+    pipeline?: true;
+    /** For each cache, a set to show, or else those around its latest access. */
+    caches?: (number | undefined)[];
+    bitmap?: string;
+    /** Registers and words of memory, as the debugger writes them. */
+    places?: string[];
+}
+
+/** All that the page shows of the machine. Its parts are taken at one moment, so they agree. */
+export interface Scene {
+    state: State;
+    transcript?: Transcript;
+    registers?: Registers;
+    text?: { address: number; lines: TextLine[] };
+    data?: DataWord[];
+    stack?: Stack;
+    pipeline?: Pipeline;
+    caches?: (Cache | null)[];
+    picture?: Refusable<Picture>;
+    places?: Partial<Register>[];
+}
+
+export interface TimingAnswer {
+    /** What is wrong with the settings, and with which of them if it is only one. */
+    problem?: string;
+    setting?: string;
+    /** The program reads the clock, so it had to start again. */
+    wasRunAgain?: boolean;
+}
+
 export interface Api {
     words(): Word[];
     entry(mnemonic: string): string;
+    settings(): Setting[];
 
-    /** Only builds, and leaves the loaded program alone. */
-    check(project: Project): Build;
-    /** Builds, and if that works loads the result. The calls below need a loaded program. */
-    load(project: Project): Build;
-    /** Without this, a program that is loaded gets the input and seeds of the one before. */
-    forgetInput(): void;
+    /**
+     * Ends the run, and loads the first of the projects that builds. Input that was typed ahead
+     * stays if `keepsInput`, and the run had not begun.
+     */
+    load(projects: Project[], keepsInput: boolean): Build;
+    /** These two give nothing unless the latest load worked, and the calls below need that. */
+    state(): State | undefined;
+    look(wanted: Wanted): Scene | undefined;
+
     setBreakpoints(places: Place[]): void;
-    move(motion: Motion, count: number): Refusable<object>;
+    /** Answers when a motion through the past has arrived, and at once for any other. */
+    move(motion: Motion, count: number): Promise<Refusable<object>>;
     pause(): void;
     /** In instructions a second. */
     setSpeed(speed: number): void;
-    type(text: string): void;
+    /** Times the run, unless that would mean running more than `mostSteps` again. */
+    time(settings: Settings, mostSteps: number): Promise<TimingAnswer>;
+    /** Input is dropped once the program has ended, and a key also before it has begun. */
+    type(text: Bytes): void;
+    press(key: Bytes, isRepeat: boolean): void;
     endInput(): void;
+    /** Those since the last call. */
+    takeFileChanges(): FileChange[];
     /** `place` is as the debugger writes it; `type` says how to store the value. */
-    assign(place: string, type: "word" | "float" | "double", value: string): Refusable<object>;
+    assign(place: string, type: ValueType, value: string): Refusable<{ note?: string }>;
     who(place: string): Promise<Refusable<Writer>>;
     evaluate(expression: string): Refusable<{ value: number }>;
-    word(place: string): Partial<Register>;
-
-    state(): State;
-    transcript(start: number, end: number): TranscriptPiece[];
-    registers(): Registers;
-    text(address: number, count: number): TextLine[];
-    memory(address: number, count: number): Memory;
-    landmarks(): Landmark[];
-    stack(): Stack;
-    picture(bitmap: string): Refusable<Picture>;
-    writtenFiles(withBytes: boolean): { name: string; size: number; bytes: string }[];
-    /** These two have nothing to give unless the program was loaded with the setting `timed`. */
-    pipeline(): Pipeline | null;
-    caches(): Cache[] | null;
 }
 
 export interface Request {

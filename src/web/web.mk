@@ -1,24 +1,23 @@
 # make web        builds the workbench, build/web/index.html
 # make setup-web  installs what that and the next two need
-# make test-web   tests it in Chromium
+# make test-web   tests it in Chromium and Firefox
 # make lint-web   runs ESLint, tsc, Prettier, clang-format and clang-tidy on it
 # make format-web mends its formatting
 
 WEB := build/web
-WEB_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 chromium fonts-dejavu-core \
+WEB_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 chromium firefox-esr fonts-dejavu-core \
                 $(if $(shell command -v npm),,nodejs npm)
 NODE_MODULES := src/web/node_modules/.package-lock.json
 NODE_BIN := src/web/node_modules/.bin
 
 # The engine, less what needs x86-64, threads, or libraries other than libc.
-WASM_LAYERS := base isa object asm link machine system timing check debug
-WASM_LEFT_OUT := src/object/elf_% src/object/note_% src/object/dwarf_% src/object/archive.c
+WASM_LAYERS := base isa object asm link machine system runtime program process process/course \
+               process/linux diagnose timing check session debug
 BRIDGE_SOURCES := $(wildcard src/web/bridge/*.c)
-WASM_SOURCES := $(filter-out $(WASM_LEFT_OUT),$(wildcard $(WASM_LAYERS:%=src/%/*.c))) \
+WASM_SOURCES := $(wildcard $(WASM_LAYERS:%=src/%/*.c)) src/translate/translator.c \
                 $(BRIDGE_SOURCES)
-# WASI has no <elf.h>. The host's has only constants, some of them in its architecture's folder.
 WASM_FLAGS = --target=wasm32-wasi -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec \
-             -idirafter /usr/include/$(shell cc -print-multiarch) $(PROJECT_FLAGS)
+             $(PROJECT_FLAGS)
 
 PAGE_SOURCES := $(wildcard src/web/*.[jt]s src/web/worker/* src/web/page/*.* src/web/page/*/*)
 PAGE_EXAMPLES := $(shell find examples -type f 2>/dev/null)
@@ -64,7 +63,7 @@ WEB_TEXT := 'src/web/*.{js,ts}' src/web/tsconfig.json 'src/web/{page,worker}/**'
 PRETTIER := $(NODE_BIN)/prettier --config src/web/package.json --log-level warn
 
 $(WEB)/tests/web/%.cjs: tests/web/%.ts $(wildcard tests/web/*.ts src/web/*.[jt]s) $(NODE_MODULES)
-	@$(NODE_BIN)/esbuild $< --bundle --platform=node --external:playwright-core \
+	@$(NODE_BIN)/esbuild $< --bundle --platform=node --packages=external \
 	    --log-level=warning --outfile=$@
 
 test-web: web $(HILO) $(WEB_TESTS)

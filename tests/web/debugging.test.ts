@@ -59,7 +59,7 @@ testPage("text, data and the stack follow the step", linkTo(SQUARES), async (ben
     await shows(stack, /add_square at shared\.s:19, 4 bytes.*saved \$ra.*main at shared\.s:7/);
 
     await bench.view("Data");
-    await bench.choose("Show values as", "Characters");
+    await bench.choose("Show data as", "Characters");
     await shows(bench.value("*0x10010004"), " M I P S");
 });
 
@@ -131,10 +131,7 @@ testPage(
     linkTo(SQUARES, `&${new URLSearchParams(TIMING).toString()}`),
     async (bench) => {
         const options = Object.entries(TIMING).map(([name, value]) => `--${name}=${value}`);
-        const { stderr } = onCommandLine(
-            ["sim", ...options, "a.s"],
-            [{ name: "a.s", text: SQUARES }],
-        );
+        const { stderr } = onCommandLine(["sim", ...options, "a.s"], { "a.s": SQUARES });
         const cycles = /(\d+) cycles/.exec(stderr)?.[1];
         assert.ok(cycles, stderr);
 

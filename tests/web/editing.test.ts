@@ -3,17 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { testPage } from "./suite";
-import { eventually, linkTo, PAGE, shows, Workbench } from "./workbench";
-
-const printing = (text: string) =>
-    `.data\ntext: .asciiz "${text}"\n.text\nmain: la $a0, text\nli $v0, 4\nsyscall\njr $ra\n`;
-
-async function addFile(bench: Workbench, name: string, source: string): Promise<void> {
-    await bench.press("Add a file");
-    await bench.page.getByRole("textbox", { name: "Name" }).fill(name);
-    await bench.press("OK");
-    await bench.write(source);
-}
+import { eventually, linkTo, PAGE, printing, shows, Workbench } from "./workbench";
 
 testPage("a program that is typed in runs", PAGE, async (bench) => {
     await bench.editor.press("Control+a");
@@ -54,9 +44,9 @@ testPage("instructions are completed and explained", PAGE, async (bench) => {
 
 testPage("files are linked, except those that are included", PAGE, async (bench) => {
     await bench.write('.include "say.s"\nmain: jal answer\nsay($v0)\nli $v0, 10\nsyscall');
-    await addFile(bench, "answer.s", ".globl answer\nanswer: li $v0, 42\njr $ra");
+    await bench.addFile("answer.s", ".globl answer\nanswer: li $v0, 42\njr $ra");
     const macro = ".macro say(%value)\nmove $a0, %value\nli $v0, 1\nsyscall\n.end_macro\n";
-    await addFile(bench, "say.s", `${macro}.data\n.globl once\nonce: .word 0\n.text`);
+    await bench.addFile("say.s", `${macro}.data\n.globl once\nonce: .word 0\n.text`);
     await bench.runToExit();
     await shows(bench.log, "42");
 });
@@ -74,7 +64,7 @@ testPage("a file is opened, as Notepad saves it, and saved", PAGE, async (bench)
     const download = bench.page.waitForEvent("download");
     await bench.press("Save");
     assert.equal((await download).suggestedFilename(), "mine.asm");
-    assert.match(readFileSync(await (await download).path(), "utf8"), /naïve/);
+    assert.deepEqual(readFileSync(await (await download).path()), buffer);
 });
 
 const MARKUP = "<img src=x onerror=alert(1)></pre></script> ünï ??>>~~";
@@ -85,7 +75,7 @@ testPage(
     async (bench) => {
         await bench.press("Run");
         await shows(bench.log, MARKUP);
-        assert.equal(await bench.source(), printing(MARKUP));
+        await bench.showsSource(printing(MARKUP));
         assert.equal(await bench.page.locator("img").count(), 0);
     },
 );
@@ -94,16 +84,16 @@ testPage("work survives a reload, and a link that is opened over it", PAGE, asyn
     await bench.write(printing("mine"));
     await bench.toggleBreakpoint(5);
     await bench.page.reload();
-    assert.equal(await bench.source(), printing("mine"));
+    await bench.showsSource(printing("mine"));
 
     await bench.page.goto(linkTo(printing("theirs")));
     await eventually(() => bench.source(), printing("theirs"));
     await bench.write(printing("theirs, changed"));
     await bench.page.reload();
-    assert.equal(await bench.source(), printing("theirs, changed"));
+    await bench.showsSource(printing("theirs, changed"));
 
     await bench.choose("Your programs", "Untitled");
-    assert.equal(await bench.source(), printing("mine"));
+    await bench.showsSource(printing("mine"));
     await bench.press("Run");
     await shows(bench.status, "Stopped at the breakpoint at main.s:5");
 });
@@ -118,19 +108,18 @@ testPage("two tabs do not overwrite each other", PAGE, async (bench) => {
     await other.press("New");
     await other.write(printing("third"));
     await bench.page.reload();
-    assert.equal(await bench.source(), printing("second"));
+    await bench.showsSource(printing("second"));
 });
 
 testPage("Share makes a link with every file and setting", PAGE, async (bench) => {
     await bench.write("main: lb $a0, word\nli $v0, 1\nsyscall\njr $ra");
-    await addFile(bench, "a b.s", ".data\n.globl word\nword: .word 0x01020304");
+    await bench.addFile("a b.s", ".data\n.globl word\nword: .word 0x01020304");
     await bench.press("Settings…");
     await bench.page.getByRole("checkbox", { name: "Big-endian" }).check();
     await bench.press("Done");
     await bench.press("Share…");
     const link = await bench.page.getByRole("textbox", { name: "Link" }).inputValue();
 
-    await bench.page.evaluate("localStorage.clear()");
     await bench.page.goto("about:blank");
     await bench.page.goto(link);
     await bench.runToExit();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { collectExamples } from "../../src/web/examples.js";
-import type { Example } from "../../src/web/page/programs";
+import type { Example } from "../../src/web/page/work/files";
 import { testPage } from "./suite";
 import { onCommandLine, PAGE, shows } from "./workbench";
 
@@ -33,7 +33,11 @@ testPage("the course examples", PAGE, async (bench) => {
         await bench.page.getByRole("combobox", { name: "Examples" }).selectOption(String(index));
         await bench.page.getByRole("tab", { name: example.files[0]?.name }).waitFor();
         await shows(bench.status, "Ready");
-        const { status, stdout } = onCommandLine(commandFor(example), example.files, `${INPUT}\n`);
+        const { status, stdout } = onCommandLine(
+            commandFor(example),
+            Object.fromEntries(example.files.map(({ name, text }) => [name, text])),
+            `${INPUT}\n`,
+        );
         // One that never ends has nothing to compare.
         if (status !== STATUS_LIMIT) {
             await bench.type(INPUT);

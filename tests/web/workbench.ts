@@ -2,45 +2,77 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
-export const PAGE = pathToFileURL("build/web/index.html").href;
+export const PAGE = pathToFileURL(process.env.PAGE ?? "build/web/index.html").href;
 const HILO = resolve(process.env.HILO ?? "build/hilo");
-const PATIENCE = 20_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 20_000);
+
+/** What the first release left in a browser, and links that it made. These are never made again. */
+export const FIRST_RELEASE = JSON.parse(readFileSync("tests/web/stored/86f52a8.json", "utf8")) as {
+    localStorage: Record<string, string>;
+    links: Record<"oneFile" | "fourFiles" | "timed", string>;
+};
+
+export function findOnPath(name: string): string {
+    const candidates = (process.env.PATH ?? "").split(delimiter).map((each) => join(each, name));
+    const found = candidates.find(existsSync);
+    assert.ok(found, `the tests need ${name}; 'make setup-web' installs it`);
+    return found;
+}
 
 export function launch(): Promise<Browser> {
-    const candidates = (process.env.PATH ?? "")
-        .split(delimiter)
-        .map((folder) => join(folder, "chromium"));
-    const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-    assert.ok(executablePath, "the tests need Chromium; 'make setup-web' installs it");
-    return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    return chromium.launch({
+        executablePath: process.env.CHROMIUM ?? findOnPath("chromium"),
+        chromiumSandbox: process.getuid?.() !== 0, // It cannot start as root.
+        args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+    });
 }
+
+export const printing = (text: string) =>
+    `.data\ntext: .asciiz "${text}"\n.text\nmain: la $a0, text\nli $v0, 4\nsyscall\njr $ra\n`;
+
+type Files = Record<string, string | Buffer>;
+
+const uploads = (files: Files) =>
+    Object.entries(files).map(([name, bytes]) => ({
+        name,
+        mimeType: "a/b",
+        buffer: Buffer.from(bytes),
+    }));
 
 export function linkTo(source: string, settings = ""): string {
     return `${PAGE}#source=${Buffer.from(source).toString("base64url")}${settings}`;
 }
 
-/** Runs the hilo command in a folder that holds only these files. */
-export function onCommandLine(
-    words: string[],
-    files: { name: string; text: string }[],
-    input = "",
-) {
-    const cwd = mkdtempSync(join(tmpdir(), "hilo-"));
+function inFolder<Result>(files: Files, action: (folder: string) => Result): Result {
+    const folder = mkdtempSync(join(tmpdir(), "hilo-"));
     try {
-        for (const { name, text } of files) {
-            writeFileSync(join(cwd, name), text);
+        for (const [name, contents] of Object.entries(files)) {
+            writeFileSync(join(folder, name), contents);
         }
-        return spawnSync(HILO, words, { cwd, input, encoding: "utf8" });
+        return action(folder);
     } finally {
-        rmSync(cwd, { recursive: true });
+        rmSync(folder, { recursive: true });
     }
+}
+
+/** Runs the hilo command in a folder that holds only these files. */
+export function onCommandLine(words: string[], files: Files, input = "") {
+    return inFolder(files, (cwd) => spawnSync(HILO, words, { cwd, input, encoding: "utf8" }));
+}
+
+/** The file that the command writes. */
+export function madeBy(words: string[], files: Files): Buffer {
+    return inFolder(files, (cwd) => {
+        assert.equal(spawnSync(HILO, [...words, "-o", "made"], { cwd }).status, 0);
+        return readFileSync(join(cwd, "made"));
+    });
 }
 
 /** Waits until `look` gives the expected text or value. */
@@ -72,6 +104,9 @@ export class Workbench {
     readonly status: Locator;
     readonly editor: Locator;
     readonly problems: Locator;
+    readonly notice: Locator;
+    readonly input: Locator;
+    readonly timeline: Locator;
 
     constructor(readonly page: Page) {
         page.setDefaultTimeout(PATIENCE);
@@ -79,6 +114,77 @@ export class Workbench {
         this.status = page.getByRole("status");
         this.editor = page.getByRole("textbox", { name: "Source code" });
         this.problems = page.getByRole("list", { name: "Problems" });
+        this.notice = page.getByRole("alert");
+        this.input = page.getByRole("textbox", { name: "Console input" });
+        this.timeline = page.getByRole("slider", { name: "Timeline" });
+    }
+
+    /** Another tab of the same browser. */
+    async newTab(address = PAGE): Promise<Workbench> {
+        const other = new Workbench(await this.page.context().newPage());
+        await other.page.goto(address);
+        return other;
+    }
+
+    async open(files: Files): Promise<void> {
+        await this.page.getByRole("button", { name: "Open…" }).waitFor();
+        await this.page.locator("#source-picker").setInputFiles(uploads(files));
+        const [first = ""] = Object.keys(files);
+        await eventually(async () => (await this.page.title()).startsWith(first), true);
+    }
+
+    async addData(files: Files): Promise<Locator> {
+        const view = await this.view("Files");
+        await view.locator("[type=file]").setInputFiles(uploads(files));
+        for (const name of Object.keys(files)) {
+            await view.getByRole("gridcell", { name: `Download ${name}` }).waitFor();
+        }
+        return view;
+    }
+
+    async addFile(name: string, source: string): Promise<void> {
+        await this.press("Add a file");
+        await this.page.getByRole("textbox", { name: "Name" }).fill(name);
+        await this.press("OK");
+        await this.write(source);
+    }
+
+    async showFile(name: string): Promise<void> {
+        await this.page.getByRole("tab", { name, exact: true }).click();
+    }
+
+    fileNames(): Promise<string[]> {
+        return this.page
+            .getByRole("tablist", { name: "Source files" })
+            .getByRole("tab")
+            .allTextContents();
+    }
+
+    titles(): Promise<string[]> {
+        return this.page.locator("#programs option").allTextContents();
+    }
+
+    /** The bytes that pressing it downloads. */
+    async download(control = this.page.getByRole("button", { name: "Save" })): Promise<Buffer> {
+        const download = this.page.waitForEvent("download");
+        await control.click();
+        return readFileSync(await (await download).path());
+    }
+
+    async share(): Promise<string> {
+        await this.press("Share…");
+        const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+        await this.page.keyboard.press("Escape");
+        return link;
+    }
+
+    async setValue(place: string, value: string): Promise<void> {
+        await this.value(place).click();
+        await this.page.keyboard.type(`${value}\n`);
+    }
+
+    showsSource(expected: string | RegExp): Promise<void> {
+        return eventually(() => this.source(), expected);
     }
 
     async press(name: string, times = 1): Promise<void> {
@@ -108,9 +214,8 @@ export class Workbench {
     }
 
     async type(line: string): Promise<void> {
-        const input = this.page.getByRole("textbox", { name: "Console input" });
-        await input.fill(line);
-        await input.press("Enter");
+        await this.input.fill(line);
+        await this.input.press("Enter");
     }
 
     /** The console's text without the echo of what was typed. */

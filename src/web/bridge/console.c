@@ -1,11 +1,12 @@
-// Like a terminal, the console gives a line at a time and shows it among the program's output.
+// Like a terminal, the console gives a line or a key at a time, and shows it among the program's
+// output. Keys that a program polls for are not shown.
 
 #include "web/bridge/console.h"
 #include "web/bridge/json.h"
 
 #include <errno.h>
 
-enum { MOST_KEPT = 32 << 20 };
+enum { MOST_KEPT = 32 << 20, MOST_WAITING_KEYS = 16 };
 
 static uint64_t full_length(const Console *console) {
     return console->dropped + console->transcript.length;
@@ -22,22 +23,58 @@ static void record(Console *console, const void *bytes, size_t length) {
     }
 }
 
+static void insert(Console *console, Slice text, uint64_t time, bool is_typed) {
+    array_push(&console->insertions,
+               (Insertion){full_length(console), text.length, time, is_typed, console->taken});
+    record(console, text.start, text.length);
+}
+
+// ---- Input ----
+
+// A key that is held down repeats only as fast as the program reads it, so that a game stops moving
+// when the key is let go.
+void console_press(Console *console, Slice key, bool is_repeat) {
+    if (console->keys.length < (is_repeat ? 1 : MOST_WAITING_KEYS)) {
+        buffer_append(&console->keys, key.start, key.length);
+    }
+}
+
+static char take_key(Console *console) {
+    char key = console->keys.bytes[0];
+    memmove(console->keys.bytes, console->keys.bytes + 1, --console->keys.length);
+    return key;
+}
+
+static void set_mode(Console *console, InputMode mode) {
+    if (mode == READS_LINES && console->mode == POLLS_KEYS) {
+        console->keys.length = 0; // A game's last moves are no answer to its question.
+    }
+    console->mode = mode;
+}
+
 static int64_t give_input(Console *console, const HostRequest *request, uint64_t time) {
-    console->wants_keys = request->service == HOST_POLL;
-    const char *unread = buffer_text(&console->typed) + console->taken;
-    size_t count = console->typed.length - console->taken;
-    if (count == 0) {
-        return console->has_ended ? 0 : -EAGAIN;
+    if (request->service == HOST_POLL) {
+        set_mode(console, POLLS_KEYS);
+    } else {
+        set_mode(console, request->flags & READ_ONE_KEY ? READS_KEYS : READS_LINES);
     }
+    if (console->taken == console->typed.length) {
+        if (console->keys.length == 0) {
+            return console->has_ended ? 0 : -EAGAIN;
+        }
+        if (console->mode == POLLS_KEYS) {
+            *(char *)request->into = take_key(console);
+            return 1;
+        }
+        buffer_append_byte(&console->typed, take_key(console));
+    }
+    const char *unread = console->typed.bytes + console->taken;
+    size_t count = console->mode == READS_LINES ? console->typed.length - console->taken : 1;
     const char *newline = memchr(unread, '\n', count);
-    count = newline ? (size_t)(newline + 1 - unread) : count;
-    count = count < request->size ? count : request->size;
+    count = least(newline ? (size_t)(newline + 1 - unread) : count, request->size);
     memcpy(request->into, unread, count);
+    insert(console, (Slice){unread, console->mode == POLLS_KEYS ? 0 : count}, time, true);
     console->taken += count;
-    if (!console->wants_keys) {
-        array_push(&console->asides, (Aside){full_length(console), count, time, true});
-        record(console, unread, count);
-    }
     return count;
 }
 
@@ -47,10 +84,11 @@ int64_t console_serve(Console *console, const HostRequest *request, uint64_t tim
     case HOST_POLL:
         return give_input(console, request, time);
     case HOST_WRITE:
-        if (request->handle != HANDLE_OUTPUT) {
-            array_push(&console->asides, (Aside){full_length(console), request->size, time, false});
+        if (request->handle == HANDLE_OUTPUT) {
+            record(console, request->from, request->size);
+        } else {
+            insert(console, (Slice){request->from, request->size}, time, false);
         }
-        record(console, request->from, request->size);
         return request->size;
     case HOST_STATUS:
         *(FileStatus *)request->into = (FileStatus){.type = FILE_IS_TERMINAL};
@@ -60,26 +98,26 @@ int64_t console_serve(Console *console, const HostRequest *request, uint64_t tim
     }
 }
 
+// ---- The transcript at another step ----
+
 uint64_t console_length_at(const Console *console, uint64_t time, uint64_t printed) {
+    const Insertion *insertions = console->insertions.items;
     uint64_t length = printed;
-    for (size_t i = 0; i < console->asides.count && console->asides.items[i].time < time; i++) {
-        length += console->asides.items[i].length;
+    for (size_t i = 0; i < console->insertions.count && insertions[i].time < time; i++) {
+        length += insertions[i].length;
     }
-    return length < full_length(console) ? length : full_length(console);
+    return least(length, full_length(console));
 }
 
-void console_cut(Console *console, uint64_t length) {
-    while (console->asides.count && array_last(&console->asides)->start >= length) {
-        console->asides.count--;
+void console_rewind(Console *console, uint64_t time, uint64_t printed) {
+    uint64_t length = console_length_at(console, time, printed);
+    while (console->insertions.count && array_last(&console->insertions)->time >= time) {
+        console->taken = array_last(&console->insertions)->taken_before;
+        console->insertions.count--;
     }
-    console->dropped = length < console->dropped ? length : console->dropped;
+    console->dropped = least(length, console->dropped);
     console->transcript.length = length - console->dropped;
-}
-
-void console_rewind(Console *console) {
-    console_cut(console, 0);
-    console->taken = 0;
-    console->wants_keys = false;
+    console->keys.length = 0;
 }
 
 // Describes from `*start` to `end`, if that is anything, and moves on to there.
@@ -96,19 +134,23 @@ static void describe_piece(const Console *console, uint64_t *start, uint64_t end
 }
 
 void console_describe(const Console *console, uint64_t start, uint64_t end, Buffer *json) {
-    start = start < console->dropped ? console->dropped : start;
-    end = end < full_length(console) ? end : full_length(console);
-    for (size_t i = 0; i < console->asides.count && console->asides.items[i].start < end; i++) {
-        const Aside *aside = &console->asides.items[i];
-        describe_piece(console, &start, aside->start, false, json);
-        describe_piece(console, &start, aside->start + aside->length, aside->is_typed, json);
+    if (start < console->dropped) {
+        start = console->dropped;
+    }
+    end = least(end, full_length(console));
+    const Insertion *insertions = console->insertions.items;
+    for (size_t i = 0; i < console->insertions.count && insertions[i].start < end; i++) {
+        const Insertion *each = &insertions[i];
+        describe_piece(console, &start, each->start, false, json);
+        describe_piece(console, &start, each->start + each->length, each->is_typed, json);
     }
     describe_piece(console, &start, end, false, json);
 }
 
 void console_free(Console *console) {
     buffer_free(&console->typed);
+    buffer_free(&console->keys);
     buffer_free(&console->transcript);
-    array_free(&console->asides);
+    array_free(&console->insertions);
     *console = (Console){0};
 }

@@ -10,7 +10,7 @@ __attribute__((import_module("page"), import_name("now"))) double page_now(void)
 // The worker does the waiting, so that it can still hear the page.
 static void wait_for(Workbench *workbench, double milliseconds) {
     workbench->sleep += milliseconds;
-    workbench->machine->stop_requested = true;
+    workbench->session.machine->stop_requested = true;
 }
 
 // The debugger keeps every answer, so a loop that watches the clock would soon fill memory. It is
@@ -41,10 +41,11 @@ static int64_t serve(void *context, const HostRequest *request) {
         wait_for(workbench, (double)request->number / NANOSECONDS_PER_MILLISECOND);
         return 0;
     default:
-        return request->path || request->handle > HANDLE_ERRORS
-                   ? disk_serve(&workbench->project->disk, request)
-                   : console_serve(&workbench->console, request,
-                                   workbench->machine->processor.instructions);
+        if (is_disk_request(request)) {
+            return disk_serve(&workbench->project->disk, request);
+        }
+        return console_serve(&workbench->console, request,
+                             workbench->session.machine->processor.instructions);
     }
 }
 
@@ -54,8 +55,13 @@ Host page_host(Workbench *workbench) {
 
 // ---- The console ----
 
-EXPORT("type") void page_type_text(Workbench *workbench, const char *text) {
-    buffer_append_text(&workbench->console.typed, text);
+EXPORT("type") void page_type_text(Workbench *workbench, const char *bytes, size_t length) {
+    buffer_append(&workbench->console.typed, bytes, length);
+}
+
+EXPORT("press")
+void page_press_key(Workbench *workbench, const char *bytes, size_t length, bool is_repeat) {
+    console_press(&workbench->console, (Slice){bytes, length}, is_repeat);
 }
 
 EXPORT("endInput") void page_end_input(Workbench *workbench) {
@@ -70,19 +76,24 @@ const char *page_transcript(Workbench *workbench, double start, double end) {
 
 // ---- Files ----
 
-EXPORT("writtenFiles") const char *page_written_files(Workbench *workbench, bool with_bytes) {
+EXPORT("hasFile") bool page_has_file(Workbench *workbench, const char *name) {
+    return disk_find(&workbench->project->disk, name) != NULL;
+}
+
+// Those written since the last call, with where their bytes are in the WebAssembly's memory.
+EXPORT("writtenFiles") const char *page_written_files(Workbench *workbench) {
     Buffer *json = begin_answer(workbench, '[');
     const Disk *disk = &workbench->project->disk;
     for (size_t i = 0; i < disk->files.count; i++) {
-        const File *file = disk->files.items[i];
-        if (file->name && file->was_written) {
+        const DiskFile *file = disk->files.items[i];
+        if (file->name && file->changed_at > workbench->changes_told) {
             json_open(json, NULL, '{');
             json_text(json, "name", file->name);
+            json_number(json, "address", (uintptr_t)file->contents.bytes);
             json_number(json, "size", file->contents.length);
-            json_bytes(json, "bytes",
-                       (Slice){file->contents.bytes, with_bytes ? file->contents.length : 0});
             json_close(json, '}');
         }
     }
+    workbench->changes_told = disk->changes;
     return end_answer(workbench);
 }

@@ -82,10 +82,12 @@ static void write_note(Buffer *json, Note note) {
 }
 
 void json_problems(Buffer *json, const Diagnostics *diagnostics) {
+    static const char *const SEVERITIES[] = {
+        [SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning", [SEVERITY_NOTE] = "note"};
     for (size_t i = 0; i < diagnostics->list.count; i++) {
         const Diagnostic *problem = &diagnostics->list.items[i];
         json_open(json, NULL, '{');
-        json_text(json, "severity", problem->severity == SEVERITY_ERROR ? "error" : "warning");
+        json_text(json, "severity", SEVERITIES[problem->severity]);
         json_text(json, "kind", problem->kind);
         json_place(json, "place", problem->position);
         json_text(json, "text", problem->message);

@@ -2,13 +2,13 @@
 
 #include "web/bridge/workbench.h"
 
-enum { MOST_FRAMES = 40, MOST_FRAME_WORDS = 64, MOST_LANDMARKS = 2000 };
+enum { MOST_LANDMARKS = 2000 };
 
 // ---- Text ----
 
 void describe_instruction(Workbench *workbench, uint32_t address) {
     Buffer *json = &workbench->answer;
-    uint32_t word = machine_word(workbench->machine, address);
+    uint32_t word = machine_word(workbench->session.machine, address);
     Buffer target = {0};
     Buffer text = {0};
     bool is_named = image_format_address(&target, workbench->project->image,
@@ -68,74 +68,103 @@ EXPORT("landmarks") const char *page_landmarks(Workbench *workbench) {
 
 // ---- Data and the stack ----
 
-// Its names are the registers that `frame` saved there, or with no frame its labels.
-static void describe_word(Workbench *workbench, uint32_t address, const StackFrame *frame) {
+// Leaves the word's object open.
+static void open_word(Workbench *workbench, uint32_t address) {
     Buffer *json = &workbench->answer;
     uint64_t value = 0;
     json_open(json, NULL, '{');
     json_number(json, "address", address);
-    if (machine_read(workbench->machine, address, 4, &value)) {
+    if (machine_read(workbench->session.machine, address, 4, &value)) {
         json_number(json, "value", value);
     }
-    json_open(json, "names", '[');
-    for (size_t i = 0; frame && i < frame->saved_count; i++) {
-        if (frame->saved[i].address == address) {
-            json_text(json, NULL, register_name(frame->saved[i].number));
-        }
-    }
-    for (uint32_t byte = 0; !frame && byte < 4; byte++) {
-        json_text(json, NULL, label_at(workbench, address + byte));
-    }
-    json_close(json, ']');
-    json_close(json, '}');
 }
 
-static void describe_words(Workbench *workbench, uint32_t address, uint32_t count,
-                           const StackFrame *frame) {
-    json_open(&workbench->answer, "words", '[');
-    for (uint32_t i = 0; i < count; i++) {
-        describe_word(workbench, address + 4 * i, frame);
+static void describe_labels(Workbench *workbench, uint32_t address) {
+    Buffer *json = &workbench->answer;
+    json_open(json, "labels", '[');
+    for (uint32_t offset = 0; offset < 4; offset++) {
+        const char *name = label_at(workbench, address + offset);
+        if (name) {
+            json_open(json, NULL, '{');
+            json_text(json, "name", name);
+            json_number(json, "offset", offset);
+            json_close(json, '}');
+        }
     }
-    json_close(&workbench->answer, ']');
+    json_close(json, ']');
 }
 
 EXPORT("data")
 const char *page_data(Workbench *workbench, uint32_t address, uint32_t count) {
-    json_flag(begin_answer(workbench, '{'), "isBigEndian", workbench->machine->big_endian);
-    describe_words(workbench, address, count, NULL);
+    Buffer *json = begin_answer(workbench, '[');
+    for (; count--; address += 4) {
+        open_word(workbench, address);
+        describe_labels(workbench, address);
+        json_close(json, '}');
+    }
     return end_answer(workbench);
 }
 
-static void describe_frame(Workbench *workbench, const StackFrame *frame) {
+static const char *register_saved_at(const StackFrame *frame, uint32_t address) {
+    for (size_t i = 0; i < frame->saved_count; i++) {
+        if (frame->saved[i].address == address) {
+            return register_name(frame->saved[i].number);
+        }
+    }
+    return NULL;
+}
+
+// The lowest address above `address` where the frame has saved a register, or else its top.
+static uint32_t next_saved(const StackFrame *frame, uint32_t address) {
+    uint32_t next = frame->top;
+    for (size_t i = 0; i < frame->saved_count; i++) {
+        if (frame->saved[i].address > address && frame->saved[i].address < next) {
+            next = frame->saved[i].address;
+        }
+    }
+    return next;
+}
+
+// Past its first `most_words`, a frame shows only the registers that it has saved.
+static void describe_frame(Workbench *workbench, const StackFrame *frame, uint32_t most_words) {
     Buffer *json = &workbench->answer;
-    uint32_t size = frame->top > frame->bottom ? frame->top - frame->bottom : 0;
     json_open(json, NULL, '{');
     json_text(json, "procedure", frame->procedure ? frame->procedure->name : "the program");
     json_place(json, "place", debugger_position(workbench->debugger, frame->frame.address));
-    json_number(json, "size", size);
-    describe_words(workbench, frame->bottom & ~3U,
-                   size / 4 < MOST_FRAME_WORDS ? size / 4 : MOST_FRAME_WORDS, frame);
+    json_number(json, "bottom", frame->bottom);
+    json_number(json, "top", frame->top);
+    json_number(json, "skipped", frame->frame.skipped);
+    json_open(json, "words", '[');
+    uint32_t count = 0;
+    for (uint64_t address = frame->bottom & ~3U; address < frame->top;) {
+        open_word(workbench, address);
+        json_text(json, "saved", register_saved_at(frame, address));
+        json_close(json, '}');
+        address = ++count < most_words ? address + 4 : next_saved(frame, address);
+    }
+    json_close(json, ']');
     json_close(json, '}');
 }
 
-EXPORT("stack") const char *page_stack(Workbench *workbench) {
-    const uint32_t *registers = workbench->machine->processor.registers;
+EXPORT("stack")
+const char *page_stack(Workbench *workbench, uint32_t most_frames, uint32_t most_words) {
+    const uint32_t *registers = workbench->session.machine->processor.registers;
     StackFrames frames = {0};
     debugger_frames(workbench->debugger, &frames);
     Buffer *json = begin_answer(workbench, '{');
-    size_t depth = 0;
+    size_t outer = 0;
     json_open(json, "frames", '[');
     for (size_t i = 0; i < frames.count; i++) {
-        depth += 1 + frames.items[i].frame.skipped;
-        if (i < MOST_FRAMES) {
-            describe_frame(workbench, &frames.items[i]);
+        if (i < most_frames) {
+            describe_frame(workbench, &frames.items[i], most_words);
+        } else {
+            outer += 1 + frames.items[i].frame.skipped;
         }
     }
     json_close(json, ']');
-    json_number(json, "depth", depth);
+    json_number(json, "outerFrames", outer);
     json_number(json, "stackPointer", registers[REGISTER_SP]);
     json_number(json, "framePointer", registers[REGISTER_FP]);
-    json_flag(json, "isBigEndian", workbench->machine->big_endian);
     array_free(&frames);
     return end_answer(workbench);
 }
@@ -155,7 +184,7 @@ EXPORT("picture") const char *page_picture(Workbench *workbench, const char *set
         bitmap = (Bitmap){bitmap.width / unit, bitmap.height / unit, 1, 1, bitmap.base};
     }
     uint8_t *pixels = reallocate(NULL, 4 * bitmap.width * bitmap.height);
-    bitmap_draw(&bitmap, workbench->machine, pixels);
+    bitmap_draw(&bitmap, workbench->session.machine, pixels);
     Buffer *json = begin_answer(workbench, '{');
     json_number(json, "width", bitmap.width);
     json_number(json, "height", bitmap.height);

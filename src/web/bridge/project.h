@@ -3,26 +3,27 @@
 #ifndef HILO_WEB_PROJECT_H
 #define HILO_WEB_PROJECT_H
 
-#include "hilo/timing.h"
-#include "web/bridge/disk.h"
+#include "hilo/disk.h"
+#include "hilo/session.h"
 
 typedef struct {
     Disk disk;
-    BuildOptions build;
-    LoadOptions load;
-    bool is_timed;
-    TimingConfig timing;
-    uint64_t checked_instructions; // How many the checker is to see.
-    bool checks_overflow;
+    Names inputs; // The files to assemble or link.
+    Settings settings;
+    uint64_t checked_until; // If this is not 0, the checker watches only so many instructions.
+    Arena arena;
 
+    Names included;
     Diagnostics diagnostics;
     Sources sources;
     Object *image;
 } Project;
 
 Project *project_new(void);
-// Settings are named as the command line's options are. A bad value fails the build.
-void project_set(Project *project, const char *name, const char *value);
+void project_add_file(Project *project, const char *name, Slice contents, bool is_input);
+// Takes a row of the table of settings, or `arguments`, and passes over any other name. Returns
+// false after appending the reason to `problem`.
+bool project_set(Project *project, const char *name, const char *value, Buffer *problem);
 bool project_build(Project *project);
 void project_free(Project *project); // Takes NULL.
 

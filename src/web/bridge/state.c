@@ -2,25 +2,32 @@
 
 #include "web/bridge/workbench.h"
 
-enum { MOST_CHANGES = 4096 };
+enum { MOST_CHANGES = 4096, MOST_UNREAD_SHOWN = 200 };
 
 static const char *phase_of(const Workbench *workbench) {
-    StopReason reason = workbench->halt.reason;
-    if (reason == REASON_NONE) {
-        return "running";
+    const Progress *progress = &workbench->progress;
+    if (progress->stop.reason == REASON_NONE) {
+        return progress->is_seeking ? "seeking" : "running";
     }
-    if (process_has_ended(&workbench->process)) {
-        return workbench->process.state.status == PROCESS_EXITED ? "exited" : "failed";
+    if (process_has_ended(&workbench->session.process)) {
+        return workbench->session.process.state.status == PROCESS_EXITED ? "exited" : "failed";
     }
-    return reason == REASON_NEEDS_INPUT  ? "waiting"
-           : reason == REASON_BREAKPOINT ? "breakpoint"
-                                         : "paused";
+    if (progress->stop.reason == REASON_NEEDS_INPUT) {
+        return "waiting";
+    }
+    return progress->is_at_breakpoint ? "breakpoint" : "paused";
+}
+
+EXPORT("phase") const char *page_phase(Workbench *workbench) {
+    workbench->answer.length = 0;
+    json_text(&workbench->answer, NULL, phase_of(workbench));
+    return buffer_text(&workbench->answer);
 }
 
 // The innermost line that is the user's own.
 static Position present_position(const Workbench *workbench) {
     Frames frames = {0};
-    process_frames(&workbench->process, workbench->machine->processor.pc, &frames);
+    process_frames(&workbench->session.process, workbench->session.machine->processor.pc, &frames);
     Position position = {0};
     for (size_t i = 0; i < frames.count && !position.file; i++) {
         position = debugger_position(workbench->debugger, frames.items[i].address);
@@ -30,16 +37,15 @@ static Position present_position(const Workbench *workbench) {
 }
 
 static void describe_problems(const Workbench *workbench, Buffer *json) {
-    const Process *process = &workbench->process;
     Diagnostics ending = {0};
-    if (process_has_ended(process) && process->state.status != PROCESS_EXITED) {
-        process_explain(process, &ending);
+    if (process_has_ended(&workbench->session.process)) {
+        session_explain(&workbench->session, &ending);
     }
-    json_open(json, "faults", '[');
+    json_open(json, "ending", '[');
     json_problems(json, &ending);
     json_close(json, ']');
     json_open(json, "findings", '[');
-    json_problems(json, &workbench->lookout.findings);
+    json_problems(json, &workbench->session.findings);
     json_close(json, ']');
     diagnostics_free(&ending);
 }
@@ -57,9 +63,9 @@ static void describe_changes(const Workbench *workbench, Buffer *json) {
                       place.type == TYPE_DOUBLE ? register_name(place.number + 1) : NULL);
         }
     }
-    const Processor *processor = &workbench->machine->processor;
+    const Processor *processor = &workbench->session.machine->processor;
     for (size_t i = 0; i < COUNT_OF(processor->vectors); i++) {
-        if (memcmp(processor->vectors[i], workbench->earlier_vectors[i],
+        if (memcmp(processor->vectors[i], workbench->progress.vectors_before[i],
                    sizeof *processor->vectors) != 0) {
             json_text(json, NULL, register_name(REGISTER_W0 + i));
         }
@@ -67,27 +73,37 @@ static void describe_changes(const Workbench *workbench, Buffer *json) {
     array_free(&changes);
 }
 
-EXPORT("state") const char *page_state(Workbench *workbench) {
-    const Lookout *lookout = &workbench->lookout;
+static void describe_input(const Console *console, Buffer *json) {
+    size_t unread = least(console->typed.length - console->taken, MOST_UNREAD_SHOWN);
+    json_flag(json, "wantsKeys", console->mode != READS_LINES);
+    json_bytes(json, "unread",
+               (Slice){unread ? console->typed.bytes + console->taken : "", unread});
+}
+
+// Finding the changes is slow, so it is left out while the program runs unless it `is_slow`.
+EXPORT("state") const char *page_state(Workbench *workbench, bool is_slow) {
+    uint64_t checked = workbench->project->checked_until;
     Timeline timeline = debugger_timeline(workbench->debugger);
     // A syscall that faults has read its input, though it does not count as run.
-    uint64_t reached = timeline.now + process_has_ended(&workbench->process);
+    uint64_t reached = timeline.now + process_has_ended(&workbench->session.process);
     Buffer *json = begin_answer(workbench, '{');
     json_text(json, "phase", phase_of(workbench));
     json_number(json, "now", timeline.now);
     json_number(json, "furthest", timeline.furthest);
-    json_number(json, "pc", workbench->machine->processor.pc);
+    json_number(json, "pc", workbench->session.machine->processor.pc);
     json_place(json, "place", present_position(workbench));
-    json_number(json, "exitStatus", workbench->process.state.exit_status);
-    json_flag(json, "wantsKeys", workbench->console.wants_keys);
+    json_flag(json, "isBigEndian", workbench->session.machine->big_endian);
+    json_number(json, "exitStatus", workbench->session.process.state.exit_status);
+    json_flag(json, "hasChangedFiles", workbench->project->disk.changes > workbench->changes_told);
+    describe_input(&workbench->console, json);
     json_number(json, "transcriptLength",
                 console_length_at(&workbench->console, reached, timeline.output_now));
-    if (lookout->checker && lookout->seen < timeline.furthest) {
-        json_number(json, "checkedUpTo", lookout->seen);
+    if (checked && checked < timeline.now) {
+        json_number(json, "checkedUpTo", checked);
     }
     describe_problems(workbench, json);
     json_open(json, "changed", '[');
-    if (workbench->halt.reason != REASON_NONE) {
+    if (is_slow || workbench->progress.stop.reason != REASON_NONE) {
         describe_changes(workbench, json);
     }
     json_close(json, ']');
@@ -132,7 +148,7 @@ EXPORT("word") const char *page_place(Workbench *workbench, const char *name) {
 EXPORT("registers") const char *page_registers(Workbench *workbench) {
     static const char *const CONTROLS[] = {"$pc",       "$status", "$cause",   "$epc",
                                            "$badvaddr", "$count",  "$compare", "$fcsr"};
-    const Processor *processor = &workbench->machine->processor;
+    const Processor *processor = &workbench->session.machine->processor;
     Buffer *json = begin_answer(workbench, '{');
     json_open(json, "general", '[');
     describe_range(workbench, REGISTER_ZERO, REGISTER_F0);

@@ -1,13 +1,15 @@
-// Building, loading, moving and changing the program.
+// Building, loading and timing the program.
 
 #include "web/bridge/workbench.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 EXPORT("create") Workbench *page_create(void) {
+    setlocale(LC_CTYPE, "C.UTF-8"); // Without this, WASI's iconv cannot write UTF-8.
     Workbench *workbench = allocate(sizeof *workbench);
     workbench->draft = project_new();
-    workbench->machine = machine_new();
+    session_open(&workbench->session, ENGINE_INTERPRETER);
     workbench->debugger = debugger_new();
     return workbench;
 }
@@ -21,65 +23,78 @@ EXPORT("release") void page_release(void *block) {
     free(block);
 }
 
-// ---- Building and loading ----
+// ---- The draft ----
 
 EXPORT("addFile")
 void page_add_file(Workbench *workbench, const char *name, const char *bytes, size_t length,
-                   bool is_source) {
-    disk_add(&workbench->draft->disk, name, (Slice){bytes, length})->is_source = is_source;
+                   bool is_input) {
+    project_add_file(workbench->draft, name, (Slice){bytes, length}, is_input);
 }
 
-EXPORT("set") void page_set_option(Workbench *workbench, const char *name, const char *value) {
-    project_set(workbench->draft, name, value);
+// Answers with the problem unless all `is_well`, and frees it.
+static const char *answer_verdict(Workbench *workbench, bool is_well, Buffer *problem) {
+    const char *answer = answer_problem(workbench, is_well ? NULL : buffer_text(problem));
+    buffer_free(problem);
+    return answer;
 }
 
-static void unload(Workbench *workbench) {
-    if (workbench->project) {
-        lookout_free(&workbench->lookout);
-        debugger_detach(workbench->debugger);
-        process_free(&workbench->process);
-        timing_free(workbench->timing);
-        project_free(workbench->project);
+EXPORT("set") const char *page_set(Workbench *workbench, const char *name, const char *value) {
+    Buffer problem = {0};
+    return answer_verdict(workbench, project_set(workbench->draft, name, value, &problem),
+                          &problem);
+}
+
+EXPORT("newDraft") void page_new_draft(Workbench *workbench) {
+    project_free(workbench->draft);
+    workbench->draft = project_new();
+}
+
+EXPORT("settings") const char *page_settings(Workbench *workbench) {
+    Buffer *json = begin_answer(workbench, '[');
+    for (size_t i = 0; i < setting_count(); i++) {
+        Setting setting = setting_at(i);
+        json_open(json, NULL, '{');
+        json_text(json, "name", setting.name);
+        json_text(json, "form", setting.form);
+        json_text(json, "help", setting.help);
+        json_flag(json, "isTiming", setting.step == STEP_TIME);
+        json_close(json, '}');
     }
+    return end_answer(workbench);
 }
 
-static void remember_vectors(Workbench *workbench) {
-    memcpy(workbench->earlier_vectors, workbench->machine->processor.vectors,
-           sizeof workbench->earlier_vectors);
-}
-
-static void load_draft(Workbench *workbench) {
-    unload(workbench);
-    Project *project = workbench->project = workbench->draft;
-    workbench->draft = NULL;
-    workbench->seeds_given = 0;
-    console_rewind(&workbench->console);
-    project->load.host = page_host(workbench);
-    process_load(&workbench->process, workbench->machine, project->image, &project->load);
-    lookout_start(&workbench->lookout, &workbench->process, project);
-    workbench->timing = project->is_timed ? timing_new(&project->timing) : NULL;
-    debugger_attach(workbench->debugger, (DebugTarget){.process = &workbench->process,
-                                                       .sources = &project->sources,
-                                                       .timing = workbench->timing});
-    workbench->halt = (StopEvent){.reason = REASON_BEGINNING};
-    remember_vectors(workbench);
-}
-
-// Builds from what has been added and set since the last time. A program that is loaded is given
-// the input and random seeds of the one before it, unless page_forget_input follows.
-EXPORT("build") const char *page_build_draft(Workbench *workbench, bool also_load) {
-    bool is_built = project_build(workbench->draft);
+EXPORT("build") const char *page_build(Workbench *workbench) {
     Buffer *json = begin_answer(workbench, '{');
-    json_flag(json, "isBuilt", is_built);
+    json_flag(json, "isBuilt", project_build(workbench->draft));
     json_open(json, "problems", '[');
     json_problems(json, &workbench->draft->diagnostics);
     json_close(json, ']');
-    if (is_built && also_load) {
-        load_draft(workbench);
-    }
-    project_free(workbench->draft);
-    workbench->draft = project_new();
     return end_answer(workbench);
+}
+
+// ---- Loading ----
+
+// Loads the draft that has just been built. It is given the typed input and the random seeds of the
+// program before it, unless page_forget_input follows.
+EXPORT("load") void page_load(Workbench *workbench) {
+    Session *session = &workbench->session;
+    debugger_detach(workbench->debugger);
+    session_unload(session);
+    project_free(workbench->project);
+    Project *project = workbench->project = workbench->draft;
+    workbench->draft = NULL;
+    workbench->seeds_given = workbench->changes_told = 0;
+    workbench->has_reached_end = false;
+    console_rewind(&workbench->console, 0, 0);
+    session_load(session, project->image, &project->settings, page_host(workbench));
+    debugger_attach(workbench->debugger, (DebugTarget){.process = &session->process,
+                                                       .sources = &project->sources,
+                                                       .checker = session->checker,
+                                                       .findings = &session->findings,
+                                                       .passes_findings = true,
+                                                       .checked_until = project->checked_until,
+                                                       .host_repeats_input = true});
+    progress_begin(workbench, REASON_BEGINNING);
 }
 
 EXPORT("forgetInput") void page_forget_input(Workbench *workbench, double seed) {
@@ -87,97 +102,42 @@ EXPORT("forgetInput") void page_forget_input(Workbench *workbench, double seed) 
     workbench->first_seed = seed;
 }
 
-// ---- Breakpoints ----
+// ---- Timing ----
 
-EXPORT("clearBreakpoints") void page_clear_breakpoints(Workbench *workbench) {
-    for (const Breakpoint *first; (first = debugger_breakpoint(workbench->debugger, 0));) {
-        debugger_delete(workbench->debugger, first->number);
+EXPORT("checkTiming") const char *page_check_timing(Workbench *workbench) {
+    Buffer problem = {0};
+    return answer_verdict(workbench, settings_agree(&workbench->draft->settings, &problem),
+                          &problem);
+}
+
+// Starts a motion that times the run so far with the draft's model, which has been checked.
+EXPORT("startTiming") void page_start_timing(Workbench *workbench, bool counts_cycles) {
+    Timing *old = workbench->session.timing;
+    workbench->session.timing = timing_new(&workbench->draft->settings.timing);
+    debugger_retime(workbench->debugger, workbench->session.timing, counts_cycles);
+    timing_free(old);
+    progress_begin_round_trip(workbench);
+}
+
+static bool uses_clock(Instruction instruction) {
+    enum { CYCLE_COUNTER = 2 }; // Among the registers of rdhwr.
+    if (instruction.operation == OP_MFC0 || instruction.operation == OP_MTC0) {
+        return instruction.rd == CP0_COUNT || instruction.rd == CP0_COMPARE;
     }
+    return instruction.operation == OP_RDHWR && instruction.rd == CYCLE_COUNTER;
 }
 
-// One that has no code at or after it can never be reached, so it is left out.
-EXPORT("addBreakpoint") void page_add_breakpoint(Workbench *workbench, const char *location) {
-    uint32_t address = 0;
-    if (!debugger_find_location(workbench->debugger, location, &address)) {
-        debugger_break_at(workbench->debugger, address);
+// Whether the program could take another path when its instructions take more or fewer cycles.
+EXPORT("usesClock") bool page_uses_clock(Workbench *workbench) {
+    const Object *image = workbench->project->image;
+    for (size_t i = 0; i < image->sections.count; i++) {
+        const Section *section = &image->sections.items[i];
+        for (uint32_t at = 0; section_is_code(section) && at + 4 <= section->bytes.length;
+             at += 4) {
+            if (uses_clock(instruction_decode(section_word(image, section, at), at))) {
+                return true;
+            }
+        }
     }
-}
-
-// ---- Moving ----
-
-EXPORT("start") const char *page_start_motion(Workbench *workbench, MotionKind kind, double count) {
-    const char *problem = debugger_start(workbench->debugger, (Motion){kind, .count = count});
-    workbench->halt = problem ? (StopEvent){.reason = REASON_INTERRUPTED} : (StopEvent){0};
-    remember_vectors(workbench);
-    return answer_problem(workbench, problem);
-}
-
-// Returns how many milliseconds to wait before going on, or -1 if the program has stopped.
-EXPORT("advance") double page_advance(Workbench *workbench, double budget) {
-    workbench->sleep = 0;
-    workbench->halt = *debugger_advance(workbench->debugger, budget);
-    lookout_review(&workbench->lookout, workbench->machine);
-    return workbench->halt.reason == REASON_NONE ? workbench->sleep : -1;
-}
-
-EXPORT("interrupt") void page_interrupt(Workbench *workbench) {
-    if (workbench->project) {
-        workbench->halt = *debugger_interrupt(workbench->debugger);
-    }
-}
-
-// ---- Values ----
-
-EXPORT("evaluate") const char *page_evaluate(Workbench *workbench, const char *expression) {
-    TypedValue value = {0};
-    const char *problem = debugger_evaluate(workbench->debugger, expression, &value);
-    Buffer *json = begin_answer(workbench, '{');
-    json_text(json, "problem", problem);
-    json_number(json, "value", (uint32_t)value.bits);
-    return end_answer(workbench);
-}
-
-EXPORT("assign")
-const char *page_assign(Workbench *workbench, const char *name, ValueType type,
-                        const char *expression) {
-    Debugger *debugger = workbench->debugger;
-    Place place = {0};
-    TypedValue value = {0};
-    const char *problem = debugger_find_place(debugger, name, &place);
-    problem = problem ? problem : debugger_evaluate(debugger, expression, &value);
-    // A fraction typed for a word means its bits as a float.
-    bool is_fraction = value.type == TYPE_FLOAT || value.type == TYPE_DOUBLE;
-    place.type = type == TYPE_INT && is_fraction ? TYPE_FLOAT : type;
-    problem = problem ? problem : debugger_set(debugger, place, value);
-    if (!problem) {
-        Timeline timeline = debugger_timeline(debugger);
-        console_cut(&workbench->console,
-                    console_length_at(&workbench->console, timeline.now, timeline.output_now));
-        lookout_note_edit(&workbench->lookout, workbench->machine, place);
-        workbench->halt = (StopEvent){.reason = REASON_INTERRUPTED};
-    }
-    return answer_problem(workbench, problem);
-}
-
-// Starts a motion that page_advance carries out. Then page_writer has the answer.
-EXPORT("startWho") const char *page_start_who(Workbench *workbench, const char *name) {
-    Motion motion = {.kind = MOTION_WHO};
-    const char *problem = debugger_find_place(workbench->debugger, name, &motion.place);
-    page_interrupt(workbench);
-    problem = problem ? problem : debugger_start(workbench->debugger, motion);
-    if (!problem) {
-        workbench->halt = (StopEvent){0};
-    }
-    return answer_problem(workbench, problem);
-}
-
-EXPORT("writer") const char *page_writer(Workbench *workbench) {
-    static const char *const KINDS[] = {
-        [WRITER_NOBODY] = "nobody", [WRITER_INSTRUCTION] = "instruction", [WRITER_USER] = "user"};
-    const Writer *writer = &workbench->halt.writer;
-    Buffer *json = begin_answer(workbench, '{');
-    json_text(json, "by", KINDS[writer->kind]);
-    json_number(json, "time", writer->time);
-    describe_instruction(workbench, writer->address);
-    return end_answer(workbench);
+    return false;
 }

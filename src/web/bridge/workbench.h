@@ -5,7 +5,6 @@
 #ifndef HILO_WEB_WORKBENCH_H
 #define HILO_WEB_WORKBENCH_H
 
-#include "hilo/check.h"
 #include "hilo/debug.h"
 #include "web/bridge/console.h"
 #include "web/bridge/json.h"
@@ -13,38 +12,28 @@
 
 #define EXPORT(name) __attribute__((export_name(name)))
 
-// Shows the checker each instruction only the first time that it runs, so that going back keeps its
-// findings, and so that it can be taken away to let a long program run at full speed.
+// What is known of the latest motion.
 typedef struct {
-    Observer observer;
-    Checker *checker;
-    Observer *checkers_observer; // NULL once it has stopped looking.
-    uint64_t seen, limit;
-    Diagnostics findings;
-} Lookout;
-
-void lookout_start(Lookout *lookout, Process *process, const Project *project);
-// Call this after each slice of a run.
-void lookout_review(Lookout *lookout, Machine *machine);
-void lookout_note_edit(Lookout *lookout, Machine *machine, Place place);
-void lookout_free(Lookout *lookout);
+    StopEvent stop;
+    bool is_seeking;       // It goes to a step that has already run, by way of any others.
+    bool is_at_breakpoint; // This outlasts a motion that comes back to where it started.
+    uint8_t vectors_before[32][VECTOR_BYTES];
+} Progress;
 
 typedef struct {
     Project *draft;   // The next to be built.
     Project *project; // The one that is loaded, or NULL.
-    Machine *machine;
-    Process process;
+    Session session;
     Debugger *debugger;
-    Timing *timing; // Or NULL.
-    Lookout lookout;
-    Console console;
+    Progress progress;
+    bool has_reached_end; // The program ends at the furthest step.
 
+    Console console;
+    uint64_t changes_told; // How many of the disk's changes the page has heard of.
     uint64_t first_seed, seeds_given;
     double clock_looked_at;
-    unsigned looks_at_clock;         // In the millisecond since then.
-    double sleep;                    // How many milliseconds the program has just asked to wait.
-    StopEvent halt;                  // Of the latest motion.
-    uint8_t earlier_vectors[32][16]; // When the latest motion began.
+    unsigned looks_at_clock; // In the millisecond since then.
+    double sleep;            // How many milliseconds the program has just asked to wait.
     Buffer answer;
 } Workbench;
 
@@ -67,6 +56,8 @@ static inline const char *answer_problem(Workbench *workbench, const char *probl
 }
 
 Host page_host(Workbench *workbench);
+void progress_begin(Workbench *workbench, StopReason reason);      // For a new run or a new motion.
+void progress_begin_round_trip(Workbench *workbench);              // For a motion that comes back.
 void describe_instruction(Workbench *workbench, uint32_t address); // Adds to the open object.
 
 #endif

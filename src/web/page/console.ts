@@ -1,39 +1,53 @@
 // The console: the transcript as it stood at the current step, and the line for typing.
 
 import { fromCharacters } from "../bytes";
-import type { State } from "../protocol";
-import { byId, element, onClick, part } from "./dom";
+import {
+    hasEnded,
+    type Scene,
+    type State,
+    type Stretch,
+    type Transcript,
+    type Wanted,
+} from "../protocol";
+import { byId, element, onClick, part, say } from "./dom";
+import { takesKeys } from "./keyboard";
 import type { Session } from "./session";
 
-// In bytes. Laying out more on every frame would make a printing loop slow the page.
-const SHOWN_WHILE_RUNNING = 4_000;
-const SHOWN_AT_REST = 250_000;
+const NOTHING: Stretch = { future: 0, start: 0, end: 0 };
+/** In pixels. */
+const NEAR_END = 30;
 
-const SPECIAL_KEYS: Record<string, string> = { Enter: "\n", Backspace: "\b", Delete: "\x7f" };
-
-/** Sends a key straight to the program, as the memory-mapped keyboard does. */
-export function sendKey(session: Session, event: KeyboardEvent): void {
-    const text = event.key.length === 1 ? event.key : SPECIAL_KEYS[event.key];
-    if (text && !event.ctrlKey && !event.metaKey) {
-        event.preventDefault();
-        session.type(text);
+function invitation(state: State | undefined): string {
+    if (!state || hasEnded(state.phase)) {
+        return state ? "The program has ended, and takes no more input" : "";
     }
+    if (takesKeys(state)) {
+        return "Each key goes straight to the program";
+    }
+    return state.phase === "waiting"
+        ? "The program is waiting: type a line and press Enter"
+        : "Input for the program";
 }
 
 export class Console {
+    private readonly pane = part("console-pane");
     private readonly log = part("console");
     private readonly input = byId("input", HTMLTextAreaElement);
     private decoder = new TextDecoder();
-    private shown = { generation: 0, start: 0, end: 0 };
-    private state: State | undefined;
+    private shown = NOTHING;
+    /** It keeps the end in sight until the user scrolls up from there. */
+    private isFollowing = true;
+    private scrolledTo = 0;
 
     constructor(private readonly session: Session) {
         this.input.addEventListener("keydown", (event) => {
             this.press(event);
         });
-        // A pasted text may hold several lines.
-        this.input.addEventListener("input", () => {
-            this.send(this.input.value.lastIndexOf("\n") + 1);
+        // Text also comes with no key: it may be pasted, or typed on a screen.
+        this.input.addEventListener("input", (event) => {
+            const { value } = this.input;
+            const isKey = takesKeys(session.state) && !(event as InputEvent).isComposing;
+            this.send(isKey ? value.length : value.lastIndexOf("\n") + 1);
         });
         this.log.addEventListener("keydown", (event) => {
             if (
@@ -48,37 +62,87 @@ export class Console {
         onClick("end-input", () => {
             this.endInput();
         });
+        this.pane.addEventListener("scroll", () => {
+            this.noteScrolling();
+        });
+        new ResizeObserver(() => {
+            this.follow();
+        }).observe(this.pane);
     }
 
-    async redraw(state: State | undefined): Promise<void> {
-        const isWaiting = state?.phase === "waiting";
-        const takesKeys = this.takesKeys(state);
-        const hasJustAsked = isWaiting
-            ? this.state?.phase !== "waiting"
-            : takesKeys && !this.takesKeys(this.state);
-        this.state = state;
-        this.log.ariaBusy = String(state?.phase === "running" && !takesKeys);
-        this.input.placeholder = takesKeys
-            ? "Keys typed here go straight to the program"
-            : isWaiting
-              ? "The program is waiting: type a line and press Enter"
-              : "Input for the program";
-        await this.showUpTo(state?.transcriptLength ?? 0, state?.phase === "running");
-        if (hasJustAsked) {
-            (takesKeys && !part("display").hidden ? part("bitmap") : this.input).focus();
+    wanted(): Wanted {
+        const isReadAlike =
+            this.decoder.encoding === new TextDecoder(this.session.program.encoding).encoding;
+        return { transcript: isReadAlike ? this.shown : NOTHING };
+    }
+
+    show(scene: Scene | undefined): void {
+        const { isAfterEdit, isStale, program } = this.session;
+        const state = isStale ? undefined : scene?.state;
+        this.log.ariaBusy = String(state?.phase === "running" && !state.wantsKeys);
+        this.input.placeholder = invitation(state);
+        if (takesKeys(state) && state?.phase === "waiting") {
+            this.send(this.input.value.length);
+        }
+        const unread = new TextDecoder(program.encoding).decode(
+            fromCharacters(state?.unread ?? ""),
+        );
+        say("unread", unread && `Not read yet: ${unread.replaceAll("\n", "↵")}`);
+
+        // What the last run printed helps with the edit, so it stays, and is marked as old.
+        part("console-old").hidden = !isAfterEdit || !this.log.hasChildNodes();
+        this.log.classList.toggle("is-stale", isAfterEdit);
+        if (!isAfterEdit) {
+            this.showTranscript(
+                (state && scene?.transcript) ?? { ...NOTHING, isContinued: false, pieces: [] },
+            );
         }
     }
 
-    private takesKeys(state: State | undefined): boolean {
-        return state?.phase === "running" && state.wantsKeys;
+    forgetInput(): void {
+        this.input.value = "";
     }
+
+    private showTranscript({ isContinued, pieces, ...stretch }: Transcript): void {
+        if (isContinued && pieces.length === 0) {
+            return;
+        }
+        this.noteScrolling();
+        if (!isContinued) {
+            this.log.replaceChildren();
+            this.decoder = new TextDecoder(this.session.program.encoding);
+            this.isFollowing = true;
+        }
+        for (const { bytes, isTyped } of pieces) {
+            const text = this.decoder.decode(fromCharacters(bytes), { stream: true });
+            this.log.append(isTyped ? element("span", { class: "typed" }, text) : text);
+        }
+        this.shown = stretch;
+        part("console-cut").hidden = stretch.start === 0;
+        this.follow();
+    }
+
+    /** The pane also shrinks when a problem is listed, which is no reason to stop following. */
+    private noteScrolling(): void {
+        const { scrollHeight, scrollTop, clientHeight } = this.pane;
+        const isAtEnd = scrollHeight - scrollTop - clientHeight < NEAR_END;
+        this.isFollowing = isAtEnd || (this.isFollowing && scrollTop >= this.scrolledTo);
+        this.scrolledTo = scrollTop;
+    }
+
+    private follow(): void {
+        if (this.isFollowing) {
+            this.pane.scrollTop = this.pane.scrollHeight;
+            this.scrolledTo = this.pane.scrollTop;
+        }
+    }
+
+    // ---- Typing ----
 
     private press(event: KeyboardEvent): void {
         if (event.ctrlKey && event.key === "d") {
             event.preventDefault();
             this.endInput();
-        } else if (this.takesKeys(this.state)) {
-            sendKey(this.session, event);
         } else if (
             event.key === "Enter" &&
             !event.ctrlKey &&
@@ -95,44 +159,12 @@ export class Console {
         if (length) {
             this.session.type(this.input.value.slice(0, length));
             this.input.value = this.input.value.slice(length);
+            this.isFollowing = true;
         }
     }
 
     private endInput(): void {
         this.send(this.input.value.length);
-        this.session.endInput();
-    }
-
-    /** Adds to what is shown where it can, so that a screen reader says only what is new. */
-    private async showUpTo(end: number, isRunning: boolean): Promise<void> {
-        const { shown, session } = this;
-        const { generation } = session;
-        const wanted = Math.max(0, end - (isRunning ? SHOWN_WHILE_RUNNING : SHOWN_AT_REST));
-        const canAdd =
-            shown.generation === generation &&
-            shown.start <= wanted &&
-            wanted <= shown.end &&
-            shown.end <= end &&
-            (end === shown.end || wanted - shown.start <= SHOWN_WHILE_RUNNING);
-        if (canAdd && end === shown.end) {
-            return;
-        }
-        const from = canAdd ? shown.end : wanted;
-        const pieces = from < end ? await session.engine.call("transcript", from, end) : [];
-        const pane = part("console-pane");
-        const wasAtEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 30;
-        if (!canAdd) {
-            this.log.replaceChildren();
-            this.decoder = new TextDecoder();
-        }
-        for (const { bytes, isTyped } of pieces) {
-            const text = this.decoder.decode(fromCharacters(bytes), { stream: true });
-            this.log.append(isTyped ? element("span", { class: "typed" }, text) : text);
-        }
-        this.shown = { generation, start: canAdd ? shown.start : wanted, end };
-        part("console-cut").hidden = this.shown.start === 0;
-        if (wasAtEnd || !canAdd) {
-            pane.scrollTop = pane.scrollHeight;
-        }
+        void this.session.ask("endInput");
     }
 }

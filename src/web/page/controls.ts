@@ -1,8 +1,8 @@
 // The buttons that move the program, their keys, the timeline and the line that says where it is.
 
-import type { State } from "../protocol";
+import { hasEnded, type State } from "../protocol";
 import { byId, onClick, part, setText } from "./dom";
-import { hasEnded, type Session } from "./session";
+import type { Session } from "./session";
 import { counted, grouped, hex } from "./values";
 
 const BUTTONS_BY_KEY: Record<string, string> = {
@@ -21,8 +21,9 @@ function describe(state: State): string {
     const findings = state.findings.length ? `; ${counted(state.findings.length, "finding")}` : "";
     const words = {
         running: "Running",
+        seeking: "Going through the run…",
         waiting: "Waiting for input",
-        paused: state.furthest ? `Paused at ${where}` : "Ready",
+        paused: state.hasBegun ? `Paused at ${where}` : "Ready",
         breakpoint: `Stopped at the breakpoint at ${where}`,
         exited: `Exited with status ${state.exitStatus} after ${counted(state.now, "instruction")}`,
         failed: `Stopped by a fault at ${where}`,
@@ -47,7 +48,7 @@ export class Controls {
                 session.restart();
             },
             back: () => {
-                session.travel(isByLine() ? "back" : "backInstruction", 1);
+                session.stepBack(isByLine() ? "back" : "backInstruction");
             },
             step: () => {
                 session.stepForward(isByLine() ? "step" : "stepInstruction");
@@ -63,53 +64,51 @@ export class Controls {
             onClick(id, action);
         }
         this.timeline.addEventListener("input", () => {
-            session.travel("goto", this.timeline.valueAsNumber);
+            session.goTo(this.timeline.valueAsNumber);
         });
         this.speed.addEventListener("change", () => {
+            session.isSlow = Number(this.speed.value) < 100;
             void session.engine.call("setSpeed", Number(this.speed.value));
         });
         // These come before the editor's own keys.
         addEventListener("keydown", pressButton, { capture: true });
     }
 
-    /** Whether the eye can follow the running program. */
-    isSlow(): boolean {
-        return Number(this.speed.value) < 100;
-    }
-
-    redraw(state: State | undefined): void {
-        const { build, isStale } = this.session;
-        const isMoving = state?.phase === "running" || state?.phase === "waiting";
+    /** There is no state while the program has errors. */
+    show(state: State | undefined): void {
+        const { isStale } = this.session;
+        const run = isStale ? undefined : state;
+        const isMoving = ["running", "waiting", "seeking"].includes(run?.phase ?? "");
         part("pause").ariaDisabled = String(!isMoving);
-        part("back").ariaDisabled = String(!state?.now);
+        part("back").ariaDisabled = String(!run?.now);
         for (const id of ["step", "over", "out"]) {
-            part(id).ariaDisabled = String(state !== undefined && hasEnded(state) && !isStale);
+            part(id).ariaDisabled = String(hasEnded(run?.phase));
         }
 
-        const { now = 0, furthest = 0 } = state ?? {};
+        const { now = 0, furthest = 0 } = run ?? {};
         this.timeline.max = String(furthest);
-        if (!this.timeline.matches(":active")) {
+        if (!this.timeline.matches(":active") && run?.phase !== "seeking") {
             this.timeline.valueAsNumber = now;
         }
         this.timeline.ariaValueText = `instruction ${grouped(now)} of ${grouped(furthest)}`;
         setText(part("count"), `${grouped(now)} of ${grouped(furthest)}`);
 
+        const errors = this.session.build.problems.filter(({ severity }) => severity === "error");
         const status = part("status");
-        if (!build.isBuilt) {
-            const errors = build.problems.filter((problem) => problem.severity === "error");
-            status.className = "failed";
-            setText(status, `${counted(errors.length, "error")} to mend`);
-        } else if (state) {
-            const isOutdated = isStale && furthest > 0;
-            status.className = state.phase === "breakpoint" ? "breakpoint-reached" : state.phase;
-            setText(status, isOutdated ? "Edited: the next step starts again" : describe(state));
+        if (run) {
+            status.className = run.phase === "breakpoint" ? "breakpoint-reached" : run.phase;
+            setText(status, describe(run));
+        } else {
+            status.className = isStale ? "" : "failed";
+            setText(status, isStale ? "Assembling…" : `${counted(errors.length, "error")} to mend`);
         }
     }
 }
 
 function pressButton(event: KeyboardEvent): void {
     const modifiers = `${event.ctrlKey || event.metaKey ? "Control+" : ""}${event.shiftKey ? "Shift+" : ""}`;
-    const id = BUTTONS_BY_KEY[modifiers + event.key];
+    const id =
+        BUTTONS_BY_KEY[modifiers + (event.key.length === 1 ? event.key.toLowerCase() : event.key)];
     if (id && !document.querySelector("dialog[open]")) {
         event.preventDefault();
         event.stopPropagation();

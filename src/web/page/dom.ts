@@ -61,10 +61,72 @@ export function download(name: string, contents: BlobPart): void {
     }, 60_000);
 }
 
+export function button(text: string, action: () => unknown, label = text): HTMLButtonElement {
+    const made = element("button", { type: "button", "aria-label": label }, text);
+    made.addEventListener("click", () => void action());
+    return made;
+}
+
+export function dismissNotice(): void {
+    part("notice").hidden = true;
+    setText(part("notice-text"), "");
+}
+
+/** What could be undone was in a program that is no longer open. */
+export function withdrawUndo(): void {
+    if (!part("undo").hidden) {
+        dismissNotice();
+    }
+}
+
 /** Shows a sentence at the top of the page until it is dismissed. */
-export function notify(text: string): void {
+export function notify(text: string, undo?: () => unknown): void {
     part("notice").hidden = false;
     setText(part("notice-text"), text);
+    part("undo").hidden = !undo;
+    part("undo").onclick = () => {
+        dismissNotice();
+        void undo?.();
+    };
+}
+
+/** Hides the element if there is nothing to say. */
+export function say(id: string, text: string | undefined): void {
+    part(id).hidden = !text;
+    setText(part(id), text ?? "");
+}
+
+/** Calls `onChoice` with the files that the user picks. Any error of its own is for the user. */
+export function onFilesChosen(id: string, onChoice: (files: File[]) => Promise<void>): void {
+    const picker = byId(id, HTMLInputElement);
+    picker.addEventListener("change", () => {
+        takeFiles(picker.files, onChoice);
+        picker.value = "";
+    });
+}
+
+/** The same for files that are dropped. `accepts` says whether a drop on that node is for it. */
+export function onFilesDropped(
+    accepts: (target: Node) => boolean,
+    onChoice: (files: File[]) => Promise<void>,
+): void {
+    const listener = (event: DragEvent) => {
+        if (event.dataTransfer?.types.includes("Files") && accepts(event.target as Node)) {
+            event.preventDefault();
+            event.stopPropagation(); // The editor would paste them.
+            takeFiles(event.type === "drop" ? event.dataTransfer.files : null, onChoice);
+        }
+    };
+    addEventListener("dragover", listener, { capture: true });
+    addEventListener("drop", listener, { capture: true });
+}
+
+function takeFiles(files: FileList | null, onChoice: (files: File[]) => Promise<void>): void {
+    if (files?.length) {
+        onChoice([...files]).catch((error: unknown) => {
+            notify((error as Error).message);
+        });
+    }
 }
 
 /** Scrolls `pane` alone, and only if `target` is out of sight or under its sticky heading. */
@@ -74,6 +136,9 @@ export function keepInSight(pane: HTMLElement, target: Element | null | undefine
         const inner = target.getBoundingClientRect();
         if (inner.top < outer.top + 1.5 * inner.height || inner.bottom > outer.bottom) {
             pane.scrollTop += inner.top - outer.top - outer.height / 3;
+        }
+        if (inner.left < outer.left || (inner.right > outer.right && inner.width < outer.width)) {
+            pane.scrollLeft += inner.left - outer.left - outer.width / 3;
         }
     }
 }

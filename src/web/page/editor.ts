@@ -4,92 +4,145 @@ import * as commands from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorState, type Extension, Text, Transaction } from "@codemirror/state";
 import * as views from "@codemirror/view";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { areEqual } from "../bytes";
 import type { Place, Problem } from "../protocol";
-import { element, part } from "./dom";
+import { element, notify, part } from "./dom";
+import { FileNote } from "./file_note";
 import type { Language } from "./language";
-import { breakpointLines, margin, setBreakpoints, setNextLine, toggleBreakpoint } from "./margin";
-import type { SourceFile } from "./programs";
+import * as margin from "./margin";
+import { showUnknownBytes } from "./unknown_bytes";
 import { Tabs } from "./widgets";
+import type { ProgramFile } from "./work/database";
+import { commonEnds, FileText, UNKNOWN } from "./work/encodings";
+import { isInEditor } from "./work/files";
+import type { Library } from "./work/library";
 
-export interface EditorListener {
-    onTextChange(): void;
-    onBreakpointChange(): void;
+interface OpenFile {
+    text: FileText;
+    chosenEncoding: string | undefined;
+    state: EditorState;
 }
 
-/** The engine counts columns in bytes of UTF-8, and the editor in UTF-16. */
-function diagnosticsFor({ place, ...problem }: Problem, file: string, text: Text): Diagnostic[] {
-    if (place?.file !== file || !place.line) {
-        return [];
-    }
-    const line = text.line(Math.min(place.line, text.lines));
-    const bytes = new TextEncoder().encode(line.text);
-    const at = (column: number) =>
-        line.from + new TextDecoder().decode(bytes.subarray(0, column - 1)).length;
+function diagnosticFor(problem: Problem, { text, state: { doc } }: OpenFile): Diagnostic {
+    const { line: number = 1, column = 0, length = 0 } = problem.place ?? {};
+    const line = doc.line(Math.min(number, doc.lines));
+    const at = (bytes: number) => line.from + text.lengthBefore(line.text, bytes);
     const indentation = line.length - line.text.trimStart().length;
-    return [
-        {
-            from: place.column ? at(place.column) : line.from + indentation,
-            to: place.column ? at(place.column + place.length) : line.to,
-            severity: problem.severity,
-            message: [problem, ...problem.notes].map((note) => note.text).join("\n"),
-        },
-    ];
+    return {
+        from: column ? at(column) : line.from + indentation,
+        to: column ? at(column + length) : line.to,
+        severity: problem.severity === "note" ? "info" : problem.severity,
+        message: [problem, ...problem.notes].map((note) => note.text).join("\n"),
+    };
 }
 
 export class Editor {
+    onShow?: (id: string) => void;
+
     private readonly view = new EditorView({ parent: part("editor") });
     private readonly tabs = new Tabs(part("file-tabs"), (tab) => {
-        this.showFile(tab.textContent);
+        this.showFile(tab.dataset.id);
     });
-    private readonly states = new WeakMap<SourceFile, EditorState>();
-    private files: SourceFile[] = [];
+    private readonly note: FileNote;
+    /** By the file's id, so that renaming it, or deleting and restoring it, keeps its history. */
+    private readonly openFiles = new Map<string, OpenFile>();
+    private shownId: string | undefined;
+    private listed = "";
     private problems: Problem[] = [];
     private next: Place | undefined;
-    file: SourceFile | undefined;
 
     constructor(
+        private readonly library: Library,
         private readonly language: Language,
-        private readonly listener: EditorListener,
-    ) {}
+    ) {
+        this.note = new FileNote(library);
+    }
 
-    /** The editor keeps the text and breakpoints of these files up to date. */
-    setFiles(files: SourceFile[], shown = files[0]?.name): void {
-        this.files = files;
-        part("file-tabs").replaceChildren(
-            ...files.map((file) => element("button", { role: "tab" }, file.name)),
-        );
-        this.showFile(shown);
+    /** The one that is showing. */
+    get file(): ProgramFile | undefined {
+        return this.library.program.file(this.shownId);
+    }
+
+    private get files(): ProgramFile[] {
+        return this.library.program.files.filter(isInEditor);
+    }
+
+    /** Call this after any change to the program. */
+    update(): void {
+        const { files } = this;
+        const tabs = files.map(({ id, name, kind }) => ({ id, name, kind }));
+        if (JSON.stringify(tabs) !== this.listed) {
+            this.listed = JSON.stringify(tabs);
+            part("file-tabs").replaceChildren(
+                ...tabs.map(({ id, name, kind }) =>
+                    element(
+                        "button",
+                        { role: "tab", class: kind, title: name, "data-id": id },
+                        name,
+                    ),
+                ),
+            );
+        }
+        part("editor").hidden = part("edit-file").hidden = files.length === 0;
+        part("no-source").hidden = files.length > 0;
+        this.showFile((files.find(({ id }) => id === this.shownId) ?? files[0])?.id);
+    }
+
+    showFile(id: string | undefined): void {
+        const file = this.library.program.file(id);
+        const isAnother = id !== this.shownId;
+        this.shownId = id;
+        this.tabs.mark(this.tabs.tabs().find((tab) => tab.dataset.id === id));
+        const open = file && this.open(file);
+        this.note.show(file, open?.text.encoding);
+        if (open && open.state !== this.view.state) {
+            this.view.setState(open.state);
+            const { head } = open.state.selection.main;
+            this.view.dispatch({ effects: EditorView.scrollIntoView(head, { y: "center" }) });
+            this.showProblems(this.problems);
+            this.markNext();
+            this.showHelp(open.state);
+        }
+        if (file && isAnother) {
+            this.onShow?.(file.id);
+        }
     }
 
     showProblems(problems: Problem[]): void {
         this.problems = problems;
-        const { state } = this.view;
-        const name = this.file?.name ?? "";
-        const diagnostics = problems.flatMap((each) => diagnosticsFor(each, name, state.doc));
-        this.view.dispatch(setDiagnostics(state, diagnostics));
+        const open = this.openFiles.get(this.shownId ?? "");
+        if (open) {
+            const here = problems.filter(
+                ({ place }) => place?.line && this.fileAt(place) === this.file,
+            );
+            const diagnostics = here.map((problem) => diagnosticFor(problem, open));
+            this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+        }
     }
 
-    /** Marks the line that runs next, and brings it into sight. */
-    showNext(place: Place | undefined): void {
-        if (place?.file !== this.next?.file || place?.line !== this.next?.line) {
-            this.next = place;
-            const position = place && this.turnTo(place);
+    /** Marks the line that runs next, and brings it into sight if `follows`. */
+    showNext(place: Place | undefined, follows: boolean): void {
+        const isNew = place?.file !== this.next?.file || place?.line !== this.next?.line;
+        this.next = place;
+        const position = follows && place ? this.turnTo(place) : undefined;
+        if (isNew) {
             this.markNext();
-            if (position !== undefined) {
-                this.view.dispatch({
-                    effects: EditorView.scrollIntoView(position, { yMargin: 60 }),
-                });
-            }
+        }
+        if (position !== undefined) {
+            this.view.dispatch({ effects: EditorView.scrollIntoView(position, { yMargin: 60 }) });
         }
     }
 
     moveCursorTo(place: Place): void {
         const anchor = this.turnTo(place);
         if (anchor !== undefined) {
-            const effects = EditorView.scrollIntoView(anchor, { y: "center" });
+            const effects = [
+                EditorView.scrollIntoView(anchor, { y: "center" }),
+                margin.setFoundLine.of(place.line),
+            ];
             this.view.dispatch({ selection: { anchor }, effects });
             this.view.focus();
         }
@@ -98,58 +151,137 @@ export class Editor {
     toggleBreakpoint(place: Place): void {
         const position = this.turnTo(place);
         if (position !== undefined) {
-            toggleBreakpoint(this.view, position);
+            margin.toggleBreakpoint(this.view, position);
         }
+    }
+
+    lineAt(place: Place): string | undefined {
+        const file = this.fileAt(place);
+        const text = file && this.open(file).text;
+        return text?.encoding === UNKNOWN ? undefined : text?.lines[place.line - 1];
     }
 
     focus(): void {
         this.view.focus();
     }
 
-    /** Shows the place's file, and returns where its line starts. */
-    private turnTo(place: Place): number | undefined {
-        this.showFile(place.file);
-        const text = this.view.state.doc;
-        const line = Math.max(1, Math.min(place.line, text.lines));
-        return this.file?.name === place.file ? text.line(line).from : undefined;
+    /** An object's line table may give the folder that its source was in. */
+    private fileAt({ file: path }: Place): ProgramFile | undefined {
+        const { files } = this;
+        return (
+            files.find(({ name }) => name === path) ??
+            files.find(({ name }) => path.endsWith(`/${name}`))
+        );
     }
 
-    private showFile(name: string | undefined): void {
-        const file = this.files.find((each) => each.name === name);
+    /** Shows the place's file, and returns where its line starts. */
+    private turnTo(place: Place): number | undefined {
+        const file = this.fileAt(place);
         if (!file) {
-            return;
+            return undefined;
         }
-        this.tabs.mark(this.tabs.tabs()[this.files.indexOf(file)]);
-        if (file !== this.file) {
-            this.file = file;
-            this.view.setState(this.states.get(file) ?? this.stateFor(file));
-            const { state } = this.view;
-            this.view.dispatch({
-                effects: EditorView.scrollIntoView(state.selection.main.head, { y: "center" }),
-            });
-            this.showProblems(this.problems);
-            this.markNext();
-            this.showHelp(state);
-        }
+        this.showFile(file.id);
+        const { doc } = this.view.state;
+        return doc.line(Math.max(1, Math.min(place.line, doc.lines))).from;
     }
 
     private markNext(): void {
-        const line = this.next?.file === this.file?.name ? this.next?.line : undefined;
-        this.view.dispatch({ effects: setNextLine.of(line) });
+        const isHere = this.next && this.fileAt(this.next) === this.file;
+        this.view.dispatch({
+            effects: margin.setNextLine.of(isHere ? this.next?.line : undefined),
+        });
     }
 
-    private stateFor(file: SourceFile): EditorState {
-        const state = EditorState.create({ doc: file.text, extensions: this.extensions(file) });
-        return state.update({ effects: setBreakpoints.of(file.breakpoints ?? []) }).state;
+    // ---- Between a file's bytes and its state ----
+
+    /** Takes in what another tab, or the program, has written to the file. */
+    private open(file: ProgramFile): OpenFile {
+        const open = this.openFiles.get(file.id);
+        const isReadAlike = open?.chosenEncoding === file.encoding;
+        if (
+            open &&
+            isReadAlike &&
+            (open.text.bytes === file.bytes || areEqual(open.text.bytes, file.bytes))
+        ) {
+            return open;
+        }
+        const text = new FileText(file.bytes, file.encoding);
+        if (open && isReadAlike && text.encoding === open.text.encoding) {
+            const [before, after] = [open.state.doc.toString(), text.lines.join("\n")];
+            const [head, tail] = commonEnds(before, after);
+            const transaction = open.state.update({
+                changes: {
+                    from: head,
+                    to: before.length - tail,
+                    insert: after.slice(head, after.length - tail),
+                },
+                annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+            });
+            const isShowing = open.state === this.view.state;
+            Object.assign(open, { text, state: transaction.state });
+            if (isShowing) {
+                this.view.dispatch(transaction);
+            }
+            return open;
+        }
+        const fresh = EditorState.create({
+            doc: Text.of(text.lines),
+            extensions: this.extensions(file.id, text),
+        });
+        const effects = margin.setBreakpoints.of(this.library.program.breakpointsIn(file.id));
+        const opened = {
+            text,
+            chosenEncoding: file.encoding,
+            state: fresh.update({ effects }).state,
+        };
+        this.openFiles.set(file.id, opened);
+        return opened;
     }
 
-    private extensions(file: SourceFile): Extension {
+    private record(
+        id: string,
+        { state, docChanged, selectionSet, transactions }: ViewUpdate,
+    ): void {
+        const open = this.openFiles.get(id);
+        if (!open || state !== this.view.state) {
+            return;
+        }
+        open.state = state;
+        if (docChanged) {
+            this.next = undefined;
+        }
+        if (docChanged || selectionSet) {
+            this.showHelp(state);
+        }
+        if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote))) {
+            this.write(id, open);
+        }
+        this.library.program.setBreakpoints(id, margin.breakpointLines(state));
+    }
+
+    private write(id: string, open: OpenFile): void {
+        const { text, state } = open;
+        const { encoding } = text;
+        text.write(state.doc.toJSON());
+        if (text.encoding !== encoding) {
+            open.chosenEncoding = undefined;
+            notify(`${encoding} has no way to write what you typed, so this file is now UTF-8.`);
+        }
+        this.library.program.changeFile(id, {
+            bytes: text.bytes,
+            encoding: open.chosenEncoding,
+            isOutput: false,
+        });
+    }
+
+    private extensions(id: string, { encoding }: FileText): Extension {
         return [
-            margin,
+            margin.margin,
             this.language.extension(),
             commands.history(),
             EditorView.lineWrapping,
             views.highlightSpecialChars(),
+            encoding === UNKNOWN ? showUnknownBytes : [],
             views.highlightActiveLineGutter(),
             highlightSelectionMatches(),
             indentUnit.of("\t"),
@@ -167,26 +299,9 @@ export class Editor {
                 ...lintKeymap,
             ]),
             EditorView.updateListener.of((update) => {
-                this.record(file, update);
+                this.record(id, update);
             }),
         ];
-    }
-
-    private record(file: SourceFile, { state, docChanged, selectionSet }: ViewUpdate): void {
-        this.states.set(file, state);
-        const lines = breakpointLines(state);
-        const haveMoved = lines.join() !== (file.breakpoints ?? []).join();
-        file.breakpoints = lines;
-        if (docChanged) {
-            file.text = state.doc.toString();
-            this.next = undefined;
-            this.listener.onTextChange();
-        } else if (haveMoved) {
-            this.listener.onBreakpointChange();
-        }
-        if (docChanged || selectionSet) {
-            this.showHelp(state);
-        }
     }
 
     private showHelp(state: EditorState): void {

@@ -3,15 +3,15 @@
 import type { Api, Reply, Request } from "../protocol";
 
 export class Engine {
+    /** After a failure the calls in progress never answer, and the next starts a new engine. */
+    onFailure?: (reason: string) => void;
+
     private readonly script = URL.createObjectURL(
         new Blob([WORKER_SOURCE], { type: "text/javascript" }),
     );
     private readonly waiting = new Map<number, (result: never) => void>();
     private nextId = 0;
     private worker: Worker | undefined;
-
-    /** After a failure the calls in progress never answer, and the next starts a new engine. */
-    constructor(private readonly onFailure: (reason: string) => void) {}
 
     call<Name extends keyof Api>(name: Name, ...parameters: Parameters<Api[Name]>) {
         const request: Request = { id: this.nextId++, name, parameters };
@@ -32,7 +32,7 @@ export class Engine {
             if (worker === this.worker) {
                 this.worker = undefined;
                 this.waiting.clear();
-                this.onFailure(event.message);
+                this.onFailure?.(event.message);
             }
         });
         return worker;

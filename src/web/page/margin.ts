@@ -1,6 +1,14 @@
-// The editor's marks: breakpoints in the margin, and the line that runs next.
+// The editor's marks: breakpoints in the margin, the line that runs next, and the one that a link
+// has led to.
 
-import { type EditorState, MapMode, RangeSet, StateEffect, StateField } from "@codemirror/state";
+import {
+    type EditorState,
+    MapMode,
+    RangeSet,
+    StateEffect,
+    StateField,
+    type Transaction,
+} from "@codemirror/state";
 import {
     Decoration,
     EditorView,
@@ -18,10 +26,10 @@ class Dot extends GutterMarker {
 }
 
 const DOT = new Dot();
-const NEXT_LINE = Decoration.line({ class: "next-line" });
 
 export const setBreakpoints = StateEffect.define<number[]>();
 export const setNextLine = StateEffect.define<number | undefined>();
+export const setFoundLine = StateEffect.define<number | undefined>();
 
 function startsOf(state: EditorState, lines: number[]): number[] {
     return lines.filter((line) => line <= state.doc.lines).map((line) => state.doc.line(line).from);
@@ -48,18 +56,26 @@ const breakpoints = StateField.define<RangeSet<GutterMarker>>({
     },
 });
 
-const nextLine = StateField.define({
-    create: () => Decoration.none,
-    update(mark, transaction) {
-        const effect = transaction.effects.find((each) => each.is(setNextLine));
-        if (!effect) {
-            return transaction.docChanged ? Decoration.none : mark;
-        }
-        const starts = startsOf(transaction.state, effect.value ? [effect.value] : []);
-        return Decoration.set(starts.map((from) => NEXT_LINE.range(from)));
-    },
-    provide: (field) => EditorView.decorations.from(field),
-});
+/** Gives a class to the line that `setter` names, until a transaction that `clears` it. */
+function lineMark(
+    className: string,
+    setter: typeof setNextLine,
+    clears: (transaction: Transaction) => boolean,
+) {
+    const decoration = Decoration.line({ class: className });
+    return StateField.define({
+        create: () => Decoration.none,
+        update(mark, transaction) {
+            const effect = transaction.effects.find((each) => each.is(setter));
+            if (!effect) {
+                return clears(transaction) ? Decoration.none : mark;
+            }
+            const starts = startsOf(transaction.state, effect.value ? [effect.value] : []);
+            return Decoration.set(starts.map((from) => decoration.range(from)));
+        },
+        provide: (field) => EditorView.decorations.from(field),
+    });
+}
 
 function positionsOf(dots: RangeSet<GutterMarker>): number[] {
     const positions: number[] = [];
@@ -92,7 +108,8 @@ const domEventHandlers = {
 
 export const margin = [
     breakpoints,
-    nextLine,
+    lineMark("next-line", setNextLine, ({ docChanged }) => docChanged),
+    lineMark("found-line", setFoundLine, ({ docChanged, selection }) => docChanged || !!selection),
     gutter({
         class: "breakpoints",
         markers: (view) => view.state.field(breakpoints),

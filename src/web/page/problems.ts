@@ -1,26 +1,36 @@
 // Build errors, the fault that ended a run, and the checker's findings: listed, and at their lines.
 
-import type { Note, Problem, State } from "../protocol";
+import type { Build, Note, Problem, State } from "../protocol";
 import { element, link, part } from "./dom";
 import type { Editor } from "./editor";
 import type { Session } from "./session";
 
 export class Problems {
     private shown = "";
+    private build: Build | undefined;
 
     constructor(
         private readonly session: Session,
         private readonly editor: Editor,
     ) {}
 
-    redraw(state: State | undefined): void {
-        const { build, isStale, generation } = this.session;
-        const { faults = [], findings = [] } = (!isStale && state) || {};
+    show(state: State | undefined): void {
+        const { build, isStale, remarks, timingAnswer } = this.session;
+        part("problems").classList.toggle("is-stale", isStale);
+        if (isStale) {
+            return; // The editor's marks follow the text until it has been built again.
+        }
+        const { ending = [], findings = [] } = state ?? {};
         const warnings = findings.map((finding): Problem => ({ ...finding, severity: "warning" }));
-        const problems = [...faults, ...build.problems, ...warnings];
-        const description = JSON.stringify([generation, problems]);
-        if (description !== this.shown) {
+        const problems = [...ending, ...build.problems, ...warnings, ...remarks];
+        if (timingAnswer.problem && this.session.program.settings.timed) {
+            const text = `the run is not timed: ${timingAnswer.problem}`;
+            problems.push({ severity: "warning", text, notes: [] });
+        }
+        const description = JSON.stringify(problems);
+        if (description !== this.shown || build !== this.build) {
             this.shown = description;
+            this.build = build;
             this.editor.showProblems(problems);
             part("problems").replaceChildren(...problems.map((problem) => this.item(problem)));
             part("problems").hidden = problems.length === 0;

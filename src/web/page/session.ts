@@ -1,158 +1,340 @@
-// The run of the open program: when to build it, how to move it, and redrawing the views after.
+// The run of the open program: when to build it, how to move it, and when to redraw.
+//
+// A run belongs to the text that it was built from. Editing ends it, so nothing on the page can
+// answer for an older text.
 
-import type { Api, Build, Motion, Place, Project, State } from "../protocol";
+import {
+    type Api,
+    type Build,
+    hasEnded,
+    type Motion,
+    type Problem,
+    type Scene,
+    type Setting,
+    type Settings,
+    type State,
+    type TimingAnswer,
+    type Wanted,
+} from "../protocol";
 import { notify } from "./dom";
-import { Engine } from "./engine";
-import type { Program } from "./programs";
+import type { Engine } from "./engine";
+import { projectsFor, remarksOn, rivalsAmong } from "./project";
+import { encode } from "./work/encodings";
+import type { Library } from "./work/library";
+import type { Cause, Program } from "./work/program";
 
-/** Something that shows the session. `state` is undefined until a program has been loaded. */
-export type Redraw = (state: State | undefined) => Promise<unknown>;
+/** All the views. While a program runs quickly, most redraws are not `isFull`. */
+export interface Screen {
+    wanted(isFull: boolean): Wanted;
+    /** There is no scene while the program has errors. */
+    show(scene: Scene | undefined, isFull: boolean): void;
+    /** The user has asked for the program to go on. */
+    beforeRun(): void;
+    /** What has been half typed was meant for a run that is over. */
+    forgetInput(): void;
+}
 
+// In milliseconds.
 const TYPING_PAUSE = 250;
+const FULL_REDRAW_GAP = 200;
+const FILE_SAVING_GAP = 1000;
+
+/** Timing this many instructions takes about a second. A longer run is timed only on request. */
+export const MOST_TIMED_UNASKED = 5_000_000;
 /** Small enough to see whole. With no memory latency they add no cycles. */
 const USUAL_CACHES = { icache: "128:16:1", dcache: "256:16:2" };
 
-export const hasEnded = (state: State) => state.phase === "exited" || state.phase === "failed";
-
 export class Session {
-    readonly engine = new Engine((reason) => {
-        notify(`The simulator had to start again, perhaps for lack of memory (${reason}).`);
-        this.queue = Promise.resolve();
-        this.isRedrawing = this.isLoaded = false;
-        this.isStale = true;
-        this.refresh();
-    });
-    /** Of the editor's text. */
-    build: Build = { isBuilt: true, problems: [] };
-    /** The editor no longer holds the program that is loaded. */
+    screen: Screen | undefined;
+    build: Build = { isBuilt: true, problems: [], landmarks: [] };
+    remarks: Problem[] = [];
+    /** The program has changed, and will be built when the typing pauses. */
     isStale = true;
-    /** Counts the programs that have been loaded. */
-    generation = 0;
-    /** Timing slows a program, so it is loaded with the model only while a view shows that. */
-    wantsTiming = false;
+    /** An edit ended the latest run, and the next has not begun. */
+    isAfterEdit = false;
+    timingAnswer: TimingAnswer = {};
+    /** The latest that was shown. */
+    state: State | undefined;
+    isSlow = false;
 
-    private isLoaded = false;
-    private isTimed = false;
-    private hasAssigned = false;
+    /** Timing slows a program, so it is done only for a view that shows it. */
+    private wantsTiming = false;
+    /** Of several files that have a main, the ids of the one last shown and the one loaded. */
+    private chosenMain: string | undefined;
+    private loadedMain: string | undefined;
+    private loaded: { program: Program; data: unknown[] } | undefined;
+    private sources: unknown[] = [];
+    private breakpoints = "";
     private edits = 0;
-    private typedAhead = "";
     private queue = Promise.resolve();
-    private checkTimer = 0;
+    private typingTimer = 0;
     private isRedrawing = false;
     private isRedrawDue = false;
+    private isSaving = false;
+    private filesSavedAt = 0;
 
     constructor(
-        public program: Program,
-        private readonly redraw: Redraw,
-    ) {}
-
-    open(program: Program): void {
-        this.program = program;
-        this.typedAhead = "";
-        this.isStale = true;
-        this.inTurn(async () => {
-            await this.engine.call("pause");
-            this.isLoaded = false;
-            this.generation++;
-            await this.load();
-        });
+        readonly engine: Engine,
+        private readonly library: Library,
+        private readonly table: Setting[],
+    ) {
+        engine.onFailure = (reason) => {
+            notify(`The simulator had to start again, perhaps for lack of memory (${reason}).`);
+            this.queue = Promise.resolve();
+            this.isRedrawing = false;
+            this.isStale = true;
+            this.breakpoints = "";
+            this.refresh();
+        };
     }
 
-    /** Builds as the user types. A run that has begun stays until the next motion. */
-    edited(): void {
+    get program(): Program {
+        return this.library.program;
+    }
+
+    // ---- Following the program's changes ----
+
+    programChanged(cause: Cause | "opened"): void {
+        const sources = this.describeSources();
+        const isEdited = cause !== "run" && !areSame(sources, this.sources);
+        this.sources = sources;
+        if (cause === "opened") {
+            this.restart();
+        } else if (isEdited) {
+            this.endRun(cause);
+        }
+        this.sendBreakpoints();
+        clearTimeout(this.typingTimer);
+        this.typingTimer = window.setTimeout(() => {
+            this.catchUp();
+        }, TYPING_PAUSE);
+        this.refresh();
+    }
+
+    fileShown(id: string): void {
+        if (
+            id !== this.chosenMain &&
+            rivalsAmong(this.program.files).some((file) => file.id === id)
+        ) {
+            this.chosenMain = id;
+            this.catchUp();
+        }
+    }
+
+    viewShown(wantsTiming: boolean): void {
+        this.wantsTiming = wantsTiming;
+        this.catchUp();
+        this.refresh();
+    }
+
+    /** All that a run cannot outlive. Data files and timing can change under it. */
+    private describeSources(): unknown[] {
+        const files = this.program.files.filter((file) => file.kind !== "data");
+        return [
+            JSON.stringify({ ...this.settings(false), bitmap: "" }),
+            ...files.flatMap(({ name, kind, bytes }) => [name, kind, bytes]),
+        ];
+    }
+
+    private describeData(): unknown[] {
+        return [this.program.settings.bitmap, ...this.program.files];
+    }
+
+    private endRun(cause: Cause): void {
+        if (this.state?.hasBegun && !this.isStale) {
+            this.isAfterEdit = true;
+            this.screen?.forgetInput();
+            if (cause === "other tab" && !hasEnded(this.state.phase)) {
+                notify("This program was edited in another tab, which ended the run here.");
+            }
+        }
         this.isStale = true;
         this.edits++;
-        clearTimeout(this.checkTimer);
-        this.checkTimer = window.setTimeout(() => {
-            this.inTurn(async (state) => {
-                if (this.isStale && !state?.furthest) {
-                    await this.load();
-                } else if (this.isStale) {
-                    this.build = await this.engine.call("check", this.project());
-                }
-            });
-        }, TYPING_PAUSE);
+        void this.engine.call("pause");
     }
 
-    breakpointsChanged(): void {
-        this.inTurn(() => (this.isStale ? Promise.resolve() : this.sendBreakpoints()));
+    private sendBreakpoints(): void {
+        const places = this.program.breakpoints();
+        if (JSON.stringify(places) !== this.breakpoints) {
+            this.breakpoints = JSON.stringify(places);
+            void this.engine.call("setBreakpoints", places);
+        }
     }
 
-    breakpoints(): Place[] {
-        return this.program.files.flatMap(({ name, breakpoints = [] }) =>
-            breakpoints.map((line) => ({ file: name, line })),
-        );
-    }
+    // ---- Commands ----
 
     restart(): void {
-        this.inTurn(() => this.load());
+        this.isAfterEdit = false;
+        this.isStale = true;
+        this.screen?.forgetInput();
+        void this.engine.call("pause");
+        void this.inTurn(async () => this.time(await this.load(false)));
     }
 
-    /** Runs the program again up to the current step, under the present settings. */
-    repeat(): void {
-        this.inTurn(async (state) => {
-            const isSame = state && !this.isStale;
-            if (isSame && this.hasAssigned) {
-                notify("The program was repeated to time it, without the values that you had set.");
-            }
-            if ((await this.load(isSame)) && isSame) {
-                await this.move("goto", hasEnded(state) ? Number.MAX_SAFE_INTEGER : state.now);
-            }
-        });
-    }
-
-    async assign(...parameters: Parameters<Api["assign"]>) {
-        const answer = await this.engine.call("assign", ...parameters);
-        this.hasAssigned ||= answer.problem === undefined;
-        this.refresh();
-        return answer;
-    }
-
-    /** Goes on from here, or from the start if the program has ended or changed. */
+    /** Goes on from here, or from the start if the program has ended. */
     run(): void {
-        this.inTurn(async (state) => {
-            const isFresh = !state || this.isStale || hasEnded(state);
-            if (!isFresh || (await this.load())) {
-                const isAtStart = isFresh || (state.furthest === 0 && state.phase === "paused");
-                await this.move(isAtStart ? "run" : "continue");
-            }
+        if (hasEnded(this.state?.phase)) {
+            this.screen?.forgetInput();
+        }
+        this.screen?.beforeRun();
+        void this.inTurn(async () => {
+            const state = await this.prepare(true);
+            return state && this.move(state.hasBegun ? "continue" : "run");
         });
     }
 
     stepForward(motion: Motion): void {
-        this.inTurn(async (state) => {
-            const isBusy = state?.phase === "running" && !this.isStale;
-            if (!isBusy && (!this.isStale || (await this.load()))) {
-                await this.move(motion);
-            }
+        void this.inTurn(async () => {
+            const state = await this.prepare();
+            return state && state.phase !== "running" && this.move(motion);
         });
     }
 
-    /** Moves through the run as it was recorded. */
-    travel(motion: Motion, count: number): void {
-        this.inTurn(async (state) => state && this.move(motion, count));
+    stepBack(motion: Motion): void {
+        void this.inTurn(async () => (await this.prepare())?.hasBegun && this.move(motion));
     }
 
+    /** Any search that is under way is given up, so dragging the timeline does not pile them up. */
+    goTo(time: number): void {
+        void this.engine.call("pause");
+        void this.inTurn(async () => (await this.prepare())?.hasBegun && this.move("goto", time));
+    }
+
+    /** It stops a search at once, and also whatever is waiting for its turn. */
     pause(): void {
-        this.inTurn(() => this.engine.call("pause"));
+        void this.engine.call("pause");
+        void this.inTurn(() => this.engine.call("pause"));
     }
 
-    /** What is typed with no program to read it waits for the next. */
+    timeLongRun(): void {
+        void this.inTurn(async () => this.time(await this.prepare(), Infinity));
+    }
+
     type(text: string): void {
-        this.inTurn(async (state) => {
-            if (!state || hasEnded(state) || (this.isStale && state.furthest === 0)) {
-                this.typedAhead += text;
-            } else {
-                await this.engine.call("type", text);
-            }
+        void this.ask("type", this.bytesOf(text));
+    }
+
+    /** A key does not wait for its turn, since a game wants it in its next frame. */
+    press(key: string, isRepeat: boolean): void {
+        void this.engine.call("press", this.bytesOf(key), isRepeat);
+        if (this.state?.phase !== "running") {
+            this.refresh();
+        }
+    }
+
+    /** Gives nothing if the program has errors. */
+    ask<Name extends keyof Api>(name: Name, ...parameters: Parameters<Api[Name]>) {
+        return this.inTurn(async () => {
+            const answer = (await this.prepare()) && this.engine.call(name, ...parameters);
+            this.refresh();
+            return answer;
         });
     }
 
-    endInput(): void {
-        this.inTurn(async (state) => state && this.engine.call("endInput"));
+    private bytesOf(text: string) {
+        return encode(text, this.program.encoding) ?? new TextEncoder().encode(text);
     }
 
-    /** Redraws once, and then on each frame for as long as the program runs. */
+    /** Each command sees the state that the one before it left. */
+    private inTurn<Result>(command: () => Promise<Result>): Promise<Result> {
+        const result = this.queue.then(command);
+        this.queue = result.then(() => {
+            this.refresh();
+        });
+        return result;
+    }
+
+    private async move(motion: Motion, count = 1): Promise<void> {
+        const answer = this.engine.call("move", motion, count);
+        this.isAfterEdit = false;
+        this.refresh();
+        const { problem } = await answer;
+        if (problem) {
+            notify(`That cannot be done: ${problem}.`);
+        }
+        await this.time(await this.engine.call("state"));
+    }
+
+    // ---- Loading and timing ----
+
+    private catchUp(): void {
+        void this.inTurn(() => this.prepare());
+    }
+
+    /** Brings the run up to date with the program. Only a run that has not begun can take in all. */
+    private async prepare(restartsIfEnded = false): Promise<State | undefined> {
+        let state = await this.engine.call("state");
+        const isOutdated =
+            !areSame(this.describeData(), this.loaded?.data ?? []) ||
+            this.chosenMain !== this.loadedMain ||
+            (state?.timedWith !== undefined && !this.isTimingWanted());
+        const isOver = hasEnded(state?.phase) || this.chosenMain !== this.loadedMain;
+        if (this.isStale || (isOutdated && !state?.hasBegun) || (isOver && restartsIfEnded)) {
+            state = await this.load(true);
+        }
+        await this.time(state);
+        return state;
+    }
+
+    private async load(keepsInput: boolean): Promise<State | undefined> {
+        await this.saveFiles();
+        const { edits, program } = this;
+        const { files } = program;
+        const rivals = rivalsAmong(files);
+        const chosen = rivals.find((file) => file.id === this.chosenMain) ?? rivals[0];
+        this.chosenMain = this.loadedMain = chosen?.id;
+        this.loaded = { program, data: this.describeData() };
+        const projects = projectsFor(files, this.settings(false), chosen);
+        const build = await this.engine.call("load", projects, keepsInput);
+        const state = await this.engine.call("state");
+        this.build = build;
+        this.remarks = remarksOn(files, state);
+        this.isStale = edits !== this.edits || program !== this.program;
+        return state;
+    }
+
+    /** What the run has written becomes part of the program that it was loaded from. */
+    private async saveFiles(): Promise<void> {
+        this.filesSavedAt = performance.now();
+        if ((await this.engine.call("state"))?.hasChangedFiles) {
+            this.loaded?.program.takeOutput(await this.engine.call("takeFileChanges"));
+        }
+    }
+
+    private settings(isTiming: boolean): Settings {
+        const names = this.table.filter((each) => each.isTiming).map((each) => each.name);
+        const all = Object.entries({ ...USUAL_CACHES, ...this.program.settings });
+        return Object.fromEntries(all.filter(([name]) => names.includes(name) === isTiming));
+    }
+
+    private isTimingWanted(): boolean {
+        return this.wantsTiming || (this.program.settings.timed ?? "off") !== "off";
+    }
+
+    /** Whether the state's figures are those of the settings that the fields now hold. */
+    isTimed(state: State): boolean {
+        return state.timedWith === JSON.stringify(this.settings(true));
+    }
+
+    private async time(state: State | undefined, mostSteps = MOST_TIMED_UNASKED): Promise<void> {
+        if (!state || this.isTimed(state) || !this.isTimingWanted()) {
+            this.timingAnswer = {};
+            return;
+        }
+        const most = state.phase === "running" ? -1 : mostSteps;
+        const answer = this.engine.call("time", this.settings(true), most);
+        this.refresh();
+        this.timingAnswer = await answer;
+        if (this.timingAnswer.wasRunAgain) {
+            notify(
+                "This program reads the Count register, so it was run again under the new timing. It had the same typed lines, but not the keys or the values that you had set.",
+            );
+        }
+    }
+
+    // ---- Redrawing ----
+
+    /** Redraws once, and then on each frame for as long as the program moves. */
     refresh(): void {
         this.isRedrawDue = true;
         if (!this.isRedrawing) {
@@ -162,70 +344,51 @@ export class Session {
 
     private async redrawWhileDue(): Promise<void> {
         this.isRedrawing = true;
-        for (let isRunning = false; this.isRedrawDue || isRunning;) {
+        let nextFullRedraw = 0;
+        for (let isMoving = false; this.isRedrawDue || isMoving;) {
+            const isFull = this.isRedrawDue || this.isSlow || performance.now() >= nextFullRedraw;
             this.isRedrawDue = false;
-            const state = await this.state();
-            await this.redraw(state);
-            isRunning = state?.phase === "running";
-            if (isRunning) {
-                await new Promise(requestAnimationFrame);
-            } else if (state && state.phase !== "waiting" && this.wantsTiming && !this.isTimed) {
-                this.isTimed = true;
-                this.repeat();
+            const scene = await this.engine.call("look", this.screen?.wanted(isFull) ?? {});
+            const phase = scene?.state.phase;
+            isMoving = phase === "running" || phase === "seeking";
+            if (isFull || phase === "running") {
+                this.show(scene, isFull);
+            } else {
+                this.isRedrawDue = true;
+            }
+            if (isFull) {
+                nextFullRedraw = performance.now() + FULL_REDRAW_GAP;
+            }
+            if (isMoving) {
+                await nextFrame();
             }
         }
         this.isRedrawing = false;
     }
 
-    private async state(): Promise<State | undefined> {
-        return this.isLoaded ? this.engine.call("state") : undefined;
-    }
-
-    /** Each command sees the state that the one before it left. */
-    private inTurn(command: (state: State | undefined) => Promise<unknown>): void {
-        this.queue = this.queue.then(async () => {
-            await command(await this.state());
-            this.refresh();
-        });
-    }
-
-    private async move(motion: Motion, count = 1): Promise<void> {
-        const { problem } = await this.engine.call("move", motion, count);
-        if (problem) {
-            notify(`That cannot be done: ${problem}.`);
+    private show(scene: Scene | undefined, isFull: boolean): void {
+        const isRunning = scene?.state.phase === "running";
+        const hasJustStopped = this.state?.phase === "running" && !isRunning;
+        const isSavingDue = !isRunning || performance.now() > this.filesSavedAt + FILE_SAVING_GAP;
+        if (scene?.state.hasChangedFiles && isSavingDue && !this.isSaving) {
+            this.isSaving = true;
+            void this.inTurn(() => this.saveFiles()).then(() => (this.isSaving = false));
         }
-    }
-
-    private project(): Project {
-        const timed = this.wantsTiming ? { timed: "on" } : {};
-        const settings = Object.entries({ ...USUAL_CACHES, ...this.program.settings, ...timed });
-        const given = settings.filter(
-            ([name, value]) => !(name in USUAL_CACHES && value === "none"),
-        );
-        return { ...this.program, settings: Object.fromEntries<string>(given) };
-    }
-
-    private async load(keepsInput = false): Promise<boolean> {
-        const { edits, program } = this;
-        const project = this.project();
-        this.build = await this.engine.call("load", project);
-        if (this.build.isBuilt) {
-            this.isLoaded = true;
-            this.isTimed = "timed" in project.settings;
-            this.hasAssigned = false;
-            this.isStale = edits !== this.edits || program !== this.program;
-            this.generation++;
-            if (!keepsInput) {
-                await this.engine.call("forgetInput");
-            }
-            await this.sendBreakpoints();
-            await this.engine.call("type", this.typedAhead);
-            this.typedAhead = "";
+        if (hasJustStopped && this.isTimingWanted() && !this.isStale) {
+            this.catchUp();
         }
-        return this.build.isBuilt;
+        this.state = scene?.state;
+        this.screen?.show(scene, isFull);
     }
+}
 
-    private sendBreakpoints(): Promise<void> {
-        return this.engine.call("setBreakpoints", this.breakpoints());
-    }
+const areSame = (a: unknown[], b: unknown[]) =>
+    a.length === b.length && a.every((item, index) => item === b[index]);
+
+/** A tab that is out of sight draws no frames, but its program's files must still be saved. */
+function nextFrame(): Promise<unknown> {
+    return new Promise((resolve) => {
+        requestAnimationFrame(resolve);
+        setTimeout(resolve, FILE_SAVING_GAP);
+    });
 }

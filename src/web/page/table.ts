@@ -1,6 +1,8 @@
 // A table that is redrawn by changing only what differs, so that it keeps its focus and costs
 // little while a program runs. Cells with an action form a grid for the arrow keys.
 
+import { element } from "./dom";
+
 export interface Cell {
     text: string;
     /** Makes it a heading. */
@@ -9,6 +11,8 @@ export interface Cell {
     /** What a screen reader says, and a tooltip shows, in place of the text. */
     label?: string;
     span?: number;
+    /** Puts the text in an element of its own, for the style sheet to place. */
+    isWrapped?: boolean;
     action?: () => void;
 }
 
@@ -51,7 +55,7 @@ export class Table {
     constructor(table: HTMLTableElement) {
         this.body = table.createTBody();
         table.addEventListener("click", (event) => {
-            this.activate(event.target as HTMLElement);
+            this.activate((event.target as HTMLElement).closest("td, th") ?? table);
         });
         table.addEventListener("keydown", (event) => {
             this.press(event);
@@ -82,8 +86,11 @@ export class Table {
             shown?.remove();
             shown = fresh;
         }
-        if (shown.textContent !== cell.text) {
-            shown.textContent = cell.text;
+        if (
+            shown.textContent !== cell.text ||
+            shown.childElementCount !== Number(!!cell.isWrapped)
+        ) {
+            shown.replaceChildren(cell.isWrapped ? element("div", {}, cell.text) : cell.text);
         }
         setAttribute(shown, "scope", cell.scope);
         setAttribute(shown, "class", cell.className);

@@ -1,6 +1,17 @@
 // How numbers are written.
 
-export type Format = "hex" | "decimal" | "characters" | "float" | "double";
+const FORMATS = {
+    hex: "Hexadecimal",
+    decimal: "Decimal",
+    characters: "Characters",
+    float: "Float",
+    double: "Double",
+};
+
+export type Format = keyof typeof FORMATS;
+
+export const formatOptions = () =>
+    Object.entries(FORMATS).map(([format, name]) => new Option(name, format));
 
 export const hex = (value: number, digits = 8) => `0x${value.toString(16).padStart(digits, "0")}`;
 export const grouped = (count: number) => count.toLocaleString("en");

@@ -8,6 +8,9 @@ export class Tabs {
         private readonly list: HTMLElement,
         private readonly onChoose: (tab: HTMLElement) => void,
     ) {
+        new ResizeObserver(() => {
+            this.reveal();
+        }).observe(list);
         list.addEventListener("click", (event) => {
             const tab = this.tabs().find((each) => each.contains(event.target as Node));
             if (tab) {
@@ -40,6 +43,18 @@ export class Tabs {
                 part(panel).hidden = tab !== chosen;
             }
         }
+        this.reveal();
+    }
+
+    private reveal(): void {
+        const tab = this.list.querySelector("[aria-selected=true]")?.getBoundingClientRect();
+        const list = this.list.getBoundingClientRect();
+        if (tab) {
+            this.list.scrollBy(
+                Math.min(tab.left - list.left, Math.max(0, tab.right - list.right)),
+                Math.min(tab.top - list.top, Math.max(0, tab.bottom - list.bottom)),
+            );
+        }
     }
 
     choose(tab: HTMLElement): void {
@@ -52,6 +67,10 @@ export class Tabs {
 export function makeSplitter(separator: HTMLElement): void {
     const parent = separator.parentElement ?? document.body;
     const isUpright = separator.ariaOrientation === "vertical";
+    const percentAt = (x: number, y: number) => {
+        const box = parent.getBoundingClientRect();
+        return 100 * (isUpright ? (x - box.x) / box.width : (y - box.y) / box.height);
+    };
     const moveTo = (percent: number) => {
         separator.ariaValueNow = Math.min(85, Math.max(15, percent)).toFixed(1);
         parent.style.setProperty("--split", `${separator.ariaValueNow}%`);
@@ -62,18 +81,15 @@ export function makeSplitter(separator: HTMLElement): void {
     });
     separator.addEventListener("pointermove", (event) => {
         if (separator.hasPointerCapture(event.pointerId)) {
-            const box = parent.getBoundingClientRect();
-            moveTo(
-                100 * (isUpright ? (event.x - box.x) / box.width : (event.y - box.y) / box.height),
-            );
+            moveTo(percentAt(event.x, event.y));
         }
     });
     separator.addEventListener("keydown", (event) => {
         const change = { ArrowLeft: -3, ArrowUp: -3, ArrowRight: 3, ArrowDown: 3 }[event.key];
         if (change) {
             event.preventDefault();
-            moveTo(Number(separator.ariaValueNow) + change);
+            const { x, y } = separator.getBoundingClientRect();
+            moveTo(percentAt(x, y) + change);
         }
     });
-    moveTo(Number(separator.ariaValueNow));
 }

@@ -1,5 +1,7 @@
 // Calls the C functions in ../bridge, passing text and bytes through the WebAssembly's memory.
 
+import type { Bytes } from "../bytes";
+
 type Argument = number | boolean | string | Uint8Array;
 
 interface Exports {
@@ -66,12 +68,13 @@ export class Bridge {
 
     /** Copies a block that the bridge allocated, and frees it. */
     take(address: number, length: number): ArrayBuffer {
-        const copy = this.bytesAt(address).slice(0, length);
+        const copy = this.bytesAt(address, length).slice();
         this.exports.release(address);
         return copy.buffer;
     }
 
-    private bytesAt(address: number): Uint8Array {
-        return new Uint8Array(this.exports.memory.buffer, address >>> 0);
+    /** The view is good until the next call. */
+    bytesAt(address: number, length?: number): Bytes {
+        return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
     }
 }

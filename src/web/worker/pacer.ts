@@ -6,6 +6,8 @@ const SLICE_MILLISECONDS = 6;
 /** In instructions. Some take far longer than others, so each slice starts with few and doubles. */
 const FIRST_BUDGET = 64;
 const LARGEST_BUDGET = 1 << 15;
+/** In instructions a second. */
+const FASTEST_SLOW_SPEED = 1000;
 
 export class Pacer {
     /** In instructions a second. */
@@ -18,12 +20,21 @@ export class Pacer {
     // A timer, even of no length, would wait four milliseconds.
     private readonly channel = new MessageChannel();
 
-    constructor(private readonly bridge: Bridge) {
+    /** `beforeSlowStep` is called before each few instructions of a run that `isSlow`. */
+    constructor(
+        private readonly bridge: Bridge,
+        private readonly beforeSlowStep: () => void,
+    ) {
         this.channel.port1.onmessage = ({ data }) => {
             if (data === this.turn) {
                 this.slice();
             }
         };
+    }
+
+    /** Whether the eye can follow the motion. */
+    get isSlow(): boolean {
+        return this.isPaced && this.speed <= FASTEST_SLOW_SPEED;
     }
 
     /** Goes on with the engine's motion. Only one that `isPaced` heeds the speed, and sleeps. */
@@ -40,8 +51,9 @@ export class Pacer {
     }
 
     private finish(hasArrived: boolean): void {
-        this.onStop?.(hasArrived);
+        const { onStop } = this;
         this.onStop = undefined;
+        onStop?.(hasArrived);
     }
 
     private slice(): void {
@@ -51,6 +63,9 @@ export class Pacer {
         let budget = Math.min(FIRST_BUDGET, largest);
         let due = start;
         while (due <= performance.now() && performance.now() < start + SLICE_MILLISECONDS) {
+            if (this.isSlow) {
+                this.beforeSlowStep();
+            }
             const sleep = this.bridge.call("advance", budget);
             if (sleep < 0) {
                 this.finish(true);

@@ -1,25 +1,20 @@
 // Each cache's sets and ways, with its latest access lit as a hit or a miss.
 
-import type { Cache } from "../../protocol";
+import { type Cache, momentOf, type Scene, type Wanted } from "../../protocol";
 import { element, keepInSight, part } from "../dom";
 import type { Session } from "../session";
 import { type Cell, headings, type Row, Table } from "../table";
 import { counted, grouped, hex } from "../values";
+import { TimingStatus } from "./timing_status";
+import type { View } from "./view";
 
-const TITLES: Record<string, string> = {
-    icache: "Instruction cache",
-    dcache: "Data cache",
-    l2: "Level 2 cache",
-};
+/** In the order of timing.h's CacheName. */
+const TITLES = ["Instruction cache", "Data cache", "Level 2 cache"];
 
-function summary({
-    name,
-    accesses,
-    misses,
-    latest,
-    setCount,
-    blockSize,
-}: Cache): (Node | string)[] {
+function summary(
+    title: string,
+    { accesses, misses, latest, setCount, blockSize }: Cache,
+): (Node | string)[] {
     const rate = accesses ? `, ${((100 * misses) / accesses).toFixed(2)}% missed` : "";
     const outcome = latest?.isHit ? "hit" : "miss";
     const access = latest
@@ -29,7 +24,7 @@ function summary({
           ]
         : ["No access yet"];
     return [
-        element("b", {}, TITLES[name] ?? name),
+        element("b", {}, title),
         rate,
         `\n${counted(setCount, "set")}, ${grouped(blockSize)}-byte blocks`,
         `\n${counted(accesses - misses, "hit")}, ${counted(misses, "miss", "misses")}\n`,
@@ -38,7 +33,7 @@ function summary({
 }
 
 function rowsOf({ sets, ways, latest, blockSize, setCount }: Cache): Row[] {
-    const rows = sets.map(({ number, lines }): Row => {
+    return sets.map(({ number, lines }): Row => {
         const cells = ways.map((way): Cell => {
             const line = lines.find((each) => each.way === way);
             const isLatest = latest && Math.floor(latest.address / blockSize) === line?.block;
@@ -52,47 +47,82 @@ function rowsOf({ sets, ways, latest, blockSize, setCount }: Cache): Row[] {
         });
         return { cells: [{ text: String(number), scope: "row" }, ...cells] };
     });
-    return [headings("Set", ...ways.map((way) => `Way ${way}`)), ...rows];
 }
 
 class Panel {
+    readonly section: HTMLElement;
+    /** The set that the user has turned to. The next step turns back to the latest access. */
+    wantedSet: number | undefined;
+
     private readonly figures = element("p", { class: "figures" });
     private readonly grid = element("table");
     private readonly pane = element("div", { class: "scrolls", tabindex: "0" }, this.grid);
     private readonly table = new Table(this.grid);
-    readonly section: HTMLElement;
 
-    constructor(readonly name: string) {
-        this.section = element(
-            "section",
-            { "aria-label": TITLES[name] ?? name },
-            this.figures,
-            this.pane,
-        );
+    constructor(
+        private readonly title: string,
+        private readonly session: Session,
+    ) {
+        this.section = element("section", { "aria-label": title }, this.figures, this.pane);
     }
 
-    show(cache: Cache | undefined): void {
+    show(cache: Cache | undefined, hasMoved: boolean): void {
         this.section.hidden = !cache;
-        if (cache) {
-            this.figures.replaceChildren(...summary(cache));
-            this.table.show(rowsOf(cache));
+        if (!cache) {
+            return;
+        }
+        const [first = 0, last = 0] = [cache.sets[0]?.number, cache.sets.at(-1)?.number];
+        const span = 1 + cache.ways.length;
+        this.figures.replaceChildren(...summary(this.title, cache));
+        this.table.show([
+            headings("Set", ...cache.ways.map((way) => `Way ${way}`)),
+            ...(first > 0 ? [this.turner(`Sets below ${first}…`, first - 1, span)] : []),
+            ...rowsOf(cache),
+            ...(last + 1 < cache.setCount
+                ? [this.turner(`Sets above ${last}…`, last + 1, span)]
+                : []),
+        ]);
+        if (hasMoved) {
             keepInSight(this.pane, this.grid.querySelector(".hit, .miss"));
         }
     }
+
+    private turner(text: string, set: number, span: number): Row {
+        const action = () => {
+            this.wantedSet = set;
+            this.pane.scrollTop = 0;
+            this.session.refresh();
+        };
+        return { cells: [{ text, span, action, className: "more" }] };
+    }
 }
 
-export class CachesView {
-    private readonly panels = Object.keys(TITLES).map((name) => new Panel(name));
+export class CachesView implements View {
+    private readonly panels: Panel[];
+    private readonly status: TimingStatus;
+    private drawn = "";
 
     constructor(private readonly session: Session) {
+        this.panels = TITLES.map((title) => new Panel(title, session));
+        this.status = new TimingStatus(session, "caches");
         part("cache-list").append(...this.panels.map((panel) => panel.section));
     }
 
-    async redraw(): Promise<void> {
-        const caches = await this.session.engine.call("caches");
-        part("untimed").hidden = caches !== null;
-        for (const panel of this.panels) {
-            panel.show(caches?.find((cache) => cache.name === panel.name));
-        }
+    wanted(): Wanted {
+        return { caches: this.panels.map((panel) => panel.wantedSet) };
+    }
+
+    show({ state, caches }: Scene): void {
+        const isTimed = this.status.show(state);
+        const drawn = `${momentOf(state)} ${state.timedWith ?? ""}`;
+        const hasMoved = drawn !== this.drawn;
+        this.drawn = drawn;
+        this.panels.forEach((panel, index) => {
+            panel.show((isTimed && caches?.[index]) || undefined, hasMoved);
+            if (hasMoved && panel.wantedSet !== undefined) {
+                panel.wantedSet = undefined;
+                this.session.refresh();
+            }
+        });
     }
 }

@@ -1,66 +1,64 @@
-// Memory, four words to a row, with the labels that lie in each row.
+// Memory, four words to a row. Each label stands above the word in which it starts.
 
-import type { MemoryWord } from "../../protocol";
+import type { DataWord, Scene, Wanted } from "../../protocol";
 import { byId } from "../dom";
 import type { Session } from "../session";
 import { type Cell, headings, type Row, Table } from "../table";
 import { hex } from "../values";
 import type { Inspector } from "./inspector";
 import { Navigator } from "./navigator";
+import type { View } from "./view";
 
 const WORDS = 256;
+const USUAL_START = 0x10010000;
 
-export class DataView {
+function labelRow(words: DataWord[]): Row[] {
+    const cells = words.map(({ labels }): Cell => {
+        const names = labels.map(({ name, offset }) => (offset ? `${name} (+${offset})` : name));
+        return { text: names.join(" "), className: names.length ? "names" : "" };
+    });
+    const hasLabels = cells.some((cell) => cell.text);
+    return hasLabels ? [{ className: "labels", cells: [{ text: "" }, ...cells] }] : [];
+}
+
+export class DataView implements View {
+    readonly navigator: Navigator;
+
     private readonly table = new Table(byId("data-table", HTMLTableElement));
-    private readonly navigator: Navigator;
+    private readonly format;
     private firstLabel: number | undefined;
 
     constructor(
-        private readonly session: Session,
+        session: Session,
         private readonly inspector: Inspector,
     ) {
         this.navigator = new Navigator(session, "data", 4 * WORDS);
+        this.format = inspector.formatMenu("data-format");
     }
 
-    async redraw(): Promise<void> {
+    wanted(): Wanted {
         // Starting the same program again leaves the window where the user put it.
-        const firstLabel = (await this.navigator.learnLandmarks()) ?? this.firstLabel ?? 0x10010000;
+        const firstLabel = this.navigator.offerLandmarks() ?? this.firstLabel ?? USUAL_START;
         if (firstLabel !== this.firstLabel) {
             this.navigator.address = this.firstLabel = firstLabel;
         }
-        const start = this.navigator.address - (this.navigator.address % 16);
-        const { words, isBigEndian } = await this.session.engine.call("memory", start, WORDS);
-        const rows: Row[] = [headings("Address", "+0", "+4", "+8", "+c", "Labels")];
-        for (let first = 0; first < words.length; first += 4) {
-            const four = words.slice(first, first + 4);
-            const labels = four.flatMap((word) => word.names).join(", ");
-            rows.push({
-                cells: [
-                    { text: hex(start + 4 * first), scope: "row" },
-                    ...this.cells(four, isBigEndian),
-                    { text: labels, className: "names" },
-                ],
-            });
-        }
-        this.table.show(rows);
+        const { address } = this.navigator;
+        return { data: { address: address - (address % 16), count: WORDS } };
     }
 
-    private cells(words: MemoryWord[], isBigEndian: boolean): Cell[] {
-        if (this.inspector.format !== "double" || words[0]?.value === undefined) {
-            return words.map((word) => this.inspector.memoryCell(word, isBigEndian));
+    show({ state, data = [] }: Scene): void {
+        const rows: Row[] = [headings("Address", "+0", "+4", "+8", "+c")];
+        for (let first = 0; first < data.length; first += 4) {
+            const words = data.slice(first, first + 4);
+            const cells = words.flatMap((word, index) => {
+                const isDouble = this.format() === "double";
+                const next = isDouble ? words[index + 1] : undefined;
+                const cell = () => this.inspector.memoryCell(word, next, this.format(), state);
+                return isDouble && index % 2 ? [] : [{ ...cell(), span: isDouble ? 2 : undefined }];
+            });
+            const heading: Cell = { text: hex(words[0]?.address ?? 0), scope: "row" };
+            rows.push(...labelRow(words), { cells: [heading, ...cells] });
         }
-        return words.flatMap((first, index) => {
-            const second = index % 2 ? undefined : words[index + 1];
-            if (!second) {
-                return [];
-            }
-            const [low, high] = isBigEndian ? [second, first] : [first, second];
-            const cell = this.inspector.doubleCell(
-                [low.address, high.address],
-                [low.value ?? 0, high.value ?? 0],
-                first.address,
-            );
-            return [{ ...cell, span: 2 }];
-        });
+        this.table.show(rows);
     }
 }

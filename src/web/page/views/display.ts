@@ -1,54 +1,78 @@
-// MARS's bitmap display. While it has the focus, keys go to the memory-mapped keyboard.
+// MARS's bitmap display, and the four fields that make up its setting.
 
-import { sendKey } from "../console";
-import { byId, part, setText } from "../dom";
+import type { Scene, Wanted } from "../../protocol";
+import { byId, say } from "../dom";
 import type { Session } from "../session";
+import type { View } from "./view";
 
-/** The parts of the setting WIDTHxHEIGHT:UNIT@BASE, with their defaults. */
-const PARTS = { width: "512", height: "256", unit: "1", base: "0x10010000" };
+/** The parts of the setting WIDTHxHEIGHT:UNIT@BASE. */
+const PARTS = {
+    width: { usual: "512", form: /^\d+$/, advice: "Width takes a number of pixels, such as 256." },
+    height: {
+        usual: "256",
+        form: /^\d+$/,
+        advice: "Height takes a number of pixels, such as 256.",
+    },
+    unit: { usual: "1", form: /^\d+(x\d+)?$/, advice: "Unit takes pixels, such as 8, or 8x4." },
+    base: {
+        usual: "0x10010000",
+        form: /^(0x[\da-f]+|\d+)$/i,
+        advice: "Base takes an address, such as 0x10008000, or $gp.",
+    },
+};
 
-const field = (name: string) => byId(`bitmap-${name}`, HTMLInputElement);
+type Part = keyof typeof PARTS;
 
-export class DisplayView {
+const NAMES = Object.keys(PARTS) as Part[];
+const field = (name: Part) => byId(`bitmap-${name}`, HTMLInputElement);
+
+/** MARS's own menu writes a base as 0x10008000 ($gp), and students copy that. */
+function valueOf(name: Part): string {
+    const value = field(name).value.replace(/\(.*/, "").replaceAll(" ", "");
+    return value === "$gp" ? "0x10008000" : value || PARTS[name].usual;
+}
+
+const setting = () =>
+    `${valueOf("width")}x${valueOf("height")}:${valueOf("unit")}@${valueOf("base")}`;
+
+export class DisplayView implements View {
     private readonly canvas = byId("bitmap", HTMLCanvasElement);
+    private shownSetting: string | undefined;
 
-    constructor(
-        private readonly session: Session,
-        changeSetting: (name: string, value: string) => void,
-    ) {
-        this.canvas.addEventListener("keydown", (event) => {
-            sendKey(session, event);
-        });
-        for (const name of Object.keys(PARTS)) {
-            field(name).addEventListener("change", () => {
-                changeSetting("bitmap", this.setting());
+    constructor(private readonly session: Session) {
+        for (const name of NAMES) {
+            field(name).addEventListener("input", () => {
+                this.shownSetting = setting();
+                session.program.changeSetting("bitmap", setting());
+                session.refresh();
             });
         }
     }
 
     showSetting(): void {
+        const { bitmap = "" } = this.session.program.settings;
         const form = /^(?<width>\d+)x(?<height>\d+)(?::(?<unit>[^@]+))?(?:@(?<base>.+))?$/;
-        const given = form.exec(this.session.program.settings.bitmap ?? "")?.groups;
-        for (const [name, usual] of Object.entries(PARTS)) {
-            field(name).value = given?.[name] ?? usual;
+        for (const name of bitmap === this.shownSetting ? [] : NAMES) {
+            field(name).value = form.exec(bitmap)?.groups?.[name] ?? PARTS[name].usual;
         }
+        this.shownSetting = bitmap;
     }
 
-    async redraw(): Promise<void> {
-        const picture = await this.session.engine.call("picture", this.setting());
-        part("display-problem").hidden = !picture.problem;
-        setText(part("display-problem"), picture.problem ?? "");
-        if (picture.problem === undefined) {
+    wanted(): Wanted {
+        return { bitmap: setting() };
+    }
+
+    show({ picture }: Scene): void {
+        const wrong = NAMES.find((name) => !PARTS[name].form.test(valueOf(name)));
+        say("display-problem", wrong ? PARTS[wrong].advice : picture?.problem);
+        if (picture?.problem !== undefined) {
+            this.canvas.width = 0;
+        } else if (picture) {
             const { width, height, pixels } = picture;
             if (this.canvas.width !== width || this.canvas.height !== height) {
                 Object.assign(this.canvas, { width, height });
             }
             this.canvas.getContext("2d")?.putImageData(new ImageData(pixels, width, height), 0, 0);
         }
-    }
-
-    private setting(): string {
-        const value = (name: keyof typeof PARTS) => field(name).value.trim() || PARTS[name];
-        return `${value("width")}x${value("height")}:${value("unit")}@${value("base")}`;
     }
 }

@@ -1,11 +1,12 @@
 // The strip under the text and data views, which says where their window on memory begins.
 
+import type { Landmark } from "../../protocol";
 import { byId, onClick, onSubmit, part } from "../dom";
 import type { Session } from "../session";
 
 export class Navigator {
     address = 0;
-    private generation = 0;
+    private offered: Landmark[] = [];
 
     constructor(
         private readonly session: Session,
@@ -17,7 +18,9 @@ export class Navigator {
             field.setCustomValidity("");
         });
         onSubmit(`${view}-form`, async () => {
-            const answer = await session.engine.call("evaluate", field.value);
+            const answer = (await session.ask("evaluate", field.value)) ?? {
+                problem: "Mend the errors first.",
+            };
             if (answer.problem === undefined) {
                 this.goTo(answer.value);
             } else {
@@ -33,21 +36,20 @@ export class Navigator {
         });
     }
 
-    /** Offers a new program's labels. Returns the first of them if that is news. */
-    async learnLandmarks(): Promise<number | undefined> {
-        if (this.generation === this.session.generation) {
-            return undefined;
-        }
-        this.generation = this.session.generation;
-        const all = await this.session.engine.call("landmarks");
+    /** Offers the program's labels, and returns the address of the first. */
+    offerLandmarks(): number | undefined {
+        const all = this.session.build.landmarks;
         const landmarks = all.filter((landmark) => landmark.isCode === (this.view === "text"));
-        part(`${this.view}-landmarks`).replaceChildren(
-            ...landmarks.map(({ name }) => new Option(name)),
-        );
+        if (all !== this.offered) {
+            this.offered = all;
+            part(`${this.view}-landmarks`).replaceChildren(
+                ...landmarks.map(({ name }) => new Option(name)),
+            );
+        }
         return landmarks[0]?.address;
     }
 
-    private goTo(address: number): void {
+    goTo(address: number): void {
         this.address = (address & ~3) >>> 0;
         part(`${this.view}-pane`).scrollTop = 0;
         this.session.refresh();

@@ -1,13 +1,13 @@
-// The pipeline: a chart of the latest instructions by cycle, and the five stages in one of those
+// The pipeline: a chart of the latest instructions by cycle, and the stages in one of those
 // cycles with the forwarding paths that it uses.
 
-import type { ChartCell, ChartRow, Pipeline } from "../../protocol";
+import { type ChartRow, momentOf, type Pipeline, type Scene, type Wanted } from "../../protocol";
 import { byId, element, part, setText } from "../dom";
 import type { Session } from "../session";
 import { type Cell, classes, type Row, Table } from "../table";
 import { counted, grouped } from "../values";
-
-const STAGES = ["IF", "ID", "EX", "MEM", "WB"];
+import { TimingStatus } from "./timing_status";
+import type { View } from "./view";
 
 function showFigures({ cycles, instructions, stalls, branches, mispredicted }: Pipeline): void {
     const kinds = Object.entries(stalls).filter(([, count]) => count);
@@ -23,33 +23,42 @@ function showFigures({ cycles, instructions, stalls, branches, mispredicted }: P
     );
 }
 
-export class PipelineView {
+export class PipelineView implements View {
     private readonly table = new Table(byId("chart", HTMLTableElement));
+    private readonly status: TimingStatus;
+    /** What is drawn. The user's choice of a cycle, and scrolling, last as long as that does. */
+    private drawn = "";
 
-    constructor(private readonly session: Session) {}
+    constructor(session: Session) {
+        this.status = new TimingStatus(session, "pipeline");
+    }
 
-    async redraw(): Promise<void> {
-        const pipeline = await this.session.engine.call("pipeline");
-        const hasChart = pipeline !== null && pipeline.rows.length > 0;
+    wanted(): Wanted {
+        return { pipeline: true };
+    }
+
+    show({ state, pipeline }: Scene): void {
+        const shown = this.status.show(state) ? pipeline : undefined;
+        const hasChart = shown !== undefined && shown.rows.length > 0;
         part("chart").hidden = part("datapath").hidden = !hasChart;
+        const drawn = hasChart ? `${momentOf(state)} ${state.timedWith ?? ""}` : "";
         if (!hasChart) {
             setText(
                 part("pipeline-figures"),
-                pipeline
-                    ? "Step or run the program to fill the pipeline."
-                    : "Pause the program to time it.",
+                shown ? "Step or run the program to fill the pipeline." : "",
             );
-            return;
+        } else if (drawn !== this.drawn) {
+            showFigures(shown);
+            // The pipeline is full, as far as is known, until the latest instruction leaves IF.
+            const latest = shown.rows.findLast((row) => row.number)?.cells ?? [];
+            this.showCycle(
+                shown,
+                latest.findLastIndex((cell) => cell.kind !== "empty" && cell.stage === 0),
+            );
+            const pane = part("chart-pane");
+            pane.scrollTo(pane.scrollWidth, pane.scrollHeight);
         }
-        showFigures(pipeline);
-        // The pipeline is full, as far as is known, until the latest instruction leaves IF.
-        const latest = pipeline.rows.findLast((row) => row.number)?.cells ?? [];
-        this.showCycle(
-            pipeline,
-            latest.findLastIndex((cell) => cell.kind !== "empty" && cell.stage === 0),
-        );
-        const pane = part("chart-pane");
-        pane.scrollTo(0, pane.scrollHeight);
+        this.drawn = drawn;
     }
 
     private showCycle(pipeline: Pipeline, shown: number): void {
@@ -65,13 +74,14 @@ export class PipelineView {
         }));
         this.table.show([
             { className: "headings", cells: [{ text: "Cycle", scope: "col" }, ...cycles] },
-            ...pipeline.rows.map((row) => chartRow(row, shown)),
+            ...pipeline.rows.flatMap((row) => chartRows(row, shown)),
         ]);
         showStages(pipeline, shown);
     }
 }
 
-function chartRow(row: ChartRow, shown: number): Row {
+/** An instruction, and under it why it waited. */
+function chartRows(row: ChartRow, shown: number): Row[] {
     const cells = row.cells.map(({ text, kind, isForwardedTo }, column): Cell => ({
         text: kind === "empty" ? "" : text,
         className: classes({
@@ -81,37 +91,24 @@ function chartRow(row: ChartRow, shown: number): Row {
             shown: column === shown,
         }),
     }));
-    // The notes take the longer of the blank stretches on either side.
-    const isBusy = (cell: ChartCell) => cell.kind !== "empty";
-    const before = row.cells.findIndex(isBusy);
-    const after = cells.length - 1 - row.cells.findLastIndex(isBusy);
-    const span = Math.max(before, after);
-    const text = row.notes.join("; ");
-    if (text) {
-        const className = classes({ notes: true, before: before > after });
-        cells.splice(before > after ? 0 : cells.length - span, span, {
-            text,
-            label: text,
-            span,
-            className,
-        });
-    }
-    return {
-        className: classes({ flushed: !row.number }),
-        cells: [
-            { text: row.number ? `#${row.number} ${row.text}` : row.text, scope: "row" },
-            ...cells,
-        ],
-    };
+    const title = row.number ? `#${row.number} ${row.text}` : row.text;
+    const notes = { text: row.notes.join("; "), span: 1 + cells.length, isWrapped: true };
+    return [
+        {
+            className: classes({ flushed: !row.number }),
+            cells: [{ text: title, scope: "row" }, ...cells],
+        },
+        ...(notes.text ? [{ className: "notes", cells: [notes] }] : []),
+    ];
 }
 
-function showStages({ rows, columns }: Pipeline, column: number): void {
+function showStages({ rows, columns, stages }: Pipeline, column: number): void {
     const present = rows.flatMap((row) => {
         const cell = row.cells[column];
         return cell && cell.kind !== "empty" ? [{ row, cell }] : [];
     });
     part("stages").replaceChildren(
-        ...STAGES.map((name, stage) => {
+        ...stages.map(({ name }, stage) => {
             const here = present.find(({ cell }) => cell.stage === stage);
             const kind = here?.cell.kind ?? "empty";
             const title = kind === "working" || kind === "empty" ? name : `${name}, ${kind}`;
@@ -126,6 +123,7 @@ function showStages({ rows, columns }: Pipeline, column: number): void {
     const forwards = present.flatMap(({ row, cell }) =>
         row.forwards.filter((forward) => cell.isForwardedTo && forward.to === cell.stage),
     );
+    part("datapath").classList.toggle("has-paths", stages.length === 5 && stages[0]?.latch !== "");
     for (const path of byId("paths", SVGSVGElement).querySelectorAll("path")) {
         path.classList.toggle(
             "active",
@@ -134,7 +132,7 @@ function showStages({ rows, columns }: Pipeline, column: number): void {
     }
     const described = forwards.map(
         ({ register, from, to }) =>
-            `${register} from ${STAGES.slice(from, from + 2).join("/")} to ${STAGES[to] ?? ""}`,
+            `${register} from ${stages[from]?.latch ?? ""} to ${stages[to]?.name ?? ""}`,
     );
     setText(
         part("stages-caption"),

@@ -1,12 +1,13 @@
 // The registers, a group at a time.
 
 import { fromCharacters } from "../../bytes";
-import type { Register, Registers } from "../../protocol";
+import type { Register, Registers, Scene, Wanted } from "../../protocol";
 import { byId } from "../dom";
 import type { Session } from "../session";
 import { type Cell, classes, headings, type Row, Table } from "../table";
-import { formatValue } from "../values";
+import { type Format, formatOptions, formatValue } from "../values";
 import type { Inspector } from "./inspector";
+import type { View } from "./view";
 
 const heading = (name: string): Cell => ({ text: name, scope: "row" });
 
@@ -22,39 +23,69 @@ function inColumns(entries: Cell[][], columns: number): Row[] {
     return rows;
 }
 
-export class RegistersView {
+export class RegistersView implements View {
     private readonly element = byId("registers", HTMLTableElement);
     private readonly table = new Table(this.element);
-    private readonly group = byId("register-group", HTMLSelectElement);
+    private readonly groups = byId("register-group", HTMLSelectElement);
     private readonly lanes = byId("lanes", HTMLSelectElement);
+    private readonly menu = byId("format", HTMLSelectElement);
+    /** Each group keeps its own. */
+    private readonly formats: Record<keyof Registers, Format> = {
+        general: "hex",
+        float: "float",
+        vector: "hex",
+        control: "hex",
+    };
 
     constructor(
-        private readonly session: Session,
+        session: Session,
         private readonly inspector: Inspector,
     ) {
-        for (const menu of [this.group, this.lanes]) {
+        this.offerFormats();
+        this.menu.addEventListener("change", () => {
+            this.formats[this.group] = this.menu.value as Format;
+            inspector.close();
+        });
+        for (const menu of [this.groups, this.lanes]) {
             menu.addEventListener("change", () => {
+                this.offerFormats();
                 session.refresh();
             });
         }
     }
 
-    async redraw(): Promise<void> {
-        const registers = await this.session.engine.call("registers");
-        const group = this.group.value as keyof Registers;
-        this.element.className = group;
+    private get group(): keyof Registers {
+        return this.groups.value as keyof Registers;
+    }
+
+    private offerFormats(): void {
+        const { group } = this;
+        const count = { general: 3, float: 5, vector: 4, control: 2 }[group];
+        this.menu.replaceChildren(...formatOptions().slice(0, count));
+        this.menu.value = this.formats[group];
         this.lanes.hidden = group !== "vector";
+    }
+
+    wanted(): Wanted {
+        return { registers: true };
+    }
+
+    show({ registers }: Scene): void {
+        const { group } = this;
+        const format = this.formats[group];
+        this.element.className = `${group} as-${format}`;
+        if (!registers) {
+            return;
+        }
         if (group === "vector") {
             this.table.show(this.vectorRows(registers.vector));
-        } else if (group === "float" && this.inspector.format === "double") {
+        } else if (format === "double") {
             this.table.show(inColumns(this.pairs(registers.float), 2));
         } else {
-            const entries = registers[group].map(({ name, value }) => {
-                // The pc, the condition codes and so on are never floats.
-                const isPlain = group === "control" || name === "$pc";
-                const cell = this.inspector.wordCell(name, value, isPlain ? "hex" : undefined);
-                return [heading(name), cell];
-            });
+            const entries = registers[group].map(({ name, value }) => [
+                heading(name),
+                this.inspector.wordCell(name, value, name === "$pc" ? "hex" : format),
+            ]);
             this.table.show(inColumns(entries, group === "control" ? 2 : 4));
         }
     }
@@ -74,7 +105,7 @@ export class RegistersView {
         const rows = vectors.map(({ name, bytes }) => {
             const changed = this.inspector.hasChanged(name);
             const cells = Array.from(new Lanes(fromCharacters(bytes).buffer), (lane) => ({
-                text: formatValue(lane, this.inspector.format, size).replace("0x", ""),
+                text: formatValue(lane, this.formats.vector, size).replace("0x", ""),
                 className: classes({ value: true, zero: lane === 0, changed }),
             }));
             return { cells: [heading(name), ...cells] };

@@ -1,19 +1,28 @@
 // The text segment: addresses, machine words, and the instructions that each line became.
 
-import type { State, TextLine } from "../../protocol";
+import {
+    momentOf,
+    type Place,
+    type Scene,
+    type State,
+    type TextLine,
+    type Wanted,
+} from "../../protocol";
 import { byId, keepInSight, part } from "../dom";
 import type { Editor } from "../editor";
 import type { Session } from "../session";
 import { classes, headings, type Row, Table } from "../table";
 import { hex } from "../values";
 import { Navigator } from "./navigator";
+import type { View } from "./view";
 
 const WORDS = 256;
 
-export class TextView {
+export class TextView implements View {
     private readonly table = new Table(byId("text-table", HTMLTableElement));
     private readonly navigator: Navigator;
     private followed = "";
+    private breakpoints: Place[] = [];
 
     constructor(
         private readonly session: Session,
@@ -22,16 +31,22 @@ export class TextView {
         this.navigator = new Navigator(session, "text", 4 * WORDS);
     }
 
-    async redraw(state: State): Promise<void> {
-        await this.navigator.learnLandmarks();
-        const moment = `${this.session.generation} ${state.now}`;
-        const hasMoved = moment !== this.followed;
-        this.followed = moment;
-        const offset = state.pc - this.navigator.address;
-        if (hasMoved && (offset < 0 || offset >= 4 * WORDS)) {
-            this.navigator.address = Math.max(0, state.pc - (state.pc % 4) - WORDS);
+    wanted(): Wanted {
+        return { text: { address: this.navigator.address, count: WORDS, followed: this.followed } };
+    }
+
+    show({ state, text }: Scene): void {
+        if (!text) {
+            return;
         }
-        const lines = await this.session.engine.call("text", this.navigator.address, WORDS);
+        this.navigator.offerLandmarks();
+        const hasMoved = momentOf(state) !== this.followed;
+        this.followed = momentOf(state);
+        if (hasMoved) {
+            this.navigator.address = text.address;
+        }
+        const { lines } = text;
+        this.breakpoints = this.session.program.breakpoints();
         const nothing = { cells: [{ text: "No instructions here", span: 4, className: "quiet" }] };
         this.table.show([
             headings("Address", "Word", "Instruction", "Source"),
@@ -46,10 +61,12 @@ export class TextView {
         { address, word, label, instruction, place, source }: TextLine,
         state: State,
     ): Row[] {
-        const start = source === undefined || this.session.isStale ? undefined : place;
-        const hasBreakpoint = this.session
-            .breakpoints()
-            .some(({ file, line }) => file === start?.file && line === start.line);
+        const start = source === undefined ? undefined : place;
+        const hasBreakpoint = this.breakpoints.some(
+            ({ file, line }) => file === start?.file && line === start.line,
+        );
+        // The editor knows the file's encoding.
+        const written = (start && this.editor.lineAt(start)) ?? source;
         const next = address === state.pc && state.phase !== "exited";
         const row: Row = {
             className: classes({ next, "has-breakpoint": hasBreakpoint }),
@@ -72,9 +89,9 @@ export class TextView {
                 { text: instruction },
                 {
                     text:
-                        source === undefined
+                        written === undefined
                             ? ""
-                            : `${place?.line ?? ""}  ${source.replace(/\s+/g, " ").trim()}`,
+                            : `${place?.line ?? ""}  ${written.replace(/\s+/g, " ").trim()}`,
                     className: "source quiet",
                 },
             ],

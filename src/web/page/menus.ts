@@ -1,0 +1,130 @@
+// The top bar: choosing, opening, saving and sharing programs.
+
+import {
+    byId,
+    download,
+    element,
+    notify,
+    onClick,
+    onFilesChosen,
+    onFilesDropped,
+    part,
+    say,
+} from "./dom";
+import type { Editor } from "./editor";
+import { contentsOfText, isInput } from "./work/files";
+import { FIRST_PROGRAM, type Library } from "./work/library";
+import { linkTo, LONGEST_FRAGMENT, openLink } from "./work/link";
+import { readProgram } from "./work/upload";
+
+export class Menus {
+    private readonly menu = byId("programs", HTMLSelectElement);
+    private listed = "";
+
+    constructor(
+        private readonly library: Library,
+        private readonly editor: Editor,
+    ) {
+        this.menu.addEventListener("change", () => void library.open(this.menu.value));
+        onClick("new", () => {
+            library.add(FIRST_PROGRAM);
+            editor.focus();
+        });
+        this.listenToExamples();
+        this.listenToFiles();
+        this.listenToSharing();
+        addEventListener("hashchange", () => this.openLink());
+    }
+
+    listPrograms(): void {
+        const { program } = this.library;
+        const options = this.library.listed().map(({ title, id }) => [title, id]);
+        const listed = JSON.stringify([options, program.id]);
+        if (listed !== this.listed) {
+            this.listed = listed;
+            this.menu.replaceChildren(...options.map(([title, id]) => new Option(title, id)));
+            this.menu.value = program.id;
+            document.title = `${program.summary.title} · hilo`;
+        }
+    }
+
+    /** Returns false if the page's address carries no whole program. */
+    openLink(): boolean {
+        const { contents, remark } = openLink(location.hash) ?? {};
+        if (contents) {
+            this.library.add(contents);
+            // Without this, a reload would open the link again, in place of the user's changes.
+            history.replaceState(null, "", location.href.replace(/#.*/s, ""));
+        }
+        if (remark) {
+            notify(remark);
+        } else if (contents && this.library.listed().length > 1) {
+            notify(
+                "The link opened as a program of its own. Your work is in the menu at the top left.",
+            );
+        }
+        return contents !== undefined;
+    }
+
+    private listenToExamples(): void {
+        const examples = byId("examples", HTMLSelectElement);
+        examples.append(new Option("Examples…", ""));
+        for (const label of new Set(EXAMPLES.map((example) => example.group))) {
+            const options = EXAMPLES.flatMap((example, index) =>
+                example.group === label ? [new Option(example.title, String(index))] : [],
+            );
+            examples.append(element("optgroup", { label }, ...options));
+        }
+        examples.addEventListener("change", () => {
+            const example = examples.value ? EXAMPLES[Number(examples.value)] : undefined;
+            if (example) {
+                this.library.add(contentsOfText(example));
+            }
+        });
+        examples.addEventListener("blur", () => (examples.value = ""));
+    }
+
+    private listenToFiles(): void {
+        const open = async (chosen: File[]) => {
+            const files = await readProgram(chosen);
+            this.library.add({ title: files.find(isInput)?.name ?? "", files, settings: {} }, true);
+        };
+        onClick("open", () => {
+            part("source-picker").click();
+        });
+        onFilesChosen("source-picker", open);
+        onFilesDropped((target) => !part("files").contains(target), open);
+        onClick("save", () => {
+            const file = this.editor.file ?? this.library.program.files[0];
+            if (file) {
+                download(file.name, file.bytes);
+            }
+        });
+    }
+
+    private listenToSharing(): void {
+        const address = byId("link", HTMLTextAreaElement);
+        onClick("share", () => {
+            const { summary, files } = this.library.program;
+            const { fragment, missing } = linkTo({ ...summary, files });
+            const fits = fragment.length <= LONGEST_FRAGMENT;
+            const leftOut = missing.length
+                ? `A link has no room for ${missing.join(", ")}. Send that separately.`
+                : "";
+            say(
+                "link-problem",
+                fits ? leftOut : "This program is too large for a link. Send its files instead.",
+            );
+            address.value = fits ? location.href.replace(/#.*/s, "") + fragment : "";
+            byId("sharing", HTMLDialogElement).showModal();
+            address.select();
+        });
+        onClick("copy-link", async () => {
+            try {
+                await navigator.clipboard.writeText(address.value);
+            } catch {
+                notify("The browser would not copy the link. Press Share again, and then Ctrl+C.");
+            }
+        });
+    }
+}

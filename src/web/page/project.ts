@@ -1,0 +1,63 @@
+// What is built from the open program: which files, in which order, and with which settings.
+
+import type { Problem, Project, Settings, State } from "../protocol";
+import type { ProgramFile } from "./work/database";
+import { FileText } from "./work/encodings";
+import { isInput } from "./work/files";
+
+const hasMain = new WeakMap<ProgramFile, boolean>();
+
+/** The source files that each have a main, if there are several. */
+export function rivalsAmong(files: ProgramFile[]): ProgramFile[] {
+    const sources = files.filter((file) => file.kind === "source");
+    for (const file of sources.filter((each) => sources.length > 1 && !hasMain.has(each))) {
+        const { lines } = new FileText(file.bytes);
+        hasMain.set(
+            file,
+            lines.some((line) => /^\s*main\s*:/.test(line)),
+        );
+    }
+    const rivals = sources.filter((file) => hasMain.get(file));
+    return rivals.length > 1 ? rivals : [];
+}
+
+/**
+ * The ways to build the files, best first. Of several that have a main, `chosen` is the program. The
+ * others are left out, unless it needs something that they define.
+ */
+export function projectsFor(
+    files: ProgramFile[],
+    settings: Settings,
+    chosen: ProgramFile | undefined,
+): Project[] {
+    const others = rivalsAmong(files).filter((file) => file !== chosen);
+    const ordered = [...files.filter((file) => !others.includes(file)), ...others];
+    const without = (leftOut: ProgramFile[]): Project => ({
+        settings,
+        files: ordered.map((file) => ({
+            name: file.name,
+            bytes: file.bytes,
+            isInput: isInput(file) && !leftOut.includes(file),
+        })),
+    });
+    return others.length > 0 ? [without(others), without([])] : [without([])];
+}
+
+/** Says which files were left out, where the user might not expect it. `start` is the first state. */
+export function remarksOn(files: ProgramFile[], start: State | undefined): Problem[] {
+    const names = (some: ProgramFile[]) => some.map((file) => file.name).join(", ");
+    const note = (text: string): Problem => ({ severity: "note", text, notes: [] });
+    const rivals = rivalsAmong(files);
+    if (rivals.length > 0 && start?.place) {
+        return [
+            note(
+                `several files have a main (${names(rivals)}). The program starts in ${start.place.file}. To run another, show it and press Run.`,
+            ),
+        ];
+    }
+    const leftOut = files.filter(
+        (file) => file.kind === "text" && /^[^.]*$|\.(s|asm)$/i.test(file.name),
+    );
+    const hasSource = files.some((file) => file.kind === "source");
+    return leftOut.length > 0 && hasSource ? [note(`not assembled: ${names(leftOut)}`)] : [];
+}

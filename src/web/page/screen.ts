@@ -1,0 +1,141 @@
+// All the views together. They are drawn from one scene, in one go.
+
+import { momentOf, type Scene, type State, type Wanted } from "../protocol";
+import { Console } from "./console";
+import { Controls } from "./controls";
+import { part } from "./dom";
+import type { Editor } from "./editor";
+import { Keyboard } from "./keyboard";
+import { Problems } from "./problems";
+import type { Screen, Session } from "./session";
+import { CachesView } from "./views/caches";
+import { DataView } from "./views/data";
+import { DisplayView } from "./views/display";
+import { FilesView } from "./views/files";
+import { Inspector } from "./views/inspector";
+import { PipelineView } from "./views/pipeline";
+import { RegistersView } from "./views/registers";
+import { StackView } from "./views/stack";
+import { TextView } from "./views/text";
+import type { View } from "./views/view";
+import { Tabs } from "./widgets";
+
+export class Views implements Screen {
+    private readonly controls: Controls;
+    private readonly keyboard: Keyboard;
+    private readonly console: Console;
+    private readonly problems: Problems;
+    private readonly inspector: Inspector;
+    private readonly registers: RegistersView;
+    private readonly tabbed;
+    private readonly tabs: Tabs;
+    private followed = "";
+
+    constructor(
+        private readonly session: Session,
+        private readonly editor: Editor,
+    ) {
+        this.controls = new Controls(session);
+        this.keyboard = new Keyboard(session);
+        this.console = new Console(session);
+        this.problems = new Problems(session, editor);
+        const inspector = (this.inspector = new Inspector(session, editor));
+        this.registers = new RegistersView(session, inspector);
+        const data = new DataView(session, inspector);
+        this.tabbed = {
+            text: new TextView(session, editor),
+            data,
+            stack: new StackView(session, editor, inspector, (address) => {
+                this.turnTo("data");
+                data.navigator.goTo(address);
+            }),
+            pipeline: new PipelineView(session),
+            caches: new CachesView(session),
+            display: new DisplayView(session),
+            files: new FilesView(session),
+        };
+        this.tabs = new Tabs(part("view-tabs"), () => {
+            session.viewShown(!part("pipeline").hidden || !part("caches").hidden);
+        });
+        this.tabs.mark(this.tabs.tabs()[0]);
+    }
+
+    programChanged(isAnother: boolean): void {
+        const { settings } = this.session.program;
+        this.tabbed.display.showSetting();
+        this.tabbed.files.list();
+        if (!isAnother) {
+            return;
+        }
+        this.inspector.close();
+        if (settings.bitmap) {
+            this.turnTo("display");
+        } else if (settings.timed) {
+            this.turnTo(settings.dcache && !settings.banks ? "caches" : "pipeline");
+        }
+    }
+
+    wanted(isFull: boolean): Wanted {
+        const views = [this.console, ...this.showing(isFull)];
+        return views.reduce((all, view) => ({ ...all, ...view.wanted() }), {});
+    }
+
+    show(scene: Scene | undefined, isFull: boolean): void {
+        const { isStale } = this.session;
+        const isSeeking = scene?.state.phase === "seeking";
+        if (isFull) {
+            part("machine").classList.toggle("is-empty", !scene);
+            part("machine").classList.toggle("is-behind", isStale || isSeeking);
+            this.controls.show(scene?.state);
+        }
+        if (isSeeking) {
+            return;
+        }
+        this.console.show(scene);
+        if (isFull) {
+            this.problems.show(scene?.state);
+            this.showNextLine(isStale ? undefined : scene?.state);
+        }
+        if (scene && !isStale) {
+            this.showing(isFull).forEach((view) => {
+                view.show(scene);
+            });
+            this.keyboard.show(scene.state);
+        }
+    }
+
+    beforeRun(): void {
+        this.keyboard.beforeRun();
+    }
+
+    forgetInput(): void {
+        this.console.forgetInput();
+    }
+
+    /** While a program runs, only its console and display need every frame. */
+    private showing(isFull: boolean): View[] {
+        const tabbed = Object.entries(this.tabbed)
+            .filter(([id]) => !part(id).hidden && (isFull || id === "display"))
+            .map(([, view]) => view);
+        return isFull ? [this.inspector, this.registers, ...tabbed] : tabbed;
+    }
+
+    /** Before the run begins, the user is still writing, so the editor stays where it is. */
+    private showNextLine(state: State | undefined): void {
+        const isAtLine =
+            state?.phase !== "exited" && (state?.phase !== "running" || this.session.isSlow);
+        const moment = state?.hasBegun && isAtLine ? momentOf(state) : "";
+        this.editor.showNext(
+            isAtLine ? state?.place : undefined,
+            moment !== "" && moment !== this.followed,
+        );
+        this.followed = moment;
+    }
+
+    private turnTo(id: keyof typeof this.tabbed): void {
+        const tab = this.tabs.tabs().find((each) => each.getAttribute("aria-controls") === id);
+        if (tab) {
+            this.tabs.choose(tab);
+        }
+    }
+}

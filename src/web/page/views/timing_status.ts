@@ -1,0 +1,52 @@
+// The line in the Pipeline and Caches views that says why they have no figures.
+
+import type { State } from "../../protocol";
+import { button, element, part, setText } from "../dom";
+import { MOST_TIMED_UNASKED, type Session } from "../session";
+import { grouped } from "../values";
+
+export class TimingStatus {
+    private readonly line: HTMLElement;
+    private readonly words = element("span");
+    private readonly starter: HTMLElement;
+
+    constructor(
+        private readonly session: Session,
+        view: string,
+    ) {
+        this.line = part(`${view}-status`);
+        this.starter = button("Time it", () => {
+            session.timeLongRun();
+        });
+    }
+
+    /** Returns whether the state has figures for the settings that the fields hold. */
+    show(state: State): boolean {
+        this.line.hidden = this.session.isTimed(state);
+        if (this.line.hidden) {
+            this.line.replaceChildren();
+            return true;
+        }
+        const { problem, setting } = this.session.timingAnswer;
+        const isRunning = state.phase === "running";
+        const isLong = state.now > MOST_TIMED_UNASKED;
+        if (problem) {
+            setText(this.words, setting ? `${setting}: ${problem}` : problem);
+        } else if (isRunning) {
+            setText(this.words, "Pause the program to time it.");
+        } else if (isLong) {
+            setText(
+                this.words,
+                `To time this run, its ${grouped(state.now)} instructions must run again, slowly.`,
+            );
+        } else {
+            setText(this.words, "Timing…");
+        }
+        this.line.classList.toggle("problem", problem !== undefined);
+        this.line.replaceChildren(
+            this.words,
+            ...(!problem && !isRunning && isLong ? [" ", this.starter] : []),
+        );
+        return false;
+    }
+}
