@@ -10,7 +10,8 @@
 
 BUILD := build$(if $(SANITIZE),/sanitize)
 HILO := $(BUILD)/hilo
-ENGINE := $(BUILD)/libhilo.a
+ENGINE := $(BUILD)/engine.a
+LIBRARY := $(BUILD)/libhilo.a
 PYTEST ?= pytest-3
 JOBS := $(shell nproc)
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS)) --no-print-directory
@@ -48,7 +49,7 @@ UNIT_SOURCES := $(wildcard tests/*/test_*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
              $(wildcard tests/fuzz/*.c examples/*/*.c)
-C_FILES := $(C_SOURCES) $(wildcard include/hilo/*.h src/*/*.h src/cli/*/*.h src/process/*/*.h tests/*/*.h)
+C_FILES := $(C_SOURCES) $(wildcard include/*.h include/hilo/*.h src/*/*.h src/cli/*/*.h src/process/*/*.h tests/*/*.h)
 EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
 UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)
@@ -68,6 +69,13 @@ $(HILO): $(call objects,$(CLI_SOURCES)) $(ENGINE)
 $(ENGINE): $(call objects,$(ENGINE_SOURCES))
 	@rm -f $@
 	@$(AR) rcs $@ $^
+
+# One object, of src/api/ and what that needs, in which only the names of <hilo.h> are global.
+$(LIBRARY): $(call objects,$(wildcard src/api/*.c)) $(ENGINE)
+	@$(CC) -r -nostdlib -o $(@:.a=.o) $^
+	@objcopy --wildcard --keep-global-symbol='hilo_*' $(@:.a=.o)
+	@rm -f $@
+	@$(AR) rcs $@ $(@:.a=.o)
 
 $(BUILD)/%.o: %.c | $(BUILD)/packages-found $(EMBEDDED)
 	@mkdir -p $(@D)

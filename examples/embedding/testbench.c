@@ -3,13 +3,13 @@
 //
 //     cc testbench.c $(pkg-config --cflags --libs hilo) -o testbench && ./testbench
 
-#include <hilo/machine.h>
+#include <hilo.h>
 
 #include <stdio.h>
 
-enum { START = 0x00400000 };
+enum { START = 0x00400000, LENGTH = 3 };
 
-static const uint32_t PROGRAM[] = {
+static const uint32_t PROGRAM[LENGTH] = {
     0x24080005, // addiu $t0, $zero, 5
     0x01084821, // addu  $t1, $t0, $t0
     0x252affff, // addiu $t2, $t1, -1
@@ -27,12 +27,12 @@ static void design_step(uint32_t registers[32], uint32_t word) {
     }
 }
 
-static bool registers_agree(const uint32_t design[32], const Machine *reference) {
-    for (Register number = 0; number < 32; number++) {
-        uint32_t right = reference->processor.registers[number];
+static bool registers_agree(const uint32_t design[32], const hilo_simulator *reference) {
+    for (int number = 0; number < 32; number++) {
+        uint32_t right = hilo_register(reference, number);
         if (design[number] != right) {
-            printf("  %s is 0x%08x, but should be 0x%08x\n", register_name(number), design[number],
-                   right);
+            printf("  %s is 0x%08x, but should be 0x%08x\n", hilo_register_name(number),
+                   design[number], right);
             return false;
         }
     }
@@ -40,24 +40,20 @@ static bool registers_agree(const uint32_t design[32], const Machine *reference)
 }
 
 int main(void) {
-    Machine *reference = machine_new();
-    memory_map(&reference->memory, START, sizeof PROGRAM, MAY_READ | MAY_EXECUTE);
-    memory_poke(&reference->memory, START, PROGRAM, sizeof PROGRAM);
-    machine_jump(reference, START);
+    hilo_simulator *reference = hilo_new();
+    bool agree = hilo_load_words(reference, START, PROGRAM, LENGTH);
 
     uint32_t design[32] = {0};
-    bool agree = true;
-    for (size_t step = 0; agree && step < COUNT_OF(PROGRAM); step++) {
-        uint32_t address = reference->processor.pc;
-        uint32_t word = machine_word(reference, address);
-        Buffer text = {0};
-        disassemble(&text, word, address, NULL);
-        printf("%08x  %s\n", address, buffer_text(&text));
-        buffer_free(&text);
+    for (int step = 0; agree && step < LENGTH; step++) {
+        uint32_t address = hilo_register(reference, HILO_PC);
+        uint32_t word = 0;
+        hilo_read_word(reference, address, &word);
+        printf("%08x  %s\n", address, hilo_disassemble(reference, word, address));
 
         design_step(design, word);
-        agree = machine_run(reference, 1) == STOP_BUDGET && registers_agree(design, reference);
+        agree = hilo_step(reference) == HILO_RUNNING && registers_agree(design, reference);
     }
-    machine_free(reference);
+    fputs(hilo_message(reference), stderr);
+    hilo_free(reference);
     return agree ? 0 : 1;
 }

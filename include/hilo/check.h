@@ -4,7 +4,7 @@
 #ifndef HILO_CHECK_H
 #define HILO_CHECK_H
 
-#include "hilo/system.h"
+#include "hilo/diagnose.h"
 
 typedef struct Checker Checker;
 

@@ -13,9 +13,8 @@
 #ifndef HILO_DEBUG_H
 #define HILO_DEBUG_H
 
-#include "hilo/check.h"
 #include "hilo/debug_values.h"
-#include "hilo/timing.h"
+#include "hilo/session.h"
 
 typedef struct Debugger Debugger;
 
@@ -25,7 +24,7 @@ typedef struct Debugger Debugger;
 typedef struct {
     Process *process; // Just loaded, on a machine with no Engine. The debugger wraps its Host.
     Sources *sources;
-    Timing *timing; // Optional, and new: the debugger attaches it, and takes it through time too.
+    Timing *timing; // Optional, and just attached. The debugger takes it through time too.
     // Optional, and new. Going forwards, each of its findings stops the program.
     Checker *checker;
     const Diagnostics *findings; // The checker's own list, which holds those made by now.
@@ -35,6 +34,8 @@ typedef struct {
     // it.
     bool host_repeats_input;
 } DebugTarget;
+
+DebugTarget debug_target_of(Session *session, Sources *sources); // For one that is just loaded.
 
 enum { MOST_CHARTED = 64 }; // The timing model keeps the history to chart this many instructions.
 

@@ -16,6 +16,10 @@ typedef struct {
 
 typedef Array(Frame) Frames;
 
+// The procedure that a call of `called` has led to, now that the program is at `address`. A call of
+// an imported procedure goes to its stub, which then jumps into the library.
+uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address);
+
 // Appends the frames, innermost first, taking the innermost to be at `address`. The startup
 // routine's is left out.
 void process_frames(const Process *process, uint32_t address, Frames *frames);

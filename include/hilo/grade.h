@@ -4,8 +4,7 @@
 #ifndef HILO_GRADE_H
 #define HILO_GRADE_H
 
-#include "hilo/check.h"
-#include "hilo/timing.h"
+#include "hilo/session.h"
 
 // ---- Suites ----
 
@@ -88,7 +87,7 @@ typedef struct {
 } Marks;
 
 typedef struct {
-    Machine *machine;
+    Session *session;               // Open. Each test is loaded into it in turn.
     double (*processor_time)(void); // In seconds, from any start. Only a last resort reads it.
     bool shows_hidden, measures_coverage;
 } Grader;
@@ -106,20 +105,14 @@ void coverage_format(Buffer *out, const Coverage *coverage, Sources *sources);
 // A test that has been linked with a submission.
 typedef struct Trial Trial;
 
-// How to load one. It borrows from the trial and the suite.
-typedef struct {
-    LoadOptions load; // Its host is the test's private world.
-    bool checks;
-    CheckOptions check;
-    const TimingConfig *timing; // NULL if the test counts no cycles.
-} TrialSetup;
-
 // The caller frees the image, after the trial. Both are NULL after writing why it cannot run.
 Trial *trial_new(const Test *test, const Submission *submission, Object **image, Buffer *problem);
-TrialSetup trial_setup(Trial *trial);
+// How to load it: with these settings, into the test's private world.
+const Settings *test_settings(const Test *test);
+Host trial_host(Trial *trial);
 // Call it after each load. It makes the test's world new, sets its values and makes its call.
-// `checker` may be NULL. Returns false after writing why it cannot.
-bool trial_begin(Trial *trial, Process *process, Checker *checker, Buffer *problem);
+// Returns false after writing why it cannot.
+bool trial_begin(Trial *trial, Session *session, Buffer *problem);
 void trial_free(Trial *trial); // Takes NULL.
 
 #endif

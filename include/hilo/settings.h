@@ -6,7 +6,7 @@
 #define HILO_SETTINGS_H
 
 #include "hilo/check.h"
-#include "hilo/system.h"
+#include "hilo/program.h"
 #include "hilo/timing.h"
 
 // Start from default_settings. It borrows the text that it is given.

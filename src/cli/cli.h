@@ -3,7 +3,7 @@
 #ifndef HILO_CLI_H
 #define HILO_CLI_H
 
-#include "hilo/base.h"
+#include "hilo/settings.h"
 
 #include <stdio.h>
 
@@ -44,10 +44,9 @@ typedef struct {
     OutputKind output; // Its text names a file to write.
 
     const char **text;
-    Names *list;      // May be repeated.
-    uint64_t *number; // Decimal or 0x.
-    uint64_t *size;   // May end in K, M or G.
-    uint32_t *address;
+    Names *list; // May be repeated.
+    uint64_t *number;
+    Settings *settings; // The row of their table that has this name says what it takes.
     double *seconds;
     unsigned *choice; // Counts from 0.
 } Option;
@@ -85,7 +84,6 @@ void confinement_free(Confinement *confinement);
 // Sources that are read from disk, with includes kept to `confinement`, which must outlive them.
 Sources sources_on_disk(Confinement *confinement);
 bool has_ending(const char *path, const char *endings); // One of "s|asm", in either case.
-#define open_input sources_open_named
 bool is_assembly_name(const char *path);
 
 // ---- Output files (output_files.c): each of these says what is wrong before it returns false ----

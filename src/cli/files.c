@@ -1,35 +1,11 @@
 // Reads the files that hilo is given.
 
 #include "cli/cli.h"
+#include "hilo/platform.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-
-enum { LARGEST_INPUT = 256 << 20 };
-
-static const char *read_whole(const char *path, Buffer *contents) {
-    static const char TOO_LARGE[] = "it is larger than the limit of 256 MiB";
-    enum { CHUNK = 1 << 16 };
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return strerror(errno);
-    }
-    note_input(path);
-    // The size is only a hint, since a pipe has none.
-    struct stat status = {0};
-    fstat(fileno(file), &status);
-    const char *problem = status.st_size > LARGEST_INPUT ? TOO_LARGE : NULL;
-    for (size_t wanted = status.st_size + 1; !problem && !feof(file); wanted = CHUNK) {
-        size_t count = fread(buffer_extend(contents, wanted), 1, wanted, file);
-        contents->length -= wanted - count;
-        problem = ferror(file)                       ? strerror(errno)
-                  : contents->length > LARGEST_INPUT ? TOO_LARGE
-                                                     : NULL;
-    }
-    fclose(file);
-    return problem;
-}
 
 bool has_ending(const char *path, const char *endings) {
     const char *dot = strrchr(path, '.');
@@ -61,7 +37,11 @@ static const char *check_include(const Confinement *confinement, const char *pat
 static const char *read_from_disk(void *confinement, const char *path, bool is_include,
                                   Buffer *contents) {
     const char *problem = is_include ? check_include(confinement, path) : NULL;
-    return problem ? problem : read_whole(path, contents);
+    if (problem) {
+        return problem;
+    }
+    note_input(path);
+    return read_whole_file(path, contents);
 }
 
 Sources sources_on_disk(Confinement *confinement) {

@@ -1,6 +1,6 @@
 // Serves a process from the real console, disk and clock, within its confinement.
 
-#include "cli/session.h"
+#include "cli/real_host.h"
 
 #include <errno.h>
 #include <fcntl.h>

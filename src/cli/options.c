@@ -54,19 +54,12 @@ static _Noreturn void show_help(const CommandLine *line) {
 // Returns NULL, or the kind of value that the option needs.
 static const char *store_value(const Option *option, const char *text) {
     char *rest = NULL;
-    uint64_t number = 0;
     if (option->text) {
         *option->text = text;
     } else if (option->list) {
         array_push(option->list, text);
     } else if (option->number) {
         return text_to_count(text, option->number) ? NULL : "a whole number";
-    } else if (option->size) {
-        return text_to_size(text, option->size) ? NULL : "a size such as 4096, 64K or 16M";
-    } else if (option->address) {
-        bool valid = text_to_count(text, &number) && number <= UINT32_MAX;
-        *option->address = (uint32_t)number;
-        return valid ? NULL : "a 32-bit address such as 0x10000000";
     } else if (option->seconds) {
         *option->seconds = strtod(text, &rest);
         return *option->seconds > 0 && *option->seconds < 1e9 && !*rest
@@ -80,9 +73,23 @@ static const char *store_value(const Option *option, const char *text) {
     return NULL;
 }
 
+static void apply_setting(const CommandLine *line, const Option *option, const char *text) {
+    Setting setting;
+    Buffer problem = {0};
+    if (find_setting(option->name, &setting) &&
+        !settings_set(option->settings, &setting, text, &problem)) {
+        usage_error(line->command, "--%s %s: %s", option->name, text, buffer_text(&problem));
+    }
+    buffer_free(&problem);
+}
+
 static void apply(const CommandLine *line, const Option *option, const char *text) {
     if (option->given) {
         *option->given = true;
+    }
+    if (option->settings) {
+        apply_setting(line, option, text ? text : "on");
+        return;
     }
     const char *needed = text ? store_value(option, text) : NULL;
     if (needed) {

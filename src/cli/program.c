@@ -1,65 +1,77 @@
 // Builds the program that a command line names.
 
-#include "cli/session.h"
+#include "cli/program.h"
 
-void add_program_options(CommandLine *line, Program *program) {
-    LinkOptions *link = &program->options.link;
-    link->layout = DEFAULT_LAYOUT;
-    add_assembly_options(line, &program->assembly);
-    add_option(line, "text-base", "ADDRESS", "Where text starts (0x00400000)",
-               .address = &link->layout.text);
-    add_option(line, "data-base", "ADDRESS", "Where .data starts (0x10010000)",
-               .address = &link->layout.data);
-    add_option(line, "entry", "SYMBOL", "Start there, with no startup routine",
-               .text = &link->entry);
-    add_option(line, "handler", "FILE", "An exception handler and startup code, in SPIM's form",
-               .list = &program->handlers);
+static void add_setting_options(CommandLine *line, Settings *settings, SettingStep step) {
+    for (size_t i = 0; i < setting_count(); i++) {
+        Setting setting = setting_at(i);
+        if (setting.step == step) {
+            add_option(line, setting.name, setting.form, setting.help, .settings = settings,
+                       .given = step == STEP_TIME ? &settings->is_timed : NULL,
+                       .value_is_optional = setting.value_is_optional);
+        }
+    }
 }
 
-void finish_program_options(const CommandLine *line, Program *program) {
-    finish_assembly_options(line, &program->assembly);
-    program->options.assembly = program->assembly.options;
-    const Layout *layout = &program->options.link.layout;
-    if (layout->text % 4 != 0 || layout->data % 4 != 0) {
-        usage_error(line->command, "--text-base and --data-base take multiples of 4");
+void add_program_options(CommandLine *line, Program *program, SettingStep last) {
+    program->settings = default_settings();
+    for (SettingStep step = STEP_ASSEMBLE; step <= last; step++) {
+        add_setting_options(line, &program->settings, step);
+        if (step == STEP_ASSEMBLE) {
+            add_option(line, "allow-dir", "DIR", "Let file syscalls and .include reach DIR too",
+                       .list = &program->allowed_folders);
+        } else if (step == STEP_LINK) {
+            add_option(line, "handler", "FILE",
+                       "An exception handler and startup code, in SPIM's form",
+                       .list = &program->handlers);
+        }
+    }
+}
+
+void add_engine_option(CommandLine *line, EngineChoice *engine) {
+    add_option(line, "engine", "auto|interpreter|translator",
+               "What runs the instructions; the results are the same", .choice = engine);
+}
+
+void finish_program_options(CommandLine *line, Program *program) {
+    if (line->operands.count == 0) {
+        usage_error(line->command, "no file was named");
+    }
+    for (size_t i = 0; i < program->allowed_folders.count; i++) {
+        if (!confinement_allow(&program->confinement, program->allowed_folders.items[i])) {
+            usage_error(line->command, "--allow-dir takes a folder, and %s is not one",
+                        program->allowed_folders.items[i]);
+        }
     }
     for (size_t i = 0; i < line->operands.count; i++) {
         array_push(&program->files, line->operands.items[i]);
+        confinement_allow_beside(&program->confinement, line->operands.items[i]);
     }
     for (size_t i = 0; i < program->handlers.count; i++) {
-        confinement_allow_beside(&program->assembly.confinement, program->handlers.items[i]);
+        confinement_allow_beside(&program->confinement, program->handlers.items[i]);
     }
+    for (size_t i = 0; i < line->program_arguments.count; i++) {
+        array_push(&program->settings.load.arguments, line->program_arguments.items[i]);
+    }
+    program->settings.load.name = line->operands.items[0];
+    program->sources = sources_on_disk(&program->confinement);
 }
 
-static bool open_all(Program *program, const Names *paths, SourceList *list,
-                     Diagnostics *diagnostics) {
-    bool opened = true;
-    for (size_t i = 0; i < paths->count; i++) {
-        Source *source = open_input(&program->sources, paths->items[i], diagnostics);
-        opened &= source != NULL;
-        array_push(list, source);
-    }
-    return opened;
+bool has_link_options(const Program *program) {
+    const LinkOptions *link = &program->settings.build.link;
+    return link->entry || program->handlers.count ||
+           memcmp(&link->layout, &DEFAULT_LAYOUT, sizeof(Layout)) != 0;
 }
 
 bool build_program(Program *program, Diagnostics *diagnostics) {
     sources_free(&program->sources);
-    program->sources = sources_on_disk(&program->assembly.confinement);
-    SourceList files = {0};
-    BuildOptions options = program->options;
-    options.handlers = (SourceList){0};
-    for (size_t i = 0; i < program->options.handlers.count; i++) {
-        array_push(&options.handlers, program->options.handlers.items[i]);
-    }
-    bool opened = open_all(program, &program->handlers, &options.handlers, diagnostics);
-    opened &= open_all(program, &program->files, &files, diagnostics);
-    Object *image = opened ? program_build(&files, &program->sources, &options, diagnostics) : NULL;
+    program->sources = sources_on_disk(&program->confinement);
+    Object *image = session_build(&program->settings, &program->files, &program->handlers,
+                                  &program->sources, diagnostics);
     if (image) {
         object_free(program->image);
         program->image = image;
     }
-    array_free(&files);
-    array_free(&options.handlers);
     return image != NULL;
 }
 
@@ -68,6 +80,7 @@ void program_free(Program *program) {
     sources_free(&program->sources);
     array_free(&program->files);
     array_free(&program->handlers);
-    array_free(&program->options.handlers);
-    confinement_free(&program->assembly.confinement);
+    array_free(&program->allowed_folders);
+    array_free(&program->settings.load.arguments);
+    confinement_free(&program->confinement);
 }

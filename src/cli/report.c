@@ -1,6 +1,6 @@
 // --report: one JSON object that says how a run ended.
 
-#include "cli/session.h"
+#include "cli/running.h"
 
 json_t *json_text(const char *text) {
     json_t *string = json_string(text);
@@ -57,17 +57,17 @@ static json_t *describe_registers(const Machine *machine) {
     return registers;
 }
 
-json_t *describe_run(const Session *session, int status) {
-    const Process *process = &session->process;
+json_t *describe_run(const Run *run, int status) {
+    const Process *process = &run->session.process;
     const Machine *machine = process->machine; // NULL if the program did not build.
     const char *stop = !machine || process->state.status == PROCESS_FAULTED ? "fault"
                        : process->state.status == PROCESS_EXITED            ? "exit"
                                                                             : "limit";
     json_t *findings = json_array();
-    for (size_t i = 0; i < session->findings.list.count; i++) {
-        json_array_append_new(findings, describe_diagnostic(&session->findings.list.items[i]));
+    for (size_t i = 0; i < run->session.findings.list.count; i++) {
+        json_array_append_new(findings, describe_diagnostic(&run->session.findings.list.items[i]));
     }
-    json_t *ending = describe_first_error(&session->ending);
+    json_t *ending = describe_first_error(&run->ending);
     bool is_fault = strcmp(stop, "fault") == 0;
     return json_pack("{s:s, s:i, s:s?, s:I, s:I, s:o, s:o, s:o, s:o}", "stop", stop, "status",
                      status, "dialect", machine ? dialect_text(process->dialect->name) : NULL,

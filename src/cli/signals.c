@@ -2,7 +2,7 @@
 // budgets. It also breaks any wait for input, since the handler does not ask for calls to be
 // restarted.
 
-#include "cli/session.h"
+#include "cli/real_host.h"
 
 #include <signal.h>
 #include <sys/time.h>

@@ -1,7 +1,7 @@
 // hilo's own words: messages on standard error, and a command's product on standard output.
 
 #include "cli/cli.h"
-#include "hilo/system.h"
+#include "hilo/process.h"
 
 #include <errno.h>
 #include <stdlib.h>

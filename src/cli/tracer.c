@@ -1,13 +1,13 @@
 // --trace: an observer that writes a line for each instruction.
 
-#include "cli/session.h"
+#include "cli/running.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 struct Tracer {
     Observer observer;
-    Session *session;
+    Run *run;
     OutputFile file; // It has no path if it is standard error.
     Buffer lines;
     int error;
@@ -17,8 +17,8 @@ static void flush(Tracer *tracer) {
     if (tracer->lines.length && !tracer->error &&
         fwrite(tracer->lines.bytes, tracer->lines.length, 1, tracer->file.stream) != 1) {
         tracer->error = errno;
-        tracer->session->host.output_failed = true;
-        tracer->session->machine->stop_requested = true;
+        tracer->run->host.output_failed = true;
+        tracer->run->session.machine->stop_requested = true;
     }
     tracer->lines.length = 0;
 }
@@ -27,21 +27,21 @@ static void trace_step(Observer *observer, Machine *machine, const Step *step) {
     enum { CHUNK = 1 << 16 };
     (void)machine;
     Tracer *tracer = (Tracer *)observer;
-    trace_format(&tracer->lines, &tracer->session->process, step);
+    trace_format(&tracer->lines, &tracer->run->session.process, step);
     if (tracer->lines.length >= CHUNK) {
         flush(tracer);
     }
 }
 
-Tracer *tracer_start(Session *session, const char *path) {
+Tracer *tracer_start(Run *run, const char *path) {
     OutputFile file = {.stream = stderr};
     if (path && !output_file_open(&file, path, OUTPUT_GROWING)) {
         return NULL;
     }
     Tracer *tracer = allocate(sizeof *tracer);
-    *tracer = (Tracer){.observer = {.after_step = trace_step}, .session = session, .file = file};
-    session->host.pending_errors = path ? NULL : &tracer->lines;
-    machine_add_observer(session->machine, &tracer->observer);
+    *tracer = (Tracer){.observer = {.after_step = trace_step}, .run = run, .file = file};
+    run->host.pending_errors = path ? NULL : &tracer->lines;
+    machine_add_observer(run->session.machine, &tracer->observer);
     return tracer;
 }
 
@@ -55,8 +55,8 @@ bool tracer_finish(Tracer *tracer) {
     if (tracer->file.path) {
         written = output_file_close(&tracer->file, written);
     }
-    machine_remove_observer(tracer->session->machine, &tracer->observer);
-    tracer->session->host.pending_errors = NULL;
+    machine_remove_observer(tracer->run->session.machine, &tracer->observer);
+    tracer->run->host.pending_errors = NULL;
     buffer_free(&tracer->lines);
     free(tracer);
     return written;

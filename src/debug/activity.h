@@ -5,7 +5,7 @@
 #ifndef HILO_DEBUG_ACTIVITY_H
 #define HILO_DEBUG_ACTIVITY_H
 
-#include "hilo/system.h"
+#include "hilo/process.h"
 
 typedef enum {
     MARK_INSTRUCTION,

@@ -36,6 +36,11 @@ static void keep_chart_history(Timing *timing) {
     timing_keep_history(timing, MOST_CHARTED + 2 * CHART_MARGIN, UINT64_MAX);
 }
 
+DebugTarget debug_target_of(Session *session, Sources *sources) {
+    return (DebugTarget){&session->process, sources, session->timing, session->checker,
+                         .findings = session->checker ? &session->findings : NULL};
+}
+
 void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->target = target;
     debugger->machine = target.process->machine;
@@ -45,7 +50,6 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->stop = (StopEvent){.reason = REASON_BEGINNING};
     if (target.timing) {
         keep_chart_history(target.timing);
-        timing_attach(target.timing, debugger->machine);
     }
     if (target.checker && !target.passes_findings) {
         checker_listen(target.checker, (FindingListener){stop_for_finding, debugger->machine});

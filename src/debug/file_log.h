@@ -3,7 +3,7 @@
 #ifndef HILO_DEBUG_FILE_LOG_H
 #define HILO_DEBUG_FILE_LOG_H
 
-#include "hilo/system.h"
+#include "hilo/process.h"
 
 // The program's handles count the files that it has opened, since the world reuses its own.
 enum { FIRST_FILE_HANDLE = HANDLE_ERRORS + 1 };

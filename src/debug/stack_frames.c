@@ -9,7 +9,7 @@
 // says that this call stored $ra at 0x7fffffec, so that word is named until something changes it.
 
 #include "debug/debugger.h"
-#include "system/frames.h"
+#include "hilo/diagnose.h"
 
 // A procedure may keep $a0 to $a3 in the four words above its frame.
 enum { ARGUMENT_SLOTS = 16 };

@@ -26,12 +26,6 @@ static void open_file(Attempt *attempt, const char *path) {
     }
 }
 
-static bool have_same_text(Source *first, Source *second) {
-    return first && second && source_make_text(first) && source_make_text(second) &&
-           slices_equal((Slice){first->bytes, first->length},
-                        (Slice){second->bytes, second->length});
-}
-
 static bool are_copies(const Attempt *attempt, const char *first, const char *second) {
     const char *problem = NULL;
     return have_same_text(sources_open(attempt->submission->sources, first, false, &problem),
@@ -202,77 +196,21 @@ static void open_strays(Attempt *attempt, Notes *guesses) {
 
 // ---- Files that are already in the program ----
 
-typedef struct {
-    Sources *sources;
-    SourceList included;
-} IncludeSearch;
-
-static const char *read_and_list(void *context, const char *path, bool is_include,
-                                 Buffer *contents) {
-    IncludeSearch *search = context;
-    const char *problem = NULL;
-    Source *file = sources_open(search->sources, path, is_include, &problem);
-    if (file) {
-        buffer_append(contents, file->bytes, file->length);
-        array_push(&search->included, file);
-    }
-    return problem;
-}
-
-static bool mentions_include(Source *file) {
-    if (file_kind(file) != FILE_SOURCE || !source_make_text(file)) {
-        return false;
-    }
-    const char *dot = strchr(file->bytes, '.');
-    while (dot && strncasecmp(dot, ".include", strlen(".include")) != 0) {
-        dot = strchr(dot + 1, '.');
-    }
-    return dot != NULL;
-}
-
-// Only the assembler can tell what a file includes, because of macros, comments and .if.
-static SourceList find_included(const Attempt *attempt) {
-    IncludeSearch search = {.sources = attempt->submission->sources};
-    Sources listing = {.read = read_and_list, .context = &search};
-    AssemblyOptions options = submission_options(attempt->build);
-    for (size_t i = 0; i < attempt->files.count; i++) {
-        if (mentions_include(attempt->files.items[i])) {
-            Diagnostics ignored = {0};
-            object_free(assemble(attempt->files.items[i], &listing, &options, &ignored));
-            diagnostics_free(&ignored);
-        }
-    }
-    sources_free(&listing);
-    return search.included;
-}
-
-// By its text, since one file has many paths.
-static bool is_among(Source *file, const SourceList *files) {
-    for (size_t i = 0; i < files->count; i++) {
-        if (have_same_text(file, files->items[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // A file that another includes, or a second copy of a file, would define its labels twice.
 static void drop_repeated_files(Attempt *attempt, Notes *guesses) {
-    SourceList included = find_included(attempt);
     SourceList kept = {0};
     for (size_t i = 0; i < attempt->files.count; i++) {
         Source *file = attempt->files.items[i];
-        if (is_among(file, &kept)) {
+        if (is_among_files(file, &kept)) {
             add_note(guesses, "%s is a copy of another file, so it was left out", file->name);
-        } else if (!is_among(file, &included)) {
+        } else {
             array_push(&kept, file);
         }
     }
-    if (kept.count > 0) { // Or else they include one another, which the assembler will report.
-        array_free(&attempt->files);
-        attempt->files = kept;
-    }
-    array_free(&included);
+    array_free(&attempt->files);
+    attempt->files = kept;
+    AssemblyOptions options = submission_options(attempt->build);
+    drop_included_files(&attempt->files, attempt->submission->sources, &options);
 }
 
 void choose_files(Attempt *attempt, Notes *guesses) {

@@ -3,7 +3,7 @@
 // stubs.
 
 #include "grade/labels.h"
-#include "system/built_in.h"
+#include "hilo/runtime.h"
 
 // ---- Code that is added ----
 
@@ -99,7 +99,7 @@ static void gather(TestLink *link, const Attempt *attempt) {
         student->count ? student->items[0]->needs.big_endian : plan->build->options.big_endian;
 
     if (plan->call) {
-        add_return_point(link, plan->link.layout.text, big_endian);
+        add_return_point(link, plan->settings.build.link.layout.text, big_endian);
     }
     add_all(&link->parts.handlers, &teacher->handlers);
     add_views(link, student, OWNER_STUDENT, false);
@@ -108,7 +108,7 @@ static void gather(TestLink *link, const Attempt *attempt) {
         array_push(&link->parts.objects, make_exit(link, "__end_of_submission", big_endian));
     }
     if (teacher->objects.count || test->objects.count) {
-        step_past_data(link, student, plan->link.layout.data);
+        step_past_data(link, student, plan->settings.build.link.layout.data);
     }
     add_views(link, &teacher->objects, OWNER_TEACHER, false);
     add_views(link, &test->objects, OWNER_TEST, false);
@@ -222,7 +222,7 @@ static void divert_replaced_procedures(const Trial *trial) {
 
 static Object *link_parts(const Attempt *attempt, const Plan *plan, BuildOptions options,
                           Feedback *feedback, Diagnostics *diagnostics) {
-    TestLink link = {.plan = plan, .entry = plan->link.entry, .feedback = feedback};
+    TestLink link = {.plan = plan, .entry = plan->settings.build.link.entry, .feedback = feedback};
     gather(&link, attempt);
     bool is_settled = settle_labels(&link, diagnostics);
     options.link.entry = link.entry;
@@ -248,19 +248,19 @@ static bool is_too_large(const Attempt *attempt, const Plan *plan, Diagnostics *
             size += object->sections.items[j].bytes.length;
         }
     }
-    if (size > plan->limits.memory) {
+    if (size > plan->settings.load.limits.memory) {
         report_error(diagnostics, (Position){0},
                      "the program declares %llu bytes, but its limit is %llu bytes of memory", size,
-                     (unsigned long long)plan->limits.memory);
+                     (unsigned long long)plan->settings.load.limits.memory);
     }
-    return size > plan->limits.memory;
+    return size > plan->settings.load.limits.memory;
 }
 
 static Object *make_image(const Attempt *attempt, const Plan *plan, Feedback *feedback,
                           Diagnostics *diagnostics) {
     BuildOptions options = {
         .assembly = plan->build->options,
-        .link = plan->link,
+        .link = plan->settings.build.link,
         .limits_library = true,
         .library = {.items = plan->library.items, .count = plan->library.count}};
     if (!attempt->is_executable) {
@@ -287,7 +287,7 @@ static void note_first_file(const Trial *trial, const Attempt *attempt, Feedback
 }
 
 bool starts_at_first_instruction(const Trial *trial) {
-    return !trial->plan->link.entry && !find_test_label(trial, "main") &&
+    return !trial->plan->settings.build.link.entry && !find_test_label(trial, "main") &&
            !find_test_label(trial, "__start") && !find_test_label(trial, "_start");
 }
 

@@ -54,10 +54,9 @@ static void share_feedback(Marking *marking, const Test *test, const Feedback *f
 static bool run_test(Marking *marking, Attempt *attempt, const Test *test, Coverage *coverage,
                      Buffer *problems) {
     const Plan *plan = test->plan;
-    Process process = {0};
     Diagnostics errors = {0};
     Feedback feedback = {0};
-    Trial trial = {plan, marking->submission->sources, .process = &process};
+    Trial trial = {.plan = plan, .sources = marking->submission->sources};
     bool ran = link_test(&trial, attempt, &feedback, &errors) && has_labels(&trial, problems) &&
                trial_run(&trial, marking->grader, coverage, problems);
     if (ran) {
@@ -71,7 +70,7 @@ static bool run_test(Marking *marking, Attempt *attempt, const Test *test, Cover
     share_feedback(marking, test, &feedback, problems);
     feedback_free(&feedback);
     map_free(&trial.labels);
-    trial_unload(&trial);
+    session_unload(marking->grader->session);
     sandbox_free(&trial.sandbox);
     diagnostics_free(&trial.findings);
     object_free(trial.image);

@@ -33,9 +33,9 @@ void describe_test(Buffer *out, const Plan *plan) {
     for (size_t i = 0; i < plan->set.count; i++, joint = ", ") {
         buffer_format(out, "%s%s = %s", joint, plan->set.items[i].name, plan->set.items[i].written);
     }
-    for (size_t i = 0; i < plan->arguments.count; i++, joint = ", ") {
+    for (size_t i = 0; i < plan->settings.load.arguments.count; i++, joint = ", ") {
         buffer_format(out, "%s%s", i ? "" : joint, i ? " " : "the arguments ");
-        quote_text(out, slice_of(plan->arguments.items[i]));
+        quote_text(out, slice_of(plan->settings.load.arguments.items[i]));
     }
     if (plan->input.length) {
         buffer_format(out, "%sthe input ", joint);
@@ -217,7 +217,7 @@ static void judge_texts(const Trial *trial, Buffer *problems) {
     judge_text(trial, "standard error", plan->errors, &sandbox->errors, problems);
     for (size_t i = 0; i < plan->output_files.count; i++) {
         const NamedText *expected = &plan->output_files.items[i];
-        const MemoryFile *file = sandbox_file(sandbox, expected->name);
+        const DiskFile *file = disk_find(&sandbox->disk, expected->name);
         if (file) {
             judge_text(trial, expected->name, expected->text, &file->contents, problems);
         } else {
@@ -229,11 +229,11 @@ static void judge_texts(const Trial *trial, Buffer *problems) {
 
 static void judge_display(const Trial *trial, Buffer *problems) {
     const Plan *plan = trial->plan;
-    uint32_t columns = plan->bitmap.width / plan->bitmap.unit_width;
+    uint32_t columns = plan->settings.bitmap.width / plan->settings.bitmap.unit_width;
     size_t wrong = 0;
     for (size_t i = 0; i < plan->pixels.count; i++) {
         Pixel pixel = plan->pixels.items[i];
-        uint32_t address = plan->bitmap.base + 4 * (pixel.row * columns + pixel.column);
+        uint32_t address = plan->settings.bitmap.base + 4 * (pixel.row * columns + pixel.column);
         uint32_t colour = machine_word(trial->process->machine, address) & 0xffffff;
         if (colour != pixel.colour && wrong++ == 0) {
             buffer_format(problems,

@@ -17,6 +17,10 @@
 
 typedef List(const char *) Words;
 
+static inline Slice buffer_slice(const Buffer *buffer) {
+    return (Slice){buffer->length ? buffer->bytes : "", buffer->length};
+}
+
 static inline bool has_word(const Words *words, const char *word) {
     for (size_t i = 0; i < words->count; i++) {
         if (strcmp(words->items[i], word) == 0) {
@@ -121,7 +125,7 @@ enum { LABEL_OF_OTHER_DATA = UNIT_STRING + 1, LABEL_OF_CODE };
 
 typedef struct Plan {
     const Build *build;
-    LinkOptions link;
+    Settings settings;
     Words library;
     TeacherCode fixture;      // Its data and stubs.
     const char *fixture_text; // NULL if it has none.
@@ -131,12 +135,8 @@ typedef struct Plan {
     Words forbidden;
     bool forbids_pseudoinstructions;
 
-    bool dialect_is_automatic, writable_text;
-    DialectName dialect;
-    Limits limits;
     double seconds;
     const char *call; // NULL to run the whole program.
-    Words arguments;
     PlaceValues set;
     Slice input;
     NamedTexts input_files;
@@ -149,11 +149,8 @@ typedef struct Plan {
     NamedTexts output_files;
     uint64_t status; // NO_LIMIT if any will do, as for the budgets.
     uint64_t instruction_budget, cycle_budget;
-    TimingConfig timing;
-    bool checks, checks_overflow;
     const ExpectedDiagnostic *fault;
     ExpectedDiagnostics findings;
-    Bitmap bitmap;
     List(Pixel) pixels;
 } Plan;
 

@@ -85,27 +85,6 @@ bool read_yaml_keys(Reader *reader, const Node *node, const char *what, const ch
 
 // ---- Numbers ----
 
-// Decimal even after a zero, or 0x, 0o or 0b. Underscores may group the digits.
-bool parse_yaml_integer(const char *text, int64_t *value) {
-    bool is_negative = *text == '-';
-    text += *text == '-' || *text == '+';
-    int letter = *text == '0' ? tolower((unsigned char)text[1]) : 0;
-    int base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
-    text += base == 10 ? 0 : 2;
-    int64_t magnitude = 0;
-    for (const char *next = text; *next; next++) {
-        int digit = tolower((unsigned char)*next);
-        digit = isdigit(digit) ? digit - '0' : isalpha(digit) ? digit - 'a' + 10 : base;
-        if ((*next != '_' || next == text) &&
-            (digit >= base || __builtin_mul_overflow(magnitude, base, &magnitude) ||
-             __builtin_add_overflow(magnitude, digit, &magnitude))) {
-            return false;
-        }
-    }
-    *value = is_negative ? -magnitude : magnitude;
-    return *text;
-}
-
 bool parse_yaml_real(const char *text, double *value) {
     // YAML writes .inf and .nan.
     const char *word = text + (*text == '-' || *text == '+');
@@ -116,38 +95,16 @@ bool parse_yaml_real(const char *text, double *value) {
 }
 
 void read_yaml_count(Reader *reader, const Node *node, uint64_t largest, uint64_t *count) {
-    int64_t whole = -1;
-    double real = 0;
+    uint64_t whole = 0;
     if (!node) {
         return;
     }
-    if (!parse_yaml_integer(node->text.start, &whole) && parse_yaml_real(node->text.start, &real) &&
-        real >= 0 && real < 1e18 && real == (double)(int64_t)real) {
-        whole = (int64_t)real; // As in 1e6.
-    }
-    if (whole < 0) {
+    if (!text_to_count(node->text.start, &whole)) {
         mistake(reader, node, "this must be a whole number, and not a negative one");
-    } else if ((uint64_t)whole > largest) {
+    } else if (whole > largest) {
         mistake(reader, node, "this can be at most %" PRIu64, largest);
     } else {
         *count = whole;
-    }
-}
-
-void read_yaml_size(Reader *reader, const Node *node, uint64_t *size) {
-    static const char UNITS[] = "K M G KB MB GB KiB MiB GiB k m g kB";
-    if (!node) {
-        return;
-    }
-    char *rest = NULL;
-    double number = strtod(node->text.start, &rest);
-    int unit = find_word(UNITS, slice_of(rest + strspn(rest, " ")));
-    if (unit >= 0 && number > 0 && number < 1e9) {
-        *size = (uint64_t)(number * (1024 << 10 * (unit % 3)));
-    } else if (*rest && *rest != '_') {
-        mistake(reader, node, "this must be a size, such as 4096, 64K or 16M");
-    } else {
-        read_yaml_count(reader, node, INT64_MAX, size);
     }
 }
 
@@ -160,11 +117,7 @@ void read_yaml_amount(Reader *reader, const Node *node, double *amount) {
 // ---- Text ----
 
 void read_yaml_flag(Reader *reader, const Node *node, bool *flag) {
-    static const char FLAGS[] = "false true no yes off on False True No Yes FALSE TRUE";
-    int found = node ? find_word(FLAGS, node->text) : -1;
-    if (found >= 0) {
-        *flag = found % 2;
-    } else if (node) {
+    if (node && !text_to_switch(node->text.start, flag)) {
         mistake(reader, node, "this must be true or false");
     }
 }

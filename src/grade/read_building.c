@@ -79,7 +79,7 @@ static AssemblyOptions with_delay_slots(AssemblyOptions options) {
     return options;
 }
 
-static Build *read_build(Reader *reader) {
+static Build *read_build(Reader *reader, AssemblyOptions options) {
     Build *build = arena_allocate(reader->arena, sizeof *build);
     array_push(&reader->suite->builds, build);
     build->suite = reader->suite;
@@ -87,10 +87,8 @@ static Build *read_build(Reader *reader) {
     for (size_t i = 0; i < build->program.count; i++) {
         map_set(&reader->suite->program_names, slice_of(build->program.items[i]), 0);
     }
-    bool has_slots = false;
-    read_yaml_flag(reader, setting(reader, "delay_slots"), &has_slots);
-    build->options.slots = has_slots ? SLOTS_AS_WRITTEN : SLOTS_AS_THE_FILE_NEEDS;
-    read_yaml_flag(reader, setting(reader, "big_endian"), &build->options.big_endian);
+    build->options = options;
+    build->options.bare = false; // That is a rule for the submission alone.
 
     Diagnostics errors = {0};
     build->options.relocates_branches = true;
@@ -101,20 +99,21 @@ static Build *read_build(Reader *reader) {
         assemble_files(reader, &build->files.delayed, with_delay_slots(build->options), &errors);
     }
     diagnostics_free(&errors);
-    read_yaml_flag(reader, setting(reader, "bare"),
-                   &build->options.bare); // For the submission alone.
+    build->options.bare = options.bare;
     return build;
 }
 
-static Build *choose_build(Reader *reader) {
-    static const char KEYS[] = "program files archive shared handler delay_slots big_endian bare";
+static Build *choose_build(Reader *reader, AssemblyOptions options) {
+    bool is_own = test_changes_assembly(reader);
     for (size_t i = 0; i < reader->test->count; i++) {
-        if (find_word(KEYS, reader->test->keys[i]->text) >= 0) {
-            return read_build(reader);
-        }
+        is_own |=
+            find_word("program files archive shared handler", reader->test->keys[i]->text) >= 0;
+    }
+    if (is_own) {
+        return read_build(reader, options);
     }
     if (!reader->common_build) {
-        reader->common_build = read_build(reader);
+        reader->common_build = read_build(reader, options);
         reader->common_build->is_common = true;
     }
     return reader->common_build;
@@ -166,7 +165,7 @@ static void add_stubs(Reader *reader, Fixture *fixture, Plan *plan) {
     for (size_t i = 0; i < stubs.count; i++) {
         const char *code = stubs.items[i].text.start;
         int64_t result = 0;
-        if (parse_yaml_integer(code, &result)) {
+        if (text_to_integer(code, &result)) {
             code = arena_format(reader->arena, "li $v0, %d", (int32_t)result);
         }
         add_lines(fixture, node->keys[i],
@@ -296,25 +295,17 @@ static void read_forbidden(Reader *reader, Plan *plan) {
     buffer_free(&known);
 }
 
-static void read_base(Reader *reader, const char *key, uint32_t *base) {
-    uint64_t address = *base;
-    read_yaml_count(reader, setting(reader, key), UINT32_MAX, &address);
-    if (address % 4 != 0) {
-        mistake(reader, setting(reader, key), "%s must be a multiple of 4", key);
-    }
-    *base = address;
-}
-
 void read_building(Reader *reader, Plan *plan) {
-    Build *build = choose_build(reader);
-    if (plan->limits.memory > build->memory_limit) {
-        build->memory_limit = plan->limits.memory;
+    Build *build = choose_build(reader, plan->settings.build.assembly);
+    if (plan->settings.load.limits.memory > build->memory_limit) {
+        build->memory_limit = plan->settings.load.limits.memory;
     }
     plan->build = build;
-    plan->link.layout = DEFAULT_LAYOUT;
-    read_base(reader, "text_base", &plan->link.layout.text);
-    read_base(reader, "data_base", &plan->link.layout.data);
-    plan->link.entry = plan->call ? plan->call : read_yaml_name(reader, setting(reader, "entry"));
+    if (plan->call) {
+        plan->settings.build.link.entry = plan->call;
+    }
+    // The name is the same for everyone, so that $sp is too.
+    plan->settings.load.name = build->program.count ? build->program.items[0] : "program";
     read_fixture(reader, plan);
     read_library(reader, plan);
     read_forbidden(reader, plan);

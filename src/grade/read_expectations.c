@@ -34,28 +34,6 @@ static void read_texts(Reader *reader, Plan *plan) {
     read_pattern(reader, plan);
 }
 
-// The settings of the cycle-level model, named as `hilo sim` names its options.
-static void read_timing(Reader *reader, Plan *plan) {
-    const Node *node = setting(reader, "timing");
-    NamedTexts settings = read_named_texts(reader, node);
-    Buffer problem = {0};
-    plan->timing = DEFAULT_TIMING;
-    for (size_t i = 0; i < settings.count; i++, problem.length = 0) {
-        const char *value = settings.items[i].text.start;
-        int truth = find_word("false true", settings.items[i].text);
-        if (truth >= 0) {
-            value = truth ? "on" : "off";
-        }
-        if (!timing_set(&plan->timing, settings.items[i].name, value, &problem)) {
-            mistake(reader, node->keys[i], "%s", buffer_text(&problem));
-        }
-    }
-    if (node && !timing_check(&plan->timing, &problem)) {
-        mistake(reader, node, "%s", buffer_text(&problem));
-    }
-    buffer_free(&problem);
-}
-
 static void read_budget(Reader *reader, Plan *plan) {
     const Node *budget = setting(reader, "budget");
     plan->instruction_budget = plan->cycle_budget = NO_LIMIT;
@@ -64,6 +42,7 @@ static void read_budget(Reader *reader, Plan *plan) {
                         &plan->instruction_budget);
         read_yaml_count(reader, node_find(budget, "cycles"), INT64_MAX, &plan->cycle_budget);
     }
+    plan->settings.is_timed = plan->cycle_budget != NO_LIMIT;
 }
 
 // A kind, or {kind: ..., line: ..., message: ...}.
@@ -89,27 +68,22 @@ static void read_diagnostics(Reader *reader, Plan *plan) {
         *wanted = read_diagnostic(reader, fault, "a fault", FAULT_KINDS);
         plan->fault = wanted;
     }
-    const Node *check = setting(reader, "check");
-    plan->checks = plan->checks_overflow = check && slice_is(check->text, "overflow");
-    if (!plan->checks) {
-        read_yaml_flag(reader, check, &plan->checks);
-    }
     const Node *findings = node_find(reader->test, "findings");
-    plan->checks |= findings != NULL;
+    plan->settings.is_checked |= findings != NULL;
     list_allocate(reader->arena, &plan->findings, item_count(findings));
     for (size_t i = 0; i < item_count(findings); i++) {
         ExpectedDiagnostic finding =
             read_diagnostic(reader, item_at(findings, i), "a finding", FINDING_KINDS);
         plan->findings.items[plan->findings.count++] = finding;
-        plan->checks_overflow |= finding.kind && strcmp(finding.kind, "overflow") == 0;
+        plan->settings.check.overflow |= finding.kind && strcmp(finding.kind, "overflow") == 0;
     }
 }
 
 // ---- The bitmap display ----
 
 static void add_pixel(Reader *reader, Plan *plan, const Node *node, Pixel pixel) {
-    uint32_t columns = plan->bitmap.width / plan->bitmap.unit_width;
-    uint32_t rows = plan->bitmap.height / plan->bitmap.unit_height;
+    uint32_t columns = plan->settings.bitmap.width / plan->settings.bitmap.unit_width;
+    uint32_t rows = plan->settings.bitmap.height / plan->settings.bitmap.unit_height;
     if (pixel.column >= columns || pixel.row >= rows) {
         mistake(reader, node, "this is outside the display, which is %u units wide and %u high",
                 columns, rows);
@@ -157,14 +131,6 @@ static void read_picture(Reader *reader, Plan *plan, const Node *node, Slice pic
 }
 
 static void read_display(Reader *reader, Plan *plan) {
-    const Node *bitmap = setting(reader, "bitmap");
-    const char *problem = bitmap ? bitmap_parse(bitmap->text.start, &plan->bitmap) : NULL;
-    if (problem) {
-        mistake(reader, bitmap, "%s", problem);
-    }
-    if (!bitmap || problem) {
-        plan->bitmap = DEFAULT_BITMAP;
-    }
     const Node *pixels = node_find(reader->test, "pixels");
     const Node *node = node_find(reader->test, "picture");
     Slice picture = {0};
@@ -179,7 +145,6 @@ void read_expectations(Reader *reader, Plan *plan) {
     read_yaml_count(reader, node_find(reader->test, "status"), UINT8_MAX, &plan->status);
     read_texts(reader, plan);
     read_budget(reader, plan);
-    read_timing(reader, plan);
     read_diagnostics(reader, plan);
     read_display(reader, plan);
 }

@@ -39,9 +39,9 @@ static bool parse_address(Arena *arena, const char *text, SymbolicValue *value) 
     const char *rest = text + length + strspn(text + length, " ");
     int64_t offset = 0;
     *value = (SymbolicValue){.label = length ? arena_copy(arena, text, length) : NULL};
-    if (!length ? !parse_yaml_integer(text, &offset)
+    if (!length ? !text_to_integer(text, &offset)
                 : *rest && ((*rest != '+' && *rest != '-') ||
-                            !parse_yaml_integer(rest + 1 + strspn(rest + 1, " "), &offset))) {
+                            !text_to_integer(rest + 1 + strspn(rest + 1, " "), &offset))) {
         return false;
     }
     value->bits = length && *rest == '-' ? -(uint64_t)offset : (uint64_t)offset;
@@ -104,16 +104,15 @@ static bool is_in_single_quotes(Slice text) {
 static bool is_fraction(const Node *node) {
     int64_t whole = 0;
     double real = 0;
-    return !parse_yaml_integer(node->text.start, &whole) &&
-           strpbrk(node->text.start, ".0123456789") && parse_yaml_real(node->text.start, &real);
+    return !text_to_integer(node->text.start, &whole) && strpbrk(node->text.start, ".0123456789") &&
+           parse_yaml_real(node->text.start, &real);
 }
 
 static bool read_real(const PlaceReader *context, const Node *node, SymbolicValue *value) {
     FloatFormat format = context->place->unit == UNIT_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
     int64_t bits = 0;
     double real = 0;
-    if (strncasecmp(node->text.start, "0x", 2) == 0 &&
-        parse_yaml_integer(node->text.start, &bits)) {
+    if (strncasecmp(node->text.start, "0x", 2) == 0 && text_to_integer(node->text.start, &bits)) {
         value->bits = bits;
     } else if (parse_yaml_real(node->text.start, &real)) {
         value->bits = float_bits(format, real);
@@ -210,7 +209,7 @@ static bool is_string(const PlaceReader *context, const Node *node) {
     }
     // Digits that are too many for a word are a mistake, not a string.
     int64_t number = 0;
-    return !is_address && !parse_yaml_integer(node->text.start, &number);
+    return !is_address && !text_to_integer(node->text.start, &number);
 }
 
 // {halves: [1, 2]} or {double: 0.1, tolerance: 0.001}. Returns the node of the values.

@@ -13,6 +13,7 @@ typedef struct {
     Sources *sources;
     Diagnostics *diagnostics;
     const Node *top, *test; // The suite's map, and that of the test being read.
+    const char *suite_keys, *test_keys, *limit_keys; // Each has a space between its words.
     Map test_names;
     Build *common_build;           // For the tests that change nothing about it.
     const Node *checked_forbidden; // The latest list of instructions found to be sound.
@@ -30,13 +31,11 @@ int read_yaml_choice(Reader *reader, const Node *node, const char *what, const c
 // Whether the node is a map. Reports each key that is not among the words of `keys`.
 bool read_yaml_keys(Reader *reader, const Node *node, const char *what, const char *keys);
 
-bool parse_yaml_integer(const char *text, int64_t *value);
 bool parse_yaml_real(const char *text, double *value);
 bool read_yaml_text(Reader *reader, const Node *node, Slice *text);
 const char *read_yaml_name(Reader *reader, const Node *node); // NULL if there is none.
 void read_yaml_flag(Reader *reader, const Node *node, bool *flag);
 void read_yaml_count(Reader *reader, const Node *node, uint64_t largest, uint64_t *count);
-void read_yaml_size(Reader *reader, const Node *node, uint64_t *size);
 void read_yaml_amount(Reader *reader, const Node *node, double *amount);
 Words read_yaml_words(Reader *reader, const Node *node);
 void read_yaml_lines(Reader *reader, const Node *node,
@@ -54,6 +53,10 @@ static inline const Node *item_at(const Node *node, size_t index) {
 
 // ---- The larger parts ----
 
+// The keys that the table of settings gives, at the top or inside the map called `within`.
+const char *with_setting_keys(Arena *arena, const char *keys, const char *within);
+void read_settings(Reader *reader, Plan *plan); // read_settings.c
+bool test_changes_assembly(const Reader *reader);
 void read_building(Reader *reader, Plan *plan);     // read_building.c
 void read_place_values(Reader *reader, Plan *plan); // read_places.c
 void read_expectations(Reader *reader, Plan *plan); // read_expectations.c

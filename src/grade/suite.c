@@ -5,29 +5,15 @@
 
 #include <stdlib.h>
 
+// The table of settings adds more to these.
 #define SHARED_KEYS                                                                                \
-    "program files archive shared handler delay_slots big_endian bare text_base data_base entry "  \
-    "writable_text library forbid data stubs dialect limits budget timing check whitespace "       \
-    "tolerance "                                                                                   \
-    "bitmap colours input_files points hidden"
+    "program files archive shared handler library forbid data stubs limits budget timing "         \
+    "whitespace tolerance colours input_files points hidden"
 
 static const char SUITE_KEYS[] = "tests name description includes " SHARED_KEYS;
 static const char TEST_KEYS[] =
     "name description stdin args call set stack stdout stdout_matches stderr status expect "
     "output_files fault findings pixels picture " SHARED_KEYS;
-
-// An endless loop costs a few milliseconds, and few exercises come near any of these.
-static const Limits TEST_LIMITS = {.steps = 1000000, .memory = 64 << 20, .output = 64 << 10};
-enum { TEST_SECONDS = 10 };
-
-static void read_limits(Reader *reader, const Node *limits, Plan *plan) {
-    if (read_yaml_keys(reader, limits, "limits", "steps memory output seconds")) {
-        read_yaml_count(reader, node_find(limits, "steps"), INT64_MAX, &plan->limits.steps);
-        read_yaml_size(reader, node_find(limits, "memory"), &plan->limits.memory);
-        read_yaml_size(reader, node_find(limits, "output"), &plan->limits.output);
-        read_yaml_amount(reader, node_find(limits, "seconds"), &plan->seconds);
-    }
-}
 
 // A list is its words. One line of text is cut at its spaces, as a shell would cut it.
 static Words read_arguments(Reader *reader, const Node *node) {
@@ -43,39 +29,30 @@ static Words read_arguments(Reader *reader, const Node *node) {
     return words;
 }
 
-// The default limit on output is on top of this.
-static size_t expected_length(const Node *test) {
-    static const char *const KEYS[] = {"stdout", "stderr", "output_files"};
-    size_t length = 0;
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        length += node_find(test, KEYS[i]) ? node_find(test, KEYS[i])->weight : 0;
-    }
-    return length;
-}
-
 static void read_running(Reader *reader, Plan *plan) {
-    int dialect =
-        read_yaml_choice(reader, setting(reader, "dialect"), "a dialect", "spim mars gnu auto");
-    plan->dialect_is_automatic = dialect == DIALECT_COUNT;
-    plan->dialect = dialect < 0 || dialect == DIALECT_COUNT ? DIALECT_SPIM : dialect;
-    read_yaml_flag(reader, setting(reader, "writable_text"), &plan->writable_text);
-    plan->limits = TEST_LIMITS;
-    plan->limits.output += expected_length(reader->test);
-    plan->seconds = TEST_SECONDS;
-    read_limits(reader, node_find(reader->top, "limits"), plan);
-    read_limits(reader, node_find(reader->test, "limits"), plan);
     plan->input = slice_of("");
     read_yaml_lines(reader, node_find(reader->test, "stdin"), &plan->input);
     plan->input_files = read_named_texts(reader, setting(reader, "input_files"));
     plan->call = read_yaml_name(reader, node_find(reader->test, "call"));
     if (!plan->call) {
-        plan->arguments = read_arguments(reader, node_find(reader->test, "args"));
+        Words words = read_arguments(reader, node_find(reader->test, "args"));
+        plan->settings.load.arguments = (Names){.items = words.items, .count = words.count};
     }
+}
+
+// An instruction counts for about what it takes on a quick computer. That depends on the test, and
+// never on the computer or on hilo's options. Less than a whole millisecond over does not count.
+static void limit_time(Plan *plan) {
+    enum { MILLISECOND = 1000000, PLAIN_STEP = 1, OBSERVED_STEP = 10 };
+    Settings *settings = &plan->settings;
+    Limits *limits = &settings->load.limits;
+    limits->time = (uint64_t)(plan->seconds * 1000 + 0.5) * MILLISECOND + MILLISECOND - 1;
+    limits->step_time = settings->is_checked || settings->is_timed ? OBSERVED_STEP : PLAIN_STEP;
 }
 
 static void read_test(Reader *reader, const Node *node) {
     Suite *suite = reader->suite;
-    if (!read_yaml_keys(reader, node, "a test", TEST_KEYS)) {
+    if (!read_yaml_keys(reader, node, "a test", reader->test_keys)) {
         return;
     }
     reader->test = node;
@@ -90,10 +67,12 @@ static void read_test(Reader *reader, const Node *node) {
     map_set(&reader->test_names, slice_of(test.name), 0);
     read_yaml_amount(reader, setting(reader, "points"), &test.points);
     read_yaml_flag(reader, setting(reader, "hidden"), &test.is_hidden);
+    read_settings(reader, plan);
     read_running(reader, plan);
     read_building(reader, plan);
     read_place_values(reader, plan);
     read_expectations(reader, plan);
+    limit_time(plan);
     array_push(&suite->tests, test);
     suite->points += test.points;
 }
@@ -109,7 +88,7 @@ static void read_includes(Reader *reader, const Node *node) {
 
 static void read_top(Reader *reader) {
     const Node *top = reader->top;
-    if (!read_yaml_keys(reader, top, "a suite", SUITE_KEYS)) {
+    if (!read_yaml_keys(reader, top, "a suite", reader->suite_keys)) {
         return;
     }
     const char *name = read_yaml_name(reader, node_find(top, "name"));
@@ -140,8 +119,14 @@ Suite *suite_read(Source *file, Sources *sources, Diagnostics *diagnostics) {
     suite->name = arena_copy_text(&suite->arena, file->name + folder_length);
 
     Diagnostics own = {0};
-    Reader reader = {suite, &suite->arena, sources, &own,
-                     .top = document_read(file, &suite->arena, &own)};
+    Reader reader = {suite,
+                     &suite->arena,
+                     sources,
+                     &own,
+                     .top = document_read(file, &suite->arena, &own),
+                     .suite_keys = with_setting_keys(&suite->arena, SUITE_KEYS, ""),
+                     .test_keys = with_setting_keys(&suite->arena, TEST_KEYS, ""),
+                     .limit_keys = with_setting_keys(&suite->arena, "seconds", "limits")};
     read_top(&reader);
     map_free(&reader.test_names);
     if (own.error_count > 0) {

@@ -9,29 +9,21 @@ enum { SLICE_STEPS = 1 << 14, OUTPUT_SLACK = 4096 };
 
 // ---- Loading ----
 
-// An instruction counts for about what it takes on a quick computer. That depends on the test, and
-// never on the computer or on hilo's options. Less than a whole millisecond over does not count.
-static Limits limits_with_time(const Plan *plan) {
-    enum { MILLISECOND = 1000000, PLAIN_STEP = 1, OBSERVED_STEP = 10 };
-    Limits limits = plan->limits;
-    limits.time = (uint64_t)(plan->seconds * 1000 + 0.5) * MILLISECOND + MILLISECOND - 1;
-    limits.step_time = plan->checks || plan->cycle_budget != NO_LIMIT ? OBSERVED_STEP : PLAIN_STEP;
-    return limits;
+const Settings *test_settings(const Test *test) {
+    return &test->plan->settings;
 }
 
-TrialSetup trial_setup(Trial *trial) {
-    const Plan *plan = trial->plan;
-    // The name is the same for everyone, so that $sp is too.
-    LoadOptions load = {
-        .dialect = plan->dialect_is_automatic ? NULL : dialect_settings(plan->dialect),
-        .limits = limits_with_time(plan),
-        .name = plan->build->program.count ? plan->build->program.items[0] : "program",
-        .arguments = {.items = plan->arguments.items, .count = plan->arguments.count},
-        .writable_text = plan->writable_text,
-        .no_devices = plan->bitmap.base == DEVICE_BASE,
-        .host = sandbox_host(&trial->sandbox)};
-    return (TrialSetup){load, plan->checks, (CheckOptions){plan->checks_overflow},
-                        plan->cycle_budget == NO_LIMIT ? NULL : &plan->timing};
+Host trial_host(Trial *trial) {
+    return sandbox_host(&trial->sandbox);
+}
+
+static void make_world_new(Sandbox *sandbox, const Plan *plan) {
+    sandbox_free(sandbox);
+    sandbox->input = plan->input;
+    sandbox->disk.room = plan->settings.load.limits.memory;
+    for (size_t i = 0; i < plan->input_files.count; i++) {
+        disk_put(&sandbox->disk, plan->input_files.items[i].name, plan->input_files.items[i].text);
+    }
 }
 
 // Not by its name alone, which a submission could use too.
@@ -64,11 +56,11 @@ static bool enter_call(Trial *trial, Buffer *problem) {
     return true;
 }
 
-bool trial_begin(Trial *trial, Process *process, Checker *checker, Buffer *problem) {
-    trial->process = process;
-    trial->checker = checker;
+bool trial_begin(Trial *trial, Session *session, Buffer *problem) {
+    Process *process = trial->process = &session->process;
+    Checker *checker = trial->checker = session->checker;
     trial->has_run_on = trial->is_out_of_time = false;
-    sandbox_reset(&trial->sandbox, trial->plan);
+    make_world_new(&trial->sandbox, trial->plan);
     if (process_has_ended(process)) {
         return true; // It is too large to load, as its ending will say.
     }
@@ -79,15 +71,6 @@ bool trial_begin(Trial *trial, Process *process, Checker *checker, Buffer *probl
         checker_begin_call(checker);
     }
     return true;
-}
-
-void trial_unload(Trial *trial) {
-    checker_free(trial->checker);
-    trial->checker = NULL;
-    if (trial->process->machine) {
-        process_free(trial->process);
-    }
-    *trial->process = (Process){0};
 }
 
 // ---- Running ----
@@ -115,7 +98,7 @@ static void run_slices(Trial *trial, const Grader *grader, uint64_t steps) {
         if (slice == 1) {
             start = now;
         }
-        process_run(process, SLICE_STEPS);
+        session_run(grader->session, SLICE_STEPS);
         trial->has_run_on = !process_has_ended(process) && has_run_on(trial);
         trial->is_out_of_time =
             !process_has_ended(process) && now - start > last_resort_seconds(trial->plan);
@@ -123,38 +106,27 @@ static void run_slices(Trial *trial, const Grader *grader, uint64_t steps) {
 }
 
 // Runs the test from its start, for about `steps` at most.
-static bool run_once(Trial *trial, const Grader *grader, TrialSetup setup, Coverage *coverage,
-                     uint64_t steps, Buffer *problem) {
-    Process *process = trial->process;
-    trial_unload(trial);
-    process_load(process, grader->machine, trial->image, &setup.load);
-    if (setup.checks) {
-        diagnostics_free(&trial->findings);
-    }
-    Checker *checker = setup.checks ? checker_new(process, setup.check, &trial->findings) : NULL;
-    if (!trial_begin(trial, process, checker, problem)) {
+static bool run_once(Trial *trial, const Grader *grader, const Settings *settings,
+                     Coverage *coverage, uint64_t steps, Buffer *problem) {
+    Session *session = grader->session;
+    session_load(session, trial->image, settings, trial_host(trial));
+    if (!trial_begin(trial, session, problem)) {
         return false;
-    }
-    Timing *timing = setup.timing ? timing_new(setup.timing) : NULL;
-    if (timing) {
-        timing_attach(timing, grader->machine);
     }
     CoverageObserver watcher = {0};
     if (coverage) {
-        coverage_attach(&watcher, process);
+        coverage_attach(&watcher, trial->process);
     }
     run_slices(trial, grader, steps);
     if (coverage) {
+        machine_remove_observer(session->machine, &watcher.observer);
         coverage_collect(&watcher, coverage);
     }
-    if (checker) {
-        checker_examine_fault(checker);
+    if (session->checker) { // They must outlast any bare run that follows.
+        diagnostics_free(&trial->findings);
+        diagnostics_append(&trial->findings, &session->findings);
     }
-    trial->cycles = timing ? timing_figures(timing).cycles : 0;
-    checker_free(trial->checker);
-    trial->checker = NULL;
-    grader->machine->observers = NULL;
-    timing_free(timing);
+    trial->cycles = session->timing ? timing_figures(session->timing).cycles : 0;
     return true;
 }
 
@@ -165,7 +137,7 @@ static bool is_over(const Trial *trial) {
 // Count and the timer go by cycles when those are counted, and by instructions when they are not.
 static bool may_read_clock(const Trial *trial) {
     const Object *image = trial->image;
-    if (image->is_linux || trial->plan->writable_text) {
+    if (image->is_linux || trial->plan->settings.load.writable_text) {
         return true;
     }
     for (size_t i = 0; i < image->sections.count; i++) {
@@ -184,23 +156,25 @@ static bool may_read_clock(const Trial *trial) {
 // Observers are many times slower than the machine alone, and most of a class's time goes on its
 // endless loops. So a test that is not over at once is first run bare, to see if it ever will be.
 bool trial_run(Trial *trial, const Grader *grader, Coverage *coverage, Buffer *problem) {
-    TrialSetup setup = trial_setup(trial);
+    const Settings *settings = &trial->plan->settings;
     // Coverage has a run of its own, so that asking for it cannot change a mark.
-    TrialSetup unchecked = {.load = setup.load, .timing = setup.timing};
-    if (coverage && !run_once(trial, grader, unchecked, coverage, NO_LIMIT, problem)) {
+    Settings plainer = *settings;
+    plainer.is_checked = false;
+    if (coverage && !run_once(trial, grader, &plainer, coverage, NO_LIMIT, problem)) {
         return false;
     }
-    bool may_look_ahead = (setup.checks || setup.timing) && !trial->plan->fault &&
-                          !(setup.timing && may_read_clock(trial));
-    if (!run_once(trial, grader, setup, NULL, may_look_ahead ? 1 : NO_LIMIT, problem)) {
+    bool may_look_ahead = (settings->is_checked || settings->is_timed) && !trial->plan->fault &&
+                          !(settings->is_timed && may_read_clock(trial));
+    if (!run_once(trial, grader, settings, NULL, may_look_ahead ? 1 : NO_LIMIT, problem)) {
         return false;
     }
     if (!is_over(trial)) {
-        run_once(trial, grader, (TrialSetup){.load = setup.load}, NULL, NO_LIMIT, problem);
+        plainer.is_timed = false;
+        run_once(trial, grader, &plainer, NULL, NO_LIMIT, problem);
         ProcessStatus status = trial->process->state.status;
         if (status == PROCESS_EXITED || status == PROCESS_FAULTED ||
             trial->plan->status == STATUS_LIMIT) {
-            run_once(trial, grader, setup, NULL, NO_LIMIT, problem);
+            run_once(trial, grader, settings, NULL, NO_LIMIT, problem);
         }
     }
     return true;

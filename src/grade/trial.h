@@ -4,7 +4,8 @@
 #ifndef HILO_GRADE_TRIAL_H
 #define HILO_GRADE_TRIAL_H
 
-#include "grade/sandbox.h"
+#include "grade/plan.h"
+#include "hilo/disk.h"
 
 // ---- Notes (notes.c) ----
 
@@ -72,7 +73,6 @@ struct Trial {
 
 // Returns false if the test's values cannot be put in their places.
 bool trial_run(Trial *trial, const Grader *grader, Coverage *coverage, Buffer *problem);
-void trial_unload(Trial *trial);
 
 // ---- Registers and memory (places.c) ----
 

@@ -9,8 +9,8 @@
 // backwards. The older .ctors and .dtors join the same tables. They were called in the opposite
 // direction, so their entries and their priorities are turned round.
 
+#include "hilo/sort.h"
 #include "link/linker.h"
-#include "object/sort.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Reads the numbers, strings and references that DWARF's tables are made of.
 
+#include "hilo/sort.h"
 #include "object/dwarf_reader.h"
-#include "object/sort.h"
 
 void open_debug_section(const ElfReader *elf, const char *name, DebugSection *section) {
     const FileSection *found = file_section_named(elf, name);

@@ -5,8 +5,8 @@
 // directory 0 with the others. Earlier versions leave it to the compilation unit in .debug_info,
 // whose own version may differ.
 
+#include "hilo/sort.h"
 #include "object/dwarf_reader.h"
-#include "object/sort.h"
 
 // ---- Compilation units ----
 

@@ -15,8 +15,8 @@
 // Section 6.2 of the DWARF standard has the rest. A program runs without its lines, so a table that
 // cannot be read is passed over.
 
+#include "hilo/sort.h"
 #include "object/dwarf_reader.h"
-#include "object/sort.h"
 
 typedef struct {
     uint32_t address, line;

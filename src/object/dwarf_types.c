@@ -9,8 +9,8 @@
 //
 // So the symbol at 0x4a0010 has ELEMENT_SHORT.
 
+#include "hilo/sort.h"
 #include "object/dwarf_reader.h"
-#include "object/sort.h"
 
 typedef struct {
     uint32_t code;

@@ -4,8 +4,8 @@
 // finds the code, data, symbols and relocations. The program headers say what a loader puts in
 // memory.
 
+#include "hilo/sort.h"
 #include "object/elf_reader.h"
-#include "object/sort.h"
 
 bool refuse_file(ElfReader *reader, const char *format, ...) {
     va_list arguments;

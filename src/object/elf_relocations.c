@@ -11,8 +11,8 @@
 // So each R_MIPS_HI16 is paired with the next R_MIPS_LO16 of the same symbol, and in memory both
 // have the whole addend.
 
+#include "hilo/sort.h"
 #include "object/elf_reader.h"
-#include "object/sort.h"
 
 typedef struct {
     ElfReader *elf;

@@ -1,8 +1,8 @@
 // Writes an object's COMDAT groups. Each is a section that lists the group's sections with their
 // relocations, and points at the symbol whose name the group has.
 
+#include "hilo/sort.h"
 #include "object/elf_writer.h"
-#include "object/sort.h"
 
 typedef struct {
     uint32_t symbol, section; // Their numbers in the file.

@@ -2,7 +2,7 @@
 // sections and symbols are sorted by address, so each is a binary search.
 
 #include "hilo/object.h"
-#include "object/sort.h"
+#include "hilo/sort.h"
 
 #include <stdlib.h>
 

@@ -14,14 +14,14 @@ $(BUILD)/hilo.1: $(HILO) $(PACKAGING)/manual.sh
 # Copies the files of folder $(1) into $(2), readable by all whatever the umask.
 install_tree = (cd $(1) && find . -type f -exec install -D -m 644 {} "$(abspath $(2))/{}" \;)
 
-install: $(HILO) $(ENGINE) $(BUILD)/hilo.1
+install: $(HILO) $(LIBRARY) $(BUILD)/hilo.1
 	install -D -s $(HILO) "$(INSTALLED)/bin/hilo"
-	install -D -m 644 $(ENGINE) "$(INSTALLED)/lib/libhilo.a"
+	install -D -m 644 $(LIBRARY) "$(INSTALLED)/lib/libhilo.a"
 	install -D -m 644 $(BUILD)/hilo.1 "$(INSTALLED)/share/man/man1/hilo.1"
 	install -D -m 644 $(PACKAGING)/completion.bash "$(INSTALLED)/share/bash-completion/completions/hilo"
 	install -D -m 644 $(PACKAGING)/completion.zsh "$(INSTALLED)/share/zsh/$(ZSH_FOLDER)/_hilo"
 	install -D -m 644 -t "$(INSTALLED)/share/doc/hilo" README.md CHANGELOG.md CONTRIBUTING.md LICENSE
-	@$(call install_tree,include,$(INSTALLED)/include)
+	install -D -m 644 include/hilo.h "$(INSTALLED)/include/hilo.h"
 	@$(call install_tree,docs,$(INSTALLED)/share/doc/hilo/docs)
 	@$(call install_tree,examples,$(INSTALLED)/share/doc/hilo/examples)
 	@sed 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|' $(PACKAGING)/hilo.pc.in > $(BUILD)/hilo.pc

@@ -7,8 +7,8 @@
 // If the number has not been typed yet, the process stops as PROCESS_NEEDS_INPUT with the machine
 // still at the syscall, so the next run just tries it again. Nothing ever waits inside the engine.
 
+#include "hilo/runtime.h"
 #include "process/services.h"
-#include "system/built_in.h"
 
 #include <stdio.h>
 

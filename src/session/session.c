@@ -22,7 +22,11 @@ Object *session_build(const Settings *settings, const Names *files, const Names 
     BuildOptions options = settings->build;
     bool are_open = open_all(sources, handlers, &options.handlers, diagnostics);
     are_open &= open_all(sources, files, &opened, diagnostics);
-    Object *image = are_open ? program_build(&opened, sources, &options, diagnostics) : NULL;
+    Object *image = NULL;
+    if (are_open) {
+        drop_included_files(&opened, sources, &options.assembly);
+        image = program_build(&opened, sources, &options, diagnostics);
+    }
     array_free(&opened);
     array_free(&options.handlers);
     return image;

@@ -53,7 +53,15 @@ READER(read_dialect) {
     Settings *settings = field;
     int place = place_among(slice_of(value), "spim|mars|gnu|auto");
     if (place < 0) {
-        return takes(problem, "spim|mars|gnu, or auto");
+        Suggestion suggestion = {.misspelt = slice_of(value)};
+        for (DialectName name = 0; name < DIALECT_COUNT; name++) {
+            suggestion_offer(&suggestion, dialect_text(name));
+        }
+        takes(problem, "spim|mars|gnu, or auto");
+        if (suggestion.best) {
+            buffer_format(problem, "; did you mean %s?", suggestion.best);
+        }
+        return false;
     }
     bool is_chosen = place < DIALECT_COUNT;
     settings->build.assembly.has_dialect = is_chosen;

@@ -5,6 +5,7 @@
 
 #include "../support/unit.h"
 #include "hilo/check.h"
+#include "hilo/program.h"
 
 typedef struct {
     Sources sources;

@@ -1,5 +1,6 @@
 """What `make install` and `make deb` deliver."""
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -24,6 +25,30 @@ def completions(work: Workspace, script: Path, *words: str) -> list[str]:
         echo "${{COMPREPLY[@]}}" """).stdout.split()
 
 
+def check_library(work: Workspace, prefix: Path) -> None:
+    header = (prefix / "include/hilo.h").read_text()
+    manual = (ROOT / "docs/embedding.md").read_text()
+    assert os.listdir(prefix / "include") == ["hilo.h"]
+    exported = work.tool("nm", "--defined-only", "--extern-only", "--format=just-symbols",
+                         prefix / "lib/libhilo.a").stdout.split()
+    assert set(exported) == set(re.findall(r"^(?!typedef)\w.*?\b(hilo_\w+)\(", header, re.M))
+    assert [name for name in exported if f"`{name}`" not in manual] == []
+
+    flags = work.tool("env", f"PKG_CONFIG_PATH={prefix}/lib/pkgconfig", "pkg-config", "--cflags",
+                      "--libs", "hilo").stdout.split()
+    examples = prefix / "share/doc/hilo/examples"
+    work.tool("cc", examples / "embedding/testbench.c", *flags, "-o", "bench")
+    assert "$t2 is 0x00010009, but should be 0x00000009" in work.execute("./bench").stdout
+    work.tool("cc", examples / "embedding/leds.c", *flags, "-o", "leds")
+    assert work.tool("./leds").stdout == "**......\n...**...\n......**\n3 stores\n"
+
+    # The manual's program, beside names that hilo uses inside itself.
+    source, printed = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
+    work.write("mark.c", source + "int assemble, allocate, read_file, machine_new;\n")
+    work.tool("cc", "-Wall", "-Werror", "mark.c", *flags, "-o", "mark")
+    assert work.tool("./mark", examples / "linking/two-files/gcd.s").stdout == printed
+
+
 # One test, because the two targets share files in the build folder.
 def test_the_installed_files_and_the_package_work(work: Workspace) -> None:
     prefix = work.folder / "prefix"
@@ -32,10 +57,7 @@ def test_the_installed_files_and_the_package_work(work: Workspace) -> None:
     assert work.tool(prefix / "bin/hilo", "p.s").stdout == "42\n"
     assert "max\\-steps" in (prefix / "share/man/man1/hilo.1").read_text()
 
-    flags = work.tool("env", f"PKG_CONFIG_PATH={prefix}/lib/pkgconfig", "pkg-config", "--cflags",
-                      "--libs", "hilo").stdout.split()
-    work.tool("cc", prefix / "share/doc/hilo/examples/embedding/testbench.c", *flags, "-o", "bench")
-    assert "$t2 is 0x00010009, but should be 0x00000009" in work.execute("./bench").stdout
+    check_library(work, prefix)
 
     script = prefix / "share/bash-completion/completions/hilo"
     assert completions(work, script, "du") == ["dump"]

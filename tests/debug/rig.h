@@ -99,6 +99,9 @@ static inline void rig_load(Rig *rig, const char *text, const char *input) {
 
 static inline void rig_attach(Rig *rig, Timing *timing) {
     rig->debugger = debugger_new();
+    if (timing) {
+        timing_attach(timing, rig->machine);
+    }
     debugger_attach(rig->debugger, (DebugTarget){&rig->process, &rig->sources, .timing = timing});
 }
 

@@ -32,6 +32,7 @@ static inline void debugged_load(Debugged *debugged) {
     if (debugged->is_observed) {
         target.findings = &debugged->findings;
         target.timing = debugged->timing = small_timing();
+        timing_attach(target.timing, debugged->process.machine);
         target.checker = debugged->checker =
             checker_new(&debugged->process, (CheckOptions){0}, &debugged->findings);
     }

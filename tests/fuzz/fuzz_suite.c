@@ -23,7 +23,8 @@ static void mark_sample(const Suite *suite, size_t variant) {
     Submission submission = {.sources = &sources,
                              .folder = variant % 2 ? "student/" : NULL,
                              .files = {(const char *[]){"student/sample.s"}, 1, 1}};
-    Grader grader = {shared_machine(), hasty_clock, .shows_hidden = variant % 3 == 0,
+    Session session = {.machine = shared_machine()};
+    Grader grader = {&session, hasty_clock, .shows_hidden = variant % 3 == 0,
                      .measures_coverage = variant % 5 == 0};
     Marks marks = grade_submission(&grader, suite, &submission);
     for (size_t i = 0; i < suite->tests.count; i++) {

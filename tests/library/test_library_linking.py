@@ -5,7 +5,7 @@ import pytest
 
 from harness import ROOT, Workspace
 
-GLOBALS = [name for member in sorted((ROOT / "src/system/library").glob("*.s"))
+GLOBALS = [name for member in sorted((ROOT / "src/runtime/library").glob("*.s"))
            for line in re.findall(r"\.globl ([^#\n]*)", member.read_text())
            for name in line.strip().split(", ")]
 INTERNAL = """next_word next_pair decimal_expand decimal_round streams block_capacity free_lists

@@ -2,7 +2,8 @@
 // they must work with one that hilo does not have: it has six stages and issues in pairs.
 
 #include "../support/unit.h"
-#include "hilo/system.h"
+#include "hilo/process.h"
+#include "hilo/program.h"
 #include "timing/model.h"
 
 static const StageForm STAGES[] = {

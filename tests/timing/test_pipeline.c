@@ -2,7 +2,8 @@
 // every figure and the cycle in which every instruction enters every stage.
 
 #include "../support/unit.h"
-#include "hilo/system.h"
+#include "hilo/process.h"
+#include "hilo/program.h"
 #include "latches.h"
 
 #include <stdio.h>

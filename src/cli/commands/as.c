@@ -1,6 +1,6 @@
 // hilo as: assembles one file to an object.
 
-#include "cli/assembly_options.h"
+#include "cli/program.h"
 
 // X.o in the working directory, for dir/X.s.
 static const char *default_output(Arena *arena, const char *input) {
@@ -12,7 +12,7 @@ static const char *default_output(Arena *arena, const char *input) {
 
 static Object *assemble_path(const char *path, Sources *sources, const AssemblyOptions *options,
                              Diagnostics *diagnostics) {
-    Source *file = open_input(sources, path, diagnostics);
+    Source *file = sources_open_named(sources, path, diagnostics);
     if (file && file_kind(file) != FILE_SOURCE) {
         report_error(diagnostics, (Position){.file = path},
                      "this is already machine code, so there is nothing to assemble");
@@ -23,41 +23,40 @@ static Object *assemble_path(const char *path, Sources *sources, const AssemblyO
 
 static int as_main(int argc, char **argv) {
     CommandLine line = {.command = &AS_COMMAND};
-    AssemblyFlags flags = {0};
+    Program program = {0};
     const char *output = NULL;
     bool wants_listing = false;
     add_option(&line, "output", "FILE", "Write the object to FILE, not to X.o", 'o',
                .text = &output, .output = OUTPUT_OBJECT);
     add_option(&line, "listing", NULL, "Show address, word, expansion and source",
                .given = &wants_listing);
-    add_assembly_options(&line, &flags);
+    add_program_options(&line, &program, STEP_ASSEMBLE);
     command_line_parse(&line, argc, argv);
     if (line.operands.count + line.program_arguments.count > 1) {
         usage_error(&AS_COMMAND, "it takes one file at a time; 'hilo ld' joins several");
     }
-    finish_assembly_options(&line, &flags);
+    finish_program_options(&line, &program);
 
-    Sources sources = sources_on_disk(&flags.confinement);
     Diagnostics diagnostics = {0};
     Buffer contents = {0};
-    Object *object = assemble_path(line.operands.items[0], &sources, &flags.options, &diagnostics);
+    Object *object = assemble_path(line.operands.items[0], &program.sources,
+                                   &program.settings.build.assembly, &diagnostics);
     bool is_done = object && object_write(object, &contents, &diagnostics);
-    show_diagnostics(&diagnostics, &sources);
+    show_diagnostics(&diagnostics, &program.sources);
     if (is_done) {
         output = output ? output : default_output(&object->arena, object->name);
         is_done = save_file(output, &contents, OUTPUT_OBJECT);
     }
     if (is_done && wants_listing) {
         contents.length = 0;
-        listing_format(&contents, object, &sources);
+        listing_format(&contents, object, &program.sources);
         is_done = print_buffer(&contents);
     }
 
     buffer_free(&contents);
     object_free(object);
     diagnostics_free(&diagnostics);
-    sources_free(&sources);
-    confinement_free(&flags.confinement);
+    program_free(&program);
     command_line_free(&line);
     return is_done ? 0 : STATUS_FAILED;
 }

@@ -1,7 +1,7 @@
 // hilo dump: shows the parts of objects and executables, or exports a segment for a hardware lab.
 
 #include "cli/dump_views.h"
-#include "cli/session.h"
+#include "cli/program.h"
 
 typedef struct {
     bool views[VIEW_COUNT];
@@ -61,8 +61,8 @@ static void show_file(Buffer *out, Source *file, Program *program, const DumpFla
     } else if (file_kind(file) == FILE_ELF) {
         array_push(&objects, object_read(file, diagnostics));
     } else {
-        array_push(&objects,
-                   assemble(file, &program->sources, &program->options.assembly, diagnostics));
+        array_push(&objects, assemble(file, &program->sources, &program->settings.build.assembly,
+                                      diagnostics));
     }
     for (size_t i = 0; i < objects.count && objects.items[i]; i++) {
         add_library_sources(objects.items[i], &program->sources);
@@ -75,20 +75,12 @@ static void show_file(Buffer *out, Source *file, Program *program, const DumpFla
 
 static void show_each_file(Buffer *out, Program *program, const DumpFlags *flags,
                            Diagnostics *diagnostics) {
-    program->sources = sources_on_disk(&program->assembly.confinement);
     for (size_t i = 0; i < program->files.count; i++) {
-        Source *file = open_input(&program->sources, program->files.items[i], diagnostics);
+        Source *file = sources_open_named(&program->sources, program->files.items[i], diagnostics);
         if (file) {
             show_file(out, file, program, flags, diagnostics);
         }
     }
-}
-
-// These options mean nothing to a file on its own, so they ask to see the linked program.
-static bool has_link_options(const Program *program) {
-    const LinkOptions *link = &program->options.link;
-    return link->entry || program->handlers.count ||
-           memcmp(&link->layout, &DEFAULT_LAYOUT, sizeof(Layout)) != 0;
 }
 
 // ---- Exporting ----
@@ -132,7 +124,7 @@ static int dump_main(int argc, char **argv) {
     Program program = {0};
     CommandLine line = {.command = &DUMP_COMMAND};
     add_dump_options(&line, &flags);
-    add_program_options(&line, &program);
+    add_program_options(&line, &program, STEP_LINK);
     command_line_parse(&line, argc, argv);
     choose_views(&flags);
     finish_program_options(&line, &program);
@@ -140,6 +132,7 @@ static int dump_main(int argc, char **argv) {
 
     Diagnostics diagnostics = {0};
     Buffer out = {0};
+    // Link options mean nothing to a file on its own, so they ask to see the linked program.
     if (!flags.is_export && !has_link_options(&program)) {
         show_each_file(&out, &program, &flags, &diagnostics);
     } else if (build_program(&program, &diagnostics)) {

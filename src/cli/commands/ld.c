@@ -1,7 +1,7 @@
 // hilo ld: link to an ELF executable or a shared library.
 
 #include "cli/gdb/procedure_sizes.h"
-#include "cli/session.h"
+#include "cli/program.h"
 
 static int ld_main(int argc, char **argv);
 
@@ -21,22 +21,20 @@ static int ld_main(int argc, char **argv) {
     add_option(&line, "map", "FILE", "Explain the layout", .given = &wants_map, .text = &map_path,
                .output = OUTPUT_RESULTS, .value_is_optional = true);
     add_option(&line, "shared", NULL, "Make a shared library", .given = &is_shared);
-    add_program_options(&line, &program);
+    add_program_options(&line, &program, STEP_LINK);
     command_line_parse(&line, argc, argv);
     finish_program_options(&line, &program);
-    const LinkOptions *link = &program.options.link;
-    if (is_shared && (wants_map || link->entry || program.handlers.count ||
-                      memcmp(&link->layout, &DEFAULT_LAYOUT, sizeof(Layout)) != 0)) {
+    if (is_shared && (wants_map || has_link_options(&program))) {
         usage_error(&LD_COMMAND, "a shared library has no addresses until it is loaded, so --map, "
                                  "--entry, --handler and the bases do not go with --shared");
     }
-    program.options.product = is_shared ? PRODUCT_SHARED_LIBRARY : PRODUCT_EXECUTABLE;
+    program.settings.build.product = is_shared ? PRODUCT_SHARED_LIBRARY : PRODUCT_EXECUTABLE;
     command_line_free(&line);
 
     Buffer map = {0};
     Buffer contents = {0};
     Diagnostics diagnostics = {0};
-    program.options.link.map = wants_map ? &map : NULL;
+    program.settings.build.link.map = wants_map ? &map : NULL;
     bool done = build_program(&program, &diagnostics);
     if (done && program.image->is_linux) {
         report_error(&diagnostics, (Position){.file = program.image->name},

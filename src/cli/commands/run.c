@@ -1,6 +1,6 @@
 // hilo run: assemble, link, load and run.
 
-#include "cli/session.h"
+#include "cli/running.h"
 
 static int run_main(int argc, char **argv);
 
@@ -9,20 +9,21 @@ const Command RUN_COMMAND = {"run", "FILE... [-- ARGUMENT...]",
                              "hilo run main.s sort.s -- 5 3 8", run_main};
 
 static int run_main(int argc, char **argv) {
-    Session session;
-    session_init(&session);
+    Run run;
+    run_init(&run);
     CommandLine line = {.command = &RUN_COMMAND};
-    add_session_options(&line, &session);
+    add_program_options(&line, &run.program, STEP_RUN);
+    add_run_options(&line, &run);
     command_line_parse(&line, argc, argv);
-    finish_session_options(&line, &session);
+    finish_program_options(&line, &run.program);
     command_line_free(&line);
     defer_termination();
 
-    if (session_build(&session) && session_load(&session)) {
-        session_run(&session);
+    if (run_build(&run) && run_load(&run)) {
+        run_to_stop(&run);
     }
-    int status = session_finish(&session, NULL);
-    session_free(&session);
+    int status = run_finish(&run, NULL);
+    run_free(&run);
     complete_termination();
     return status;
 }

@@ -1,8 +1,7 @@
 // hilo sim: run a program on the cycle-level model, and show where the cycles went.
 
-#include "cli/session.h"
+#include "cli/running.h"
 #include "cli/sim/report.h"
-#include "cli/timing_options.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -17,7 +16,7 @@ const Command SIM_COMMAND = {
 enum { USUAL_DIAGRAM_ROWS = 40, MAX_DIAGRAM_ROWS = 10000, PROFILE_LINES_SHOWN = 30 };
 
 typedef struct {
-    Session session;
+    Run run;
     Sweep sweep; // Without --sweep, it has the one configuration.
     bool wants_diagram, wants_profile;
     const char *range, *diagram_path, *profile_path, *csv_path;
@@ -60,9 +59,8 @@ static void read_range(Simulation *simulation) {
 
 static void read_command_line(Simulation *simulation, int argc, char **argv) {
     CommandLine line = {.command = &SIM_COMMAND};
-    TimingOptions options = {0};
+    Settings *settings = &simulation->run.program.settings;
     Names lists = {0};
-    add_timing_options(&line, &options);
     add_option(&line, "diagram", "FROM:TO", "Chart those instructions by cycle (1:40)",
                .given = &simulation->wants_diagram, .text = &simulation->range,
                .value_is_optional = true);
@@ -75,15 +73,16 @@ static void read_command_line(Simulation *simulation, int argc, char **argv) {
                .list = &lists);
     add_option(&line, "csv", "FILE", "Save the sweep's table as CSV", .text = &simulation->csv_path,
                .output = OUTPUT_RESULTS);
-    add_session_options(&line, &simulation->session);
+    add_program_options(&line, &simulation->run.program, STEP_TIME);
+    add_run_options(&line, &simulation->run);
     command_line_parse(&line, argc, argv);
-    read_timing_options(&line, &options);
+    settings->is_timed = false; // The sweep has the models, even if there is only one.
     read_range(simulation);
     Buffer problem = {0};
-    if (!sweep_make(&simulation->sweep, &options.config, &lists, &problem)) {
+    if (!sweep_make(&simulation->sweep, &settings->timing, &lists, &problem)) {
         usage_error(&SIM_COMMAND, "%s", buffer_text(&problem));
     }
-    finish_session_options(&line, &simulation->session);
+    finish_program_options(&line, &simulation->run.program);
     buffer_free(&problem);
     array_free(&lists);
     command_line_free(&line);
@@ -97,11 +96,11 @@ static void save(Simulation *simulation, const char *path, Buffer *contents) {
 }
 
 static void present_diagram(Simulation *simulation, const Timing *timing) {
-    const Session *session = &simulation->session;
+    const Run *run = &simulation->run;
     Buffer *shown = &simulation->shown;
-    Chart chart = chart_make(timing, session->machine, session->program.image, simulation->first,
+    Chart chart = chart_make(timing, run->session.machine, run->program.image, simulation->first,
                              simulation->last);
-    uint64_t count = session->machine->processor.instructions;
+    uint64_t count = run->session.machine->processor.instructions;
     if (simulation->wants_diagram && chart.rows.count) {
         chart_format_text(shown, &chart);
     }
@@ -122,14 +121,14 @@ static void present_diagram(Simulation *simulation, const Timing *timing) {
         chart_format_svg(&picture, &chart);
         save(simulation, simulation->diagram_path, &picture);
     }
-    if (session->report_path) {
+    if (run->report_path) {
         json_object_set_new(simulation->report, "diagram", describe_chart(&chart));
     }
     chart_free(&chart);
 }
 
 static void present_profile(Simulation *simulation, const Timing *timing) {
-    Program *program = &simulation->session.program;
+    Program *program = &simulation->run.program;
     Profile profile = profile_make(timing, program->image);
     if (simulation->profile_path) {
         Buffer text = {0};
@@ -140,7 +139,7 @@ static void present_profile(Simulation *simulation, const Timing *timing) {
                        PROFILE_LINES_SHOWN);
         buffer_append_byte(&simulation->shown, '\n');
     }
-    if (simulation->session.report_path) {
+    if (simulation->run.report_path) {
         json_object_set_new(simulation->report, "profile", describe_profile(&profile));
     }
     profile_free(&profile);
@@ -172,9 +171,9 @@ static void simulate(Simulation *simulation) {
         timing_keep_profile(timing);
     }
     for (size_t i = 0; i < simulation->sweep.points.count; i++) {
-        timing_attach(simulation->sweep.points.items[i].timing, simulation->session.machine);
+        timing_attach(simulation->sweep.points.items[i].timing, simulation->run.session.machine);
     }
-    session_run(&simulation->session);
+    run_to_stop(&simulation->run);
 
     simulation->report = describe_timing(timing);
     if (is_charted) {
@@ -188,19 +187,19 @@ static void simulate(Simulation *simulation) {
 
 static int sim_main(int argc, char **argv) {
     Simulation simulation = {0};
-    Session *session = &simulation.session;
-    session_init(session);
+    Run *run = &simulation.run;
+    run_init(run);
     read_command_line(&simulation, argc, argv);
     defer_termination();
-    if (session_build(session) && session_load(session)) {
+    if (run_build(run) && run_load(run)) {
         simulate(&simulation);
     }
-    int status = session_finish(session, simulation.report);
+    int status = run_finish(run, simulation.report);
     // The figures must not begin in the middle of the program's last line.
-    bool ends_line = session->host.line_is_open && !session->ending.list.count;
+    bool ends_line = run->host.line_is_open && !run->ending.list.count;
     fprintf(stderr, "%s%s", ends_line ? "\n" : "", buffer_text(&simulation.shown));
     buffer_free(&simulation.shown);
-    session_free(session);
+    run_free(run);
     sweep_free(&simulation.sweep);
     complete_termination();
     return simulation.save_failed ? STATUS_FAILED : status;

@@ -59,8 +59,7 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
                .text = &shard);
     add_option(line, "jobs", "N", "Mark N submissions at once (one for each core)", 'j',
                .number = &marking->workers);
-    add_option(line, "engine", "auto|interpreter|translator",
-               "What runs the instructions; the results are the same", .choice = &marking->engine);
+    add_engine_option(line, &marking->engine);
     command_line_parse(line, argc, argv);
     for (size_t i = 0; i < line->program_arguments.count; i++) {
         array_push(&line->operands, line->program_arguments.items[i]);

@@ -44,54 +44,49 @@ static int64_t serve(void *context, const HostRequest *request) {
     }
     if (is_reading && debugging->gdb_connection >= 0) {
         if (request->flags & READ_ONE_KEY) { // Or the wait would last until Enter.
-            read_single_keys(debugging->session->host.input, true);
+            read_single_keys(debugging->run->host.input, true);
         } else {
             restore_terminal();
         }
-        struct pollfd waits[] = {{debugging->session->host.input, POLLIN, 0},
+        struct pollfd waits[] = {{debugging->run->host.input, POLLIN, 0},
                                  {debugging->gdb_connection, POLLIN, 0}};
         if (poll(waits, COUNT_OF(waits), -1) < 0 || !waits[0].revents) {
             return -EAGAIN;
         }
     }
     if (request->service == HOST_SLEEP) { // Or a budget of instructions could last for hours.
-        debugging->session->machine->stop_requested = true;
+        debugging->run->session.machine->stop_requested = true;
     }
     int64_t result = ask_undisturbed(debugging->world, request);
-    RealHost *host = &debugging->session->host;
+    RealHost *host = &debugging->run->host;
     if (is_reading && result > 0 && isatty(host->input)) { // The terminal has echoed the keys.
         host->line_is_open = ((const char *)request->into)[result - 1] != '\n';
     }
     return result;
 }
 
-void debugging_init(Debugging *debugging, Session *session, bool shares_input) {
-    *debugging = (Debugging){.session = session,
+void debugging_init(Debugging *debugging, Run *run, bool shares_input) {
+    *debugging = (Debugging){.run = run,
                              .debugger = debugger_new(),
                              .shares_input = shares_input,
                              .gdb_connection = -1,
-                             .world = session->load.host};
-    session->load.host = (Host){serve, debugging};
-    session->engine = ENGINE_INTERPRETER;
+                             .world = run->world};
+    run->world = (Host){serve, debugging};
+    run->engine = ENGINE_INTERPRETER;
 }
 
 void debugging_attach(Debugging *debugging) {
-    Session *session = debugging->session;
-    timing_free(debugging->timing);
-    debugging->timing = debugging->timing_config ? timing_new(debugging->timing_config) : NULL;
-    debugger_attach(debugging->debugger,
-                    (DebugTarget){&session->process, &session->program.sources, debugging->timing,
-                                  session->checker,
-                                  .findings = session->checker ? &session->findings : NULL});
+    Run *run = debugging->run;
+    debugger_attach(debugging->debugger, debug_target_of(&run->session, &run->program.sources));
 }
 
 bool debugging_load(Debugging *debugging) {
-    Session *session = debugging->session;
+    Run *run = debugging->run;
     debugger_detach(debugging->debugger);
-    if (session->host.input != STDIN_FILENO) {
-        lseek(session->host.input, 0, SEEK_SET);
+    if (run->host.input != STDIN_FILENO) {
+        lseek(run->host.input, 0, SEEK_SET);
     }
-    if (!session_load(session)) {
+    if (!run_load(run)) {
         return false;
     }
     if (debugging->prepare) {
@@ -103,6 +98,5 @@ bool debugging_load(Debugging *debugging) {
 
 void debugging_free(Debugging *debugging) {
     debugger_free(debugging->debugger);
-    timing_free(debugging->timing);
-    debugging->session->load.host = debugging->world;
+    debugging->run->world = debugging->world;
 }

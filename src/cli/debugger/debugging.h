@@ -4,16 +4,14 @@
 #define HILO_CLI_DEBUGGING_H
 
 #include "cli/debugger/shell.h"
-#include "cli/session.h"
+#include "cli/running.h"
 
 // ---- debugging.c ----
 
 // A session under a debugger. Start with debugging_init; it must then stay where it is.
 typedef struct {
-    Session *session;
+    Run *run;
     Debugger *debugger;
-    const TimingConfig *timing_config; // NULL if nothing is timed.
-    Timing *timing;
     // The program has no input of its own, so it takes the lines that follow a piped command.
     bool shares_input;
     int gdb_connection; // A descriptor that ends a wait for the program's input when it has bytes;
@@ -29,7 +27,7 @@ typedef struct {
 // A few milliseconds: how late output may show, or Ctrl-C be seen.
 enum { DEBUG_BUDGET = 1 << 21 };
 
-void debugging_init(Debugging *debugging, Session *session, bool shares_input);
+void debugging_init(Debugging *debugging, Run *run, bool shares_input);
 void debugging_attach(Debugging *debugging); // To the process as it stands.
 bool debugging_load(Debugging *debugging);   // Loads the built program afresh, and attaches.
 void debugging_free(Debugging *debugging);
@@ -45,9 +43,5 @@ void line_editor_forget_paste(void); // Drops the pasted lines that have not bee
 // ---- prompt.c ----
 
 int serve_prompt(Debugging *debugging); // Returns the exit status.
-
-// ---- spim_registers.c ----
-
-void format_spim_registers(Buffer *out, const Machine *machine, bool in_hex);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 
 // The debugger's words never begin in the middle of the program's line.
 static void show_text(Prompt *prompt) {
-    RealHost *host = &prompt->debugging->session->host;
+    RealHost *host = &prompt->debugging->run->host;
     if (prompt->text.length) {
         fputs(host->line_is_open ? "\n" : "", stdout);
         host->line_is_open = false;
@@ -28,19 +28,19 @@ static void show_text(Prompt *prompt) {
 
 // If the files do not build, the old program stays, along with the text that it was built from.
 static bool rebuild(Prompt *prompt) {
-    Session *session = prompt->debugging->session;
-    Program *program = &session->program;
+    Run *run = prompt->debugging->run;
+    Program *program = &run->program;
     Names files = program->files;
     const char *new_file = shell_new_file(prompt->shell);
     if (new_file) {
         program->files = (Names){0};
         array_push(&program->files, arena_copy_text(&prompt->file_names, new_file));
-        confinement_allow_beside(&program->assembly.confinement, new_file);
+        confinement_allow_beside(&program->confinement, new_file);
     }
     Sources spare = program->sources;
     program->sources = (Sources){0};
     const Debugging *debugging = prompt->debugging;
-    bool built = debugging->build ? debugging->build(debugging->context) : session_build(session);
+    bool built = debugging->build ? debugging->build(debugging->context) : run_build(run);
     if (!built) {
         Sources failed = program->sources;
         program->sources = spare;
@@ -55,7 +55,7 @@ static bool rebuild(Prompt *prompt) {
             array_free(&program->files);
             program->files = files;
         }
-        session->load.name = program->files.items[0];
+        run->program.settings.load.name = program->files.items[0];
     }
     return built;
 }
@@ -96,7 +96,7 @@ static ShellStatus go_on(Prompt *prompt, ShellStatus status) {
         }
         clear_interruption();
         line_editor_forget_paste();
-        prompt->debugging->session->host.line_is_open |= isatty(STDIN_FILENO); // By the "^C".
+        prompt->debugging->run->host.line_is_open |= isatty(STDIN_FILENO); // By the "^C".
         return shell_interrupt(prompt->shell, &prompt->text);
     }
 }

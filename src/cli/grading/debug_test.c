@@ -6,7 +6,7 @@
 typedef struct {
     const Job *job;
     const Test *test;
-    Session session;
+    Run run;
     OpenSubmission submission;
     Trial *trial, *spent;
     Host sandbox, console;
@@ -27,7 +27,7 @@ static void show_problem(Buffer *problem) {
 
 static bool build(void *context) {
     DebuggedTest *debugged = context;
-    Program *program = &debugged->session.program;
+    Program *program = &debugged->run.program;
     Buffer problem = {0};
     Object *image = NULL;
     submission_close(&debugged->submission);
@@ -48,34 +48,30 @@ static bool build(void *context) {
 static void prepare(void *context) {
     DebuggedTest *debugged = context;
     Buffer problem = {0};
-    debugged->sandbox = trial_setup(debugged->trial).load.host;
-    trial_begin(debugged->trial, &debugged->session.process, debugged->session.checker, &problem);
+    debugged->sandbox = trial_host(debugged->trial);
+    trial_begin(debugged->trial, &debugged->run.session, &problem);
     show_problem(&problem);
 }
 
 int debug_test(const Job *job, const Test *test) {
     DebuggedTest debugged = {.job = job, .test = test};
-    Session *session = &debugged.session;
-    session_init(session);
-    debugged.console = session->load.host;
+    Run *run = &debugged.run;
+    run_init(run);
+    debugged.console = run->world;
     int status = STATUS_FAILED;
     if (build(&debugged)) {
-        TrialSetup setup = trial_setup(debugged.trial);
-        session->load = setup.load;
-        session->load.host = (Host){serve, &debugged};
-        session->wants_check = setup.checks;
-        session->check = setup.check.overflow ? CHECK_OVERFLOW : CHECK_USUAL;
+        run->program.settings = *test_settings(test);
+        run->world = (Host){serve, &debugged};
         Debugging debugging;
-        debugging_init(&debugging, session, false);
-        debugging.timing_config = setup.timing;
+        debugging_init(&debugging, run, false);
         debugging.build = build;
         debugging.prepare = prepare;
         debugging.context = &debugged;
         status = serve_prompt(&debugging);
         debugging_free(&debugging);
-        session->load.arguments = (Names){0}; // They are the suite's.
+        run->program.settings.load.arguments = (Names){0}; // They are the suite's.
     }
-    session_free(session);
+    run_free(run);
     trial_free(debugged.trial);
     trial_free(debugged.spent);
     submission_close(&debugged.submission);

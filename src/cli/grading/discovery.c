@@ -60,7 +60,7 @@ static bool read_suite(Work *work, const char *path) {
     confinement_allow_beside(&confinement, path);
     Sources sources = sources_on_disk(&confinement);
     Diagnostics diagnostics = {0};
-    Source *file = open_input(&sources, path, &diagnostics);
+    Source *file = sources_open_named(&sources, path, &diagnostics);
     SuiteFile suite = {path, .suite = file ? suite_read(file, &sources, &diagnostics) : NULL};
     show_diagnostics(&diagnostics, &sources);
     for (size_t i = 0; i < sources.files.count; i++) {

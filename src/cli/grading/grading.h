@@ -3,7 +3,7 @@
 #ifndef HILO_CLI_GRADING_H
 #define HILO_CLI_GRADING_H
 
-#include "cli/session.h"
+#include "cli/running.h"
 #include "hilo/grade.h"
 
 // ---- Finding the work (discovery.c) ----

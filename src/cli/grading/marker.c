@@ -1,8 +1,8 @@
 // Marks one job, and puts its results into each format that was asked for.
 
 #include "cli/grading/grading.h"
-#include "hilo/translate.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 static double processor_time(void) {
@@ -10,16 +10,15 @@ static double processor_time(void) {
 }
 
 Marker marker_new(const Work *work, const MarkingOptions *options) {
-    Grader grader = {machine_new(), processor_time, options->shows_hidden,
+    Grader grader = {allocate(sizeof(Session)), processor_time, options->shows_hidden,
                      options->measures_coverage};
-    if (options->engine != ENGINE_INTERPRETER) {
-        translator_attach(grader.machine, options->engine == ENGINE_TRANSLATOR);
-    }
+    session_open(grader.session, options->engine);
     return (Marker){work, options, grader, wants_colour(stdout)};
 }
 
 void marker_free(Marker *marker) {
-    machine_free(marker->grader.machine);
+    session_close(marker->grader.session);
+    free(marker->grader.session);
 }
 
 // Frees the marks.

@@ -2,7 +2,7 @@
 
 #include "cli/sim/report.h"
 
-#include "cli/session.h"
+#include "cli/running.h"
 
 static void set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));

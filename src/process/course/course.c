@@ -3,8 +3,8 @@
 
 #include "process/course/course.h"
 #include "hilo/link.h"
+#include "hilo/runtime.h"
 #include "process/linux/linux.h"
-#include "system/built_in.h"
 
 enum {
     USABLE_DATA_BYTES = 4 << 20, // Programs for MARS use this much without asking.

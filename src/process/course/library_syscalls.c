@@ -1,8 +1,8 @@
 // Three syscalls for the built-in library alone. SPIM's have no way to put input back, to read a
 // number from memory, or to stop with a message.
 
+#include "hilo/runtime.h"
 #include "process/course/course.h"
-#include "system/built_in.h"
 
 // Puts the byte in $a0 back, where every read syscall will find it.
 static void unread(Process *process) {

@@ -1,0 +1,64 @@
+// SPIM's table of all the registers, to the column.
+
+#include "cli/spim/spim.h"
+
+static void format_controls(Buffer *out, const Processor *processor) {
+    buffer_format(out, " PC      = %08x   EPC     = %08x   Cause   = %08x   BadVAddr= %08x\n",
+                  processor->pc, processor->cp0[CP0_EPC], processor->cp0[CP0_CAUSE],
+                  processor->cp0[CP0_BAD_ADDRESS]);
+    buffer_format(out, " Status  = %08x   HI      = %08x   LO      = %08x\n",
+                  processor->cp0[CP0_STATUS], processor->registers[REGISTER_HI],
+                  processor->registers[REGISTER_LO]);
+}
+
+static void format_general(Buffer *out, const Machine *machine, unsigned number, bool in_hex) {
+    const char *name = number == REGISTER_ZERO ? "r0"
+                       : number == REGISTER_FP ? "s8"
+                                               : register_name(number) + 1;
+    buffer_format(out, in_hex ? "R%-2u (%s) = %08x" : "R%-2u (%s) = %-10d", number, name,
+                  machine->processor.registers[number]);
+}
+
+static void format_double(Buffer *out, const Machine *machine, unsigned number, bool in_hex) {
+    uint64_t bits = float_register(machine, FORMAT_DOUBLE, number);
+    if (in_hex) {
+        buffer_format(out, "FP%-2u=%08x,%08x", number, (uint32_t)bits, (uint32_t)(bits >> 32));
+    } else {
+        buffer_format(out, "FP%-2u = %#-13.6g", number, float_value(FORMAT_DOUBLE, bits));
+    }
+}
+
+static void format_single(Buffer *out, const Machine *machine, unsigned number, bool in_hex) {
+    uint32_t bits = float_register(machine, FORMAT_SINGLE, number);
+    if (in_hex) {
+        buffer_format(out, "FP%-2u=%08x", number, bits);
+    } else {
+        buffer_format(out, "FP%-2u = %#-13.6g", number, float_value(FORMAT_SINGLE, bits));
+    }
+}
+
+typedef void Cell(Buffer *out, const Machine *machine, unsigned number, bool in_hex);
+
+static void format_table(Buffer *out, const Machine *machine, Cell *cell, bool in_hex) {
+    const char *gap = in_hex && cell == format_general ? "  " : " ";
+    for (unsigned row = 0; row < 8; row += cell == format_double ? 2 : 1) {
+        for (unsigned number = row; number < 32; number += 8) {
+            cell(out, machine, number, in_hex);
+            buffer_append_text(out, number + 8 < 32 ? gap : "\n");
+        }
+    }
+}
+
+void format_spim_registers(Buffer *out, const Machine *machine, bool in_hex) {
+    enum { SPIM_FIR = 0x9800 };
+    format_controls(out, &machine->processor);
+    buffer_append_text(out, "\t\t\t\t General Registers\n");
+    format_table(out, machine, format_general, in_hex);
+    buffer_format(out, "\n FIR    = %08x    FCSR    = %08x   ", SPIM_FIR,
+                  machine_float_control(machine, FLOAT_CONTROL_STATUS));
+    buffer_append_text(out, "\t\t\t      Double Floating Point Registers\n");
+    format_table(out, machine, format_double, in_hex);
+    buffer_append_text(out, "\t\t\t      Single Floating Point Registers\n");
+    format_table(out, machine, format_single, in_hex);
+    buffer_append_byte(out, '\n');
+}

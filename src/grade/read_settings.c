@@ -1,0 +1,118 @@
+// Reads the keys that come from the table of settings, which the command line and the workbench
+// share.
+
+#include "grade/reader.h"
+
+// An endless loop costs a few milliseconds, and few exercises come near any of these.
+static const Limits TEST_LIMITS = {.steps = 1000000, .memory = 64 << 20, .output = 64 << 10};
+
+// A setting's key is "bare", or "limits.steps" for `steps` within `limits`.
+static const char *key_within(const Setting *row, const char *within) {
+    const char *dot = strchr(row->key, '.');
+    Slice map = {row->key, dot ? dot - row->key : 0};
+    if (row->step == STEP_TIME || !slice_is(map, within)) {
+        return NULL;
+    }
+    return dot ? dot + 1 : row->key;
+}
+
+const char *with_setting_keys(Arena *arena, const char *keys, const char *within) {
+    Buffer all = {0};
+    buffer_append_text(&all, keys);
+    for (size_t i = 0; i < setting_count(); i++) {
+        Setting row = setting_at(i);
+        if (key_within(&row, within)) {
+            buffer_format(&all, " %s", key_within(&row, within));
+        }
+    }
+    const char *joined = arena_copy_text(arena, buffer_text(&all));
+    buffer_free(&all);
+    return joined;
+}
+
+static void set_from(Reader *reader, Settings *settings, const Setting *row, const Node *node) {
+    Slice value = {0};
+    Buffer problem = {0};
+    if (read_yaml_text(reader, node, &value) &&
+        !settings_set(settings, row, value.start, &problem)) {
+        mistake(reader, node, "%s: %s", row->key, buffer_text(&problem));
+    }
+    buffer_free(&problem);
+}
+
+// `map` is the suite or a test, or the map called `within` in one of those.
+static void read_map(Reader *reader, Settings *settings, const Node *map, const char *within) {
+    for (size_t i = 0; map && i < setting_count(); i++) {
+        Setting row = setting_at(i);
+        const char *key = key_within(&row, within);
+        if (key) {
+            set_from(reader, settings, &row, node_find(map, key));
+        }
+    }
+}
+
+static void read_level(Reader *reader, Plan *plan, const Node *level) {
+    const Node *limits = node_find(level, "limits");
+    read_map(reader, &plan->settings, level, "");
+    if (read_yaml_keys(reader, limits, "limits", reader->limit_keys)) {
+        read_map(reader, &plan->settings, limits, "limits");
+        read_yaml_amount(reader, node_find(limits, "seconds"), &plan->seconds);
+    }
+}
+
+// A test's `timing` replaces the suite's, and is not added to it.
+static void read_timing(Reader *reader, Settings *settings) {
+    const Node *node = setting(reader, "timing");
+    NamedTexts values = read_named_texts(reader, node);
+    Buffer problem = {0};
+    for (size_t i = 0; i < values.count; i++, problem.length = 0) {
+        const char *value = values.items[i].text.start;
+        int truth = find_word("false true", values.items[i].text);
+        if (truth >= 0) {
+            value = truth ? "on" : "off";
+        }
+        if (!timing_set(&settings->timing, values.items[i].name, value, &problem)) {
+            mistake(reader, node->keys[i], "%s", buffer_text(&problem));
+        }
+    }
+    if (node && !settings_agree(settings, &problem)) {
+        mistake(reader, node, "%s", buffer_text(&problem));
+    }
+    buffer_free(&problem);
+}
+
+// The default limit on output is on top of this.
+static size_t expected_length(const Node *test) {
+    static const char *const KEYS[] = {"stdout", "stderr", "output_files"};
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        length += node_find(test, KEYS[i]) ? node_find(test, KEYS[i])->weight : 0;
+    }
+    return length;
+}
+
+void read_settings(Reader *reader, Plan *plan) {
+    enum { TEST_SECONDS = 10 };
+    Settings *settings = &plan->settings;
+    *settings = default_settings();
+    settings->load.dialect = dialect_settings(DIALECT_SPIM);
+    settings->load.limits = TEST_LIMITS;
+    settings->load.limits.output += expected_length(reader->test);
+    plan->seconds = TEST_SECONDS;
+    read_level(reader, plan, reader->top);
+    read_level(reader, plan, reader->test);
+    read_timing(reader, settings);
+    // In a suite, `dialect` says how every submission runs. Each is still read in its own syntax.
+    settings->build.assembly.has_dialect = false;
+}
+
+bool test_changes_assembly(const Reader *reader) {
+    for (size_t i = 0; i < setting_count(); i++) {
+        Setting row = setting_at(i);
+        if (row.step == STEP_ASSEMBLE && strcmp(row.key, "dialect") != 0 &&
+            node_find(reader->test, row.key)) {
+            return true;
+        }
+    }
+    return false;
+}
