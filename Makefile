@@ -8,8 +8,14 @@
 #
 # The files included at the end add `install`, `deb`, `web` and `fuzz`.
 
-BUILD := build$(if $(SANITIZE),/sanitize)
-HILO := $(BUILD)/hilo
+PACKAGING := src/packaging
+PLATFORM := posix
+ifdef CROSS
+include $(PACKAGING)/cross.mk
+endif
+
+BUILD := build$(if $(SANITIZE),/sanitize)$(if $(CROSS),/$(CROSS))
+HILO := $(BUILD)/hilo$(EXE)
 ENGINE := $(BUILD)/engine.a
 LIBRARY := $(BUILD)/libhilo.a
 PYTEST ?= pytest-3
@@ -28,19 +34,22 @@ endif
 # Loading these at run time would take longer than most programs do.
 STATIC_LIBRARIES := -lpng -lz -ljansson -lyaml -lpcre2-8 -lreadline -ltinfo
 LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm -pthread
-LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(LIBRARIES)
+LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter $(ENGINE),$^) \
+       $(filter-out $(ENGINE),$(filter %.a,$^)) $(LIBRARIES)
 # Each package that the build needs, with a header that shows it is there.
-NEEDED := zlib1g-dev:zlib.h libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
+NEEDED := gcc:stdio.h zlib1g-dev:zlib.h libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
           libpcre2-dev:pcre2posix.h libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
                  gcc-mipsel-linux-gnu g++-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim \
                  gdb-multiarch parallel pkg-config zsh time
 LINT_PACKAGES := clang clang-format clang-tidy flake8 shellcheck gcovr
-PACKAGES := gcc libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
+PACKAGES := libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
             $(TEST_PACKAGES) $(LINT_PACKAGES)
 
 CLI_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c)
-ENGINE_SOURCES := $(filter-out src/cli/% src/web/%,$(wildcard src/*/*.c src/*/*/*.c))
+ENGINE_SOURCES := $(filter-out src/cli/% src/web/% src/platform/% $(PACKAGING)/%, \
+                    $(wildcard src/*/*.c src/*/*/*.c)) \
+                  $(wildcard src/platform/*.c src/platform/$(PLATFORM)/*.c)
 # The debugger's shell and gdb stub do no I/O, so unit tests and fuzz targets can link them.
 DEBUGGER_FRONT_ENDS := $(wildcard src/cli/debugger/shell*.c src/cli/gdb/gdb_stub*.c) \
                        src/cli/debugger/value_format.c
@@ -60,6 +69,14 @@ objects = $(1:%.c=$(BUILD)/%.o)
 
 all: $(HILO)
 
+include $(PACKAGING)/libraries/libraries.mk
+ifdef CROSS
+PROJECT_FLAGS += -isystem $(HEADERS) $(CROSS_FLAGS)
+LIBRARIES := $(CROSS_LINK)
+NEEDED :=
+$(HILO): $(BUILT)/libraries.a
+endif
+
 # ---- Building ----
 
 $(HILO): $(call objects,$(CLI_SOURCES)) $(ENGINE)
@@ -68,7 +85,7 @@ $(HILO): $(call objects,$(CLI_SOURCES)) $(ENGINE)
 
 $(ENGINE): $(call objects,$(ENGINE_SOURCES))
 	@rm -f $@
-	@$(AR) rcs $@ $^
+	@$(AR) qcs $@ $^
 
 # One object, of src/api/ and what that needs, in which only the names of <hilo.h> are global.
 $(LIBRARY): $(call objects,$(wildcard src/api/*.c)) $(ENGINE)
@@ -89,7 +106,7 @@ $(BUILD)/embedded/%.bytes: src/%
 
 $(BUILD)/packages-found: | $(filter setup,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	@for need in gcc:stdio.h $(NEEDED); do \
+	@for need in $(NEEDED); do \
 	    echo "#include <$${need#*:}>" | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
 	    { echo "hilo needs the package $${need%:*}; 'make setup' installs it" >&2; exit 1; }; \
 	done

@@ -4,7 +4,6 @@
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^.define HILO_VERSION "\(.*\)"/\1/p' include/hilo/base.h)
 INSTALLED := $(DESTDIR)$(PREFIX)
-PACKAGING := src/packaging
 
 .PHONY: install deb
 
