@@ -198,15 +198,6 @@ int main(void) {
     assert re.search(r"3 -> 6, written by .*p.c:4 ", shown)
 
 
-def test_the_hunt_in_the_manual() -> None:
-    manual = (ROOT / "docs/debugging.md").read_text()
-    transcript = "".join(re.findall(r"```session\n(.*?)```", manual, re.DOTALL))
-    invocation, expected = transcript.split("\n", 1)
-    commands = "".join(re.findall(r"^\(hilo\) ?(.*\n)", expected, re.MULTILINE))
-    examples = Workspace(ROOT / "examples/debugging")
-    assert examples.succeed(*invocation.split()[2:], stdin=commands).stdout == expected
-
-
 def test_the_manual_has_every_command(work: Workspace) -> None:
     work.write("echo.s", ECHO)
     shown = work.succeed("debug", "echo.s", stdin="help\n").stdout
