@@ -20,6 +20,7 @@ enum { CALL_MAIN_INSTRUCTIONS = 40 };
 // The caller frees these.
 Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian);
 Object *make_startup(DialectName dialect, bool big_endian);
+Object *make_main_wrapper(bool big_endian); // It defines CALL_MAIN_LABEL.
 Object *make_end_of_text(bool big_endian);
 
 // ---- The library ----

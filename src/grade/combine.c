@@ -88,6 +88,37 @@ static void add_views(TestLink *link, const Objects *objects, Owner owner, bool 
     }
 }
 
+static bool is_at_vector(const Section *section) {
+    return section->has_address && EXCEPTION_VECTOR - section->address < section->size;
+}
+
+// The exception vector is an entry point too. A submission's own kernel text gives up its address,
+// and so goes after the teacher's.
+static void move_kernel_text(TestLink *link, Object *view) {
+    view->sections.items = (Section *)arena_copy(&link->arena, view->sections.items,
+                                                 view->sections.count * sizeof(Section));
+    for (size_t i = 0; i < view->sections.count; i++) {
+        Section *section = &view->sections.items[i];
+        if (is_at_vector(section)) {
+            section->has_address = false;
+            add_note(&link->feedback->guesses,
+                     "exceptions go to the teacher's handler, and not to the one in %s",
+                     view->name);
+        }
+    }
+}
+
+static bool handles_exceptions(const Objects *objects) {
+    for (size_t i = 0; i < objects->count; i++) {
+        for (size_t j = 0; j < objects->items[i]->sections.count; j++) {
+            if (is_at_vector(&objects->items[i]->sections.items[j])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void gather(TestLink *link, const Attempt *attempt) {
     const Plan *plan = link->plan;
     const TeacherCode *files = &plan->build->files;
@@ -103,6 +134,9 @@ static void gather(TestLink *link, const Attempt *attempt) {
     }
     add_all(&link->parts.handlers, &teacher->handlers);
     add_views(link, student, OWNER_STUDENT, false);
+    for (size_t i = 0; handles_exceptions(&teacher->handlers) && i < link->views.count; i++) {
+        move_kernel_text(link, link->views.items[i].object);
+    }
     if (has_text(&teacher->objects) || has_text(&test->objects)) {
         // A program with no exit of its own must not run on into the teacher's code.
         array_push(&link->parts.objects, make_exit(link, "__end_of_submission", big_endian));

@@ -2,12 +2,6 @@
 // routine and exit, so their addresses and counts of instructions are those of the textbook.
 
 #include "program/constructors.h"
-#include "hilo/runtime.h"
-#include "program/library.h"
-
-static const char CONSTRUCTORS[] = {
-#include "runtime/startup/constructors.s.bytes"
-    0};
 
 static bool has_work_around_main(const Object *object) {
     for (size_t i = 0; i < object->sections.count; i++) {
@@ -43,8 +37,7 @@ Object *wrap_main(Object *startup, const ProgramParts *parts) {
             startup->symbols.items[i].name = CALL_MAIN_LABEL;
         }
     }
-    const LibraryMember source = {.file = "<constructors>", .text = CONSTRUCTORS};
-    Object *wrapper = assemble_member(&source, startup->needs.big_endian);
+    Object *wrapper = make_main_wrapper(startup->needs.big_endian);
     // The debugger must not take these labels for the user's.
     for (size_t i = 0; i < wrapper->symbols.count; i++) {
         Symbol *symbol = &wrapper->symbols.items[i];

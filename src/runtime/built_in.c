@@ -11,6 +11,9 @@ static const char MARS_STARTUP[] = {
 static const char C_STARTUP[] = {
 #include "runtime/startup/c.s.bytes"
     0};
+static const char CONSTRUCTORS[] = {
+#include "runtime/startup/constructors.s.bytes"
+    0};
 
 static const char *const STARTUPS[DIALECT_COUNT] = {
     [DIALECT_SPIM] = SPIM_STARTUP, [DIALECT_MARS] = MARS_STARTUP, [DIALECT_GNU] = C_STARTUP};
@@ -29,6 +32,11 @@ Object *assemble_built_in(const char *name, const char *text, SlotHandling slots
 
 Object *make_startup(DialectName dialect, bool big_endian) {
     return assemble_built_in("<startup>", STARTUPS[dialect], SLOTS_EITHER, big_endian);
+}
+
+Object *make_main_wrapper(bool big_endian) {
+    return assemble_member(&(LibraryMember){.file = "<constructors>", .text = CONSTRUCTORS},
+                           big_endian);
 }
 
 Object *make_end_of_text(bool big_endian) {

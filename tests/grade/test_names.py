@@ -185,3 +185,12 @@ def test_the_suites_include_wins_over_a_copy(work: Workspace) -> None:
     files = {"course.s": ".eqv ANSWER 4\n", "hw.s": '.include "course.s"\nadd2: li $v0, ANSWER\n'
              "jr $ra\n"}
     assert mark_folder(work, files, "includes: course.s\n" + ANY_FILE)[0] == 1
+
+
+def test_the_teachers_exception_handler_wins(work: Workspace) -> None:
+    handler = ".ktext 0x80000180\n li $a0, {}\n li $v0, 1\n syscall\n li $v0, 10\n syscall\n"
+    work.write("handler.s", handler.format(7))
+    source = "main: break\n" + handler.format(5)
+    assert not message(work, source, "stdout: 7", top="handler: handler.s")
+    assert "the teacher's handler" in notes(work)
+    assert not message(work, source, "stdout: 5")
