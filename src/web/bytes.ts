@@ -2,7 +2,7 @@
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export function areEqual(first: Bytes, second: Bytes): boolean {
+export function areEqual(first: Uint8Array, second: Uint8Array): boolean {
     let same = 0;
     while (same < first.length && first[same] === second[same]) {
         same++;

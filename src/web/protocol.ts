@@ -277,9 +277,8 @@ export interface Scene {
 }
 
 export interface TimingAnswer {
-    /** What is wrong with the settings, and with which of them if it is only one. */
+    /** What is wrong with the settings. */
     problem?: string;
-    setting?: string;
     /** The program reads the clock, so it had to start again. */
     wasRunAgain?: boolean;
 }

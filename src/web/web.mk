@@ -11,8 +11,8 @@ NODE_MODULES := src/web/node_modules/.package-lock.json
 NODE_BIN := src/web/node_modules/.bin
 
 # The engine, less what needs x86-64, threads, or libraries other than libc.
-WASM_LAYERS := base isa object asm link machine system runtime program process process/course \
-               process/linux diagnose timing check session debug
+WASM_LAYERS := base isa object asm link machine runtime program process process/course process/linux \
+               diagnose timing check session debug
 BRIDGE_SOURCES := $(wildcard src/web/bridge/*.c)
 WASM_SOURCES := $(wildcard $(WASM_LAYERS:%=src/%/*.c)) src/translate/translator.c \
                 $(BRIDGE_SOURCES)

@@ -91,6 +91,26 @@ for (const exported of ["", ".globl main\n"]) {
     );
 }
 
+testPage("a new file with a main runs, while it is showing", PAGE, async (bench) => {
+    await bench.addFile("lab1", printing("lab"));
+    await bench.runToExit();
+    await shows(bench.log, "lab");
+});
+
+testPage("a file with its own main can still serve another", PAGE, async (bench) => {
+    await bench.open({ "main.s": CALLER, "answer.s": `main: jr $ra\n${ANSWER}` });
+    await bench.press("Step");
+    await shows(bench.status, "Paused at answer.s:3");
+    await bench.runToExit();
+    await shows(bench.log, "42");
+});
+
+testPage("a file that is included with a folder is not linked too", PAGE, async (bench) => {
+    await bench.open({ "main.s": `${CALLER}.include "lib/answer.s"\n`, "answer.s": ANSWER });
+    await bench.runToExit();
+    await shows(bench.log, "42");
+});
+
 const CALLER = "main: jal answer\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
 const ANSWER = ".globl answer\nanswer: li $a0, 42\njr $ra\n";
 
@@ -229,4 +249,21 @@ testPage("a link says which data files it had no room for", PAGE, async (bench) 
     await shows(bench.page.locator("#link-problem"), /no room for big\.bin/);
     await shows(other.notice, /no room for big\.bin/);
     await eventually(() => other.view("Files").then((view) => view.textContent()), /small\.bin/);
+});
+
+testPage("each of the engine's settings is a field of a link", PAGE, async (bench) => {
+    await shows(bench.status, "Ready");
+    const names = await bench.page
+        .locator("[data-setting]")
+        .evaluateAll((fields) => fields.map((field) => field.dataset.setting ?? ""));
+    const help = onCommandLine(["sim", "--help"], {}).stdout;
+    for (const name of names.filter((each) => !["arguments", "timed", "entry"].includes(each))) {
+        assert.ok(help.includes(`--${name}`), name);
+        await bench.page.goto(linkTo(printing(name), `&${name}=?&timed=on`));
+        await shows(bench.problems, new RegExp(`the setting ${name} cannot be \\?`));
+    }
+    await bench.page.goto(linkTo("main: j main\n", "&max-steps=100"));
+    await bench.showsSource("main: j main\n");
+    await bench.press("Run");
+    await shows(bench.problems, /limit of 100 steps/);
 });

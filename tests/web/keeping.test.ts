@@ -94,6 +94,21 @@ testPage("one tab's breakpoint leaves another tab's run alone", PAGE, async (ben
     await bench.runToExit();
 });
 
+testPage(
+    "an edit in another tab ends the run, and says so",
+    linkTo("main: j main\n"),
+    async (bench) => {
+        await bench.write("main: nop\nj main\n");
+        await bench.press("Run");
+        await shows(bench.status, "Running");
+        await (await bench.newTab()).write(printing("theirs"));
+        await shows(bench.notice, /edited in another tab/);
+        await shows(bench.status, "Ready");
+        await bench.runToExit();
+        await shows(bench.log, "theirs");
+    },
+);
+
 testPage("editing a program that another tab has erased keeps it", PAGE, async (bench) => {
     await bench.addFile("more.s", "# more");
     const other = await bench.newTab();

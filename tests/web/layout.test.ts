@@ -80,6 +80,7 @@ testSmall(
     async (bench) => {
         await shows(bench.status, "2 errors to mend");
         await shows(bench.problems, /shared\.s:1.*mian is undefined/);
+        await eventually(() => bench.page.locator(".cm-line:has(.cm-lintRange-error)").count(), 2);
         await bench.problems.getByRole("link", { name: "shared.s:2" }).click();
         await shows(bench.page.locator(".found-line"), "li $v10, 1");
     },

@@ -4,7 +4,7 @@
 #ifndef HILO_WEB_CONSOLE_H
 #define HILO_WEB_CONSOLE_H
 
-#include "hilo/system.h"
+#include "hilo/host.h"
 
 // A stretch of the transcript that the debugger does not count as output: the echo of what was
 // typed, or what was written to standard error.

@@ -27,7 +27,6 @@ void project_free(Project *project) {
         diagnostics_free(&project->diagnostics);
         array_free(&project->settings.load.arguments);
         array_free(&project->inputs);
-        array_free(&project->included);
         arena_free(&project->arena);
         disk_free(&project->disk);
         free(project);
@@ -69,48 +68,9 @@ bool project_set(Project *project, const char *name, const char *value, Buffer *
 
 // ---- Building ----
 
-static const char *read_source(void *context, const char *path, bool is_include, Buffer *contents) {
-    Project *project = context;
-    array_push(&project->included, arena_copy_text(&project->arena, path));
-    return disk_sources(&project->disk).read(&project->disk, path, is_include, contents);
-}
-
-static bool is_included(const Project *project, const char *name) {
-    for (size_t i = 0; i < project->included.count; i++) {
-        if (disk_find(&project->disk, project->included.items[i]) ==
-            disk_find(&project->disk, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void build_once(Project *project) {
-    object_free(project->image);
-    diagnostics_free(&project->diagnostics);
-    sources_free(&project->sources);
-    project->sources = (Sources){.read = read_source, .context = project};
-    // Each is a copy apart from `sources`, so that read_source hears of it if it is also included.
-    Sources copies = {0};
-    SourceList files = {0};
-    for (size_t i = 0; i < project->inputs.count; i++) {
-        const char *name = project->inputs.items[i];
-        Buffer *text = &disk_find(&project->disk, name)->contents;
-        if (!is_included(project, name)) {
-            array_push(&files, sources_add(&copies, name, buffer_text(text), text->length));
-        }
-    }
-    project->image =
-        program_build(&files, &project->sources, &project->settings.build, &project->diagnostics);
-    array_free(&files);
-    sources_free(&copies);
-}
-
-// A file that another includes is not also assembled by itself, and only building shows which.
 bool project_build(Project *project) {
-    build_once(project);
-    if (project->included.count) {
-        build_once(project);
-    }
+    project->sources = disk_sources(&project->disk);
+    project->image = session_build(&project->settings, &project->inputs, NULL, &project->sources,
+                                   &project->diagnostics);
     return project->image && project->diagnostics.error_count == 0;
 }

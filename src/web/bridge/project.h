@@ -13,7 +13,6 @@ typedef struct {
     uint64_t checked_until; // If this is not 0, the checker watches only so many instructions.
     Arena arena;
 
-    Names included;
     Diagnostics diagnostics;
     Sources sources;
     Object *image;

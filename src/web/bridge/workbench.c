@@ -87,13 +87,10 @@ EXPORT("load") void page_load(Workbench *workbench) {
     workbench->has_reached_end = false;
     console_rewind(&workbench->console, 0, 0);
     session_load(session, project->image, &project->settings, page_host(workbench));
-    debugger_attach(workbench->debugger, (DebugTarget){.process = &session->process,
-                                                       .sources = &project->sources,
-                                                       .checker = session->checker,
-                                                       .findings = &session->findings,
-                                                       .passes_findings = true,
-                                                       .checked_until = project->checked_until,
-                                                       .host_repeats_input = true});
+    DebugTarget target = debug_target_of(session, &project->sources);
+    target.passes_findings = target.host_repeats_input = true;
+    target.checked_until = project->checked_until;
+    debugger_attach(workbench->debugger, target);
     progress_begin(workbench, REASON_BEGINNING);
 }
 

@@ -19,14 +19,12 @@ const NEAR_END = 30;
 
 function invitation(state: State | undefined): string {
     if (!state || hasEnded(state.phase)) {
-        return state ? "The program has ended, and takes no more input" : "";
+        return state ? "The program has ended" : "";
     }
     if (takesKeys(state)) {
         return "Each key goes straight to the program";
     }
-    return state.phase === "waiting"
-        ? "The program is waiting: type a line and press Enter"
-        : "Input for the program";
+    return state.phase === "waiting" ? "Type a line and press Enter" : "Input for the program";
 }
 
 export class Console {
@@ -96,6 +94,11 @@ export class Console {
             this.showTranscript(
                 (state && scene?.transcript) ?? { ...NOTHING, isContinued: false, pieces: [] },
             );
+        }
+        // The output may stop in the middle of a character.
+        const rest = hasEnded(state?.phase) ? this.decoder.decode() : "";
+        if (rest) {
+            this.log.append(rest);
         }
     }
 

@@ -40,11 +40,12 @@ function diagnosticFor(problem: Problem, { text, state: { doc } }: OpenFile): Di
 }
 
 export class Editor {
+    /** Is told when the user turns to a file. */
     onShow?: (id: string) => void;
 
     private readonly view = new EditorView({ parent: part("editor") });
     private readonly tabs = new Tabs(part("file-tabs"), (tab) => {
-        this.showFile(tab.dataset.id);
+        this.choose(tab.dataset.id ?? "");
     });
     private readonly note: FileNote;
     /** By the file's id, so that renaming it, or deleting and restoring it, keeps its history. */
@@ -91,9 +92,13 @@ export class Editor {
         this.showFile((files.find(({ id }) => id === this.shownId) ?? files[0])?.id);
     }
 
-    showFile(id: string | undefined): void {
+    choose(id: string): void {
+        this.showFile(id);
+        this.onShow?.(id);
+    }
+
+    private showFile(id: string | undefined): void {
         const file = this.library.program.file(id);
-        const isAnother = id !== this.shownId;
         this.shownId = id;
         this.tabs.mark(this.tabs.tabs().find((tab) => tab.dataset.id === id));
         const open = file && this.open(file);
@@ -105,9 +110,6 @@ export class Editor {
             this.showProblems(this.problems);
             this.markNext();
             this.showHelp(open.state);
-        }
-        if (file && isAnother) {
-            this.onShow?.(file.id);
         }
     }
 

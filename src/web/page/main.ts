@@ -35,8 +35,16 @@ function reportStorage(library: Library): void {
     }
 }
 
+function reportFailure(reason: unknown): void {
+    document.body.hidden = false;
+    notify(
+        `The workbench could not start (${String(reason)}). It needs a browser from 2024 or later.`,
+    );
+}
+
 async function start(): Promise<void> {
     const engine = new Engine();
+    engine.onFailure = reportFailure;
     const [library, table, words] = await Promise.all([
         Library.load(),
         engine.call("settings"),
@@ -61,6 +69,12 @@ async function start(): Promise<void> {
         if (cause === "opened") {
             withdrawUndo();
         }
+        const { isListed, deletedAt } = library.program.summary;
+        if (cause === "other tab" && isListed && deletedAt) {
+            notify("This program was deleted in another tab. Editing it brings it back.", () => {
+                library.program.changeSummary({ deletedAt: undefined });
+            });
+        }
         session.programChanged(cause);
         editor.update();
         menus.listPrograms();
@@ -80,4 +94,4 @@ rememberChoice(byId("theme", HTMLSelectElement), (scheme) => {
     document.documentElement.style.colorScheme = scheme;
 });
 document.querySelectorAll<HTMLElement>("[role=separator]").forEach(makeSplitter);
-void start();
+start().catch(reportFailure);

@@ -71,7 +71,7 @@ export class Naming {
         this.dialog.close();
         const file = program.file(this.id);
         if (this.id === undefined) {
-            this.editor.showFile(program.addFile({ name, kind, bytes: new Uint8Array() }));
+            this.editor.choose(program.addFile({ name, kind, bytes: new Uint8Array() }));
         } else if (!file) {
             notify("That file has been deleted in another tab.");
         } else {

@@ -24,7 +24,7 @@ export class Problems {
         const warnings = findings.map((finding): Problem => ({ ...finding, severity: "warning" }));
         const problems = [...ending, ...build.problems, ...warnings, ...remarks];
         if (timingAnswer.problem && this.session.program.settings.timed) {
-            const text = `the run is not timed: ${timingAnswer.problem}`;
+            const text = `the run is not timed, because ${timingAnswer.problem}`;
             problems.push({ severity: "warning", text, notes: [] });
         }
         const description = JSON.stringify(problems);

@@ -8,7 +8,7 @@ import { isInput } from "./work/files";
 const hasMain = new WeakMap<ProgramFile, boolean>();
 
 /** The source files that each have a main, if there are several. */
-export function rivalsAmong(files: ProgramFile[]): ProgramFile[] {
+function rivalsAmong(files: ProgramFile[]): ProgramFile[] {
     const sources = files.filter((file) => file.kind === "source");
     for (const file of sources.filter((each) => sources.length > 1 && !hasMain.has(each))) {
         const { lines } = new FileText(file.bytes);
@@ -19,6 +19,12 @@ export function rivalsAmong(files: ProgramFile[]): ProgramFile[] {
     }
     const rivals = sources.filter((file) => hasMain.get(file));
     return rivals.length > 1 ? rivals : [];
+}
+
+/** Of several files that have a main, the one that was shown last, or else the first. */
+export function chosenMain(files: ProgramFile[], shownIds: string[]): ProgramFile | undefined {
+    const rank = ({ id }: ProgramFile) => shownIds.indexOf(id);
+    return rivalsAmong(files).sort((a, b) => rank(b) - rank(a))[0];
 }
 
 /**
@@ -51,7 +57,7 @@ export function remarksOn(files: ProgramFile[], start: State | undefined): Probl
     if (rivals.length > 0 && start?.place) {
         return [
             note(
-                `several files have a main (${names(rivals)}). The program starts in ${start.place.file}. To run another, show it and press Run.`,
+                `several files have a main (${names(rivals)}). The program starts in ${start.place.file}. To run another, show it before you start.`,
             ),
         ];
     }

@@ -3,6 +3,7 @@
 // A run belongs to the text that it was built from. Editing ends it, so nothing on the page can
 // answer for an older text.
 
+import { areEqual } from "../bytes";
 import {
     type Api,
     type Build,
@@ -18,7 +19,7 @@ import {
 } from "../protocol";
 import { notify } from "./dom";
 import type { Engine } from "./engine";
-import { projectsFor, remarksOn, rivalsAmong } from "./project";
+import { chosenMain, projectsFor, remarksOn } from "./project";
 import { encode } from "./work/encodings";
 import type { Library } from "./work/library";
 import type { Cause, Program } from "./work/program";
@@ -59,9 +60,8 @@ export class Session {
 
     /** Timing slows a program, so it is done only for a view that shows it. */
     private wantsTiming = false;
-    /** Of several files that have a main, the ids of the one last shown and the one loaded. */
-    private chosenMain: string | undefined;
-    private loadedMain: string | undefined;
+    /** The ids of the files that the user has turned to, the latest last. */
+    private shownFiles: string[] = [];
     private loaded: { program: Program; data: unknown[] } | undefined;
     private sources: unknown[] = [];
     private breakpoints = "";
@@ -81,7 +81,7 @@ export class Session {
         engine.onFailure = (reason) => {
             notify(`The simulator had to start again, perhaps for lack of memory (${reason}).`);
             this.queue = Promise.resolve();
-            this.isRedrawing = false;
+            this.isRedrawing = this.isSaving = false;
             this.isStale = true;
             this.breakpoints = "";
             this.refresh();
@@ -112,13 +112,8 @@ export class Session {
     }
 
     fileShown(id: string): void {
-        if (
-            id !== this.chosenMain &&
-            rivalsAmong(this.program.files).some((file) => file.id === id)
-        ) {
-            this.chosenMain = id;
-            this.catchUp();
-        }
+        this.shownFiles = [...this.shownFiles.filter((each) => each !== id), id];
+        this.catchUp();
     }
 
     viewShown(wantsTiming: boolean): void {
@@ -136,8 +131,10 @@ export class Session {
         ];
     }
 
+    /** What a run that has begun does without, and the next one takes in. */
     private describeData(): unknown[] {
-        return [this.program.settings.bitmap, ...this.program.files];
+        const { settings, files } = this.program;
+        return [settings.bitmap, chosenMain(files, this.shownFiles), ...files];
     }
 
     private endRun(cause: Cause): void {
@@ -266,10 +263,9 @@ export class Session {
         let state = await this.engine.call("state");
         const isOutdated =
             !areSame(this.describeData(), this.loaded?.data ?? []) ||
-            this.chosenMain !== this.loadedMain ||
             (state?.timedWith !== undefined && !this.isTimingWanted());
-        const isOver = hasEnded(state?.phase) || this.chosenMain !== this.loadedMain;
-        if (this.isStale || (isOutdated && !state?.hasBegun) || (isOver && restartsIfEnded)) {
+        const mustRestart = restartsIfEnded && hasEnded(state?.phase);
+        if (this.isStale || (isOutdated && !state?.hasBegun) || mustRestart) {
             state = await this.load(true);
         }
         await this.time(state);
@@ -280,11 +276,12 @@ export class Session {
         await this.saveFiles();
         const { edits, program } = this;
         const { files } = program;
-        const rivals = rivalsAmong(files);
-        const chosen = rivals.find((file) => file.id === this.chosenMain) ?? rivals[0];
-        this.chosenMain = this.loadedMain = chosen?.id;
         this.loaded = { program, data: this.describeData() };
-        const projects = projectsFor(files, this.settings(false), chosen);
+        const projects = projectsFor(
+            files,
+            this.settings(false),
+            chosenMain(files, this.shownFiles),
+        );
         const build = await this.engine.call("load", projects, keepsInput);
         const state = await this.engine.call("state");
         this.build = build;
@@ -382,8 +379,11 @@ export class Session {
     }
 }
 
-const areSame = (a: unknown[], b: unknown[]) =>
-    a.length === b.length && a.every((item, index) => item === b[index]);
+function areSame(first: unknown[], second: unknown[]): boolean {
+    const isSame = (a: unknown, b: unknown) =>
+        a === b || (a instanceof Uint8Array && b instanceof Uint8Array && areEqual(a, b));
+    return first.length === second.length && first.every((item, at) => isSame(item, second[at]));
+}
 
 /** A tab that is out of sight draws no frames, but its program's files must still be saved. */
 function nextFrame(): Promise<unknown> {

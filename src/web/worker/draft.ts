@@ -3,28 +3,28 @@
 import type { Build, Problem, Project, Refusable, Settings, TimingAnswer } from "../protocol";
 import type { Bridge } from "./bridge";
 
-/** Starts a new draft, and returns the settings that were refused. */
-function beginDraft(bridge: Bridge, settings: Settings): { setting: string; problem: string }[] {
+/** Starts a new draft, and says what is wrong with each setting that it refuses. */
+function beginDraft(bridge: Bridge, settings: Settings): string[] {
     bridge.call("newDraft");
-    return Object.entries(settings).flatMap(([setting, value]) => {
-        const { problem } = bridge.ask("set", setting, value) as Refusable<object>;
-        return problem === undefined ? [] : [{ setting, problem }];
+    return Object.entries(settings).flatMap(([name, value]) => {
+        const { problem } = bridge.ask("set", name, value) as Refusable<object>;
+        // The display says what is wrong with its own setting, and the program can run without it.
+        const isFine = problem === undefined || name === "bitmap";
+        return isFine ? [] : [`the setting ${name} cannot be ${value}: ${problem}`];
     });
 }
 
 export function draftTiming(bridge: Bridge, settings: Settings): TimingAnswer {
-    return beginDraft(bridge, settings)[0] ?? bridge.ask("checkTiming");
+    const [problem] = beginDraft(bridge, settings);
+    return problem ? { problem } : bridge.ask("checkTiming");
 }
 
 export function buildDraft(bridge: Bridge, { files, settings }: Project): Build {
-    // The display says what is wrong with its own setting, and the program can run without it.
-    const problems = beginDraft(bridge, settings)
-        .filter(({ setting }) => setting !== "bitmap")
-        .map(({ setting, problem }): Problem => ({
-            severity: "error",
-            text: `the setting ${setting} cannot be ${settings[setting] ?? ""}: ${problem}`,
-            notes: [],
-        }));
+    const problems = beginDraft(bridge, settings).map((text): Problem => ({
+        severity: "error",
+        text,
+        notes: [],
+    }));
     if (problems.length > 0) {
         return { isBuilt: false, problems, landmarks: [] };
     }

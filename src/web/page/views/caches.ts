@@ -15,7 +15,7 @@ function summary(
     title: string,
     { accesses, misses, latest, setCount, blockSize }: Cache,
 ): (Node | string)[] {
-    const rate = accesses ? `, ${((100 * misses) / accesses).toFixed(2)}% missed` : "";
+    const rate = accesses ? ` (${((100 * misses) / accesses).toFixed(2)}%)` : "";
     const outcome = latest?.isHit ? "hit" : "miss";
     const access = latest
         ? [
@@ -25,9 +25,8 @@ function summary(
         : ["No access yet"];
     return [
         element("b", {}, title),
-        rate,
         `\n${counted(setCount, "set")}, ${grouped(blockSize)}-byte blocks`,
-        `\n${counted(accesses - misses, "hit")}, ${counted(misses, "miss", "misses")}\n`,
+        `\n${counted(accesses - misses, "hit")}, ${counted(misses, "miss", "misses")}${rate}\n`,
         ...access,
     ];
 }

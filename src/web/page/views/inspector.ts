@@ -38,7 +38,11 @@ function formsOf([low = 0, high]: number[]): string[] {
         .padStart(32, "0")
         .replace(/\B(?=(.{8})+$)/g, " ");
     const unsigned = low >> 31 ? [`${low} unsigned`] : [];
-    return [hex(low), String(low | 0), ...unsigned, `float ${formatValue(low, "float")}`, binary];
+    // A small integer, read as a float, is only noise.
+    const float = [0, 255].includes((low >> 23) & 255)
+        ? []
+        : [`${formatValue(low, "float")} as a float`];
+    return [hex(low), String(low | 0), ...unsigned, binary, ...float];
 }
 
 function editableText([low = 0, high]: number[], format: Format): string {

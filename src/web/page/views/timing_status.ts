@@ -27,11 +27,11 @@ export class TimingStatus {
             this.line.replaceChildren();
             return true;
         }
-        const { problem, setting } = this.session.timingAnswer;
+        const { problem } = this.session.timingAnswer;
         const isRunning = state.phase === "running";
         const isLong = state.now > MOST_TIMED_UNASKED;
         if (problem) {
-            setText(this.words, setting ? `${setting}: ${problem}` : problem);
+            setText(this.words, problem);
         } else if (isRunning) {
             setText(this.words, "Pause the program to time it.");
         } else if (isLong) {

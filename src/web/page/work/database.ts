@@ -238,10 +238,8 @@ export class Database {
     /** localStorage has little room, but it is written at once. */
     private noteUnfinished(): void {
         for (const [key, write] of [...this.unfinished].filter(([, each]) => isSmall(each))) {
-            const record = write.store === "files" && { bytes: toBase64(write.record.bytes) };
-            const note = JSON.stringify({ ...write, record: { ...write.record, ...record } });
             withStorage(() => {
-                localStorage.setItem(UNFINISHED + key, note);
+                localStorage.setItem(UNFINISHED + key, toNote(write));
             });
         }
     }
@@ -249,10 +247,8 @@ export class Database {
     private async finishWrites(): Promise<void> {
         const notes = withStorage(() => Object.entries<string>(localStorage)) ?? [];
         for (const [key, note] of notes.filter(([name]) => name.startsWith(UNFINISHED))) {
-            const write = JSON.parse(note, (name, value: unknown) =>
-                name === "bytes" && typeof value === "string" ? fromBase64(value) : value,
-            ) as Write;
-            if (await this.write(write)) {
+            const write = withStorage(() => fromNote(note));
+            if (write && (await this.write(write))) {
                 localStorage.removeItem(key);
             }
         }
@@ -321,3 +317,16 @@ const programOf = ({ store, record }: Write) => (store === "files" ? record.prog
 
 const isSmall = ({ store, record }: Write) =>
     store !== "files" || record.bytes.length <= LARGEST_UNFINISHED;
+
+function toNote(write: Write): string {
+    const bytes = write.store === "files" ? toBase64(write.record.bytes) : undefined;
+    return JSON.stringify({ ...write, record: { ...write.record, bytes } });
+}
+
+function fromNote(note: string): Write {
+    const write = JSON.parse(note) as Write;
+    if (write.store === "files") {
+        write.record.bytes = fromBase64(write.record.bytes as unknown as string);
+    }
+    return write;
+}

@@ -142,11 +142,16 @@ export class FileText {
     write(lines: string[], encoding = this.encoding): void {
         const [head, tail] = commonEnds(this.lines, lines);
         const added = lines.length - this.lines.length;
-        this.ends = lines.slice(1).map((_, index) => {
-            const isInTail = index >= lines.length - Math.max(tail, 1) && index >= head;
+        const ends: string[] = [];
+        for (let index = 0; index + 1 < lines.length; index++) {
+            const isInTail = index >= lines.length - tail;
             const isKept = index < head || isInTail || added === 0;
-            return (isKept && this.ends[isInTail ? index - added : index]) || this.usualEnd;
-        });
+            const end = (isKept && this.ends[isInTail ? index - added : index]) || this.usualEnd;
+            // A CR and then an LF, with nothing between, would be read as one line end.
+            const wouldJoin = end === "\n" && lines[index] === "" && ends.at(-1) === "\r";
+            ends.push(wouldJoin ? "\r" : end);
+        }
+        this.ends = ends;
         this.lines = lines;
         const text =
             this.mark + lines.map((line, index) => line + (this.ends[index] ?? "")).join("");

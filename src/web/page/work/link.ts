@@ -4,6 +4,7 @@
 //     #link=2&title=Lab&source=...&name=main.s&data=...&data-name=in.bin&big-endian=on&end=link
 
 import { fromBase64, toBase64Url } from "../../bytes";
+import { ENCODINGS } from "./encodings";
 import {
     type Contents,
     type FileContents,
@@ -14,6 +15,8 @@ import {
 
 /** Firefox opens no longer address. */
 export const LONGEST_FRAGMENT = 1_000_000;
+
+const KNOWN_ENCODINGS = Object.values(ENCODINGS).flat();
 
 /** All other fields are settings. */
 const OWN_FIELDS = ["link", "title", "end", "missing"].concat(
@@ -81,7 +84,11 @@ function filesIn(fields: URLSearchParams): FileContents[] {
             const name = unusedName(wanted, taken, (number) => `shared${number}${extension}`);
             const encoding = fields.getAll("encoding").find((each) => each.endsWith(`:${name}`));
             taken.push(name);
-            return { name, bytes: bytesOf(field), encoding: encoding?.split(":")[0] };
+            return {
+                name,
+                bytes: bytesOf(field),
+                encoding: KNOWN_ENCODINGS.find((each) => encoding?.startsWith(`${each}:`)),
+            };
         });
     const names = (field: string, name: string) => fields.getAll(field).includes(name);
     const texts = kindsByExtension(read("source", "name", ".s")).map((file): FileContents => {
