@@ -147,6 +147,7 @@ typedef struct {
     const char *problem; // Why its condition could not be worked out, or NULL.
     Writer writer;       // After MOTION_WHO, and at a watchpoint.
     size_t new_findings; // How many the last instruction added, whatever the reason.
+    bool was_unwound; // The call that MOTION_FINISH waited for was left by a longjmp or the like.
 } StopEvent;
 
 const char *debugger_start(Debugger *debugger, Motion motion);

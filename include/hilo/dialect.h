@@ -12,13 +12,13 @@ typedef enum {
 } FloatStyle;
 
 // Programs for both simulators rely on these.
-#define COURSE_HABITS                                                                              \
+#define COURSE_QUIRKS                                                                              \
     .conversion_truncates = true, .mul_writes_hi_lo = true, .word_aligned_doubles = true,          \
     .handlers_clear_cause = true
 
 typedef struct {
     DialectName name;
-    Habits habits;
+    Quirks quirks;
 
     // Loading.
     uint32_t stack_pointer;      // When this dialect is asked for by name.

@@ -31,7 +31,7 @@ typedef struct {
     DelayedLoads delayed_loads;
 } SpimPersonality;
 
-extern const Habits SPIM_HABITS;
+extern const Quirks SPIM_QUIRKS;
 
 // Makes `load` imitate SPIM. `spim` must then stay where it is.
 void imitate_spim(SpimPersonality *spim, SpimMachine machine, LoadOptions *load);
@@ -58,7 +58,7 @@ typedef struct {
     Dialect dialect;
 } MarsPersonality;
 
-extern const Habits MARS_HABITS;
+extern const Quirks MARS_QUIRKS;
 
 // Makes `load` imitate MARS. `mars` must then stay where it is.
 void imitate_mars(MarsPersonality *mars, const MemoryConfiguration *memory, LoadOptions *load);

@@ -4,171 +4,10 @@
 #ifndef HILO_MACHINE_H
 #define HILO_MACHINE_H
 
-#include "hilo/isa.h"
-#include "hilo/soft_float.h"
+#include "hilo/memory.h"
+#include "hilo/processor.h"
 
 typedef struct Machine Machine;
-
-// ---- Decoded instructions ----
-
-// Each word is decoded once, when it is first run.
-typedef struct {
-    Instruction instruction; // Its operation is OP_INVALID until then.
-    RegisterUse registers;
-    uint8_t class;                         // An InstructionClass.
-    uint8_t bytes;                         // Loaded or stored.
-    bool is_translated : 1, is_target : 1; // For the Engine to set.
-    int16_t hop; // How many places away a branch's target is, if in the same page; or 0.
-} Decoded;
-
-// ---- Memory ----
-
-enum { PAGE_BITS = 12, PAGE_BYTES = 1 << PAGE_BITS, PAGE_COUNT = 1 << (32 - PAGE_BITS) };
-
-// A null `read` or `write` sends the access down the slow path, which serves first touches, text,
-// devices and guards alike.
-typedef struct {
-    uint8_t *read, *write;
-    Decoded *code;
-    uint8_t *bytes; // In the machine's byte order. NULL until the page is touched.
-} Page;
-
-typedef enum { MAY_READ = 1, MAY_WRITE = 2, MAY_EXECUTE = 4, IS_DEVICE = 8 } Permission;
-
-typedef struct {
-    uint32_t first_page, end_page;
-    unsigned permissions;
-} Region;
-
-typedef Array(Region) Regions; // By address.
-
-// Sees writes before they happen: for watchpoints, and for checkpoints that copy on write.
-typedef struct {
-    // Returns whether the rest of the page's writes may go unseen, until memory_guard_writes.
-    bool (*before_write)(void *context, uint32_t address, uint32_t size);
-    void *context;
-} WriteGuard;
-
-// Is told when memory that holds decoded instructions changes. The range lies in one page.
-typedef struct {
-    void (*changed)(void *context, uint32_t address, uint32_t size);
-    void *context;
-} CodeWatcher;
-
-// 4 GiB of the host's addresses, in which each readable page lies at its own address. The host
-// allows there only what the program may do with no slow path.
-typedef struct {
-    uint8_t *base; // NULL while pages lie anywhere.
-    // Sets MAY_READ and MAY_WRITE. With neither, the bytes become zeros.
-    bool (*protect)(uint8_t *start, uint64_t size, unsigned permissions);
-} Backing;
-
-typedef struct {
-    Page *pages; // PAGE_COUNT of them. The host provides only the parts that are touched.
-    Regions regions;
-    Array(uint32_t) touched; // The numbers of the pages that have bytes.
-    WriteGuard guard;
-    CodeWatcher code_watcher;
-    Backing backing;
-} Memory;
-
-// Sets the Permissions of every page that the range touches, and keeps what is in them. New pages
-// hold zeros. No permissions at all unmaps the pages, and what they held is lost.
-void memory_map(Memory *memory, uint32_t address, uint64_t size, unsigned permissions);
-unsigned memory_permissions(const Memory *memory, uint32_t address);
-// How many bytes from `address`, up to `size`, have the permission.
-uint32_t memory_extent(const Memory *memory, uint32_t address, uint32_t size,
-                       Permission permission);
-
-// These copy everything, or nothing if the program itself could not. They never reach a device.
-bool memory_read(Memory *memory, uint32_t address, void *bytes, uint32_t size);
-bool memory_write(Memory *memory, uint32_t address, const void *bytes, uint32_t size);
-// Writes whatever the permissions are: for the loader and the debugger.
-void memory_poke(Memory *memory, uint32_t address, const void *bytes, uint32_t size);
-// Appends the string at `address`, without its NUL. False if it runs into unreadable memory.
-bool memory_read_string(Memory *memory, uint32_t address, Buffer *text);
-// Shows the guard the next write to every page.
-void memory_guard_writes(Memory *memory);
-// Moves the pages into `backing`. They move out again, and the memory's `backing.base` is NULL, as
-// soon as it cannot serve: when a page of code is written to, say, or the host refuses.
-void memory_use_backing(Memory *memory, Backing backing);
-
-// ---- The processor ----
-
-typedef enum {
-    CP0_BAD_ADDRESS = 8,
-    CP0_COUNT = 9,
-    CP0_COMPARE = 11,
-    CP0_STATUS = 12,
-    CP0_CAUSE = 13,
-    CP0_EPC = 14
-} ControlRegister;
-
-enum {
-    STATUS_INTERRUPTS_ENABLED = 1,
-    STATUS_EXCEPTION_LEVEL = 2,
-    CAUSE_SOFTWARE_INTERRUPTS = 0x300,
-    CAUSE_INTERRUPTS = 0xff00, // Status masks them with the same bits.
-    CAUSE_TIMER = 0x8000,
-    FLOAT_CONTROL_STATUS = 31
-};
-
-#define EXCEPTION_VECTOR 0x80000180U
-#define COMPACT_EXCEPTION_VECTOR 0x4180U
-
-typedef struct {
-    uint32_t site, procedure;
-    uint32_t stack_pointer; // At the call.
-    uint32_t depth;         // Of the caller. It tells whether a deeper call has taken this slot.
-} Call;
-
-enum { CALLS_KEPT = 512 };
-
-// Hand-written code has no unwind data, so linking jumps and `jr $ra` keep this chain as they run.
-// It holds the outermost calls and the latest ones.
-typedef struct {
-    uint32_t depth;
-    Call calls[CALLS_KEPT];
-} CallChain;
-
-static inline uint32_t call_slot(uint32_t depth) {
-    return LIKELY(depth < CALLS_KEPT) ? depth : CALLS_KEPT / 2 + depth % (CALLS_KEPT / 2);
-}
-
-// The call made at `depth`, counted from 0, or NULL if it is no longer kept.
-const Call *call_chain_at(const CallChain *chain, uint32_t depth);
-
-// The parts of the FPU's control and status register. Its condition codes are Registers.
-typedef struct {
-    uint8_t rounding; // A Rounding.
-    uint8_t enables;  // FloatFlags that raise an exception,
-    uint8_t cause;    // that the latest operation raised,
-    uint8_t flags;    // and that any has.
-    bool flush_to_zero;
-} FloatStatus;
-
-enum { CAUSE_UNIMPLEMENTED = 0x20 }; // In `cause`, beside the FloatFlags.
-
-// All that a running program changes, apart from memory. Copying it saves it.
-typedef struct {
-    uint32_t pc;
-    uint32_t next_pc;     // pc + 4, except in the delay slot of a branch that was taken.
-    uint32_t last_branch; // The latest branch or jump. An Engine need keep it only for a delay slot
-                          // and for a fetch that fails.
-    uint32_t registers[REGISTER_COUNT];
-    uint8_t vectors[32][16]; // The vector unit's registers, least significant byte first.
-    FloatStatus float_status;
-    bool link_broken; // An exception has come since the latest ll.
-
-    uint64_t instructions; // How many have run. One that traps to a handler counts.
-    uint64_t extra_cycles; // What a timing model adds to that, to make the clock.
-    uint64_t timer_due;    // The clock when Count reaches Compare; 0 until Compare is set.
-    uint32_t count_offset; // Count, less the clock.
-    uint32_t thread_pointer;
-    uint32_t nested_pc; // Of the latest exception, if that came before an earlier one's eret; or 0.
-    uint32_t cp0[32], spare_float_controls[32];
-    CallChain chain;
-} Processor;
 
 // ---- Exceptions ----
 
@@ -204,8 +43,8 @@ typedef enum {
     OUTCOME_NOT_TAKEN,
     OUTCOME_SKIP_SLOT, // A branch-likely was not taken.
     OUTCOME_TAKEN,     // To its immediate.
-    OUTCOME_INDIRECT,  // To the machine's jump_target,
-    OUTCOME_RESUME,    // and the same with no delay slot.
+    OUTCOME_INDIRECT,  // To the address in rs.
+    OUTCOME_RESUME,    // To EPC, with no delay slot.
     OUTCOME_YIELD,     // It finished, but may have made an interrupt due.
     OUTCOME_SYSCALL,
     OUTCOME_EXCEPTION // It changed nothing.
@@ -259,7 +98,7 @@ typedef struct {
     uint32_t status_writable; // The bits of Status that mtc0 may change, if not the usual ones.
     uint32_t single_nan;      // The NaN that arithmetic gives, if not MIPS's.
     uint64_t double_nan;
-} Habits;
+} Quirks;
 
 typedef enum {
     STOP_BUDGET,    // It ran as many instructions as it was asked to.
@@ -267,7 +106,9 @@ typedef enum {
     STOP_SYSCALL,   // These three leave pc at an instruction that has not run.
     STOP_EXCEPTION, // See the machine's `exception`.
     STOP_BREAKPOINT,
-    STOP_YIELD // Only from an Engine: machine_run looks for interrupts and goes on.
+    // machine_run deals with these two itself, and goes on.
+    STOP_YIELD,       // An interrupt may be due.
+    STOP_STACK_SWITCH // The instruction at pc may begin a longjmp.
 } Stop;
 
 // Memory-mapped devices, in the pages that are IS_DEVICE.
@@ -277,42 +118,29 @@ typedef struct {
     void *context;
 } DeviceBus;
 
-// Something that runs instructions exactly as machine_interpret does.
-typedef struct {
-    Stop (*run)(void *context, Machine *machine, uint64_t budget);
-    void (*reset)(void *context); // Called by machine_reset,
-    void (*free)(void *context);  // and by machine_free.
-    void *context;
-} Engine;
-
+// This is the public part of a machine. The rest lies behind it, so only machine_new can make one,
+// and it must not be copied.
 struct Machine {
     Processor processor;
-    Memory memory;
+    Memory *memory;
 
     // Set these before the first run.
     bool big_endian, delay_slots;
     uint32_t exception_vector; // 0 if there is no handler. Interrupts then wait for ever.
     bool is_timed;             // An observer adds extra_cycles.
-    bool sees_any_return; // The chain also follows `jr $t9` to a return address. No Engine does.
-    bool lacks_fpu;       // Its instructions are reserved.
-    Habits habits;
+    // The chain of calls also follows `jr $t9` to a return address, and longjmp. Only the
+    // interpreter can do this.
+    bool follows_every_return;
+    bool lacks_fpu; // Its instructions are reserved.
+    Quirks quirks;
     DeviceBus devices;
-    Engine engine; // Used instead of the interpreter while there is no observer or breakpoint.
 
     Exception exception; // The latest.
     bool stop_requested;
-    Observer *observers;
-    Array(uint32_t) breakpoints;
-
-    // The interpreter's own.
-    StepHandler *step_handlers[CLASS_COUNT]; // Each tells all the observers.
-    uint32_t jump_target;
-    uint64_t loaded;      // By the slow path.
-    Decoded strays[2][2]; // Stand-ins for addresses whose page has not been decoded.
 };
 
 Machine *machine_new(void);
-// Makes it as new, in a few microseconds. Its engine and code watcher stay.
+// Makes it as new, in a few microseconds. Its translator and code watcher stay.
 void machine_reset(Machine *machine);
 void machine_free(Machine *machine);
 
@@ -331,6 +159,8 @@ void machine_jump(Machine *machine, uint32_t address);
 // Observers are told of each step in the order that they were added.
 void machine_add_observer(Machine *machine, Observer *observer);
 void machine_remove_observer(Machine *machine, Observer *observer);
+void machine_remove_all_observers(Machine *machine);
+bool machine_is_observed(const Machine *machine);
 // To go on from a breakpoint, remove it for one instruction.
 void machine_add_breakpoint(Machine *machine, uint32_t address);
 void machine_remove_breakpoint(Machine *machine, uint32_t address);
@@ -347,15 +177,11 @@ bool machine_in_delay_slot(const Machine *machine);
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value);
 bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t value);
 uint32_t machine_word(Machine *machine, uint32_t address); // 0 if it cannot be read.
-// Decodes an instruction ahead of its first run, if it could run.
-void machine_decode(Machine *machine, uint32_t address);
-
+// The same as machine_read, but whatever the permissions are, and without touching the page. The
+// number must lie in one page.
+uint64_t machine_peek(const Machine *machine, uint32_t address, unsigned size);
 // The instruction at `address`, or NULL if it has not been decoded.
-static inline Decoded *machine_decoded(const Machine *machine, uint32_t address) {
-    Decoded *code = machine->memory.pages[address >> PAGE_BITS].code;
-    Decoded *found = code && address % 4 == 0 ? code + address % PAGE_BYTES / 4 : NULL;
-    return found && found->instruction.operation != OP_INVALID ? found : NULL;
-}
+const Decoded *machine_decoded(const Machine *machine, uint32_t address);
 
 // A floating-point register, or an even one and its partner, as bits and as a number.
 ALWAYS_INLINE uint64_t float_register(const Machine *machine, FloatFormat format, unsigned number) {

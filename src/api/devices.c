@@ -75,7 +75,7 @@ bool attach_user_devices(hilo_simulator *simulator) {
     }
     for (size_t i = 0; i < simulator->devices.count; i++) {
         const UserDevice *device = &simulator->devices.items[i];
-        memory_map(&machine->memory, device->address, device->size, IS_DEVICE);
+        memory_map(machine->memory, device->address, device->size, IS_DEVICE);
     }
     simulator->own_devices = machine->devices;
     machine->devices = (DeviceBus){read_device, write_device, simulator};

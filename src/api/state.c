@@ -79,14 +79,14 @@ static bool require_memory(hilo_simulator *simulator, uint32_t address, uint32_t
     if (!require_program(simulator)) {
         return false;
     }
-    uint32_t extent = memory_extent(&simulator->session.machine->memory, address, size, MAY_READ);
+    uint32_t extent = memory_extent(simulator->session.machine->memory, address, size, MAY_READ);
     return extent == size ||
            fail_call(simulator, "the program has no memory at 0x%08x", address + extent);
 }
 
 bool hilo_read_memory(hilo_simulator *simulator, uint32_t address, void *bytes, uint32_t size) {
     return require_memory(simulator, address, size) &&
-           memory_read(&simulator->session.machine->memory, address, bytes, size);
+           memory_read(simulator->session.machine->memory, address, bytes, size);
 }
 
 bool hilo_write_memory(hilo_simulator *simulator, uint32_t address, const void *bytes,
@@ -94,7 +94,7 @@ bool hilo_write_memory(hilo_simulator *simulator, uint32_t address, const void *
     if (!require_memory(simulator, address, size)) {
         return false;
     }
-    memory_poke(&simulator->session.machine->memory, address, bytes, size);
+    memory_poke(simulator->session.machine->memory, address, bytes, size);
     if (simulator->session.checker) {
         checker_set_memory(simulator->session.checker, address, size);
     }
@@ -116,7 +116,7 @@ bool hilo_write_word(hilo_simulator *simulator, uint32_t address, uint32_t word)
 }
 
 bool hilo_map_memory(hilo_simulator *simulator, uint32_t address, uint32_t size) {
-    Memory *memory = &simulator->session.machine->memory;
+    Memory *memory = simulator->session.machine->memory;
     if (!require_program(simulator)) {
         return false;
     }

@@ -4,11 +4,11 @@
 #include "check/checker.h"
 
 Decoded code_at(const Checker *checker, uint32_t address) {
-    const Decoded *page = checker->machine->memory.pages[address >> PAGE_BITS].code;
-    if (page && page[address % PAGE_BYTES / 4].instruction.operation != OP_INVALID) {
-        return page[address % PAGE_BYTES / 4];
+    const Decoded *decoded = machine_decoded(checker->machine, address);
+    if (decoded) {
+        return *decoded;
     }
-    bool is_code = memory_permissions(&checker->machine->memory, address) & MAY_EXECUTE;
+    bool is_code = memory_permissions(checker->machine->memory, address) & MAY_EXECUTE;
     uint32_t word = is_code ? machine_word(checker->machine, address) : 0;
     Instruction instruction = instruction_decode(word, address);
     return (Decoded){.instruction = instruction,

@@ -41,7 +41,7 @@ bool activity_adds(const Activity *activity, const Activity *known, MarkKind kin
 
 // ---- Instructions ----
 
-static void mark_instruction(Activity *activity, const Decoded *decoded) {
+void activity_mark_instruction(Activity *activity, const Decoded *decoded) {
     static const uint8_t SYSCALL_RESULTS[] = {REGISTER_V0, REGISTER_V1, REGISTER_A0,    REGISTER_A1,
                                               REGISTER_A3, REGISTER_F0, REGISTER_F0 + 1};
     activity_mark(activity, MARK_INSTRUCTION, decoded->instruction.address);
@@ -54,29 +54,6 @@ static void mark_instruction(Activity *activity, const Decoded *decoded) {
     for (size_t i = 0; decoded->class == CLASS_SYSTEM && i < COUNT_OF(SYSCALL_RESULTS); i++) {
         activity_mark(activity, MARK_REGISTER, SYSCALL_RESULTS[i]);
     }
-}
-
-void activity_mark_code(Activity *activity, const Memory *memory, uint32_t address, uint32_t size) {
-    const Decoded *code = memory->pages[address >> PAGE_BITS].code;
-    uint32_t offset = address % PAGE_BYTES;
-    for (uint32_t word = offset / 4; word * 4 < offset + size; word++) {
-        mark_instruction(activity, &code[word]);
-    }
-}
-
-size_t activity_harvest(Activity *activity, Memory *memory) {
-    size_t count = 0;
-    for (size_t i = 0; i < memory->touched.count; i++) {
-        Decoded *code = memory->pages[memory->touched.items[i]].code;
-        for (size_t word = 0; code && word < PAGE_BYTES / 4; word++) {
-            if (code[word].instruction.operation != OP_INVALID) {
-                mark_instruction(activity, &code[word]);
-                code[word].instruction.operation = OP_INVALID;
-                count++;
-            }
-        }
-    }
-    return count;
 }
 
 // ---- Calls ----
@@ -100,8 +77,8 @@ uint32_t call_depth(Machine *machine) {
 }
 
 // A call that ends and is made again from the same place leaves the chain looking as it did. So the
-// records of the calls are altered for the length of the run, in a field that only the debugger
-// reads. A record that is still altered afterwards was not made anew: its call never ended.
+// records of the calls are altered for the length of the run, in a bit that the machine
+// ignores. A record that is still altered afterwards was not made anew: its call never ended.
 ProcessStatus activity_run(Activity *activity, Process *process, uint64_t budget) {
     CallChain *chain = &process->machine->processor.chain;
     uint32_t depth = least(chain->depth, call_depth(process->machine));
@@ -109,7 +86,8 @@ ProcessStatus activity_run(Activity *activity, Process *process, uint64_t budget
     uint32_t count = budget == 1 ? 0 : least(activity->lowest_depth, CALLS_KEPT);
     uint32_t altered[CALLS_KEPT];
     for (uint32_t i = 0; i < count; i++) {
-        altered[i] = chain->calls[i].stack_pointer = ~chain->calls[i].stack_pointer;
+        chain->calls[i].stack_pointer ^= CALL_MARK;
+        altered[i] = chain->calls[i].stack_pointer;
     }
     ProcessStatus status = process_run(process, budget);
     depth = least(depth, chain->depth);
@@ -117,7 +95,7 @@ ProcessStatus activity_run(Activity *activity, Process *process, uint64_t budget
     for (uint32_t i = 0; i < count; i++) {
         Call *call = &chain->calls[i];
         if (call->stack_pointer == altered[i]) {
-            call->stack_pointer = ~altered[i];
+            call->stack_pointer ^= CALL_MARK;
             if (call->depth < depth && call->depth >= lasted) {
                 lasted = call->depth + 1;
             }

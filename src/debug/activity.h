@@ -28,10 +28,7 @@ void activity_merge(Activity *activity, const Activity *other);
 bool activities_meet(const Activity *a, const Activity *b);
 // Whether `activity` has a mark of that kind which `known` lacks.
 bool activity_adds(const Activity *activity, const Activity *known, MarkKind kind);
-// Marks instructions that the machine had decoded, but has just forgotten.
-void activity_mark_code(Activity *activity, const Memory *memory, uint32_t address, uint32_t size);
-// Marks the instructions that have run since the last harvest. Returns how many there were.
-size_t activity_harvest(Activity *activity, Memory *memory);
+void activity_mark_instruction(Activity *activity, const Decoded *decoded);
 
 // Runs the process, and notes how far it returned from its calls.
 ProcessStatus activity_run(Activity *activity, Process *process, uint64_t budget);

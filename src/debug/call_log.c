@@ -146,6 +146,10 @@ static void prepend_replay(CallLog *log, History *history, uint64_t start, uint6
     machine_add_observer(machine, &logger.observer);
     while (history_now(history) < end && !history->is_midway) {
         history_run(history, end - history_now(history));
+        // The machine unwinds the chain after its observers have seen the step, and then stops.
+        if (machine->processor.chain.unwound_at == history_now(history)) {
+            follow_call_or_return(&logger, &machine->processor);
+        }
     }
     machine_remove_observer(machine, &logger.observer);
     log->lowest = least(log->lowest, logger.depth);

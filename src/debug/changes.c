@@ -21,7 +21,7 @@ void baseline_reset(Baseline *baseline, Machine *machine) {
     memcpy(baseline->registers, machine->processor.registers, sizeof baseline->registers);
     memcpy(baseline->vectors, machine->processor.vectors, sizeof baseline->vectors);
     baseline->pc = machine->processor.pc;
-    memory_guard_writes(&machine->memory);
+    memory_guard_writes(machine->memory);
 }
 
 void baseline_note_write(Baseline *baseline, const Memory *memory, uint32_t address) {
@@ -35,7 +35,7 @@ void baseline_note_write(Baseline *baseline, const Memory *memory, uint32_t addr
     }
     baseline->is_kept[number / 8] |= 1 << number % 8;
     BaselinePage page = {number, reallocate(NULL, PAGE_BYTES)};
-    memcpy(page.bytes, memory->pages[number].bytes, PAGE_BYTES);
+    memcpy(page.bytes, memory_peek_page(memory, number), PAGE_BYTES);
     array_push(&baseline->pages, page);
 }
 
@@ -99,7 +99,7 @@ bool debugger_changes(Debugger *debugger, Changes *changes, size_t limit) {
     bool is_complete = add_registers(debugger, changes, end) && add_lanes(debugger, changes, end);
     for (size_t i = 0; is_complete && i < debugger->baseline.pages.count; i++) {
         BaselinePage page = debugger->baseline.pages.items[i];
-        const uint8_t *now = machine->memory.pages[page.number].bytes;
+        const uint8_t *now = memory_peek_page(machine->memory, page.number);
         if (!now || memcmp(now, page.bytes, PAGE_BYTES) == 0) {
             continue;
         }

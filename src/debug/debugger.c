@@ -13,7 +13,7 @@ Debugger *debugger_new(void) {
 static bool before_write(void *context, uint32_t address, uint32_t size) {
     Debugger *debugger = context;
     history_note_write(&debugger->history, address);
-    baseline_note_write(&debugger->baseline, &debugger->machine->memory, address);
+    baseline_note_write(&debugger->baseline, debugger->machine->memory, address);
     return !inserted_note_write(&debugger->inserted, address, size);
 }
 
@@ -44,8 +44,8 @@ DebugTarget debug_target_of(Session *session, Sources *sources) {
 void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->target = target;
     debugger->machine = target.process->machine;
-    debugger->machine->memory.guard = (WriteGuard){before_write, debugger};
-    debugger->machine->sees_any_return = true;
+    memory_set_guard(debugger->machine->memory, (WriteGuard){before_write, debugger});
+    debugger->machine->follows_every_return = true;
     debugger->has_lines = has_lines(target.process->image);
     debugger->stop = (StopEvent){.reason = REASON_BEGINNING};
     if (target.timing) {
@@ -84,8 +84,8 @@ void debugger_detach(Debugger *debugger) {
         remove_inserted(debugger);
         call_logs_free(&debugger->call_logs);
         history_close(&debugger->history);
-        debugger->machine->memory.guard = (WriteGuard){0};
-        debugger->machine->sees_any_return = false;
+        memory_set_guard(debugger->machine->memory, (WriteGuard){0});
+        debugger->machine->follows_every_return = false;
         debugger->machine = NULL;
     }
 }
@@ -174,7 +174,7 @@ const char *debugger_read(Debugger *debugger, Place place, TypedValue *value) {
     if (place_read(debugger->machine, place, value)) {
         return NULL;
     }
-    if (memory_permissions(&debugger->machine->memory, place.number) & IS_DEVICE) {
+    if (memory_permissions(debugger->machine->memory, place.number) & IS_DEVICE) {
         return debugger_problem(debugger, DEVICE_PROBLEM, place.number);
     }
     return debugger_problem(debugger, "there is no memory at 0x%08x", place.number);

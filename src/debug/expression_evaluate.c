@@ -137,7 +137,7 @@ static TypedValue read_place(Evaluation *evaluation, Place place) {
     if (place_read(evaluation->machine, place, &value)) {
         return value;
     }
-    if (memory_permissions(&evaluation->machine->memory, place.number) & IS_DEVICE) {
+    if (memory_permissions(evaluation->machine->memory, place.number) & IS_DEVICE) {
         return fail(evaluation, DEVICE_PROBLEM, place.number);
     }
     return fail(evaluation, "there is no memory to read at 0x%08x", place.number);
@@ -184,7 +184,7 @@ bool expression_place(const Expression *expression, Machine *machine, Place *pla
     // an address at all, as in `watch $t0 == 5`.
     TermKind kind = evaluation.terms[expression->root].kind;
     if (kind != TERM_REGISTER && kind != TERM_MEMORY &&
-        !memory_permissions(&machine->memory, place->number)) {
+        !memory_permissions(machine->memory, place->number)) {
         fail(&evaluation, "that is a value, not a place; name a register, a label or *ADDRESS, "
                           "as in 'watch $t0 if $t0 == 5'");
     }

@@ -65,7 +65,7 @@ static Checkpoint *checkpoint_new(History *history) {
     checkpoint->checker = history->target.checker ? checker_save(history->target.checker) : NULL;
     checkpoint->record_position = history->recording.now;
     checkpoint->edits_made = history->edits_made;
-    history->code_in_use = activity_harvest(&history->activity, &machine->memory);
+    history->code_in_use = memory_forget_all_code(machine->memory);
     activity_mark(&history->activity, MARK_INSTRUCTION, machine->processor.pc);
     checkpoint->activity = history->activity;
     history->activity = (Activity){.lowest_depth = UINT32_MAX};
@@ -145,7 +145,7 @@ static bool checkpoint_is_due(const History *history) {
     uint64_t gap = now - time_of(history, index_at(history, now));
     return gap >= SHORTEST_GAP &&
            gap >= (uint64_t)history->pages.pages_written * GAP_PER_PAGE_WRITTEN +
-                      (uint64_t)history->pages.memory->touched.count * GAP_PER_PAGE +
+                      (uint64_t)memory_touched_pages(history->pages.memory)->count * GAP_PER_PAGE +
                       (uint64_t)history->code_in_use * GAP_PER_INSTRUCTION_DECODED;
 }
 
@@ -188,16 +188,18 @@ static void restore_checkpoint(History *history, const Checkpoint *checkpoint) {
     history->recording.now = checkpoint->record_position;
     history->edits_made = checkpoint->edits_made;
     history->is_midway = false;
+    memory_forget_all_code(process->machine->memory);
     history->activity = (Activity){.lowest_depth = UINT32_MAX};
-    activity_harvest(&(Activity){0}, &process->machine->memory);
     make_due_edits(history);
 }
 
 // ---- Beginning and ending ----
 
-static void note_forgotten_code(void *context, uint32_t address, uint32_t size) {
+static void note_forgotten_code(void *context, const Decoded *first, size_t count) {
     History *history = context;
-    activity_mark_code(&history->activity, history->pages.memory, address, size);
+    for (size_t i = 0; i < count; i++) {
+        activity_mark_instruction(&history->activity, &first[i]);
+    }
 }
 
 void history_note_write(History *history, uint32_t address) {
@@ -211,8 +213,8 @@ void history_open(History *history, DebugTarget target) {
     history->recording.world_repeats_input = target.host_repeats_input;
     history->is_checking = target.checker != NULL;
     process->host = recording_host(&history->recording);
-    page_store_open(&history->pages, &process->machine->memory);
-    process->machine->memory.code_watcher = (CodeWatcher){note_forgotten_code, history};
+    page_store_open(&history->pages, process->machine->memory);
+    memory_set_code_watcher(process->machine->memory, (CodeWatcher){note_forgotten_code, history});
     history->furthest = history_now(history);
     take_checkpoint(history);
 }
@@ -231,7 +233,7 @@ void history_close(History *history) {
             process->state.descriptors[i].handle <= HANDLE_ERRORS;
     }
     process->host = history->recording.world;
-    process->machine->memory.code_watcher = (CodeWatcher){0};
+    memory_set_code_watcher(process->machine->memory, (CodeWatcher){0});
 }
 
 // ---- Moving ----

@@ -82,7 +82,7 @@ void insert_watchpoint(Debugger *debugger, Place place) {
     Inserted *inserted = &debugger->inserted;
     array_push(&inserted->places, place);
     if (place.kind == PLACE_MEMORY) {
-        memory_guard_writes(&debugger->machine->memory);
+        memory_guard_writes(debugger->machine->memory);
         return;
     }
     inserted->watches_control |= place.kind != PLACE_REGISTER;

@@ -224,7 +224,7 @@ const char *find_addresses(Debugger *debugger, const char *location, Addresses *
         return problem;
     }
     uint32_t address = value.bits;
-    unsigned permissions = memory_permissions(&debugger->machine->memory, address);
+    unsigned permissions = memory_permissions(debugger->machine->memory, address);
     if (address % 4 != 0 || !(permissions & MAY_EXECUTE)) {
         return debugger_problem(debugger, "there is no instruction at 0x%08x%s", address,
                                 permissions & MAY_WRITE ? "; 'watch' stops when data changes" : "");

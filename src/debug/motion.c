@@ -30,6 +30,13 @@ static void await_return(Debugger *debugger) {
     insert_breakpoint(debugger, return_address_of(debugger));
 }
 
+// A longjmp or an exception ends the call without coming to its return address.
+static bool has_been_unwound(const Debugger *debugger) {
+    const Processor *processor = &debugger->machine->processor;
+    return processor->chain.unwound_at == processor->instructions &&
+           processor->chain.depth <= debugger->call.depth;
+}
+
 // Deeper calls from the same place return there too. The stack pointer tells them apart when the
 // procedure does not return by `jr $ra`.
 static bool has_returned(const Debugger *debugger) {
@@ -51,7 +58,7 @@ static bool step_is_done(Debugger *debugger) {
         call_depth(debugger->machine) > debugger->depth) {
         await_return(debugger);
     }
-    if (debugger->awaits_return && !has_returned(debugger)) {
+    if (debugger->awaits_return && !has_returned(debugger) && !has_been_unwound(debugger)) {
         return false;
     }
     debugger->awaits_return = false;
@@ -70,7 +77,8 @@ static bool has_arrived(Debugger *debugger, uint64_t instructions_run) {
         motion->count -= instructions_run;
         return motion->count == 0;
     case MOTION_FINISH:
-        return has_returned(debugger);
+        debugger->stop.was_unwound = has_been_unwound(debugger);
+        return debugger->stop.was_unwound || has_returned(debugger);
     case MOTION_UNTIL:
         return addresses_contain(&debugger->goals, debugger->machine->processor.pc);
     default:

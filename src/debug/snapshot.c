@@ -42,8 +42,9 @@ void page_store_open(PageStore *store, Memory *memory) {
 }
 
 void page_store_close(PageStore *store) {
-    for (size_t i = 0; i < store->memory->touched.count; i++) {
-        release(store, store->twins[store->memory->touched.items[i]]);
+    const PageNumbers *touched = memory_touched_pages(store->memory);
+    for (size_t i = 0; i < touched->count; i++) {
+        release(store, store->twins[touched->items[i]]);
     }
     release(store, store->zeros);
     free(store->twins);
@@ -64,13 +65,15 @@ static void watch_for_writes(PageStore *store) {
 void snapshot_take(Snapshot *snapshot, PageStore *store) {
     const Memory *memory = store->memory;
     *snapshot = (Snapshot){0};
-    for (size_t i = 0; i < memory->regions.count; i++) {
-        array_push(&snapshot->regions, memory->regions.items[i]);
+    const Regions *regions = memory_regions(memory);
+    for (size_t i = 0; i < regions->count; i++) {
+        array_push(&snapshot->regions, regions->items[i]);
     }
-    for (size_t i = 0; i < memory->touched.count; i++) {
-        uint32_t number = memory->touched.items[i];
+    const PageNumbers *touched = memory_touched_pages(memory);
+    for (size_t i = 0; i < touched->count; i++) {
+        uint32_t number = touched->items[i];
         if (!store->twins[number]) {
-            store->twins[number] = copy_page(store, memory->pages[number].bytes);
+            store->twins[number] = copy_page(store, memory_peek_page(memory, number));
         }
         array_push(&snapshot->pages, (SavedPage){number, share(store->twins[number])});
     }
@@ -79,25 +82,6 @@ void snapshot_take(Snapshot *snapshot, PageStore *store) {
 }
 
 // ---- Restoring ----
-
-static void map_pages(Memory *memory, uint32_t first, uint32_t end, unsigned permissions) {
-    memory_map(memory, first << PAGE_BITS, (uint64_t)(end - first) << PAGE_BITS, permissions);
-}
-
-static void restore_regions(Memory *memory, const Regions *regions) {
-    if (memory->regions.count == regions->count &&
-        memcmp(memory->regions.items, regions->items, regions->count * sizeof(Region)) == 0) {
-        return;
-    }
-    uint32_t done = 0;
-    for (size_t i = 0; i < regions->count; i++) {
-        Region region = regions->items[i];
-        map_pages(memory, done, region.first_page, 0);
-        map_pages(memory, region.first_page, region.end_page, region.permissions);
-        done = region.end_page;
-    }
-    map_pages(memory, done, PAGE_COUNT, 0);
-}
 
 static void restore_page(PageStore *store, uint32_t number, PageCopy *copy) {
     if (store->twins[number] != copy) {
@@ -109,15 +93,16 @@ static void restore_page(PageStore *store, uint32_t number, PageCopy *copy) {
 
 void snapshot_restore(const Snapshot *snapshot, PageStore *store) {
     Memory *memory = store->memory;
-    restore_regions(memory, &snapshot->regions);
+    memory_set_regions(memory, &snapshot->regions);
     uint8_t *is_saved = allocate(PAGE_COUNT / 8);
     for (size_t i = 0; i < snapshot->pages.count; i++) {
         SavedPage page = snapshot->pages.items[i];
         restore_page(store, page.number, page.copy);
         is_saved[page.number / 8] |= 1 << page.number % 8;
     }
-    for (size_t i = 0; i < memory->touched.count; i++) {
-        uint32_t number = memory->touched.items[i];
+    const PageNumbers *touched = memory_touched_pages(memory);
+    for (size_t i = 0; i < touched->count; i++) {
+        uint32_t number = touched->items[i];
         if (!(is_saved[number / 8] >> number % 8 & 1)) {
             restore_page(store, number, store->zeros);
         }

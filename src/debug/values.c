@@ -174,7 +174,7 @@ static bool read_digest(Machine *machine, Place place, uint64_t *digest) {
         uint8_t byte = 0;
         if (place.kind == PLACE_REGISTER) {
             byte = machine->processor.vectors[place.number - REGISTER_W0][i];
-        } else if (!memory_read(&machine->memory, place.number + i, &byte, 1)) {
+        } else if (!memory_read(machine->memory, place.number + i, &byte, 1)) {
             return false;
         }
         *digest = (*digest ^ byte) * 0x100000001b3U;
@@ -228,7 +228,7 @@ void place_write(Machine *machine, Place place, TypedValue value) {
         break;
     case PLACE_MEMORY:
         write_number(bytes, size, machine->big_endian, value.bits);
-        memory_poke(&machine->memory, place.number, bytes, size);
+        memory_poke(machine->memory, place.number, bytes, size);
         break;
     case PLACE_PC:
         machine_jump(machine, value.bits);

@@ -91,7 +91,7 @@ static void note_unmapped_address(Fault *fault) {
     const Process *process = fault->process;
     uint32_t address = fault->exception.address;
     uint32_t value = base_value(fault);
-    bool is_after_memory = memory_permissions(&process->machine->memory, address - PAGE_BYTES);
+    bool is_after_memory = memory_permissions(process->machine->memory, address - PAGE_BYTES);
     if (note_value_for_address(fault, base_name(fault), value)) {
         return;
     }
@@ -132,7 +132,7 @@ void explain_bad_access(Fault *fault) {
     const Process *process = fault->process;
     uint32_t address = fault->exception.address;
     bool is_store = fault->exception.needed == MAY_WRITE;
-    bool is_mapped = memory_permissions(&process->machine->memory, address) != 0;
+    bool is_mapped = memory_permissions(process->machine->memory, address) != 0;
     uint32_t stack_pointer = fault->registers[REGISTER_SP];
     if (fault->exception.alignment && (is_mapped || address >= SMALL_NUMBER)) {
         explain_misalignment(fault);
@@ -171,7 +171,7 @@ static bool jumped_there(const Fault *fault) {
                        operation_has_operand(operation, OPERAND_RS);
     return operation_has_delay_slot(operation) &&
            (target % PAGE_BYTES != 0 ||
-            !(memory_permissions(&fault->process->machine->memory, target - 4) & MAY_EXECUTE) ||
+            !(memory_permissions(fault->process->machine->memory, target - 4) & MAY_EXECUTE) ||
             (is_indirect ? fault->registers[fault->instruction.rs]
                          : fault->instruction.immediate) == target);
 }
@@ -200,11 +200,10 @@ void explain_bad_jump(Fault *fault) {
     }
 }
 
-// The jump has already changed the chain of calls, so a copy of the machine is put back as it was.
+// The jump has already changed the chain of calls, so it is put back as it was for the report.
 void explain_calls_before_jump(Fault *fault) {
-    Machine *machine = arena_allocate(&fault->arena, sizeof *machine);
-    *machine = *fault->process->machine;
-    CallChain *chain = &machine->processor.chain;
+    CallChain *chain = &fault->process->machine->processor.chain;
+    uint32_t depth = chain->depth;
     const Call *latest = call_chain_at(chain, chain->depth - 1);
     if (is_return(fault) && chain->calls[call_slot(chain->depth)].procedure) {
         chain->depth++;
@@ -212,7 +211,6 @@ void explain_calls_before_jump(Fault *fault) {
                latest->procedure == fault->exception.address) {
         chain->depth--;
     }
-    Process before = *fault->process;
-    before.machine = machine;
-    process_report_calls(&before, fault->instruction.address, fault->diagnostics);
+    process_report_calls(fault->process, fault->instruction.address, fault->diagnostics);
+    chain->depth = depth;
 }

@@ -91,14 +91,14 @@ static uint32_t size_of(const PlaceValue *place) {
 
 static bool store(Trial *trial, const PlaceValue *place, uint32_t address) {
     Machine *machine = trial->process->machine;
-    if (memory_extent(&machine->memory, address, size_of(place), MAY_WRITE) < size_of(place)) {
+    if (memory_extent(machine->memory, address, size_of(place), MAY_WRITE) < size_of(place)) {
         return false;
     }
     if (trial->checker) {
         checker_set_memory(trial->checker, address, size_of(place));
     }
     if (place->unit == UNIT_STRING) {
-        return memory_write(&machine->memory, address, place->text.start, size_of(place));
+        return memory_write(machine->memory, address, place->text.start, size_of(place));
     }
     unsigned size = unit_size(place->unit);
     for (uint32_t i = 0; i < place->values.count; i++) {
@@ -222,7 +222,7 @@ static void judge_register(const Trial *trial, const PlaceValue *place, Buffer *
 
 static void judge_string(const Trial *trial, const PlaceValue *place, uint32_t address,
                          Buffer *actual) {
-    Memory *memory = &trial->process->machine->memory;
+    Memory *memory = trial->process->machine->memory;
     Buffer bytes = {0};
     uint32_t size = memory_extent(memory, address, size_of(place) + LONGEST_STRING_READ, MAY_READ);
     memory_read(memory, address, buffer_extend(&bytes, size), size);
@@ -268,7 +268,7 @@ static void judge_place(const Trial *trial, const PlaceValue *place, Buffer *act
     uint32_t size = place->unit == UNIT_STRING ? 1 : size_of(place);
     if (!place->in_memory && !place->is_pointer) {
         judge_register(trial, place, actual);
-    } else if (memory_extent(&trial->process->machine->memory, address, size, MAY_READ) < size) {
+    } else if (memory_extent(trial->process->machine->memory, address, size, MAY_READ) < size) {
         buffer_format(actual, "at 0x%08x, where there is no memory", address);
     } else if (place->unit == UNIT_STRING) {
         judge_string(trial, place, address, actual);

@@ -1,12 +1,11 @@
 // The slow paths of fetching, loading and storing: first touches, devices and bad addresses.
 
 #include "machine/execute_memory.h"
-#include "machine/memory.h"
 
 bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
                 Permission needed) {
     bool is_aligned = address % alignment == 0;
-    if (is_aligned && memory_extent(&machine->memory, address, size, needed) == size) {
+    if (is_aligned && memory_extent(machine->memory, address, size, needed) == size) {
         return true;
     }
     machine->exception =
@@ -19,16 +18,16 @@ bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alig
 
 static bool reaches_device(const Machine *machine, uint32_t address, unsigned size) {
     return size <= 4 && address % size == 0 &&
-           memory_permissions(&machine->memory, address) & IS_DEVICE;
+           memory_permissions(machine->memory, address) & IS_DEVICE;
 }
 
 bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment) {
     if (reaches_device(machine, address, size)) {
-        machine->loaded = machine->devices.read(machine->devices.context, address, size);
+        internals(machine)->loaded = machine->devices.read(machine->devices.context, address, size);
         return true;
     }
     return may_access(machine, address, size, alignment, MAY_READ) &&
-           machine_read(machine, address, size, &machine->loaded);
+           machine_read(machine, address, size, &internals(machine)->loaded);
 }
 
 bool store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
@@ -77,7 +76,7 @@ static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
          !saves_or_restores(operation, word))) {
         decoded.instruction.operation = OP_INVALID;
     }
-    if (operation == OP_MUL && machine->habits.mul_writes_hi_lo) {
+    if (operation == OP_MUL && machine->quirks.mul_writes_hi_lo) {
         add_writes(&decoded.registers, REGISTER_HI, REGISTER_LO);
     }
     if (instruction.immediate >> PAGE_BITS == address >> PAGE_BITS) {
@@ -90,7 +89,7 @@ const Decoded *fetch_slowly(Machine *machine, uint32_t address) {
     if (!may_access(machine, address, 4, 4, MAY_EXECUTE)) {
         return NULL;
     }
-    Decoded *decoded = memory_code(&machine->memory, address) + address % PAGE_BYTES / 4;
+    Decoded *decoded = memory_code(machine->memory, address) + address % PAGE_BYTES / 4;
     *decoded = decode(machine, machine_word(machine, address), address);
     if (decoded->instruction.operation == OP_INVALID) {
         raise_exception(machine, EXCEPTION_RESERVED_INSTRUCTION);
@@ -124,7 +123,7 @@ Access step_access(const Machine *machine, const Step *step) {
 
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value) {
     uint8_t bytes[8];
-    if (!memory_read(&machine->memory, address, bytes, size)) {
+    if (!memory_read(machine->memory, address, bytes, size)) {
         return false;
     }
     *value = read_number(bytes, size, machine->big_endian);
@@ -134,7 +133,16 @@ bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *v
 bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t value) {
     uint8_t bytes[8];
     write_number(bytes, size, machine->big_endian, value);
-    return memory_write(&machine->memory, address, bytes, size);
+    return memory_write(machine->memory, address, bytes, size);
+}
+
+uint64_t machine_peek(const Machine *machine, uint32_t address, unsigned size) {
+    const uint8_t *page = page_at(machine, address)->bytes;
+    return page ? read_number(page + address % PAGE_BYTES, size, machine->big_endian) : 0;
+}
+
+const Decoded *machine_decoded(const Machine *machine, uint32_t address) {
+    return decoded_at(machine, address);
 }
 
 uint32_t machine_word(Machine *machine, uint32_t address) {

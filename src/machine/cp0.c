@@ -22,14 +22,14 @@ static void set_timer(Machine *machine) {
 // and IE: the rest belong to hardware that this machine lacks.
 static uint32_t writable_bits(const Machine *machine, unsigned number) {
     enum { STATUS_WRITABLE = 0x3040ff17 };
-    const Habits *habits = &machine->habits;
+    const Quirks *quirks = &machine->quirks;
     switch (number) {
     case CP0_STATUS:
-        return habits->status_writable ? habits->status_writable : STATUS_WRITABLE;
+        return quirks->status_writable ? quirks->status_writable : STATUS_WRITABLE;
     case CP0_CAUSE:
-        return habits->handlers_clear_cause ? UINT32_MAX : CAUSE_SOFTWARE_INTERRUPTS;
+        return quirks->handlers_clear_cause ? UINT32_MAX : CAUSE_SOFTWARE_INTERRUPTS;
     case CP0_BAD_ADDRESS:
-        return habits->handlers_clear_cause ? UINT32_MAX : 0;
+        return quirks->handlers_clear_cause ? UINT32_MAX : 0;
     default:
         return UINT32_MAX;
     }
@@ -58,7 +58,7 @@ void machine_record_exception(Machine *machine, Exception exception) {
     Processor *processor = &machine->processor;
     uint32_t *cause = &processor->cp0[CP0_CAUSE];
     bool is_nested = processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL;
-    if (!is_nested || machine->habits.nested_exception_sets_epc) {
+    if (!is_nested || machine->quirks.nested_exception_sets_epc) {
         bool in_slot = machine_in_delay_slot(machine);
         processor->cp0[CP0_EPC] = in_slot ? processor->pc - 4 : processor->pc;
         *cause = (*cause & ~CAUSE_IN_DELAY_SLOT) | (in_slot ? CAUSE_IN_DELAY_SLOT : 0);

@@ -4,7 +4,7 @@
 #ifndef HILO_MACHINE_EXECUTE_H
 #define HILO_MACHINE_EXECUTE_H
 
-#include "hilo/machine.h"
+#include "machine/internals.h"
 
 #define EXECUTE(behaviour)                                                                         \
     ALWAYS_INLINE Outcome execute_##behaviour(Machine *machine __attribute__((unused)),            \

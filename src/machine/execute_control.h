@@ -11,7 +11,7 @@ ALWAYS_INLINE Outcome branch_if(bool condition) {
 
 // Turns a branch into a branch-likely.
 ALWAYS_INLINE Outcome likely(const Machine *machine, Outcome outcome) {
-    bool skips = machine->delay_slots || machine->habits.likely_always_skips;
+    bool skips = machine->delay_slots || machine->quirks.likely_always_skips;
     return outcome == OUTCOME_NOT_TAKEN && skips ? OUTCOME_SKIP_SLOT : outcome;
 }
 
@@ -47,7 +47,7 @@ EXECUTE(jalr) {
     uint32_t target = RS;
     set_rd(return_address(machine, instruction));
     record_call(machine, instruction->address, target);
-    machine->jump_target = target;
+    internals(machine)->jump_target = target;
     return OUTCOME_INDIRECT;
 }
 
@@ -59,11 +59,11 @@ ALWAYS_INLINE bool is_latest_return_address(const Machine *machine, uint32_t add
 
 EXECUTE(jr) {
     bool is_return = LIKELY(instruction->rs == REGISTER_RA) ||
-                     (machine->sees_any_return && is_latest_return_address(machine, RS));
+                     (machine->follows_every_return && is_latest_return_address(machine, RS));
     if (is_return && machine->processor.chain.depth > 0) {
         machine->processor.chain.depth--;
     }
-    machine->jump_target = RS;
+    internals(machine)->jump_target = RS;
     return OUTCOME_INDIRECT;
 }
 

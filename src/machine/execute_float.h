@@ -165,7 +165,7 @@ EXECUTE_FLOAT(compare) {
         bool signalling = IMMEDIATE & 8;
         order = soft_compare(&context, format, FS, FT, signalling);
         flags = context.flags;
-        if (signalling && machine->habits.invalid_compare_traps) {
+        if (signalling && machine->quirks.invalid_compare_traps) {
             return raise_exception(machine, EXCEPTION_FLOATING_POINT);
         }
     }

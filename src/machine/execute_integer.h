@@ -115,7 +115,7 @@ EXECUTE(mtlo)  { LO = RS; return OUTCOME_NEXT; }
 
 EXECUTE(mul) {
     uint64_t whole = product(RS, RT);
-    if (machine->habits.mul_writes_hi_lo) {
+    if (machine->quirks.mul_writes_hi_lo) {
         set_hi_lo(machine, whole);
     }
     return set_rd(whole);
@@ -128,14 +128,16 @@ ALWAYS_INLINE bool quotient_overflows(uint32_t dividend, uint32_t divisor) {
 
 ALWAYS_INLINE bool divide_is_skipped(const Machine *machine, uint32_t dividend, uint32_t divisor) {
     return UNLIKELY(divisor == 0) ||
-           (quotient_overflows(dividend, divisor) && machine->habits.overflowing_divide_skips);
+           (quotient_overflows(dividend, divisor) && machine->quirks.overflowing_divide_skips);
 }
 
 EXECUTE(div) {
     int32_t dividend = RS;
     int32_t divisor = RT;
     if (!divide_is_skipped(machine, dividend, divisor)) {
-        divisor = quotient_overflows(dividend, divisor) ? 1 : divisor;
+        if (quotient_overflows(dividend, divisor)) {
+ divisor = 1;
+}
         LO = dividend / divisor;
         HI = dividend % divisor;
     }

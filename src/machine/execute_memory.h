@@ -6,7 +6,7 @@
 #include "machine/execute.h"
 
 ALWAYS_INLINE unsigned alignment_of(const Machine *machine, unsigned size) {
-    return size == 8 && machine->habits.word_aligned_doubles ? 4 : size;
+    return size == 8 && machine->quirks.word_aligned_doubles ? 4 : size;
 }
 
 // Only a doubleword can be aligned well enough and still cross into the next page.
@@ -16,18 +16,18 @@ ALWAYS_INLINE bool is_plain_access(const Machine *machine, uint32_t address, uns
 }
 
 ALWAYS_INLINE Outcome load(Machine *machine, uint32_t address, unsigned size, uint64_t *value) {
-    const uint8_t *page = machine->memory.pages[address >> PAGE_BITS].read;
+    const uint8_t *page = page_at(machine, address)->read;
     if (LIKELY(page && is_plain_access(machine, address, size))) {
         *value = read_number(page + address % PAGE_BYTES, size, machine->big_endian);
         return OUTCOME_NEXT;
     }
     bool loaded = load_slowly(machine, address, size, alignment_of(machine, size));
-    *value = machine->loaded;
+    *value = internals(machine)->loaded;
     return loaded ? OUTCOME_YIELD : OUTCOME_EXCEPTION;
 }
 
 ALWAYS_INLINE Outcome store(Machine *machine, uint32_t address, unsigned size, uint64_t value) {
-    uint8_t *page = machine->memory.pages[address >> PAGE_BITS].write;
+    uint8_t *page = page_at(machine, address)->write;
     if (LIKELY(page && is_plain_access(machine, address, size))) {
         write_number(page + address % PAGE_BYTES, size, machine->big_endian, value);
         return OUTCOME_NEXT;
@@ -92,9 +92,9 @@ EXECUTE(ll) {
 }
 
 EXECUTE(sc) {
-    bool succeeds = !machine->processor.link_broken || machine->habits.sc_keeps_register;
+    bool succeeds = !machine->processor.link_broken || machine->quirks.sc_keeps_register;
     Outcome outcome = succeeds ? execute_sw(machine, instruction) : OUTCOME_NEXT;
-    if (outcome != OUTCOME_EXCEPTION && !machine->habits.sc_keeps_register) {
+    if (outcome != OUTCOME_EXCEPTION && !machine->quirks.sc_keeps_register) {
         set_rt(succeeds);
     }
     return outcome;
@@ -132,7 +132,9 @@ ALWAYS_INLINE Outcome store_partial(Machine *machine, const Instruction *instruc
     Outcome outcome = OUTCOME_NEXT;
     for (unsigned i = 0; i < part.size && outcome != OUTCOME_EXCEPTION; i++) {
         Outcome latest = store(machine, part.address + i, 1, first[i]);
-        outcome = latest == OUTCOME_NEXT ? outcome : latest;
+        if (latest != OUTCOME_NEXT) {
+            outcome = latest;
+        }
     }
     return outcome;
 }

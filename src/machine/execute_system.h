@@ -35,7 +35,7 @@ EXECUTE(rfe) {
 
 EXECUTE(eret) {
     execute_rfe(machine, instruction);
-    machine->jump_target = machine->processor.cp0[CP0_EPC];
+    internals(machine)->jump_target = machine->processor.cp0[CP0_EPC];
     return OUTCOME_RESUME;
 }
 

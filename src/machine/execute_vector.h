@@ -162,13 +162,13 @@ static __attribute__((noinline)) bool move_vector(Machine *machine, const Instru
         return false;
     }
     if (needed == MAY_READ) {
-        memory_read(&machine->memory, address, in_memory, VECTOR_BYTES);
+        memory_read(machine->memory, address, in_memory, VECTOR_BYTES);
     }
     for (unsigned i = 0; i < VECTOR_BYTES; i++) {
         WD[i] = needed == MAY_READ ? in_memory[i ^ flip] : WD[i];
         in_memory[i ^ flip] = WD[i];
     }
-    return needed == MAY_READ || memory_write(&machine->memory, address, in_memory, VECTOR_BYTES);
+    return needed == MAY_READ || memory_write(machine->memory, address, in_memory, VECTOR_BYTES);
 }
 
 ALWAYS_INLINE Outcome transfer_vector(Machine *machine, const Instruction *instruction,

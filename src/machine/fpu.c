@@ -32,24 +32,24 @@ FloatResult operate_in_software(const Machine *machine, FloatOperation operation
                                 FloatFormat format, uint64_t a, uint64_t b) {
     FloatContext context = context_of(machine);
     uint64_t bits = calculate(&context, operation, format, a, b);
-    if (machine->habits.single_nan && isnan(float_value(format, bits))) {
-        bits = format == FORMAT_DOUBLE ? machine->habits.double_nan : machine->habits.single_nan;
+    if (machine->quirks.single_nan && isnan(float_value(format, bits))) {
+        bits = format == FORMAT_DOUBLE ? machine->quirks.double_nan : machine->quirks.single_nan;
     }
     return (FloatResult){bits, context.flags};
 }
 
 FloatResult float_to_integer(const Machine *machine, FloatFormat format, uint64_t a,
                              unsigned function, unsigned bits) {
-    const Habits *habits = &machine->habits;
+    const Quirks *quirks = &machine->quirks;
     FloatContext context = context_of(machine);
     double value = float_value(format, a);
     bool is_cvt = function >= 0x20;
     if (!is_cvt) {
         context.rounding = function % 4; // round, trunc, ceil and floor are in Rounding's order.
-    } else if (habits->conversion_truncates) {
+    } else if (quirks->conversion_truncates) {
         context.rounding = ROUND_TOWARD_ZERO;
     }
-    if (!is_cvt && context.rounding == ROUND_TO_NEAREST && habits->round_adds_half) {
+    if (!is_cvt && context.rounding == ROUND_TO_NEAREST && quirks->round_adds_half) {
         context.rounding = ROUND_TOWARD_ZERO;
         a = float_bits(format, value + 0.5);
     } else if (context.rounding == ROUND_TOWARD_ZERO && fabs(value) < INT32_MAX) {
@@ -57,7 +57,7 @@ FloatResult float_to_integer(const Machine *machine, FloatFormat format, uint64_
     }
     uint64_t integer = soft_to_integer(&context, format, a, bits);
     if (context.flags & FLAG_INVALID &&
-        (habits->conversions_overflow_to_minimum || (habits->conversions_saturate && value < 0))) {
+        (quirks->conversions_overflow_to_minimum || (quirks->conversions_saturate && value < 0))) {
         integer = ~integer;
     }
     return (FloatResult){integer, context.flags};

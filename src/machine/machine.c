@@ -1,33 +1,37 @@
 // Making a machine, running it, and attaching things to it.
 
+#include "machine/call_chain.h"
 #include "machine/cp0.h"
 #include "machine/execute.h"
-#include "machine/memory.h"
 
 #include <stdlib.h>
 
 Machine *machine_new(void) {
-    Machine *machine = allocate(sizeof *machine);
-    memory_open(&machine->memory);
-    return machine;
+    Internals *inside = allocate(sizeof *inside);
+    memory_open(&inside->memory);
+    inside->machine.memory = &inside->memory;
+    return &inside->machine;
 }
 
 void machine_reset(Machine *machine) {
-    memory_clear(&machine->memory);
-    array_free(&machine->breakpoints);
-    *machine = (Machine){.memory = machine->memory, .engine = machine->engine};
-    if (machine->engine.reset) {
-        machine->engine.reset(machine->engine.context);
+    Internals *inside = internals(machine);
+    memory_clear(&inside->memory);
+    array_free(&inside->breakpoints);
+    *inside = (Internals){
+        .machine.memory = &inside->memory, .memory = inside->memory, .engine = inside->engine};
+    if (inside->engine.reset) {
+        inside->engine.reset(inside->engine.context);
     }
 }
 
 void machine_free(Machine *machine) {
-    memory_close(&machine->memory);
-    if (machine->engine.free) {
-        machine->engine.free(machine->engine.context);
+    Internals *inside = internals(machine);
+    memory_close(&inside->memory);
+    if (inside->engine.free) {
+        inside->engine.free(inside->engine.context);
     }
-    array_free(&machine->breakpoints);
-    free(machine);
+    array_free(&inside->breakpoints);
+    free(inside);
 }
 
 // ---- Running ----
@@ -39,17 +43,22 @@ static void tell_observers(Observer *first, Machine *machine, const Step *step) 
 }
 
 // The interpreter makes one call for each step: straight to the observer, if there is only one.
+static StepHandler *step_handler(const Observer *first, InstructionClass class) {
+    if (!first || first->next) {
+        return tell_observers;
+    }
+    return first->after_class ? first->after_class[class] : first->after_step;
+}
+
 static void choose_step_handlers(Machine *machine) {
-    const Observer *first = machine->observers;
+    Internals *inside = internals(machine);
     for (unsigned i = 0; i < CLASS_COUNT; i++) {
-        machine->step_handlers[i] = !first || first->next ? tell_observers
-                                    : first->after_class  ? first->after_class[i]
-                                                          : first->after_step;
+        inside->step_handlers[i] = step_handler(inside->observers, i);
     }
 }
 
 Stop machine_interpret(Machine *machine, uint64_t budget) {
-    if (!machine->observers) {
+    if (!internals(machine)->observers) {
         return interpret_bare(machine, budget);
     }
     choose_step_handlers(machine);
@@ -57,8 +66,12 @@ Stop machine_interpret(Machine *machine, uint64_t budget) {
 }
 
 static Stop run_engine(Machine *machine, uint64_t budget) {
-    if (machine->engine.run && !machine->observers && machine->breakpoints.count == 0) {
-        return machine->engine.run(machine->engine.context, machine, budget);
+    const Internals *inside = internals(machine);
+    if (machine->follows_every_return) {
+        return interpret_following_returns(machine, budget);
+    }
+    if (inside->engine.run && !inside->observers && inside->breakpoints.count == 0) {
+        return inside->engine.run(inside->engine.context, machine, budget);
     }
     return machine_interpret(machine, budget);
 }
@@ -96,23 +109,21 @@ bool machine_in_delay_slot(const Machine *machine) {
     if (!machine->delay_slots || machine->processor.pc != branch + 4 || branch % 4 != 0) {
         return false;
     }
-    const uint8_t *page = machine->memory.pages[branch >> PAGE_BITS].bytes;
-    uint32_t word = page ? read_number(page + branch % PAGE_BYTES, 4, machine->big_endian) : 0;
-    return operation_has_delay_slot(operation_of(word));
+    return operation_has_delay_slot(operation_of(machine_peek(machine, branch, 4)));
 }
 
 // Counts an instruction at which the interpreter stopped.
 static void count_step(Machine *machine, Outcome outcome) {
     Processor *processor = &machine->processor;
     processor->instructions++;
-    if (machine->observers) {
-        const Decoded *code = machine->memory.pages[processor->pc >> PAGE_BITS].code;
+    if (internals(machine)->observers) {
+        const Decoded *code = page_at(machine, processor->pc)->code;
         Decoded decoded = {.instruction.address = processor->pc, .class = CLASS_SYSTEM};
         if (code && processor->pc % 4 == 0) {
             decoded = code[processor->pc % PAGE_BYTES / 4];
         }
         const Instruction *instruction = &decoded.instruction;
-        tell_observers(machine->observers, machine, &(Step){&decoded, RS, RT, outcome});
+        tell_observers(internals(machine)->observers, machine, &(Step){&decoded, RS, RT, outcome});
     }
 }
 
@@ -128,23 +139,18 @@ void machine_trap(Machine *machine, Exception exception) {
 }
 
 void machine_decode(Machine *machine, uint32_t address) {
-    if (!machine_decoded(machine, address) && !has_breakpoint(machine, address)) {
+    if (!decoded_at(machine, address) && !has_breakpoint(machine, address)) {
         Exception latest = machine->exception;
         fetch_slowly(machine, address);
         machine->exception = latest;
     }
 }
 
-const Call *call_chain_at(const CallChain *chain, uint32_t depth) {
-    const Call *call = &chain->calls[call_slot(depth)];
-    return depth < chain->depth && call->depth == depth ? call : NULL;
-}
-
 // ---- Observers and breakpoints ----
 
 // The link that points to `observer`, or to the end of the list.
 static Observer **link_to(Machine *machine, const Observer *observer) {
-    Observer **link = &machine->observers;
+    Observer **link = &internals(machine)->observers;
     while (*link && *link != observer) {
         link = &(*link)->next;
     }
@@ -165,9 +171,19 @@ void machine_remove_observer(Machine *machine, Observer *observer) {
     choose_step_handlers(machine);
 }
 
+void machine_remove_all_observers(Machine *machine) {
+    internals(machine)->observers = NULL;
+    choose_step_handlers(machine);
+}
+
+bool machine_is_observed(const Machine *machine) {
+    return internals(machine)->observers != NULL;
+}
+
 bool has_breakpoint(const Machine *machine, uint32_t address) {
-    for (size_t i = 0; i < machine->breakpoints.count; i++) {
-        if (machine->breakpoints.items[i] == address) {
+    const Internals *inside = internals(machine);
+    for (size_t i = 0; i < inside->breakpoints.count; i++) {
+        if (inside->breakpoints.items[i] == address) {
             return true;
         }
     }
@@ -175,15 +191,15 @@ bool has_breakpoint(const Machine *machine, uint32_t address) {
 }
 
 void machine_add_breakpoint(Machine *machine, uint32_t address) {
-    array_push(&machine->breakpoints, address);
-    memory_forget_code(&machine->memory, address, 1);
+    array_push(&internals(machine)->breakpoints, address);
+    memory_forget_code(machine->memory, address, 1);
 }
 
 void machine_remove_breakpoint(Machine *machine, uint32_t address) {
-    for (size_t i = 0; i < machine->breakpoints.count; i++) {
-        if (machine->breakpoints.items[i] == address) {
-            machine->breakpoints.items[i] =
-                machine->breakpoints.items[--machine->breakpoints.count];
+    Internals *inside = internals(machine);
+    for (size_t i = 0; i < inside->breakpoints.count; i++) {
+        if (inside->breakpoints.items[i] == address) {
+            inside->breakpoints.items[i] = inside->breakpoints.items[--inside->breakpoints.count];
             return;
         }
     }

@@ -1,5 +1,21 @@
-// Memory is one table of 4 KiB pages. A short list of regions says what the program may do where;
-// a page gets its bytes when it is first touched, and its fast pointers as far as they are safe.
+// Memory is one table of 4 KiB pages. A short list of regions says what the program may do where.
+// A page gets its bytes when it is first touched, and its fast pointers as far as they are safe.
+//
+// The top 20 bits of an address are the number of its page, and the low 12 are the offset in it.
+// So `sw $t0, 0x10010004` looks at the `write` pointer of page 0x10010:
+//
+//     the first time   It is NULL, so the store takes the slow path. The regions allow writing, so
+//                      the page gets its bytes, and `write` is made to point at them.
+//     from then on     The store goes straight to write + 4. Nothing else is checked.
+//
+// Whatever needs to see a store keeps that pointer NULL, and so costs the other pages nothing:
+//
+//     a page that is unmapped or read-only   the slow path raises an exception
+//     a device                               it calls the DeviceBus
+//     a page with decoded instructions       it forgets those that are overwritten
+//     a page that the debugger watches       it shows the store to the WriteGuard first
+//
+// Loads use the `read` pointer in the same way. The slow paths begin in access.c.
 
 #include "machine/memory.h"
 
@@ -39,6 +55,10 @@ static const Region *region_at(const Memory *memory, uint32_t address) {
     return NULL;
 }
 
+const Regions *memory_regions(const Memory *memory) {
+    return &memory->regions;
+}
+
 unsigned memory_permissions(const Memory *memory, uint32_t address) {
     const Region *region = region_at(memory, address);
     return region ? region->permissions : 0;
@@ -74,13 +94,15 @@ static void replace_regions(Regions *regions, Region new) {
     Regions result = {0};
     for (size_t i = 0; i < regions->count; i++) {
         Region below = regions->items[i];
-        below.end_page = below.end_page < new.first_page ? below.end_page : new.first_page;
+        below.end_page = least(below.end_page, new.first_page);
         append_region(&result, below);
     }
     append_region(&result, new);
     for (size_t i = 0; i < regions->count; i++) {
         Region above = regions->items[i];
-        above.first_page = above.first_page > new.end_page ? above.first_page : new.end_page;
+        if (above.first_page < new.end_page) {
+            above.first_page = new.end_page;
+        }
         append_region(&result, above);
     }
     array_free(regions);
@@ -94,13 +116,44 @@ void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
     if (!code) {
         return;
     }
-    uint32_t offset = address % PAGE_BYTES;
-    for (uint32_t word = offset / 4; word * 4 < offset + size; word++) {
+    uint32_t first = address % PAGE_BYTES / 4;
+    uint32_t end = (address % PAGE_BYTES + size + 3) / 4;
+    for (uint32_t word = first; word < end; word++) {
         code[word].instruction.operation = OP_INVALID;
     }
-    if (memory->code_watcher.changed) {
-        memory->code_watcher.changed(memory->code_watcher.context, address, size);
+    if (memory->code_watcher.forgotten) {
+        memory->code_watcher.forgotten(memory->code_watcher.context, code + first, end - first);
     }
+}
+
+size_t memory_forget_all_code(Memory *memory) {
+    size_t count = 0;
+    for (size_t i = 0; i < memory->touched.count; i++) {
+        const Decoded *code = memory->pages[memory->touched.items[i]].code;
+        for (size_t word = 0; code && word < PAGE_WORDS; word++) {
+            if (code[word].instruction.operation != OP_INVALID) {
+                memory_forget_code(memory, code[word].instruction.address, 4);
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+void memory_set_code_watcher(Memory *memory, CodeWatcher watcher) {
+    memory->code_watcher = watcher;
+}
+
+void memory_set_guard(Memory *memory, WriteGuard guard) {
+    memory->guard = guard;
+}
+
+const PageNumbers *memory_touched_pages(const Memory *memory) {
+    return &memory->touched;
+}
+
+const uint8_t *memory_peek_page(const Memory *memory, uint32_t number) {
+    return memory->pages[number].bytes;
 }
 
 static bool guard_lets_go(const Memory *memory, uint32_t address, uint32_t size) {
@@ -115,9 +168,12 @@ static void restrict_page(Memory *memory, uint32_t number, unsigned permissions)
     free(page->code);
     if (!permissions) {
         guard_lets_go(memory, number << PAGE_BITS, PAGE_BYTES);
-        free(is_backed(memory, number) ? NULL : page->bytes);
+        if (!is_backed(memory, number)) {
+            free(page->bytes);
+        }
+        page->bytes = NULL;
     }
-    *page = (Page){.bytes = permissions ? page->bytes : NULL};
+    *page = (Page){.bytes = page->bytes};
 }
 
 void memory_drop_freed_pages(Memory *memory) {
@@ -135,8 +191,7 @@ void memory_map(Memory *memory, uint32_t address, uint64_t size, unsigned permis
         return;
     }
     uint64_t end_page = align_up(address + size, PAGE_BYTES) >> PAGE_BITS;
-    Region region = {address >> PAGE_BITS, end_page < PAGE_COUNT ? end_page : PAGE_COUNT,
-                     permissions};
+    Region region = {address >> PAGE_BITS, least(end_page, PAGE_COUNT), permissions};
     // Visit whichever is fewer: the pages in the range, or those with bytes.
     uint32_t length = region.end_page - region.first_page;
     bool by_range = length < memory->touched.count;
@@ -154,6 +209,25 @@ void memory_map(Memory *memory, uint32_t address, uint64_t size, unsigned permis
     }
     replace_regions(&memory->regions, region);
     backing_update(memory, region);
+}
+
+static void map_pages(Memory *memory, uint32_t first, uint32_t end, unsigned permissions) {
+    memory_map(memory, first << PAGE_BITS, (uint64_t)(end - first) << PAGE_BITS, permissions);
+}
+
+void memory_set_regions(Memory *memory, const Regions *regions) {
+    if (memory->regions.count == regions->count &&
+        memcmp(memory->regions.items, regions->items, regions->count * sizeof(Region)) == 0) {
+        return;
+    }
+    uint32_t done = 0;
+    for (size_t i = 0; i < regions->count; i++) {
+        Region region = regions->items[i];
+        map_pages(memory, done, region.first_page, 0);
+        map_pages(memory, region.first_page, region.end_page, region.permissions);
+        done = region.end_page;
+    }
+    map_pages(memory, done, PAGE_COUNT, 0);
 }
 
 static Page *touch(Memory *memory, uint32_t address) {

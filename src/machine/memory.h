@@ -1,11 +1,36 @@
-// What the rest of the machine needs from its memory.
+// The inside of Memory, for the rest of the machine and for the translator.
 
 #ifndef HILO_MACHINE_MEMORY_H
 #define HILO_MACHINE_MEMORY_H
 
-#include "hilo/machine.h"
+#include "hilo/memory.h"
 
 enum { PAGE_WORDS = PAGE_BYTES / 4 };
+
+// A null `read` or `write` sends the access down the slow path, which serves first touches, text,
+// devices and guards alike.
+typedef struct {
+    uint8_t *read, *write;
+    Decoded *code;
+    uint8_t *bytes; // In the machine's byte order. NULL until the page is touched.
+} Page;
+
+// 4 GiB of the host's addresses, in which each readable page lies at its own address. The host
+// allows there only what the program may do with no slow path.
+typedef struct {
+    uint8_t *base; // NULL while pages lie anywhere.
+    // Sets MAY_READ and MAY_WRITE. With neither, the bytes become zeros.
+    bool (*protect)(uint8_t *start, uint64_t size, unsigned permissions);
+} Backing;
+
+struct Memory {
+    Page *pages; // PAGE_COUNT of them. The host provides only the parts that are touched.
+    Regions regions;
+    PageNumbers touched; // The pages that have bytes.
+    WriteGuard guard;
+    CodeWatcher code_watcher;
+    Backing backing;
+};
 
 void memory_open(Memory *memory);
 void memory_clear(Memory *memory); // Unmaps everything.
@@ -30,6 +55,9 @@ static inline bool is_backed(const Memory *memory, uint32_t page_number) {
            memory->pages[page_number].bytes == backed_bytes(memory, page_number);
 }
 
+// Moves the pages into `backing`. They move out again, and the memory's `backing.base` is NULL, as
+// soon as it cannot serve: when a page of code is written to, say, or the host refuses.
+void memory_use_backing(Memory *memory, Backing backing);
 // Makes the backing, if there is one, agree with a region that has changed.
 void backing_update(Memory *memory, Region region);
 void backing_leave(Memory *memory);

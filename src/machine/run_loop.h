@@ -1,10 +1,25 @@
 // The interpreter. It is compiled twice: bare, and with OBSERVED true.
 //
-// It is threaded: each instruction has a label, and ends by jumping straight to the next one's, so
-// the host predicts each of those jumps separately. Like the hardware, it keeps the instruction in
-// hand and the one to follow. A delay slot is then nothing special: a branch just replaces the
-// second.
+// Like the hardware, it keeps two instructions in hand: the current one, and the next. An ordinary
+// instruction moves both on. A branch that is taken only chooses what follows the next one, so a
+// delay slot is nothing special:
+//
+//                                      after it has run:   current   next
+//     0x100         li   $t0, 1                            0x104     0x108
+//     0x104         bnez $t0, done                         0x108     0x200
+//     0x108         addi $t1, $t1, 1   the delay slot      0x200     0x204
+//     0x200  done:  ...
+//
+// On a machine with no delay slots, the branch replaces both at once.
+//
+// The two are pointers into the page's array of decoded instructions, so no word is fetched or
+// decoded twice. One that has not been decoded yet has the operation OP_INVALID, whose label leads
+// to fetch().
+//
+// The loop is "threaded": each operation has a label, and ends by jumping straight to the label of
+// the next. The host predicts each of those jumps separately, which it could not do for a switch.
 
+#include "machine/call_chain.h"
 #include "machine/execute_control.h"
 #include "machine/execute_float.h"
 #include "machine/execute_integer.h"
@@ -23,11 +38,11 @@ typedef struct {
 // Where the instruction at `address` is or will be. Whether it may run is not asked until it is
 // reached, since a delay slot comes first. `in_use` must not be disturbed.
 ALWAYS_INLINE const Decoded *locate(Machine *machine, uint32_t address, const Decoded *in_use) {
-    const Decoded *code = machine->memory.pages[address >> PAGE_BITS].code;
+    const Decoded *code = page_at(machine, address)->code;
     if (LIKELY(code && address % 4 == 0)) {
         return code + address % PAGE_BYTES / 4;
     }
-    Decoded *stray = machine->strays[in_use == machine->strays[0]];
+    Decoded *stray = internals(machine)->strays[in_use == internals(machine)->strays[0]];
     stray[0].instruction.address = address;
     stray[1].instruction.address = address + 4;
     return stray;
@@ -61,14 +76,15 @@ ALWAYS_INLINE void move_on(Machine *machine, Cursor *cursor, Outcome outcome) {
                       : locate(machine, current->instruction.immediate, cursor->next));
         break;
     case OUTCOME_INDIRECT:
-        branch_to(machine, cursor, locate(machine, machine->jump_target, cursor->next));
+        branch_to(machine, cursor, locate(machine, internals(machine)->jump_target, cursor->next));
         break;
     case OUTCOME_SKIP_SLOT:
         go_to(cursor, locate(machine, cursor->next->instruction.address + 4, NULL));
         break;
     case OUTCOME_RESUME:
-        machine->processor.last_branch = machine->jump_target; // So it is not a delay slot.
-        go_to(cursor, locate(machine, machine->jump_target, NULL));
+        machine->processor.last_branch =
+            internals(machine)->jump_target; // So it is not a delay slot.
+        go_to(cursor, locate(machine, internals(machine)->jump_target, NULL));
         break;
     default:
         go_to(cursor, cursor->next);
@@ -102,7 +118,7 @@ ALWAYS_INLINE bool run_one(Machine *machine, Cursor *cursor, InstructionClass cl
     if (OBSERVED) {
         step.outcome = outcome;
         machine->processor.instructions++;
-        machine->step_handlers[class](machine->observers, machine, &step);
+        internals(machine)->step_handlers[class](internals(machine)->observers, machine, &step);
     }
     if (UNLIKELY(outcome == OUTCOME_YIELD || outcome == OUTCOME_RESUME ||
                  (OBSERVED && machine->stop_requested))) {
@@ -116,17 +132,25 @@ ALWAYS_INLINE bool run_one(Machine *machine, Cursor *cursor, InstructionClass cl
 // decoded, so breakpoints cost nothing until they are reached.
 ALWAYS_INLINE bool fetch(Machine *machine, Cursor *cursor) {
     uint32_t address = cursor->current->instruction.address;
-    const Decoded *code = machine->memory.pages[address >> PAGE_BITS].code;
-    const Decoded *found = code && address % 4 == 0 ? code + address % PAGE_BYTES / 4 : NULL;
-    if (!found || found->instruction.operation == OP_INVALID) {
-        bool is_breakpoint = has_breakpoint(machine, address);
-        found = is_breakpoint ? NULL : fetch_slowly(machine, address);
+    const Decoded *found = decoded_at(machine, address);
+    if (!found) {
+        if (has_breakpoint(machine, address)) {
+            cursor->stop = STOP_BREAKPOINT;
+            return false;
+        }
+        found = fetch_slowly(machine, address);
         if (!found) {
-            cursor->stop = is_breakpoint ? STOP_BREAKPOINT : STOP_EXCEPTION;
+            cursor->stop = STOP_EXCEPTION;
+            return false;
+        }
+        if (machine->follows_every_return && replaces_stack_pointer(found)) {
+            cursor->stop = STOP_STACK_SWITCH;
             return false;
         }
     }
-    cursor->next = cursor->next == cursor->current + 1 ? found + 1 : cursor->next;
+    if (cursor->next == cursor->current + 1) {
+        cursor->next = found + 1;
+    }
     cursor->current = found;
     return true;
 }

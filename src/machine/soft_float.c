@@ -1,6 +1,18 @@
 // IEEE 754 arithmetic in the textbook's steps: unpack the operands, align them, operate on their
 // significands, then normalise, round and pack the result. One implementation serves both formats,
 // which differ only in their FloatLayout.
+//
+// Every operation ends in soft_round. A significand keeps three extra bits until then: the guard,
+// round and sticky bits. To add 16777216 (2^24) and 3 as singles, whose fractions have 23 bits:
+//
+//     unpack     1.00000000000000000000000 000 x 2^24
+//                1.10000000000000000000000 000 x 2^1
+//     align      0.00000000000000000000001 100 x 2^24    the smaller moves 23 places right
+//     add        1.00000000000000000000001 100 x 2^24    it is already normalised
+//     round      1.00000000000000000000010     x 2^24    16777220, and the result is inexact
+//
+// Extra bits below 100 are less than half of the last place, and are dropped. Above 100, they add
+// one to the last place. Exactly 100, as here, is a tie, which goes to the even neighbour.
 
 #include "hilo/soft_float.h"
 
@@ -52,10 +64,13 @@ ALWAYS_INLINE FloatParts unpack(FloatFormat format, uint64_t bits) {
                          .kind = FLOAT_FINITE,
                          .negative = bits >> (layout.fraction_bits + layout.exponent_bits) & 1};
     if (exponent == low_bits(layout.exponent_bits)) {
-        bool signalling = fraction >> (layout.fraction_bits - 1);
-        number.kind = signalling ? FLOAT_SIGNALLING_NAN
-                      : fraction ? FLOAT_QUIET_NAN
-                                 : FLOAT_INFINITE;
+        if (fraction == 0) {
+            number.kind = FLOAT_INFINITE;
+        } else if (fraction >> (layout.fraction_bits - 1)) {
+            number.kind = FLOAT_SIGNALLING_NAN;
+        } else {
+            number.kind = FLOAT_QUIET_NAN;
+        }
     } else if (exponent) {
         number.significand |= (uint64_t)1 << point_of(format); // The hidden bit.
     } else if (fraction) {
@@ -87,7 +102,9 @@ static uint64_t infinity(FloatFormat format, bool negative) {
 }
 
 static uint64_t not_a_number(FloatContext *context, FloatFormat format, bool invalid) {
-    context->flags |= invalid ? FLAG_INVALID : 0;
+    if (invalid) {
+        context->flags |= FLAG_INVALID;
+    }
     return infinity(format, false) | low_bits(float_layout(format).fraction_bits - 1);
 }
 
@@ -133,7 +150,9 @@ static FloatParts denormalise(FloatContext *context, FloatFormat format, FloatPa
     // MIPS judges tininess after rounding: a number that would round up to a normal is not tiny.
     bool is_tiny = places > 1 || !(rounded(context->rounding, number) >> layout.fraction_bits >> 1);
     number = shifted(number, places);
-    context->flags |= is_tiny && is_inexact(number) ? FLAG_UNDERFLOW : 0;
+    if (is_tiny && is_inexact(number)) {
+        context->flags |= FLAG_UNDERFLOW;
+    }
     record(context, STEP_DENORMALISE, places, number);
     return number;
 }
@@ -158,7 +177,9 @@ uint64_t soft_round(FloatContext *context, FloatFormat format, FloatParts number
         number = denormalise(context, format, number);
     }
 
-    context->flags |= is_inexact(number) ? FLAG_INEXACT : 0;
+    if (is_inexact(number)) {
+        context->flags |= FLAG_INEXACT;
+    }
     uint64_t kept = number.significand >> EXTRA_BITS;
     uint64_t result = rounded(context->rounding, number);
     number.significand = result << EXTRA_BITS;
@@ -258,7 +279,9 @@ uint64_t soft_divide(FloatContext *context, FloatFormat format, uint64_t a, uint
         return not_a_number(context, format, true);
     }
     if (x.kind == FLOAT_INFINITE || y.kind == FLOAT_ZERO) {
-        context->flags |= x.kind == FLOAT_FINITE ? FLAG_DIVIDE_BY_ZERO : 0;
+        if (x.kind == FLOAT_FINITE) {
+            context->flags |= FLAG_DIVIDE_BY_ZERO;
+        }
         return infinity(format, negative);
     }
     if (x.kind == FLOAT_ZERO || y.kind == FLOAT_INFINITE) {
@@ -282,7 +305,9 @@ static uint64_t sticky_root(uint64_t radicand, int point) {
         pending <<= 2;
         uint64_t trial = root << 2 | 1;
         bool fits = remainder >= trial;
-        remainder -= fits ? trial : 0;
+        if (fits) {
+            remainder -= trial;
+        }
         root = root << 1 | fits;
     }
     return root | (remainder != 0);
@@ -312,7 +337,9 @@ FloatOrder soft_compare(FloatContext *context, FloatFormat format, uint64_t a, u
     FloatParts x = unpack(format, a);
     FloatParts y = unpack(format, b);
     if (is_nan(x) || is_nan(y)) {
-        context->flags |= signalling || either_is(FLOAT_SIGNALLING_NAN, x, y) ? FLAG_INVALID : 0;
+        if (signalling || either_is(FLOAT_SIGNALLING_NAN, x, y)) {
+            context->flags |= FLAG_INVALID;
+        }
         return ORDER_UNORDERED;
     }
     // The one that is further from zero decides, by its sign.
@@ -351,10 +378,14 @@ int64_t soft_to_integer(FloatContext *context, FloatFormat format, uint64_t a, u
     if (x.kind <= FLOAT_FINITE && x.exponent < 64) {
         // Bring the units' place to the last bit of the fraction, so that rounding drops the rest.
         int places = float_layout(format).fraction_bits - x.exponent;
-        x = places > 0 ? shifted(x, places) : x;
+        if (places > 0) {
+            x = shifted(x, places);
+        }
         uint64_t magnitude = rounded(context->rounding, x) << (places < 0 ? -places : 0);
         if (magnitude <= largest + x.negative) {
-            context->flags |= is_inexact(x) ? FLAG_INEXACT : 0;
+            if (is_inexact(x)) {
+                context->flags |= FLAG_INEXACT;
+            }
             return (int64_t)(x.negative ? -magnitude : magnitude);
         }
     }

@@ -44,17 +44,12 @@ const char *bitmap_parse(const char *text, Bitmap *bitmap) {
 }
 
 // Memory that was never touched is black, and looking does not touch it.
-static uint32_t colour_at(const Machine *machine, uint32_t address) {
-    const uint8_t *page = machine->memory.pages[address >> PAGE_BITS].bytes;
-    return page ? read_number(page + address % PAGE_BYTES, 4, machine->big_endian) : 0;
-}
-
 void bitmap_draw(const Bitmap *bitmap, const Machine *machine, uint8_t *pixels) {
     uint32_t columns = bitmap->width / bitmap->unit_width;
     for (uint32_t y = 0; y < bitmap->height; y++) {
         uint32_t row = bitmap->base + 4 * columns * (y / bitmap->unit_height);
         for (uint32_t x = 0; x < bitmap->width; x++, pixels += 4) {
-            uint32_t colour = colour_at(machine, row + 4 * (x / bitmap->unit_width));
+            uint32_t colour = machine_peek(machine, row + 4 * (x / bitmap->unit_width), 4);
             write_number(pixels, 4, true, colour << 8 | 0xff);
         }
     }

@@ -86,8 +86,7 @@ static uint32_t read_device(void *context, uint32_t address, unsigned size) {
         return read_register(process, offset & ~3U);
     }
     process->state.devices.idle_polls += offset == KEYBOARD_CONTROL || offset == DISPLAY_CONTROL;
-    const uint8_t *bytes = process->machine->memory.pages[DEVICE_BASE >> PAGE_BITS].bytes;
-    return bytes ? read_number(bytes + offset, size, process->machine->big_endian) : 0;
+    return machine_peek(process->machine, address, size);
 }
 
 static void write_device(void *context, uint32_t address, unsigned size, uint32_t value) {
@@ -104,11 +103,11 @@ static void write_device(void *context, uint32_t address, unsigned size, uint32_
     }
     uint8_t bytes[4];
     write_number(bytes, size, process->machine->big_endian, value);
-    memory_poke(&process->machine->memory, address, bytes, size);
+    memory_poke(process->machine->memory, address, bytes, size);
 }
 
 void devices_attach(Process *process) {
-    memory_map(&process->machine->memory, DEVICE_BASE, PAGE_BYTES, IS_DEVICE);
+    memory_map(process->machine->memory, DEVICE_BASE, PAGE_BYTES, IS_DEVICE);
     process->machine->devices = (DeviceBus){read_device, write_device, process};
 }
 

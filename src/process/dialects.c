@@ -5,7 +5,7 @@
 static const Dialect DIALECTS[DIALECT_COUNT] = {
     {
         .name = DIALECT_SPIM,
-        .habits = {COURSE_HABITS},
+        .quirks = {COURSE_QUIRKS},
         .stack_pointer = 0x7fffeff0,
         .status_register = 0x3000ff10,
         .heap_base = 0x10020000,
@@ -20,7 +20,7 @@ static const Dialect DIALECTS[DIALECT_COUNT] = {
     },
     {
         .name = DIALECT_MARS,
-        .habits = {COURSE_HABITS, .nested_exception_sets_epc = true},
+        .quirks = {COURSE_QUIRKS, .nested_exception_sets_epc = true},
         .stack_pointer = 0x7fffeffc,
         .status_register = 0x0000ff11,
         .heap_base = 0x10040000,

@@ -69,7 +69,7 @@ int64_t file_read(Process *process, uint32_t descriptor, uint32_t address, uint3
         return -EBADF;
     }
     // Programs often name a size far larger than the file, or the buffer.
-    uint32_t room = memory_extent(&process->machine->memory, address, size, MAY_WRITE);
+    uint32_t room = memory_extent(process->machine->memory, address, size, MAY_WRITE);
     if (room == 0 && size > 0) {
         return -EFAULT;
     }
@@ -108,7 +108,7 @@ int64_t file_write(Process *process, uint32_t descriptor, uint32_t address, uint
     if (!file || !(file->flags & OPEN_WRITE)) {
         return -EBADF;
     }
-    if (memory_extent(&process->machine->memory, address, size, MAY_READ) != size) {
+    if (memory_extent(process->machine->memory, address, size, MAY_READ) != size) {
         return -EFAULT;
     }
     uint32_t done = 0;

@@ -14,7 +14,7 @@ bool claim_memory(Process *process, uint64_t size) {
 
 bool move_heap_end(Process *process, uint64_t end) {
     SystemState *state = &process->state;
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     uint64_t mapped = align_up(state->heap_end, PAGE_BYTES);
     if (end < state->heap_end) {
         uint64_t kept = align_up(end, PAGE_BYTES);

@@ -19,7 +19,7 @@ void map_stack(Process *process, unsigned permissions) {
         size = SMALLEST_STACK;
     }
     process->stack_start = STACK_END - size;
-    memory_map(&process->machine->memory, process->stack_start, size, permissions);
+    memory_map(process->machine->memory, process->stack_start, size, permissions);
 }
 
 void start_heap_past(Process *process, uint64_t address) {
@@ -59,7 +59,7 @@ void process_load(Process *process, Machine *machine, const Object *image,
     machine->big_endian = image->needs.big_endian;
     machine->delay_slots = image->needs.delay_slots == DELAY_SLOTS_ON;
     machine->lacks_fpu = image->needs.other_fpu;
-    machine->habits = process->dialect->habits;
+    machine->quirks = process->dialect->quirks;
     machine->exception_vector = find_exception_vector(image);
     machine->processor.cp0[CP0_STATUS] = process->dialect->status_register;
     machine_jump(machine, image->entry);

@@ -47,11 +47,8 @@ void fail_syscall(Process *process, Ending ending, const char *format, ...) {
 // ---- Syscalls and exceptions ----
 
 static bool is_at_end_of_text(const Process *process) {
-    Machine *machine = process->machine;
-    const uint8_t *page = machine->memory.pages[machine->processor.pc >> PAGE_BITS].read;
-    return page && machine->processor.pc % 4 == 0 &&
-           read_number(page + machine->processor.pc % PAGE_BYTES, 4, machine->big_endian) ==
-               END_OF_TEXT_WORD;
+    uint32_t pc = process->machine->processor.pc;
+    return pc % 4 == 0 && machine_peek(process->machine, pc, 4) == END_OF_TEXT_WORD;
 }
 
 static void reach_end_of_text(Process *process) {

@@ -5,7 +5,7 @@
 uint32_t push_bytes(Process *process, const void *bytes, uint32_t size) {
     uint32_t *stack_pointer = &process->machine->processor.registers[REGISTER_SP];
     *stack_pointer -= size;
-    if (!memory_write(&process->machine->memory, *stack_pointer, bytes, size)) {
+    if (!memory_write(process->machine->memory, *stack_pointer, bytes, size)) {
         end_process(process, PROCESS_LIMITED, ENDING_MEMORY_LIMIT);
     }
     return *stack_pointer;
@@ -15,8 +15,8 @@ void write_words(Machine *machine, uint32_t address, const StackWords *words) {
     for (size_t i = 0; i < words->count; i++) {
         uint8_t bytes[4];
         write_number(bytes, 4, machine->big_endian, words->items[i]);
-        if (memory_permissions(&machine->memory, address + 4 * i)) {
-            memory_poke(&machine->memory, address + 4 * i, bytes, 4);
+        if (memory_permissions(machine->memory, address + 4 * i)) {
+            memory_poke(machine->memory, address + 4 * i, bytes, 4);
         }
     }
 }

@@ -6,7 +6,7 @@
 void record_effect(Process *process, Effect effect) {
     enum { NANOSECONDS_PER_EFFECT = 20 }; // And one for each byte.
     process->state.syscall_time += NANOSECONDS_PER_EFFECT + (uint64_t)effect.size;
-    if (process->machine->observers) {
+    if (machine_is_observed(process->machine)) {
         array_push(&process->effects, effect);
     }
 }
@@ -35,7 +35,7 @@ void set_float_result(Process *process, FloatFormat format, uint64_t bits) {
 }
 
 bool copy_from_program(Process *process, uint32_t address, void *bytes, uint32_t size) {
-    bool copied = memory_read(&process->machine->memory, address, bytes, size);
+    bool copied = memory_read(process->machine->memory, address, bytes, size);
     if (copied && size) {
         record_effect(process, (Effect){EFFECT_READS_MEMORY, address, size});
     }
@@ -43,7 +43,7 @@ bool copy_from_program(Process *process, uint32_t address, void *bytes, uint32_t
 }
 
 bool copy_to_program(Process *process, uint32_t address, const void *bytes, uint32_t size) {
-    bool copied = memory_write(&process->machine->memory, address, bytes, size);
+    bool copied = memory_write(process->machine->memory, address, bytes, size);
     if (copied && size) {
         record_effect(process, (Effect){EFFECT_WRITES_MEMORY, address, size});
     }
@@ -52,7 +52,7 @@ bool copy_to_program(Process *process, uint32_t address, const void *bytes, uint
 
 bool copy_string_from_program(Process *process, uint32_t address, Buffer *text) {
     text->length = 0;
-    bool copied = memory_read_string(&process->machine->memory, address, text);
+    bool copied = memory_read_string(process->machine->memory, address, text);
     if (copied) {
         record_effect(process, (Effect){EFFECT_READS_MEMORY, address, text->length + 1});
     } else {
@@ -64,7 +64,7 @@ bool copy_string_from_program(Process *process, uint32_t address, Buffer *text) 
 void fail_pointer(Process *process, Register number, Permission needed) {
     Machine *machine = process->machine;
     uint32_t address = machine->processor.registers[number];
-    uint32_t good = memory_extent(&machine->memory, address, UINT32_MAX, needed);
+    uint32_t good = memory_extent(machine->memory, address, UINT32_MAX, needed);
     fail_syscall(process, ENDING_BAD_POINTER,
                  good ? "syscall %u ran out of memory that it may %s, starting from %s = 0x%08x"
                       : "syscall %u needs an address that it may %s, but %s is 0x%08x",

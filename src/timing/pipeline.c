@@ -91,8 +91,7 @@ static OUT_OF_LINE void guess_target(Timing *timing, const Machine *machine, con
     unsigned distance = 1 + machine->delay_slots;
     uint32_t next = address + 4 * distance;
     uint32_t wrong_path = next;
-    uint32_t target =
-        step->outcome == OUTCOME_INDIRECT ? machine->jump_target : decoded->instruction.immediate;
+    uint32_t target = step->outcome == OUTCOME_INDIRECT ? step->rs : decoded->instruction.immediate;
     if (!predict_target(&timing->predictor, decoded, target, next, &wrong_path)) {
         redirect(timing, distance, STAGE_ID,
                  decoded->class == CLASS_JUMP ? STALL_JUMP : STALL_UNKNOWN_TARGET, address,

@@ -46,7 +46,7 @@ static const Rule *rule_for(const Decoded *decoded) {
 unsigned straight_length(const Machine *machine, uint32_t address) {
     unsigned length = 0;
     for (; length < LONGEST_BLOCK; length++) {
-        const Decoded *decoded = machine_decoded(machine, address + 4 * length);
+        const Decoded *decoded = decoded_at(machine, address + 4 * length);
         if (!decoded || is_branch(decoded) || decoded->instruction.operation == OP_SYSCALL) {
             break;
         }
@@ -58,7 +58,7 @@ static Decoded *instruction_at(const Compiler *compiler, uint32_t address) {
     if (compiler->decodes_ahead) {
         machine_decode(compiler->machine, address);
     }
-    return machine_decoded(compiler->machine, address);
+    return decoded_at(compiler->machine, address);
 }
 
 bool may_start_block(const Compiler *compiler, uint32_t address) {
@@ -252,7 +252,7 @@ bool compile_batch(Compiler *compiler, Addresses *roots) {
     for (size_t i = 0; i < compiler->links.count; i++) {
         // Decoding ahead into every callee would take in most of the C library.
         Link link = compiler->links.items[i];
-        if (!link.is_call || machine_decoded(compiler->machine, link.address)) {
+        if (!link.is_call || decoded_at(compiler->machine, link.address)) {
             translate_chain(compiler, link.address);
         }
     }

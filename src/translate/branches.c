@@ -96,8 +96,8 @@ static Place value_before(Compiler *compiler, const Decoded *writer, Register nu
     if (!writer || !lists(writer->registers.writes, number)) {
         return place;
     }
-    move_value(compiler, IN_MACHINE(jump_target), place);
-    return IN_MACHINE(jump_target);
+    move_value(compiler, IN_INTERNALS(jump_target), place);
+    return IN_INTERNALS(jump_target);
 }
 
 // ---- Conditional branches ----
@@ -199,15 +199,15 @@ static bool hides_last_branch(const Compiler *compiler, uint32_t address) {
     unsigned length = straight_length(machine, address);
     uint32_t end = address + 4 * length;
     unsigned permissions =
-        memory_permissions(&machine->memory, address) | memory_permissions(&machine->memory, end);
-    bool may_be_slot = machine->delay_slots && is_branch(machine_decoded(machine, address - 4));
-    const Decoded *last = machine_decoded(machine, end);
+        memory_permissions(machine->memory, address) | memory_permissions(machine->memory, end);
+    bool may_be_slot = machine->delay_slots && is_branch(decoded_at(machine, address - 4));
+    const Decoded *last = decoded_at(machine, end);
     if (may_be_slot || !last || form_of(&last->instruction).kind == UNKNOWN ||
         permissions & MAY_WRITE) {
         return false;
     }
     for (unsigned i = 0; i <= length; i++) {
-        machine_decoded(machine, address + 4 * i)->is_translated = true;
+        decoded_at(machine, address + 4 * i)->is_translated = true;
     }
     return true;
 }
@@ -220,7 +220,7 @@ static void note_branch(Compiler *compiler, const Instruction *instruction, uint
         (is_conditional && !hides_last_branch(compiler, next))) {
         x86_move(CODE, IN_MACHINE(processor.last_branch), constant(instruction->address));
     }
-    Decoded *target = machine_decoded(compiler->machine, instruction->immediate);
+    Decoded *target = decoded_at(compiler->machine, instruction->immediate);
     if (is_direct && target) {
         target->is_target = true; // So that other blocks end there, and do not copy it.
     }
@@ -230,7 +230,7 @@ bool translate_branch(Compiler *compiler, const Decoded *branch, const Decoded *
                       uint32_t *next) {
     const Instruction *instruction = &branch->instruction;
     BranchForm form = form_of(instruction);
-    bool skips = slot || (form.is_likely && compiler->machine->habits.likely_always_skips);
+    bool skips = slot || (form.is_likely && compiler->machine->quirks.likely_always_skips);
     *next = instruction->address + (skips ? 8 : 4);
     note_branch(compiler, instruction, *next);
     switch (form.kind) {

@@ -20,6 +20,7 @@
 // MACHINE points this far into the Machine, so that one byte reaches any of 64 registers.
 enum { MACHINE_BIAS = 128 };
 #define IN_MACHINE(member) at(MACHINE, (int32_t)offsetof(Machine, member) - MACHINE_BIAS)
+#define IN_INTERNALS(member) at(MACHINE, (int32_t)offsetof(Internals, member) - MACHINE_BIAS)
 #define IN_FRAME(member) at(GUEST_MEMORY, (int32_t)offsetof(Frame, member) - FRAME_DISTANCE)
 
 enum { LONGEST_BLOCK = 128 };

@@ -151,7 +151,7 @@ TRANSLATE(from_word) {
 }
 
 static bool truncates(const Machine *machine, unsigned detail) {
-    return (detail & ACTION) == SSE_TRUNCATE || machine->habits.conversion_truncates;
+    return (detail & ACTION) == SSE_TRUNCATE || machine->quirks.conversion_truncates;
 }
 
 TRANSLATE(to_word) {

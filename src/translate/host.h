@@ -3,7 +3,7 @@
 #ifndef HILO_TRANSLATE_HOST_H
 #define HILO_TRANSLATE_HOST_H
 
-#include "hilo/machine.h"
+#include "machine/internals.h"
 
 #if defined(__x86_64__) && defined(__LP64__) && defined(__linux__) && !defined(HILO_NO_TRANSLATOR)
 #define HOST_CAN_TRANSLATE 1

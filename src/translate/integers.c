@@ -182,7 +182,7 @@ TRANSLATE(accumulate) {
 }
 
 TRANSLATE(mul) {
-    if (compiler->machine->habits.mul_writes_hi_lo) {
+    if (compiler->machine->quirks.mul_writes_hi_lo) {
         translate_mult(compiler, instruction, 0);
         move_value(compiler, RD, EAX);
         return;

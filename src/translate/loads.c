@@ -24,7 +24,7 @@ static Place look_in_page_table(Compiler *compiler, unsigned size, Direction dir
     x86_move(CODE, EAX, ECX);
     x86_shift(CODE, SHIFT_RIGHT, EAX, constant(PAGE_BITS));
     x86_shift(CODE, SHIFT_LEFT, EAX, constant(5));
-    x86_arithmetic(CODE, WIDE | ADD, EAX, IN_MACHINE(memory.pages));
+    x86_arithmetic(CODE, WIDE | ADD, EAX, IN_INTERNALS(memory.pages));
     x86_binary(CODE, WIDE | X86_LOAD, RAX, at(RAX, direction));
     x86_binary(CODE, WIDE | X86_TEST, RAX, EAX);
     leave_if(compiler, IF_EQUAL);
@@ -56,7 +56,7 @@ static unsigned size_of(const Instruction *instruction) {
 // The low bits of its address that must be zero.
 static unsigned alignment_bits(const Compiler *compiler, const Instruction *instruction) {
     unsigned size = size_of(instruction);
-    return (size == 8 && compiler->machine->habits.word_aligned_doubles ? 4 : size) - 1;
+    return (size == 8 && compiler->machine->quirks.word_aligned_doubles ? 4 : size) - 1;
 }
 
 static Place reach_if_aligned(Compiler *compiler, const Instruction *instruction, Place base,
@@ -114,7 +114,7 @@ TRANSLATE(sc) {
     x86_with_byte(CODE, X86_TEST_BYTE, IN_MACHINE(processor.link_broken), true);
     leave_if(compiler, IF_NOT_EQUAL);
     translate_store(compiler, instruction, X86_STORE);
-    if (!compiler->machine->habits.sc_keeps_register) {
+    if (!compiler->machine->quirks.sc_keeps_register) {
         move_value(compiler, RT, constant(1));
     }
 }

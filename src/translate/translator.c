@@ -59,8 +59,7 @@ typedef struct {
 // How many instructions lie between `address` and the start of the next block: at least 1.
 static unsigned rest_of_block(const Machine *machine, uint32_t address) {
     unsigned length = straight_length(machine, address);
-    bool has_slot =
-        machine->delay_slots && is_branch(machine_decoded(machine, address + 4 * length));
+    bool has_slot = machine->delay_slots && is_branch(decoded_at(machine, address + 4 * length));
     return length + 1 + has_slot;
 }
 
@@ -71,7 +70,7 @@ static void sample_registers(Translator *translator, uint32_t address) {
     const Machine *machine = translator->compiler.machine;
     unsigned length = rest_of_block(machine, address);
     for (unsigned i = 0; i < length; i++) {
-        const Decoded *decoded = machine_decoded(machine, address + 4 * i);
+        const Decoded *decoded = decoded_at(machine, address + 4 * i);
         RegisterUse use = decoded ? decoded->registers : (RegisterUse){0};
         for (const uint8_t *read = use.reads; *read; read++) {
             translator->weights[*read] += LONGEST_BLOCK / length;
@@ -110,13 +109,13 @@ static void adopt_plan(Translator *translator, Plan plan) {
 
 static bool backing_is_wanted(const Compiler *compiler) {
     return compiler->space.fault_count < MOST_FAULTS &&
-           !compiler->machine->memory.guard.before_write;
+           !compiler->machine->memory->guard.before_write;
 }
 
 // Reviews come at ever longer intervals, so their cost stays small beside the program's own.
 static void review(Translator *translator) {
     Compiler *compiler = &translator->compiler;
-    Memory *memory = &compiler->machine->memory;
+    Memory *memory = compiler->machine->memory;
     Plan plan = compiler->plan;
     choose_pins(&plan, translator->weights);
     memset(translator->weights, 0, sizeof translator->weights);
@@ -137,7 +136,7 @@ static void update_plan(Translator *translator) {
     const Machine *machine = compiler->machine;
     const FloatStatus *status = &machine->processor.float_status;
     if (compiler->plan.is_direct &&
-        !(machine->memory.backing.base && backing_is_wanted(compiler))) {
+        !(machine->memory->backing.base && backing_is_wanted(compiler))) {
         compiler->space.fault_count += FAULTS_FOR_LEAVING_BACKING;
         Plan plan = compiler->plan;
         plan.is_direct = false;
@@ -281,14 +280,14 @@ static Stop run(void *context, Machine *machine, uint64_t budget) {
 // ---- Belonging to a machine ----
 
 // Blocks are linked to one another, so if one must go they all do. The hot ones soon come back.
-static void code_changed(void *context, uint32_t address, uint32_t size) {
+static void code_changed(void *context, const Decoded *first, size_t count) {
     Translator *translator = context;
     Compiler *compiler = &translator->compiler;
-    Decoded *code = compiler->machine->memory.pages[address >> PAGE_BITS].code;
-    uint32_t offset = address % PAGE_BYTES;
-    for (uint32_t word = offset / 4; compiler->blocks.count && word * 4 < offset + size; word++) {
-        if (code[word].is_translated) {
-            code[word].is_translated = false;
+    uint32_t address = first->instruction.address;
+    Decoded *code = page_at(compiler->machine, address)->code + address % PAGE_BYTES / 4;
+    for (size_t i = 0; compiler->blocks.count && i < count; i++) {
+        if (code[i].is_translated) {
+            code[i].is_translated = false;
             forget_all_code(compiler);
             rest(translator); // In case it keeps changing.
         }
@@ -322,14 +321,15 @@ bool translator_attach(Machine *machine, bool eagerly) {
     translator->compiler.decodes_ahead = eagerly;
     translator->schedule = eagerly ? &EAGERLY : &WHEN_HOT;
     reset(translator);
-    machine->engine = (Engine){.run = run, .reset = reset, .free = release, .context = translator};
-    machine->memory.code_watcher = (CodeWatcher){code_changed, translator};
+    internals(machine)->engine =
+        (Engine){.run = run, .reset = reset, .free = release, .context = translator};
+    memory_set_code_watcher(machine->memory, (CodeWatcher){code_changed, translator});
     return true;
 }
 
 uint64_t translator_instructions_run(const Machine *machine) {
-    const Translator *translator = machine->engine.context;
-    return machine->engine.run == run ? translator->instructions_run : 0;
+    const Translator *translator = internals(machine)->engine.context;
+    return internals(machine)->engine.run == run ? translator->instructions_run : 0;
 }
 
 #else

@@ -50,18 +50,20 @@ static uint64_t mix(uint64_t digest, const void *bytes, size_t length) {
 // Pages of zeros are left out, since it cannot matter whether they have been touched.
 static uint64_t digest_state(const Rig *rig) {
     static const uint8_t ZEROS[PAGE_BYTES];
-    const Memory *memory = &rig->machine->memory;
+    const Memory *memory = rig->machine->memory;
     const SystemState *state = &rig->process.state;
     uint64_t digest = mix(state->heap_end + state->output_used + state->devices.key,
                           &rig->machine->processor, sizeof(Processor));
-    digest = mix(digest, memory->regions.items, memory->regions.count * sizeof(Region));
+    const Regions *regions = memory_regions(memory);
+    digest = mix(digest, regions->items, regions->count * sizeof(Region));
     for (size_t i = 0; i < MAX_OPEN_FILES; i++) {
         digest += state->descriptors[i].is_open * i;
     }
-    for (size_t i = 0; i < memory->touched.count; i++) {
-        uint32_t number = memory->touched.items[i];
-        if (memcmp(memory->pages[number].bytes, ZEROS, PAGE_BYTES) != 0) {
-            digest += mix(number, memory->pages[number].bytes, PAGE_BYTES);
+    const PageNumbers *touched = memory_touched_pages(memory);
+    for (size_t i = 0; i < touched->count; i++) {
+        uint32_t number = touched->items[i];
+        if (memcmp(memory_peek_page(memory, number), ZEROS, PAGE_BYTES) != 0) {
+            digest += mix(number, memory_peek_page(memory, number), PAGE_BYTES);
         }
     }
     return digest;

@@ -12,7 +12,7 @@ from harness import ROOT
 HEADER_FOLDERS = {
     "reference": "asm", "soft_float": "machine", "host": "process", "dialect": "process",
     "drop_ins": "process", "settings": "session", "disk": "session", "debug_values": "debug",
-    "tables": "isa", "sort": "base"}
+    "memory": "machine", "processor": "machine", "tables": "isa", "sort": "base"}
 # The translator is the machine's second engine, so it may see the machine's insides.
 MAY_SEE_INSIDE = {("translate", "machine")}
 # The engine does no I/O, so only these may use the operating system.
@@ -75,6 +75,6 @@ def test_a_breach_is_found(path: str, included: str) -> None:
 def test_only_a_drop_in_knows_which_simulator_it_imitates() -> None:
     """Everything else reads a setting of the Syntax, the Dialect or the processor."""
     users = {str(Path(path).parent) for path, text in c_files(ROOT / "src")
-             if re.search(r"\b(imitate_spim|imitate_mars|(SPIM|MARS)_(SYNTAX|HABITS|QUIRKS)|"
+             if re.search(r"\b(imitate_spim|imitate_mars|(SPIM|MARS)_(SYNTAX|QUIRKS)|"
                           r"(Spim|Mars)Personality)\b", text) and path != "asm/syntax.c"}
     assert users == {"process/spim", "process/mars", "cli/spim", "cli/mars"}

@@ -40,11 +40,11 @@ static uint32_t word_at(const Case *test, uint32_t index) {
 
 static void place_words(Machine *machine, const Case *test, uint32_t address,
                         unsigned permissions) {
-    memory_map(&machine->memory, address, 4 * test->count, permissions);
+    memory_map(machine->memory, address, 4 * test->count, permissions);
     for (uint32_t i = 0; i < test->count; i++) {
         uint8_t bytes[4];
         write_number(bytes, 4, test->big_endian, word_at(test, i));
-        memory_poke(&machine->memory, address + 4 * i, bytes, 4);
+        memory_poke(machine->memory, address + 4 * i, bytes, 4);
     }
 }
 
@@ -53,12 +53,12 @@ static void load(Machine *machine, const Case *test) {
     machine->big_endian = test->big_endian;
     machine->delay_slots = test->delay_slots;
     machine->exception_vector = test->has_handler ? EXCEPTION_VECTOR : 0;
-    machine->habits = dialect_settings(test->dialect)->habits;
+    machine->quirks = dialect_settings(test->dialect)->quirks;
     if (test->is_drop_in) {
-        machine->habits = test->dialect == DIALECT_MARS ? MARS_HABITS : SPIM_HABITS;
+        machine->quirks = test->dialect == DIALECT_MARS ? MARS_QUIRKS : SPIM_QUIRKS;
     }
     place_words(machine, test, TEXT, MAY_READ | MAY_EXECUTE | test->writable_text * MAY_WRITE);
-    memory_map(&machine->memory, DATA - 0x8000, 0x10000, MAY_READ | MAY_WRITE);
+    memory_map(machine->memory, DATA - 0x8000, 0x10000, MAY_READ | MAY_WRITE);
     place_words(machine, test, DATA, MAY_READ | MAY_WRITE);
     if (test->has_handler) {
         place_words(machine, test, EXCEPTION_VECTOR, MAY_READ | MAY_EXECUTE);
@@ -106,10 +106,11 @@ static void compare_processors(const Machine *one, const Machine *other, Stop st
 
 static void compare_pages(const Memory *one, const Memory *other) {
     static const uint8_t ZEROS[PAGE_BYTES];
-    for (size_t i = 0; i < one->regions.count; i++) {
-        Region region = one->regions.items[i];
+    const Regions *regions = memory_regions(one);
+    for (size_t i = 0; i < regions->count; i++) {
+        Region region = regions->items[i];
         for (uint32_t page = region.first_page; page < region.end_page; page++) {
-            const uint8_t *a = one->pages[page].bytes, *b = other->pages[page].bytes;
+            const uint8_t *a = memory_peek_page(one, page), *b = memory_peek_page(other, page);
             require(same_bytes(a ? a : ZEROS, b ? b : ZEROS, PAGE_BYTES), "the memories agree");
         }
     }
@@ -137,6 +138,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         resume(interpreted, &test, stop, turn);
         resume(translated, &test, stop, turn);
     }
-    compare_pages(&interpreted->memory, &translated->memory);
+    compare_pages(interpreted->memory, translated->memory);
     return 0;
 }

@@ -7,7 +7,7 @@ enum { TEXT = 0x00400000, DATA = 0x10000000 };
 static void put(Machine *machine, uint32_t address, Operation operation, int32_t a, int32_t b,
                 int32_t c) {
     uint32_t word = instruction_encode(operation, (int32_t[MAX_OPERANDS]){a, b, c});
-    memory_poke(&machine->memory, address, &word, 4);
+    memory_poke(machine->memory, address, &word, 4);
 }
 
 // Counts in $t0 and $t1 for ever, with the branch as the last word of a page.
@@ -15,7 +15,7 @@ static Machine *counting_machine(bool delay_slots) {
     const uint32_t branch = TEXT + PAGE_BYTES - 4;
     Machine *machine = machine_new();
     machine->delay_slots = delay_slots;
-    memory_map(&machine->memory, TEXT, 2 * PAGE_BYTES, MAY_READ | MAY_EXECUTE);
+    memory_map(machine->memory, TEXT, 2 * PAGE_BYTES, MAY_READ | MAY_EXECUTE);
     put(machine, branch - 4, OP_ADDIU, REGISTER_T0, REGISTER_T0, 1);
     put(machine, branch, OP_BEQ, 0, 0, -8);
     put(machine, branch + 4, OP_ADDIU, REGISTER_T0 + 1, REGISTER_T0 + 1, 1);
@@ -75,17 +75,17 @@ TEST(memory_agrees_with_a_plain_array_of_pages) {
         uint32_t first = random_below(&seed, PAGES);
         uint32_t count = 1 + random_below(&seed, PAGES - first);
         unsigned chosen = (unsigned[]){0, MAY_READ, MAY_READ | MAY_WRITE}[random_below(&seed, 3)];
-        memory_map(&machine->memory, DATA + first * PAGE_BYTES, count * PAGE_BYTES - 1, chosen);
+        memory_map(machine->memory, DATA + first * PAGE_BYTES, count * PAGE_BYTES - 1, chosen);
         for (uint32_t page = 0; page < PAGES; page++) {
             permissions[page] = page - first < count ? chosen : permissions[page];
             uint8_t expected = permissions[page] ? first_bytes[page] : 0;
             uint8_t byte = 0;
             uint32_t address = DATA + page * PAGE_BYTES;
-            assert_int_equal(memory_read(&machine->memory, address, &byte, 1), !!permissions[page]);
+            assert_int_equal(memory_read(machine->memory, address, &byte, 1), !!permissions[page]);
             assert_int_equal(byte, expected);
             byte = random_bits(&seed);
             bool is_writable = permissions[page] & MAY_WRITE;
-            assert_int_equal(memory_write(&machine->memory, address, &byte, 1), is_writable);
+            assert_int_equal(memory_write(machine->memory, address, &byte, 1), is_writable);
             first_bytes[page] = is_writable ? byte : expected;
         }
     }

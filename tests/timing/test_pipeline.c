@@ -265,7 +265,7 @@ static void compare_one_run(Machine *machine, const Object *image, uint64_t *see
     load(&process, machine, image);
     Latches latches = {.config = random_config(seed),
                        .delay_slots = machine->delay_slots,
-                       .mul_writes_hi_lo = machine->habits.mul_writes_hi_lo};
+                       .mul_writes_hi_lo = machine->quirks.mul_writes_hi_lo};
     Recorder recorder = {{.after_step = record_step}, &latches.trace};
     Timing *quick = timing_new(&latches.config);
     Timing *detailed = timing_new(&latches.config);

@@ -4,6 +4,7 @@
 #include "../support/random_float.h"
 #include "hilo/drop_ins.h"
 #include "hilo/translate.h"
+#include "machine/memory.h"
 #include "translate/host.h"
 
 #include <pthread.h>
@@ -153,7 +154,7 @@ static void write_device(void *context, uint32_t address, unsigned size, uint32_
 static void put_word(Machine *machine, uint32_t address, uint32_t word) {
     uint8_t bytes[4];
     write_number(bytes, 4, machine->big_endian, word);
-    memory_poke(&machine->memory, address, bytes, 4);
+    memory_poke(machine->memory, address, bytes, 4);
 }
 
 // It sets the timer again, clears Cause and goes back.
@@ -165,7 +166,7 @@ static void load_handler(Recipe *recipe, Machine *machine) {
         instruction_encode(OP_MTC0, (int32_t[MAX_OPERANDS]){REGISTER_K0, CP0_COMPARE}),
         instruction_encode(OP_MTC0, (int32_t[MAX_OPERANDS]){REGISTER_ZERO, CP0_CAUSE}),
         instruction_encode(OP_ERET, (int32_t[MAX_OPERANDS]){0})};
-    memory_map(&machine->memory, EXCEPTION_VECTOR, sizeof words, READ_EXECUTE);
+    memory_map(machine->memory, EXCEPTION_VECTOR, sizeof words, READ_EXECUTE);
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         put_word(machine, EXCEPTION_VECTOR + 4 * i, words[i]);
     }
@@ -179,15 +180,15 @@ static void load_program(Recipe *recipe, Machine *machine) {
     machine->big_endian = one_in(recipe, 32);
     machine->delay_slots = !one_in(recipe, 3);
     DialectName dialect = below(recipe, DIALECT_COUNT);
-    machine->habits = dialect_settings(dialect)->habits;
+    machine->quirks = dialect_settings(dialect)->quirks;
     if (one_in(recipe, 4)) {
-        machine->habits = dialect == DIALECT_MARS ? MARS_HABITS : SPIM_HABITS;
+        machine->quirks = dialect == DIALECT_MARS ? MARS_QUIRKS : SPIM_QUIRKS;
     }
     machine->devices = (DeviceBus){read_device, write_device, machine};
-    memory_map(&machine->memory, TEXT, 4 * TEXT_WORDS,
+    memory_map(machine->memory, TEXT, 4 * TEXT_WORDS,
                READ_EXECUTE | recipe->changes_text * MAY_WRITE);
-    memory_map(&machine->memory, DATA, DATA_BYTES, READ_WRITE);
-    memory_map(&machine->memory, DEVICE, PAGE_BYTES, IS_DEVICE);
+    memory_map(machine->memory, DATA, DATA_BYTES, READ_WRITE);
+    memory_map(machine->memory, DEVICE, PAGE_BYTES, IS_DEVICE);
     for (uint32_t address = TEXT; address < TEXT + 4 * TEXT_WORDS; address += 4) {
         put_word(machine, address, random_instruction(recipe, address));
     }
@@ -224,11 +225,11 @@ static uint64_t meddle(Recipe *recipe, Machine *machine, Stop stop) {
         put_word(machine, address, random_instruction(recipe, address));
     }
     if (recipe->changes_map && one_in(recipe, 16)) {
-        memory_map(&machine->memory, DATA + below(recipe, DATA_BYTES), 1,
+        memory_map(machine->memory, DATA + below(recipe, DATA_BYTES), 1,
                    PERMISSIONS[below(recipe, COUNT_OF(PERMISSIONS))]);
     }
     if (recipe->changes_map && one_in(recipe, 64)) {
-        memory_map(&machine->memory, TEXT, 1, one_in(recipe, 3) ? READ_WRITE : READ_EXECUTE);
+        memory_map(machine->memory, TEXT, 1, one_in(recipe, 3) ? READ_WRITE : READ_EXECUTE);
         machine_jump(machine, TEXT + 4 * below(recipe, TEXT_WORDS));
     }
     return 1 + below(recipe, one_in(recipe, 4) ? 8 : 300);
@@ -236,8 +237,8 @@ static uint64_t meddle(Recipe *recipe, Machine *machine, Stop stop) {
 
 static bool pages_agree(const Machine *a, const Machine *b, uint32_t address) {
     static const uint8_t ZEROS[PAGE_BYTES];
-    const uint8_t *first = a->memory.pages[address >> PAGE_BITS].bytes;
-    const uint8_t *second = b->memory.pages[address >> PAGE_BITS].bytes;
+    const uint8_t *first = memory_peek_page(a->memory, address >> PAGE_BITS);
+    const uint8_t *second = memory_peek_page(b->memory, address >> PAGE_BITS);
     return memcmp(first ? first : ZEROS, second ? second : ZEROS, PAGE_BYTES) == 0;
 }
 
@@ -314,7 +315,7 @@ static void compare_program(Trial *trial, Machine *machines[2]) {
     trial->instructions += machines[1]->processor.instructions - start;
     trial->translated += translated;
     trial->translated_programs += translated > 0;
-    trial->backed_programs += machines[1]->memory.backing.base != NULL;
+    trial->backed_programs += machines[1]->memory->backing.base != NULL;
 }
 
 static void *run_trial(void *context) {

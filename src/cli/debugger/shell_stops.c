@@ -209,7 +209,9 @@ void show_stop(Shell *shell, const StopEvent *stop) {
     if (stop->reason == REASON_WATCHPOINT) {
         show_watchpoint(shell, stop);
     }
-    if (stop->reason == REASON_ARRIVED && shell->motion.kind == MOTION_FINISH) {
+    if (stop->was_unwound) {
+        say(shell, "The procedure did not return: the program jumped out of it\n");
+    } else if (stop->reason == REASON_ARRIVED && shell->motion.kind == MOTION_FINISH) {
         say(shell, "Returned with ");
         print_value(shell, "$v0");
     }

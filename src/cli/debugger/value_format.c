@@ -32,12 +32,12 @@ uint32_t format_string_at(Buffer *out, Machine *machine, uint32_t address) {
     enum { LONGEST = 200 };
     uint32_t length = 0;
     uint8_t byte = 1;
-    if (!memory_read(&machine->memory, address, &byte, 1)) {
+    if (!memory_read(machine->memory, address, &byte, 1)) {
         buffer_format(out, "(there is no memory at 0x%08x)", address);
         return 0;
     }
     buffer_append_byte(out, '"');
-    while (length < LONGEST && memory_read(&machine->memory, address + length, &byte, 1) && byte) {
+    while (length < LONGEST && memory_read(machine->memory, address + length, &byte, 1) && byte) {
         format_escaped(out, byte, '"');
         length++;
     }
@@ -69,7 +69,7 @@ static void format_naturally(Buffer *out, const Debugger *debugger, TypedValue v
         format_character(out, value);
     } else if (number > -SMALL && number < SMALL) {
         buffer_append_decimal(out, number);
-    } else if (memory_permissions(&machine_of(debugger)->memory, number)) {
+    } else if (memory_permissions(machine_of(debugger)->memory, number)) {
         format_address(out, image_of(debugger), number);
     } else {
         buffer_format(out, "%lld (0x%08x)", (long long)number, (uint32_t)number);

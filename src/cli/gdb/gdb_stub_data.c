@@ -74,7 +74,7 @@ static void write_registers(GdbStub *stub) {
 static bool must_hide_jump(const GdbStub *stub, uint32_t address, uint32_t previous_end) {
     Machine *machine = process_of(stub)->machine;
     if (machine->delay_slots || address % 4 != 0 ||
-        !(memory_permissions(&machine->memory, address) & MAY_EXECUTE) ||
+        !(memory_permissions(machine->memory, address) & MAY_EXECUTE) ||
         !operation_has_delay_slot(operation_of(machine_word(machine, address)))) {
         return false;
     }
@@ -95,7 +95,7 @@ static void read_memory(GdbStub *stub, uint32_t previous_end) {
     }
     uint8_t byte = 0;
     for (uint32_t i = 0; i < size && i < LONGEST_PACKET / 2; i++) {
-        if (!memory_read(&process_of(stub)->machine->memory, address + i, &byte, 1)) {
+        if (!memory_read(process_of(stub)->machine->memory, address + i, &byte, 1)) {
             break;
         }
         buffer_append_hex(&stub->answer, byte, 2);
@@ -105,10 +105,9 @@ static void read_memory(GdbStub *stub, uint32_t previous_end) {
 
 static bool write_memory(GdbStub *stub) {
     uint32_t address = 0, size = 0, byte = 0;
-    bool worked =
-        read_pair(stub, &address, &size) && accept(stub, ":") &&
-        strspn(stub->next, "0123456789abcdefABCDEF") == 2 * (uint64_t)size &&
-        memory_extent(&process_of(stub)->machine->memory, address, size, MAY_READ) == size;
+    bool worked = read_pair(stub, &address, &size) && accept(stub, ":") &&
+                  strspn(stub->next, "0123456789abcdefABCDEF") == 2 * (uint64_t)size &&
+                  memory_extent(process_of(stub)->machine->memory, address, size, MAY_READ) == size;
     for (uint32_t i = 0; worked && i < size; i++) {
         worked = read_hex(stub, 2, &byte) &&
                  change(stub, (Place){PLACE_MEMORY, address + i, .type = TYPE_UNSIGNED_CHAR}, byte);

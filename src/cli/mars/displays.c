@@ -8,7 +8,7 @@ static bool read_word(Mars *mars, uint32_t address, uint32_t *word) {
     const Section *section = image_section_at(mars->run.program.image, address);
     Machine *machine = mars->run.session.machine;
     *word = section && section->is_built_in ? 0 : machine_word(machine, address);
-    return memory_permissions(&machine->memory, address) ||
+    return memory_permissions(machine->memory, address) ||
            (address >= memory->layout.text && address < memory->text_end);
 }
 
@@ -211,12 +211,12 @@ static DumpWriter *writer_named(const char *name) {
 
 // Text counts as written one instruction at a time, and data a page at a time.
 static bool is_written(const Mars *mars, uint32_t address) {
-    const Memory *memory = &mars->run.session.machine->memory;
+    const Memory *memory = mars->run.session.machine->memory;
     const Section *section = image_section_at(mars->run.program.image, address);
     if (memory_permissions(memory, address) & MAY_EXECUTE) {
         return section && !section->is_built_in;
     }
-    return memory->pages[address >> PAGE_BITS].bytes ||
+    return memory_peek_page(memory, address >> PAGE_BITS) ||
            (section && address - section->address < section->bytes.length);
 }
 

@@ -50,7 +50,7 @@ static void format_bad_address(Buffer *out, Machine *machine) {
     if (exception.alignment) {
         buffer_format(out, "%s address not aligned on %s boundary ", access,
                       exception.alignment == 2 ? "halfword" : "word");
-    } else if (memory_permissions(&machine->memory, exception.address) & MAY_EXECUTE) {
+    } else if (memory_permissions(machine->memory, exception.address) & MAY_EXECUTE) {
         buffer_append_text(out, "Cannot write directly to text segment!");
     } else {
         buffer_append_text(out, "address out of range ");

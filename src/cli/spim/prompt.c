@@ -132,8 +132,7 @@ static void set_breakpoint(SpimPrompt *prompt, const char *operands) {
     if (!read_breakpoint(prompt, operands, &address) || breakpoint_at(prompt, address)) {
         return;
     }
-    if (address % 4 == 0 &&
-        memory_permissions(&machine_of(prompt)->memory, address) & MAY_EXECUTE) {
+    if (address % 4 == 0 && memory_permissions(machine_of(prompt)->memory, address) & MAY_EXECUTE) {
         debugger_break_at(prompt->debugging.debugger, address);
     } else {
         fprintf(stderr, "Cannot put a breakpoint at address 0x%08x\n", address);
@@ -268,7 +267,7 @@ static bool print_special_register(SpimPrompt *prompt, const char *name) {
 
 static void print_memory(SpimPrompt *prompt, uint32_t address) {
     const Process *process = &prompt->spim.run.session.process;
-    unsigned permissions = memory_permissions(&process->machine->memory, address);
+    unsigned permissions = memory_permissions(process->machine->memory, address);
     uint32_t word = machine_word(process->machine, address);
     if (permissions & MAY_EXECUTE && !image_position(process->image, address).line) {
         say(prompt, "[0x%08x]\t<none>\n", address);

@@ -16,7 +16,7 @@ static bool fits_above_stack(const Process *process, const LoadOptions *options)
 // Returns the address of argv[0], or 0 if the dialect does not pass the program's name.
 static uint32_t place_name(Process *process, const LoadOptions *options) {
     const char *name = options->name ? options->name : "";
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     if (!process->dialect->name_is_first_argument) {
         return 0;
     }
@@ -35,7 +35,7 @@ void place_arguments(Process *process, const LoadOptions *options) {
     uint32_t first_pointer = options->dialect ? dialect->stack_pointer : STACK_TOP;
     registers[REGISTER_SP] = STACK_TOP + (first_pointer < STACK_TOP); // MARS's strings end there.
     if (first_pointer < process->stack_start) {                       // One of its compact layouts.
-        memory_map(&process->machine->memory, first_pointer, 4, MAY_READ | MAY_WRITE);
+        memory_map(process->machine->memory, first_pointer, 4, MAY_READ | MAY_WRITE);
         registers[REGISTER_SP] = first_pointer + 1;
     }
 

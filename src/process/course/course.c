@@ -19,7 +19,7 @@ static void map_usable_data(Memory *memory, uint32_t address) {
 
 // Memory that course programs expect whether or not they declare it. Text then takes its share.
 static void map_undeclared_memory(Process *process) {
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     map_usable_data(memory, DEFAULT_LAYOUT.small_data);
     map_usable_data(memory, DEFAULT_LAYOUT.kernel_data);
     for (size_t i = 0; i < process->image->sections.count; i++) {
@@ -45,7 +45,7 @@ static void move_heap_past(Process *process, const Section *section) {
 }
 
 static void load_sections(Process *process, bool writable_text) {
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     const Object *image = process->image;
     map_undeclared_memory(process);
     for (size_t i = 0; i < image->sections.count; i++) {

@@ -32,7 +32,7 @@ static bool is_lost_in_empty_memory(const Process *process) {
     Machine *machine = process->machine;
     const Processor *processor = &machine->processor;
     if (machine->exception.needed != MAY_EXECUTE ||
-        memory_permissions(&machine->memory, processor->pc) & MAY_EXECUTE) {
+        memory_permissions(machine->memory, processor->pc) & MAY_EXECUTE) {
         return false;
     }
     return !process->dialect->handler_sees_wild_jumps ||

@@ -43,7 +43,7 @@ static int64_t transfer_parts(Process *process, bool is_write) {
     if (count > MOST_PARTS) {
         return -EINVAL;
     }
-    if (memory_extent(&process->machine->memory, parts, 8 * count, MAY_READ) != 8 * count) {
+    if (memory_extent(process->machine->memory, parts, 8 * count, MAY_READ) != 8 * count) {
         return -EFAULT;
     }
     const Descriptor *file = find_descriptor(process, descriptor);

@@ -20,7 +20,7 @@ enum {
 enum { PROGRAM_HEADER_BYTES = 32 };
 
 static void load_segments(Process *process, bool writable_text) {
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     for (size_t i = 0; i < process->image->segments.count; i++) {
         const Segment *segment = &process->image->segments.items[i];
         if (segment->size > 0 && claim_memory(process, segment->size)) {

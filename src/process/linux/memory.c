@@ -16,14 +16,15 @@ enum { IS_RESERVED = 16 };
 // Each of these syscalls looks through all the mappings. Linux too gives ENOMEM for too many.
 static bool has_too_many_mappings(const Process *process) {
     enum { MOST_MAPPINGS = 4096 };
-    return process->machine->memory.regions.count >= MOST_MAPPINGS;
+    return memory_regions(process->machine->memory)->count >= MOST_MAPPINGS;
 }
 
 static uint64_t mapped_bytes(const Memory *memory, uint64_t start, uint64_t end) {
     uint64_t total = 0;
-    for (size_t i = 0; i < memory->regions.count; i++) {
-        uint64_t first = (uint64_t)memory->regions.items[i].first_page << PAGE_BITS;
-        uint64_t last = (uint64_t)memory->regions.items[i].end_page << PAGE_BITS;
+    const Regions *regions = memory_regions(memory);
+    for (size_t i = 0; i < regions->count; i++) {
+        uint64_t first = (uint64_t)regions->items[i].first_page << PAGE_BITS;
+        uint64_t last = (uint64_t)regions->items[i].end_page << PAGE_BITS;
         first = first > start ? first : start;
         last = last < end ? last : end;
         total += last > first ? last - first : 0;
@@ -35,7 +36,7 @@ int64_t linux_brk(Process *process) {
     const SystemState *state = &process->state;
     uint32_t end = linux_argument(process, 0);
     if (end >= state->heap_start && end < MAPPINGS_END &&
-        mapped_bytes(&process->machine->memory, align_up(state->heap_end, PAGE_BYTES), end) == 0) {
+        mapped_bytes(process->machine->memory, align_up(state->heap_end, PAGE_BYTES), end) == 0) {
         move_heap_end(process, end);
     }
     return state->heap_end;
@@ -43,7 +44,7 @@ int64_t linux_brk(Process *process) {
 
 // The highest gap that is large enough, or 0.
 static uint32_t find_room(const Process *process, uint64_t size) {
-    const Regions *regions = &process->machine->memory.regions;
+    const Regions *regions = memory_regions(process->machine->memory);
     uint64_t end = MAPPINGS_END;
     for (size_t i = regions->count; i-- > 0;) {
         uint64_t first = (uint64_t)regions->items[i].first_page << PAGE_BITS;
@@ -60,10 +61,10 @@ static bool is_user_range(uint32_t address, uint64_t size) {
 }
 
 static void unmap(Process *process, uint32_t address, uint64_t size) {
-    uint64_t freed = mapped_bytes(&process->machine->memory, address, address + size);
+    uint64_t freed = mapped_bytes(process->machine->memory, address, address + size);
     uint64_t *used = &process->state.memory_used;
     *used -= freed < *used ? freed : *used;
-    memory_map(&process->machine->memory, address, size, 0);
+    memory_map(process->machine->memory, address, size, 0);
 }
 
 static unsigned permissions_for(uint32_t protection) {
@@ -109,12 +110,12 @@ static int64_t map(Process *process, int64_t offset) {
         return -ENOMEM;
     }
     if (has_file) {
-        memory_map(&process->machine->memory, address, size, MAY_READ | MAY_WRITE);
+        memory_map(process->machine->memory, address, size, MAY_READ | MAY_WRITE);
         copy_file(process, linux_argument(process, 4), offset, (Access){address, size});
     } else {
         record_effect(process, (Effect){EFFECT_MAPS_ZEROS, address, size});
     }
-    memory_map(&process->machine->memory, address, size, permissions_for(protection));
+    memory_map(process->machine->memory, address, size, permissions_for(protection));
     return address;
 }
 
@@ -137,7 +138,7 @@ int64_t linux_munmap(Process *process) {
 }
 
 int64_t linux_mprotect(Process *process) {
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     uint32_t address = linux_argument(process, 0);
     uint64_t size = align_up(linux_argument(process, 1), PAGE_BYTES);
     if (!is_user_range(address, size) || mapped_bytes(memory, address, address + size) != size) {

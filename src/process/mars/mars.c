@@ -3,8 +3,8 @@
 #include "hilo/drop_ins.h"
 #include "process/course/course.h"
 
-const Habits MARS_HABITS = {
-    COURSE_HABITS,
+const Quirks MARS_QUIRKS = {
+    COURSE_QUIRKS,
     .nested_exception_sets_epc = true,
     .conversions_saturate = true,
     .status_writable = UINT32_MAX,
@@ -43,7 +43,7 @@ const MemoryConfiguration MEMORY_CONFIGURATIONS[MEMORY_CONFIGURATION_COUNT] = {
 
 // A compact configuration has its own memory, heap and handler.
 static void make_compact(Process *process, const MemoryConfiguration *configuration) {
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     for (uint32_t page = 0; page < configuration->memory_end; page += PAGE_BYTES) {
         if (!memory_permissions(memory, page)) {
             memory_map(memory, page, PAGE_BYTES, DATA_PERMISSIONS);
@@ -92,7 +92,7 @@ void imitate_mars(MarsPersonality *mars, const MemoryConfiguration *memory, Load
     mars->personality = (Personality){mars_load, mars_syscall, course_exception};
     mars->memory = memory;
     mars->dialect = *dialect_settings(DIALECT_MARS);
-    mars->dialect.habits = MARS_HABITS;
+    mars->dialect.quirks = MARS_QUIRKS;
     mars->dialect.stack_pointer = memory->stack_pointer;
     mars->dialect.latin1_console = true;
     mars->dialect.polls_to_wake = 1 << 16;

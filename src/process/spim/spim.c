@@ -3,8 +3,8 @@
 #include "process/spim/spim.h"
 #include "process/course/course.h"
 
-const Habits SPIM_HABITS = {
-    COURSE_HABITS,
+const Quirks SPIM_QUIRKS = {
+    COURSE_QUIRKS,
     .sc_keeps_register = true,
     .round_adds_half = true,
     .overflowing_divide_skips = true,
@@ -22,7 +22,7 @@ static SpimPersonality *spim_of(const Process *process) {
 
 // The size flags can only add to the memory that every program gets.
 static void enlarge_segments(Process *process, const SpimMachine *sizes) {
-    Memory *memory = &process->machine->memory;
+    Memory *memory = process->machine->memory;
     uint32_t stack_bytes = align_up(sizes->stack_bytes, PAGE_BYTES);
     if (sizes->data_bytes) {
         memory_map(memory, DEFAULT_LAYOUT.small_data, sizes->data_bytes, DATA_PERMISSIONS);
@@ -95,7 +95,7 @@ void imitate_spim(SpimPersonality *spim, SpimMachine machine, LoadOptions *load)
     spim->personality = (Personality){load_as_spim, spim_syscall, spim_exception};
     spim->machine = machine;
     spim->dialect = *dialect_settings(DIALECT_SPIM);
-    spim->dialect.habits = SPIM_HABITS;
+    spim->dialect.quirks = SPIM_QUIRKS;
     spim->dialect.strings_keep_returns = true;
     if (machine.data_bytes) {
         spim->dialect.heap_base = DEFAULT_LAYOUT.small_data + align_up(machine.data_bytes, 4);
