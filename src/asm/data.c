@@ -32,7 +32,9 @@ static bool parse_size(Assembler *assembler, int64_t *size) {
 static bool parse_repetition(Assembler *assembler, int64_t *count) {
     *count = 1;
     bool is_parsed = !accept(assembler, ':') || parse_size(assembler, count);
-    *count = *count < UINT32_MAX ? *count : UINT32_MAX; // Past the limit, but safe to multiply.
+    if (*count > UINT32_MAX) {
+        *count = UINT32_MAX; // Past the limit, but safe to multiply.
+    }
     return is_parsed;
 }
 
@@ -258,7 +260,9 @@ bool reserve_common(Assembler *assembler, const Directive *directive) {
     }
     symbol->binding = BINDING_GLOBAL;
     symbol->type = SYMBOL_VARIABLE;
-    symbol->size = size > symbol->size ? size : symbol->size;
+    if (size > symbol->size) {
+        symbol->size = size;
+    }
     return true;
 }
 

@@ -53,7 +53,9 @@ bool enter_standard_section(Assembler *assembler, const Directive *directive) {
         name = !is_distinct                ? slice_of(".data")
                : kind == SECTION_READ_ONLY ? slice_of(".rodata")
                                            : name;
-        kind = is_distinct ? kind : SECTION_DATA;
+        if (!is_distinct) {
+            kind = SECTION_DATA;
+        }
     }
     // MARS ignores whatever follows, unless it is a number.
     const Token *next = assembler->token;

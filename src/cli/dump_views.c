@@ -196,7 +196,9 @@ static void dump_view(Dump *dump, View view) {
         size_t before_title = out->length;
         size_t after_title = begin_view(dump, view, &dump->object->sections.items[i]);
         VIEWS[view].of_section(dump, &dump->object->sections.items[i]);
-        out->length = out->length == after_title ? before_title : out->length;
+        if (out->length == after_title) {
+            out->length = before_title;
+        }
     }
     if (out->length == start) {
         size_t after_title = begin_view(dump, view, NULL);

@@ -64,7 +64,9 @@ static void explain_misalignment(Fault *fault) {
                     base_value(fault), alignment);
     } else if (name || !note_value_for_address(fault, base_name(fault), base_value(fault))) {
         const char *units = alignment == 2 ? "Halfwords" : alignment == 4 ? "Words" : "Doubles";
-        name = name ? name : arena_format(&fault->arena, "0x%08x", base_value(fault));
+        if (!name) {
+            name = arena_format(&fault->arena, "0x%08x", base_value(fault));
+        }
         report_note(fault->diagnostics, "%s is %s. %s are %u bytes apart: scale the %s by %u",
                     base_name(fault), name, units, alignment,
                     base_value(fault) % alignment ? "index" : "offset", alignment);

@@ -111,6 +111,18 @@ static void note_many_submissions(Attempt *attempt) {
     }
 }
 
+static void note_present_files(Attempt *attempt, const char *name) {
+    enum { MOST_LISTED = 4 };
+    const Names *present = &attempt->submission->files;
+    Buffer list = {0};
+    for (size_t i = 0; i < least(present->count, MOST_LISTED); i++) {
+        buffer_format(&list, "%s%s", i ? ", " : "", within_folder(attempt, present->items[i]));
+    }
+    report_note(&attempt->diagnostics, "the suite asks for %s, and the folder has %s%s", name,
+                buffer_text(&list), present->count > MOST_LISTED ? " and more" : "");
+    buffer_free(&list);
+}
+
 static void open_missing_file(Attempt *attempt, const char *name, const char *path,
                               Notes *guesses) {
     const Submission *submission = attempt->submission;
@@ -128,8 +140,7 @@ static void open_missing_file(Attempt *attempt, const char *name, const char *pa
     } else {
         open_file(attempt, path);
         if (submission->files.count > 0) {
-            report_note(&attempt->diagnostics, "the suite asks for %s, and the folder has %s", name,
-                        within_folder(attempt, submission->files.items[0]));
+            note_present_files(attempt, name);
             note_many_submissions(attempt);
         }
     }

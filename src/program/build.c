@@ -207,7 +207,7 @@ static Object *record_libraries(Object *product, const Objects *libraries) {
 static Object *link_with_stubs(LinkInputs *inputs, LinkOptions link, const Objects *libraries,
                                const BuildOptions *options, Diagnostics *diagnostics) {
     Objects program = {0};
-    Supply stubs = {0};
+    ChosenMembers stubs = {0};
     Object *image = NULL;
     link_select(inputs->items, inputs->count, &link, &program);
     if (supply_stubs(&stubs, &program, libraries, link.map, diagnostics)) {
@@ -215,7 +215,7 @@ static Object *link_with_stubs(LinkInputs *inputs, LinkOptions link, const Objec
         link.hints = stubs.hints;
         image = record_libraries(link_with_library(inputs, link, options, diagnostics), libraries);
     }
-    supply_free(&stubs);
+    chosen_members_free(&stubs);
     array_free(&program);
     return image;
 }

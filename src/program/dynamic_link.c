@@ -1,5 +1,12 @@
 // Linking against shared libraries. None of a library's code goes into the executable: only its
-// name, a stub and a slot for each procedure that is used (library/stub.s), and the resolver.
+// name, a stub and a slot for each procedure that is used (runtime/library/stub.s), and the
+// resolver. This is the textbook's lazy binding:
+//
+//     jal gcd       goes to gcd's stub, which jumps to the address in gcd's slot.
+//     first call    The slot leads to the resolver. That finds gcd in the library, stores its
+//     address
+//                   in the slot, and goes on to gcd.
+//     later calls   The slot leads straight to gcd.
 
 #include "program/library.h"
 
@@ -77,14 +84,14 @@ static Object *make_resolver(bool big_endian) {
 }
 
 // A label that lacks its .globl is the likeliest reason for a library not to have a name.
-static void hint_private_label(Supply *supply, const UndefinedSymbol *missing,
+static void hint_private_label(ChosenMembers *chosen, const UndefinedSymbol *missing,
                                const Objects *libraries) {
     for (size_t i = 0; i < libraries->count; i++) {
         if (object_find_symbol(libraries->items[i], slice_of(missing->name))) {
             const char *text = arena_format(
-                &supply->arena, "%s has a label %s, but needs '.globl %s' to export it",
+                &chosen->arena, "%s has a label %s, but needs '.globl %s' to export it",
                 libraries->items[i]->name, missing->name, missing->name);
-            array_push(&supply->hints, (LinkHint){missing->name, text, false});
+            array_push(&chosen->hints, (LinkHint){missing->name, text, false});
             return;
         }
     }
@@ -98,8 +105,8 @@ static void map_import(Buffer *map, const Export *export, bool is_first) {
     buffer_append_text(map, ", bound on its first call\n");
 }
 
-bool supply_stubs(Supply *supply, const Objects *program, const Objects *libraries, Buffer *map,
-                  Diagnostics *diagnostics) {
+bool supply_stubs(ChosenMembers *chosen, const Objects *program, const Objects *libraries,
+                  Buffer *map, Diagnostics *diagnostics) {
     bool big_endian = program->items[0]->needs.big_endian;
     bool is_sound = true;
     UndefinedSymbols undefined = find_undefined(program);
@@ -110,9 +117,9 @@ bool supply_stubs(Supply *supply, const Objects *program, const Objects *librari
         const Export *export = find_export(&exports, slice_of(missing->name));
         if (export && export->is_procedure) {
             if (map) {
-                map_import(map, export, supply->members.count == 0);
+                map_import(map, export, chosen->members.count == 0);
             }
-            array_push(&supply->members, make_stub(missing->name, big_endian));
+            array_push(&chosen->members, make_stub(missing->name, big_endian));
         } else if (export) {
             report_error(diagnostics, missing->position,
                          "%s is data in the shared library %s, and only procedures can be imported",
@@ -120,14 +127,14 @@ bool supply_stubs(Supply *supply, const Objects *program, const Objects *librari
             report_note(diagnostics, "give the library a procedure that returns its address, or "
                                      "link the library's own sources or objects instead");
             is_sound = false;
-        } else if (supply->hints.count < MOST_GUESSES) {
-            hint_private_label(supply, missing, libraries);
+        } else if (chosen->hints.count < MOST_GUESSES) {
+            hint_private_label(chosen, missing, libraries);
         }
     }
-    if (map && supply->members.count) {
+    if (map && chosen->members.count) {
         buffer_append_byte(map, '\n');
     }
-    array_push(&supply->members, make_resolver(big_endian));
+    array_push(&chosen->members, make_resolver(big_endian));
     exports_free(&exports);
     array_free(&undefined);
     return is_sound;

@@ -1,5 +1,12 @@
 // Decides where a program starts. SPIM calls main, and MARS begins at the first instruction, so a
 // program that has both must be read to see which its author meant.
+//
+//     twice: add $v0, $a0, $a0                 li  $s0, 5
+//            jr  $ra                    main:  ...
+//     main:  ...
+//
+// On the left, the code above main is a procedure: it has a label, and it ends by leaving. So the
+// program starts at main. On the right it runs on into main, so it is meant to run first.
 
 #include "program/entry.h"
 #include "hilo/runtime.h"
@@ -97,7 +104,9 @@ Entry choose_entry(const ProgramParts *parts, const BuildOptions *options) {
         return (Entry){.symbol = "__start"};
     }
     Definition main = find_definition(&parts->objects, "main");
-    main = main.symbol ? main : find_definition(&parts->members, "main");
+    if (!main.symbol) {
+        main = find_definition(&parts->members, "main");
+    }
     Definition start = find_definition(&parts->objects, "_start");
     if (!main.symbol && start.symbol &&
         section_is_code(&start.object->sections.items[start.symbol->section])) {

@@ -1,5 +1,5 @@
 // The built-in library: decides which of the names that a program lacks it may have, and assembles
-// the members that define them. The routines themselves are in library/.
+// the members that define them. The routines themselves are in runtime/library/.
 //
 // A library that supplied any name would turn a forgotten label into a program that runs, so it
 // stays out of the way wherever the name looks like a mistake.
@@ -62,7 +62,8 @@ static bool has_likely_label(const Objects *program, const UndefinedSymbol *miss
     return false;
 }
 
-static void hint_not_allowed(Supply *supply, const UndefinedSymbol *missing, const Names *allowed) {
+static void hint_not_allowed(ChosenMembers *chosen, const UndefinedSymbol *missing,
+                             const Names *allowed) {
     Buffer text = {0};
     buffer_format(&text, "the built-in library has %s, but this test suite allows %s",
                   missing->name, allowed->count ? "only " : "none of its routines");
@@ -70,39 +71,39 @@ static void hint_not_allowed(Supply *supply, const UndefinedSymbol *missing, con
         buffer_format(&text, i ? ", %s" : "%s", allowed->items[i]);
     }
     array_push(
-        &supply->hints,
-        (LinkHint){missing->name, arena_copy_text(&supply->arena, buffer_text(&text)), false});
+        &chosen->hints,
+        (LinkHint){missing->name, arena_copy_text(&chosen->arena, buffer_text(&text)), false});
     buffer_free(&text);
 }
 
-static void hint_near_miss(Supply *supply, const UndefinedSymbol *missing) {
+static void hint_near_miss(ChosenMembers *chosen, const UndefinedSymbol *missing) {
     Suggestion suggestion = {.misspelt = slice_of(missing->name)};
     for (size_t i = 0; library_routine(i); i++) {
         suggestion_offer(&suggestion, library_routine(i));
     }
     if (suggestion.best) {
         const char *text =
-            arena_format(&supply->arena, "the built-in library has %s", suggestion.best);
-        array_push(&supply->hints, (LinkHint){missing->name, text, false});
+            arena_format(&chosen->arena, "the built-in library has %s", suggestion.best);
+        array_push(&chosen->hints, (LinkHint){missing->name, text, false});
     }
 }
 
-static bool may_supply(Supply *supply, const UndefinedSymbol *missing, const Objects *program,
-                       const BuildOptions *options) {
+static bool may_supply(ChosenMembers *chosen, const UndefinedSymbol *missing,
+                       const Objects *program, const BuildOptions *options) {
     if (!missing->is_required || has_likely_label(program, missing)) {
         return false;
     }
     if (!is_allowed(missing, options)) {
         if (missing->is_called || !missing->is_used_by_hand) {
-            hint_not_allowed(supply, missing, &options->library);
+            hint_not_allowed(chosen, missing, &options->library);
         }
         return false;
     }
     if (missing->is_misused_by_hand) {
         const char *text = arena_format(
-            &supply->arena, "define it here; or for the built-in library's %s, write 'jal %s'",
+            &chosen->arena, "define it here; or for the built-in library's %s, write 'jal %s'",
             missing->name, missing->name);
-        array_push(&supply->hints, (LinkHint){missing->name, text, true});
+        array_push(&chosen->hints, (LinkHint){missing->name, text, true});
     }
     return !missing->is_misused_by_hand;
 }
@@ -157,31 +158,32 @@ static void hide_names(Object *member, const Map *uses) {
     }
 }
 
-static void take_member(Supply *supply, const char *name, bool big_endian) {
+static void take_member(ChosenMembers *chosen, const char *name, bool big_endian) {
     const LibraryMember *member = find_library_member(name, true);
-    for (size_t i = 0; i < supply->members.count; i++) {
-        if (strcmp(supply->members.items[i]->name, member->file) == 0) {
+    for (size_t i = 0; i < chosen->members.count; i++) {
+        if (strcmp(chosen->members.items[i]->name, member->file) == 0) {
             return;
         }
     }
-    array_push(&supply->members, assemble_member(member, big_endian));
+    array_push(&chosen->members, assemble_member(member, big_endian));
 }
 
-static void take_what_members_need(Supply *supply, Map *uses) {
+static void take_what_members_need(ChosenMembers *chosen, Map *uses) {
     // The list grows as it is read.
-    for (size_t i = 0; i < supply->members.count; i++) {
-        const Object *member = supply->members.items[i];
+    for (size_t i = 0; i < chosen->members.count; i++) {
+        const Object *member = chosen->members.items[i];
         for (size_t j = 0; j < member->symbols.count; j++) {
             const Symbol *symbol = &member->symbols.items[j];
             if (symbol->section == SYMBOL_UNDEFINED && use_of(uses, symbol->name) == USE_NONE) {
                 map_set(uses, slice_of(symbol->name), USE_BY_MEMBER);
-                take_member(supply, symbol->name, member->needs.big_endian);
+                take_member(chosen, symbol->name, member->needs.big_endian);
             }
         }
     }
 }
 
-static void supply_library(Supply *supply, const Objects *program, const BuildOptions *options) {
+static void supply_library(ChosenMembers *chosen, const Objects *program,
+                           const BuildOptions *options) {
     if (options->has_no_library) {
         return;
     }
@@ -191,25 +193,25 @@ static void supply_library(Supply *supply, const Objects *program, const BuildOp
         const UndefinedSymbol *missing = &undefined.items[i];
         if (!find_library_member(missing->name, false)) {
             if (missing->is_called && !options->limits_library && i < MOST_GUESSES) {
-                hint_near_miss(supply, missing);
+                hint_near_miss(chosen, missing);
             }
-        } else if (may_supply(supply, missing, program, options)) {
+        } else if (may_supply(chosen, missing, program, options)) {
             map_set(&uses, slice_of(missing->name), USE_BY_PROGRAM);
-            take_member(supply, missing->name, program->items[0]->needs.big_endian);
+            take_member(chosen, missing->name, program->items[0]->needs.big_endian);
         }
     }
-    take_what_members_need(supply, &uses);
-    for (size_t i = 0; i < supply->members.count; i++) {
-        hide_names(supply->members.items[i], &uses);
+    take_what_members_need(chosen, &uses);
+    for (size_t i = 0; i < chosen->members.count; i++) {
+        hide_names(chosen->members.items[i], &uses);
     }
     map_free(&uses);
     array_free(&undefined);
 }
 
-void supply_free(Supply *supply) {
-    objects_free(&supply->members);
-    array_free(&supply->hints);
-    arena_free(&supply->arena);
+void chosen_members_free(ChosenMembers *chosen) {
+    objects_free(&chosen->members);
+    array_free(&chosen->hints);
+    arena_free(&chosen->arena);
 }
 
 // ---- Linking ----
@@ -225,16 +227,16 @@ void add_link_inputs(LinkInputs *inputs, const Objects *objects, LinkInput like)
 Object *link_with_library(LinkInputs *inputs, LinkOptions link, const BuildOptions *options,
                           Diagnostics *diagnostics) {
     Objects program = {0};
-    Supply supply = {0};
+    ChosenMembers chosen = {0};
     for (size_t i = 0; i < link.hints.count; i++) {
-        array_push(&supply.hints, link.hints.items[i]);
+        array_push(&chosen.hints, link.hints.items[i]);
     }
     link_select(inputs->items, inputs->count, &link, &program);
-    supply_library(&supply, &program, options);
-    add_link_inputs(inputs, &supply.members, (LinkInput){.is_built_in = true, .is_optional = true});
-    link.hints = supply.hints;
+    supply_library(&chosen, &program, options);
+    add_link_inputs(inputs, &chosen.members, (LinkInput){.is_built_in = true, .is_optional = true});
+    link.hints = chosen.hints;
     Object *image = link_objects(inputs->items, inputs->count, &link, diagnostics);
-    supply_free(&supply);
+    chosen_members_free(&chosen);
     array_free(&program);
     return image;
 }

@@ -28,11 +28,11 @@ typedef struct {
     Objects members;
     LinkHints hints;
     Arena arena;
-} Supply;
+} ChosenMembers;
 
 enum { MOST_GUESSES = 25 }; // At what a missing name was meant to be.
 
-void supply_free(Supply *supply);
+void chosen_members_free(ChosenMembers *chosen);
 
 typedef Array(LinkInput) LinkInputs;
 
@@ -63,8 +63,8 @@ void exports_free(Exports *exports);
 
 const char *shared_library_name(const char *path); // What is recorded: the path less its folder.
 // Makes a stub for each procedure that the program imports, and the resolver. `map` may be NULL.
-bool supply_stubs(Supply *supply, const Objects *program, const Objects *libraries, Buffer *map,
-                  Diagnostics *diagnostics);
+bool supply_stubs(ChosenMembers *chosen, const Objects *program, const Objects *libraries,
+                  Buffer *map, Diagnostics *diagnostics);
 
 // ---- Loading them (dynamic_load.c) ----
 

@@ -24,7 +24,9 @@ static void note_uses(UndefinedSymbols *undefined, Map *by_name, const Object *o
         uint32_t index = 0;
         if (!map_find(by_name, slice_of(symbol->name), &index)) {
             Position position = section_position(object, section, relocation->offset);
-            position.file = position.file ? position.file : object->name;
+            if (!position.file) {
+                position.file = object->name;
+            }
             index = array_push(undefined,
                                (UndefinedSymbol){.name = symbol->name, .position = position});
             map_set(by_name, slice_of(symbol->name), index);

@@ -90,18 +90,16 @@ static bool read_none(Reader *reader) {
 static bool read_count(Reader *reader, const char *what, uint32_t lowest, uint32_t highest,
                        uint32_t *count) {
     Slice field = next_field(reader);
-    char *end = NULL;
-    uint64_t value = strtoull(field.start, &end, strncasecmp(field.start, "0x", 2) ? 10 : 16);
-    Slice suffix = {end, field.start + field.length - end};
-    int unit = suffix.length ? place_among(suffix, "B|K|KB|KiB|M|MB|MiB") : 0;
-    if (!isdigit((unsigned char)field.start[0]) || unit < 0) {
+    char text[32] = "";
+    uint64_t value = 0;
+    memcpy(text, field.start, field.length < sizeof text ? field.length : 0);
+    if (!text_to_size(text, &value)) {
         return field.length ? refuse(reader->problem, "%s must be a whole number, not '%.*s'", what,
                                      (int)field.length, field.start)
                             : refuse(reader->problem, "%s is missing", what);
     }
     if (value <= highest) {
-        value <<= (unit + 2) / 3 * 10; // 10 bits for K, and 20 for M.
-    }
+        }
     if (value < lowest || value > highest) {
         return refuse(reader->problem, "%s must be from %u to %u", what, lowest, highest);
     }

@@ -141,3 +141,11 @@ def test_a_signal_leaves_this_runs_report_and_a_sound_terminal(work: Workspace, 
     assert (report["stop"], report["status"], report["limit"]["line"]) == ("limit", 128 + number, 5)
     os.close(keys)
     os.close(terminal)
+
+
+def test_spims_dump_replaces_only_an_earlier_dump(work: Workspace) -> None:
+    work.write("a.s", GREETER)
+    for flag in "-full_dump", "-dump", "-full_dump":
+        work.succeed("spim", flag, "-file", "a.s")
+    work.write("data.asm", ".data\nx: .word 1\n")
+    assert_refused(work, "hilo spim -quiet -dump -file a.s", "data.asm is not an earlier dump")

@@ -194,3 +194,10 @@ def test_the_teachers_exception_handler_wins(work: Workspace) -> None:
     assert not message(work, source, "stdout: 7", top="handler: handler.s")
     assert "the teacher's handler" in notes(work)
     assert not message(work, source, "stdout: 5")
+
+
+def test_each_file_that_is_there_in_place_of_the_program_is_named(work: Workspace) -> None:
+    work.write("suite.yaml", "program: median.s\ntests: [{stdout: 5}]")
+    for name in "hw.s", "hw (old).s":
+        work.write(f"ann/{name}", f"# {name}\nmain: nop")
+    assert "has hw (old).s, hw.s" in work.hilo("test", "suite.yaml", "ann").stdout

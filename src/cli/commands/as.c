@@ -44,7 +44,9 @@ static int as_main(int argc, char **argv) {
     bool is_done = object && object_write(object, &contents, &diagnostics);
     show_diagnostics(&diagnostics, &program.sources);
     if (is_done) {
-        output = output ? output : default_output(&object->arena, object->name);
+        if (!output) {
+            output = default_output(&object->arena, object->name);
+        }
         is_done = save_file(output, &contents, OUTPUT_OBJECT);
     }
     if (is_done && wants_listing) {

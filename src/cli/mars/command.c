@@ -260,7 +260,9 @@ static int mars_main(int argc, char **argv) {
     buffer_free(&problems);
     int status = is_valid ? carry_out(&mars) : 0;
     flush_text(&mars);
-    status = mars.run.host.output_failed ? STATUS_FAILED : status;
+    if (mars.run.host.output_failed) {
+        status = STATUS_FAILED;
+    }
 
     run_free(&mars.run);
     mars_settings_free(&mars.settings);

@@ -64,7 +64,9 @@ static bool parse_number(const char *text, const char *end, int64_t highest, int
 static bool parse_integer(const char *text, int32_t *value) {
     int64_t number = 0;
     bool is_valid = parse_number(text, text + strlen(text), INT32_MAX, &number);
-    *value = is_valid ? (int32_t)number : *value;
+    if (is_valid) {
+        *value = (int32_t)number;
+    }
     return is_valid;
 }
 

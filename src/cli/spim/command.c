@@ -118,7 +118,9 @@ static void apply_flag(Request *request, FlagKind kind, const char *value) {
     case FLAG_NO_HANDLER:
     case FLAG_HANDLER_FILE:
         settings->no_handler = kind == FLAG_NO_HANDLER;
-        settings->handler_files = kind == FLAG_HANDLER_FILE ? value : settings->handler_files;
+        if (kind == FLAG_HANDLER_FILE) {
+            settings->handler_files = value;
+        }
         break;
     case FLAG_PSEUDO:
     case FLAG_NO_PSEUDO:
@@ -148,7 +150,9 @@ static void parse_flags(Request *request, int argc, char **argv) {
     Names *arguments = &request->settings.arguments;
     for (int i = 1; i < argc; i++) {
         const Flag *flag = flag_named(argv[i]);
-        flag = flag && flag->placeholder && i + 1 == argc ? NULL : flag;
+        if (flag && flag->placeholder && i + 1 == argc) {
+            flag = NULL; // Without its value, SPIM does not know it.
+        }
         bool is_file = flag ? flag->kind == FLAG_FILE : argv[i][0] != '-';
         i += flag && flag->placeholder;
         if (is_file && arguments->count == 0) {

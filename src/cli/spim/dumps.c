@@ -2,6 +2,7 @@
 
 #include "cli/drop_in.h"
 #include "cli/spim/spim.h"
+#include "hilo/platform.h"
 
 #include <ctype.h>
 
@@ -165,7 +166,29 @@ static void format_data(Buffer *out, Machine *machine, uint32_t address, uint32_
     }
 }
 
+// -dump's names are fixed, and a student may well have a data.asm. Each line of a dump is blank, or
+// is a heading in capitals, or starts with an address in brackets.
+static bool may_replace(const char *path) {
+    Buffer old = {0};
+    bool is_dump = true;
+    read_whole_file(path, &old);
+    for (const char *line = buffer_text(&old); is_dump && *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        is_dump =
+            strncmp(line, "[0x", 3) == 0 || strspn(line, "\t ABCDEFGHIJKLMNOPQRSTUVWXYZ") == length;
+        line += length;
+    }
+    if (!is_dump) {
+        complain("%s is not an earlier dump, so it will not be overwritten", path);
+    }
+    buffer_free(&old);
+    return is_dump;
+}
+
 bool spim_save_segments(Spim *spim, bool with_kernel) {
+    if (!may_replace("data.asm") || !may_replace("text.asm")) {
+        return false;
+    }
     Machine *machine = spim->run.session.machine;
     Buffer data = {0};
     Buffer text = {0};

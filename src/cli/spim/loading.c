@@ -19,7 +19,7 @@ static void format_message(Buffer *out, const Diagnostic *diagnostic, Sources *s
     if (position.line) {
         Slice line = sources_line(sources, position.file, position.line);
         enum { LONGEST_QUOTE = 1000 };
-        line.length = line.length < LONGEST_QUOTE ? line.length : LONGEST_QUOTE;
+        line.length = least(line.length, LONGEST_QUOTE);
         buffer_format(out, " on line %u of file %s\n\t  ", position.line, position.file);
         buffer_append_printable(out, line);
         buffer_append_text(out, "\n\t  ");

@@ -99,7 +99,9 @@ static Division begin_division(Binary number, int power_of_ten) {
     int bits = greater(number.length + rest_twos + bits_in_power_of_five(rest_fives),
                        unit_twos + 1 + bits_in_power_of_five(unit_fives + 1));
     int width = bits < 64 ? bits / 32 + 1 : bits / 32 + 2;
-    width = width < MOST_LIMBS ? width : MOST_LIMBS;
+    if (width > MOST_LIMBS) {
+        width = MOST_LIMBS;
+    }
     return (Division){.rest = scaled(width, number.fraction, rest_twos, rest_fives),
                       .unit = scaled(width, 1, unit_twos, unit_fives),
                       .margin = scaled(width, 1, margin_twos, rest_fives),

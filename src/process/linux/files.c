@@ -178,7 +178,9 @@ int64_t linux_fcntl(Process *process) {
     enum { DUPLICATE, GET_CLOSING, SET_CLOSING, GET_FLAGS, SET_FLAGS, DUPLICATE_CLOSING = 1030 };
     const Descriptor *file = find_descriptor(process, linux_argument(process, 0));
     uint32_t command = linux_argument(process, 1);
-    command = command == DUPLICATE_CLOSING ? DUPLICATE : command; // There is no exec to close at.
+    if (command == DUPLICATE_CLOSING) {
+        command = DUPLICATE; // There is no exec to close at.
+    }
     if (!file || command > SET_FLAGS) {
         return file ? -EINVAL : -EBADF;
     }

@@ -125,8 +125,10 @@ static int64_t change_blocked(Process *process, uint32_t how, uint32_t address) 
     for (size_t i = 0; i < SIGNAL_SET_WORDS; i++) {
         if (how == UNBLOCK) {
             blocked[i] &= ~given[i];
+        } else if (how == BLOCK) {
+            blocked[i] |= given[i];
         } else {
-            blocked[i] = given[i] | (how == BLOCK ? blocked[i] : 0);
+            blocked[i] = given[i];
         }
     }
     set_remove(blocked, KILL);
