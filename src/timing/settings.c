@@ -2,9 +2,6 @@
 
 #include "hilo/timing.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
 enum {
     MAX_UNIT_LATENCY = 1000,
     MAX_MEMORY_LATENCY = 100000,
@@ -98,8 +95,6 @@ static bool read_count(Reader *reader, const char *what, uint32_t lowest, uint32
                                      (int)field.length, field.start)
                             : refuse(reader->problem, "%s is missing", what);
     }
-    if (value <= highest) {
-        }
     if (value < lowest || value > highest) {
         return refuse(reader->problem, "%s must be from %u to %u", what, lowest, highest);
     }
