@@ -19,6 +19,9 @@ bool text_to_integer(const char *text, int64_t *value) {
     int letter = *text == '0' ? tolower((unsigned char)text[1]) : 0;
     int base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
     text += base == 10 ? 0 : 2;
+    if (!*text) {
+        return false;
+    }
     int64_t magnitude = 0;
     for (const char *next = text; *next; next++) {
         int digit = digit_value(*next);
@@ -29,7 +32,7 @@ bool text_to_integer(const char *text, int64_t *value) {
         }
     }
     *value = is_negative ? -magnitude : magnitude;
-    return *text;
+    return true;
 }
 
 bool text_to_count(const char *text, uint64_t *count) {
@@ -54,10 +57,10 @@ bool text_to_size(const char *text, uint64_t *size) {
     double number = strtod(text, &rest);
     int unit = place_among(slice_of(rest + strspn(rest, " ")), "B|K|KB|KiB|M|MB|MiB|G|GB|GiB");
     double bytes = unit < 0 ? -1 : number * (1 << 10 * ((unit + 2) / 3));
-    if (rest == text || !(bytes >= 0 && bytes < 1e18)) {
+    if (rest == text || !(bytes >= 0)) {
         return false;
     }
-    *size = (uint64_t)bytes;
+    *size = bytes < 1e18 ? (uint64_t)bytes : INT64_MAX; // Past every limit.
     return true;
 }
 

@@ -100,8 +100,25 @@ TEST(errors_past_the_limit_are_counted_but_not_kept) {
     diagnostics_free(&diagnostics);
 }
 
+TEST(numbers_are_read_as_people_write_them) {
+    static const struct {
+        const char *text;
+        uint64_t size;
+    } SIZES[] = {{"010", 10}, {"0x1_0", 16}, {"1e3", 1000}, {"2k", 2048}, {"1.5 MiB", 3 << 19}};
+    static const char *const NO_SIZES[] = {"", "0x", "-1", "1.5", "K", "4X", "_1", "nanK"};
+    uint64_t size = 0;
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        assert_true(text_to_size(SIZES[i].text, &size));
+        assert_int_equal(size, SIZES[i].size);
+    }
+    for (size_t i = 0; i < COUNT_OF(NO_SIZES); i++) {
+        assert_false(text_to_size(NO_SIZES[i], &size));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_are_read_as_people_write_them),
         cmocka_unit_test(map_keeps_every_name_as_it_grows),
         cmocka_unit_test(numbers_are_written_as_printf_writes_them),
         cmocka_unit_test(only_near_misses_are_suggested),

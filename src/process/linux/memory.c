@@ -25,9 +25,9 @@ static uint64_t mapped_bytes(const Memory *memory, uint64_t start, uint64_t end)
     for (size_t i = 0; i < regions->count; i++) {
         uint64_t first = (uint64_t)regions->items[i].first_page << PAGE_BITS;
         uint64_t last = (uint64_t)regions->items[i].end_page << PAGE_BITS;
-        first = first > start ? first : start;
-        last = last < end ? last : end;
-        total += last > first ? last - first : 0;
+        uint64_t low = first > start ? first : start;
+        uint64_t high = least(last, end);
+        total += high > low ? high - low : 0;
     }
     return total;
 }
@@ -51,7 +51,7 @@ static uint32_t find_room(const Process *process, uint64_t size) {
         if (((uint64_t)regions->items[i].end_page << PAGE_BITS) + size <= end) {
             break;
         }
-        end = first < end ? first : end;
+        end = least(end, first);
     }
     return end >= process->state.heap_end + size ? end - size : 0;
 }
@@ -63,7 +63,7 @@ static bool is_user_range(uint32_t address, uint64_t size) {
 static void unmap(Process *process, uint32_t address, uint64_t size) {
     uint64_t freed = mapped_bytes(process->machine->memory, address, address + size);
     uint64_t *used = &process->state.memory_used;
-    *used -= freed < *used ? freed : *used;
+    *used -= least(freed, *used);
     memory_map(process->machine->memory, address, size, 0);
 }
 
