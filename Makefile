@@ -1,15 +1,22 @@
 # make          builds build/hilo
-# make setup    installs the Debian or Ubuntu packages that building and testing need
+# make setup    installs the packages that building needs, and those that the other goals named with
+#               it need: `make setup test` installs the tools for testing too
 # make run      assembles, links and runs a two-file example
 # make test     runs the tests; with SANITIZE=1, under ASan and UBSan
 # make lint     checks formatting and runs the linters; `make format` mends the formatting
 # make bench    times hilo beside its peers
 # make coverage says which lines of src/ the tests run
 #
-# The files included at the end add `install`, `deb`, `web` and `fuzz`.
+# The files included at the end add `install`, `deb`, `dist`, `web` and `fuzz`.
 
 PACKAGING := src/packaging
 PLATFORM := posix
+ON_MACOS := $(filter Darwin,$(shell uname -s))
+# Whatever needs a package waits for these.
+SETUP := $(filter setup setup-web,$(MAKECMDGOALS))
+# Where `setup` puts the tools that Debian lacks.
+TOOLS_FOLDER := build/tools
+ZIG ?= $(TOOLS_FOLDER)/bin/zig
 ifdef CROSS
 include $(PACKAGING)/cross.mk
 endif
@@ -19,7 +26,7 @@ HILO := $(BUILD)/hilo$(EXE)
 ENGINE := $(BUILD)/engine.a
 LIBRARY := $(BUILD)/libhilo.a
 PYTEST ?= pytest-3
-JOBS := $(shell nproc)
+JOBS := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS)) --no-print-directory
 
 CFLAGS ?= -O2 -g
@@ -31,55 +38,49 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DHILO_SANI
 CFLAGS := -O1 -g
 endif
 
-# Loading these at run time would take longer than most programs do.
-STATIC_LIBRARIES := -lpng -lz -ljansson -lyaml -lpcre2-8 -lreadline -ltinfo
-LIBRARIES := -Wl,-Bstatic $(STATIC_LIBRARIES) -Wl,-Bdynamic -lm -pthread
-LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter $(ENGINE),$^) \
-       $(filter-out $(ENGINE),$(filter %.a,$^)) $(LIBRARIES)
-# Each package that the build needs, with a header that shows it is there.
-NEEDED := gcc:stdio.h zlib1g-dev:zlib.h libjansson-dev:jansson.h libpng-dev:png.h libyaml-dev:yaml.h \
-          libpcre2-dev:pcre2posix.h libreadline-dev:readline/chardefs.h libncurses-dev:termcap.h
-TEST_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist binutils-mipsel-linux-gnu \
-                 gcc-mipsel-linux-gnu g++-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim \
-                 gdb-multiarch parallel pkg-config zsh time
-LINT_PACKAGES := clang clang-format clang-tidy flake8 shellcheck gcovr
-PACKAGES := libc6-dev $(foreach need,$(NEEDED),$(firstword $(subst :, ,$(need)))) \
-            $(TEST_PACKAGES) $(LINT_PACKAGES)
+MODULES := libpng zlib jansson yaml-0.1 libpcre2-8 readline
+PKG_CONFIG ?= pkg-config
+ifneq ($(ON_MACOS),)
+# Homebrew hides its readline, because macOS has another library of that name.
+PKG_CONFIG := env PKG_CONFIG_PATH=$(PKG_CONFIG_PATH):$(shell brew --prefix)/opt/readline/lib/pkgconfig \
+              $(PKG_CONFIG)
+endif
+# These two are worked out late, since `setup` may have to install the libraries first.
+LIBRARY_HEADERS = $(shell $(PKG_CONFIG) --cflags-only-I $(MODULES))
+LIBRARIES = $(shell cat $(BUILD)/link-flags)
+LIBRARIES_FOUND := $(BUILD)/link-flags
+LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter-out %.a,$^) $(filter %.a,$^) $(LIBRARIES)
 
 CLI_SOURCES := $(wildcard src/cli/*.c src/cli/*/*.c)
-ENGINE_SOURCES := $(filter-out src/cli/% src/web/% src/platform/% $(PACKAGING)/%, \
+ENGINE_SOURCES := $(filter-out src/cli/% src/web/% src/vscode/% src/platform/% $(PACKAGING)/%, \
                     $(wildcard src/*/*.c src/*/*/*.c)) \
                   $(wildcard src/platform/*.c src/platform/$(PLATFORM)/*.c)
 # The debugger's shell and gdb stub do no I/O, so unit tests and fuzz targets can link them.
 DEBUGGER_FRONT_ENDS := $(wildcard src/cli/debugger/shell*.c src/cli/gdb/gdb_stub*.c) \
                        src/cli/debugger/value_format.c
+WINDOWS_SOURCES := $(wildcard src/platform/windows/*.c)
 UNIT_SOURCES := $(wildcard tests/*/test_*.c)
 # A C file in tests/support/ is linked into every unit test.
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
-             $(wildcard tests/fuzz/*.c examples/*/*.c)
-C_FILES := $(C_SOURCES) $(wildcard include/*.h include/hilo/*.h src/*/*.h src/cli/*/*.h src/process/*/*.h tests/*/*.h)
+             $(wildcard tests/fuzz/*.c examples/*/*.c $(PACKAGING)/*/*.c)
+C_FILES := $(C_SOURCES) $(WINDOWS_SOURCES) \
+           $(filter-out src/web/%,$(wildcard include/*.h include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h))
 EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
 UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: all setup run test test-units test-programs lint format coverage bench clean
+.PHONY: all run test test-units test-programs lint format coverage bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(HILO)
 
 include $(PACKAGING)/libraries/libraries.mk
-ifdef CROSS
-PROJECT_FLAGS += -isystem $(HEADERS) $(CROSS_FLAGS)
-LIBRARIES := $(CROSS_LINK)
-NEEDED :=
-$(HILO): $(BUILT)/libraries.a
-endif
 
 # ---- Building ----
 
-$(HILO): $(call objects,$(CLI_SOURCES)) $(ENGINE)
+$(HILO): $(call objects,$(CLI_SOURCES)) $(ENGINE) $(CROSS_LIBRARIES)
 	@echo "  LINK $@"
 	@$(LINK)
 
@@ -89,37 +90,31 @@ $(ENGINE): $(call objects,$(ENGINE_SOURCES))
 
 # One object, of src/api/ and what that needs, in which only the names of <hilo.h> are global.
 $(LIBRARY): $(call objects,$(wildcard src/api/*.c)) $(ENGINE)
+ifneq ($(ON_MACOS),)
+	@$(LD) -r -exported_symbol '_hilo_*' -o $(@:.a=.o) $^
+else
 	@$(CC) -r -nostdlib -o $(@:.a=.o) $^
 	@objcopy --wildcard --keep-global-symbol='hilo_*' $(@:.a=.o)
+endif
 	@rm -f $@
 	@$(AR) rcs $@ $(@:.a=.o)
 
-$(BUILD)/%.o: %.c | $(BUILD)/packages-found $(EMBEDDED)
+$(BUILD)/%.o: %.c | $(LIBRARIES_FOUND) $(EMBEDDED)
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(CC) $(PROJECT_FLAGS) $(CODE_FLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(PROJECT_FLAGS) $(LIBRARY_HEADERS) $(CODE_FLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) \
+	    -MMD -MP -c -o $@ $<
 
 # MIPS assembly that is built into hilo, as the bytes of an array.
 $(BUILD)/embedded/%.bytes: src/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 
-$(BUILD)/packages-found: | $(filter setup,$(MAKECMDGOALS))
+$(BUILD)/link-flags: | $(SETUP)
 	@mkdir -p $(@D)
-	@for need in $(NEEDED); do \
-	    echo "#include <$${need#*:}>" | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
-	    { echo "hilo needs the package $${need%:*}; 'make setup' installs it" >&2; exit 1; }; \
-	done
-	@touch $@
+	@CC="$(CC) $(LDFLAGS)" PKG_CONFIG="$(PKG_CONFIG)" sh $(PACKAGING)/find-libraries.sh $(MODULES) > $@
 
 -include $(C_SOURCES:%.c=$(BUILD)/%.d)
-
-AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
-
-setup:
-	@if [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" != installed ]; \
-	then $(AS_ROOT) apt-get update && \
-	     $(AS_ROOT) apt-get install -y --no-install-recommends $(PACKAGES); fi
 
 EXAMPLE := examples/linking/two-files
 
@@ -150,17 +145,21 @@ test-programs: $(HILO) test-units test-fuzz-inputs
 	HILO=$(HILO) $(PYTEST) -q -n $(JOBS) tests
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
-	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) > $@ 2>&1 || { cat $@; exit 1; }
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(LIBRARY_HEADERS) > $@ 2>&1 || { cat $@; exit 1; }
 
-lint: $(C_SOURCES:%.c=$(BUILD)/%.tidy)
+$(WINDOWS_SOURCES:%.c=$(BUILD)/%.tidy): $(BUILD)/%.tidy: %.c $(filter %.h,$(C_FILES)) .clang-tidy | $(SETUP)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) --target=x86_64-w64-mingw32 > $@ 2>&1 || { cat $@; exit 1; }
+
+lint: $(patsubst %.c,$(BUILD)/%.tidy,$(C_SOURCES) $(WINDOWS_SOURCES))
 	@clang-format --dry-run --Werror $(C_FILES)
 	flake8 --max-line-length 100 tests
-	shellcheck .ci/run src/packaging/*.sh src/packaging/*.bash
+	shellcheck .ci/run $(wildcard $(PACKAGING)/*.sh $(PACKAGING)/*.bash tests/*/*.sh)
 
-format:
+format: | $(SETUP)
 	@clang-format -i $(C_FILES)
 
-coverage:
+coverage: | $(SETUP)
 	@find build/coverage -name '*.gcda' -delete 2>/dev/null || true
 	@$(MAKE) test BUILD=build/coverage CFLAGS="-O1 -g --coverage -fprofile-update=atomic" LDFLAGS=--coverage
 	gcovr --filter src/ --exclude src/web/ --fail-under-line 90 build/coverage
@@ -168,4 +167,5 @@ coverage:
 bench: $(HILO)
 	HILO=$(HILO) python3 -B tests/bench/run.py $(BENCH)
 
-include src/packaging/packaging.mk tests/fuzz/fuzz.mk src/web/web.mk
+include tests/fuzz/fuzz.mk src/web/web.mk
+include $(PACKAGING)/setup.mk $(PACKAGING)/install.mk $(PACKAGING)/dist.mk

@@ -7,7 +7,8 @@ import pytest
 from harness import Workspace
 
 # Tests send these to hilo, which would go on ignoring them under nohup or in a background job.
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

@@ -1,6 +1,7 @@
 """Runs hilo and its peers for the tests, as a user would."""
 import json
 import os
+import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,9 @@ from typing import Any, Union
 
 ROOT = Path(__file__).resolve().parent.parent
 HILO = ROOT / os.environ.get("HILO", "build/hilo")
+# HILO_RUNNER starts a hilo that was built for another system: `wine` or `qemu-aarch64`, say.
+COMMAND = [*shlex.split(os.environ.get("HILO_RUNNER", "")), str(HILO)]
+WINDOWS = HILO.suffix == ".exe"
 
 # A sanitizer's report must not pass for one of hilo's own statuses.
 SANITIZER_STATUS = 199
@@ -63,12 +67,13 @@ class Workspace:
 
     def hilo(self, *arguments: Word, stdin: Text = "") -> Result:
         """Runs hilo, which may fail but must not crash."""
-        result = self.execute(HILO, *arguments, stdin=stdin)
-        assert result.status >= 0 and result.status != SANITIZER_STATUS, result.stderr
+        result = self.execute(*COMMAND, *arguments, stdin=stdin)
+        # A crash is a negative status on POSIX, and a huge one on Windows.
+        assert 0 <= result.status <= 255 and result.status != SANITIZER_STATUS, result.stderr
         return result
 
     def succeed(self, *arguments: Word, stdin: Text = "") -> Result:
-        return self.tool(HILO, *arguments, stdin=stdin)
+        return self.tool(*COMMAND, *arguments, stdin=stdin)
 
     def run(self, source: Text, *options: Word, stdin: Text = "") -> Result:
         """Saves `source` as program.s and runs it."""

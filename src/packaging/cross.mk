@@ -1,10 +1,9 @@
 # make CROSS=TARGET builds build/TARGET/hilo, which needs nothing installed where it runs.
 # This file says how each target's compiler is called; dist.mk lists the targets.
 
-ZIG ?= zig
-# What nothing calls is left out of the executable.
+# What nothing calls is left out. The linker warns of a function that would load a shared library.
 CROSS_FLAGS := -ffunction-sections -fdata-sections -DYAML_DECLARE_STATIC -DPCRE2_STATIC
-CROSS_LINK := -static -Wl,--gc-sections -lm -pthread
+CROSS_LINK := -static -Wl,--gc-sections,--fatal-warnings -lm
 PLATFORM := posix
 
 ifeq ($(CROSS),linux-x86_64)
@@ -16,7 +15,7 @@ TOOLS := x86_64-w64-mingw32-
 PLATFORM := windows
 EXE := .exe
 # Windows gives a program 1 MiB of stack, where Linux and macOS give 8.
-CROSS_LINK += -Wl,--stack,8388608 -lws2_32 -lshell32
+CROSS_LINK += -Wl,--stack,8388608 -lws2_32 -lshell32 -ladvapi32
 else ifeq ($(CROSS),macos-arm64)
 ZIG_TARGET := aarch64-macos.11.0
 else ifeq ($(CROSS),macos-x86_64)

@@ -31,4 +31,14 @@ APT::Sandbox::User "$(id -un)";
 END
 
 apt-get -qq -c "$apt/apt.conf" update
-apt-get -qq -c "$apt/apt.conf" source --only-source --download-only "$@"
+for package; do
+    case $package in *=*)
+        if ! apt-cache -c "$apt/apt.conf" showsrc --only-source "${package%=*}" |
+            grep -qxF "Version: ${package#*=}"; then
+            echo "warning: Debian has replaced $package, which is installed here, so its newer source" \
+                "is taken. Upgrade this machine's packages before you make a release" >&2
+            package=${package%=*}
+        fi
+    esac
+    apt-get -qq -c "$apt/apt.conf" source --only-source --download-only "$package"
+done

@@ -5,8 +5,6 @@
 # make format-web mends its formatting
 
 WEB := build/web
-WEB_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 chromium firefox-esr fonts-dejavu-core \
-                $(if $(shell command -v npm),,nodejs npm)
 NODE_MODULES := src/web/node_modules/.package-lock.json
 NODE_BIN := src/web/node_modules/.bin
 
@@ -22,7 +20,7 @@ WASM_FLAGS = --target=wasm32-wasi -mbulk-memory -msign-ext -mnontrapping-fptoint
 PAGE_SOURCES := $(wildcard src/web/*.[jt]s src/web/worker/* src/web/page/*.* src/web/page/*/*)
 PAGE_EXAMPLES := $(shell find examples -type f 2>/dev/null)
 
-.PHONY: web setup-web test-web lint-web format-web
+.PHONY: web test-web lint-web format-web
 
 web: $(WEB)/index.html
 
@@ -42,18 +40,13 @@ $(WEB)/%.o: %.c | $(WEB)/packages-found $(EMBEDDED)
 
 -include $(WASM_SOURCES:%.c=$(WEB)/%.d)
 
-$(WEB)/packages-found: | $(filter setup-web,$(MAKECMDGOALS))
+$(WEB)/packages-found: | $(SETUP)
 	@mkdir -p $(@D)
 	@echo 'int main(void) {}' | clang --target=wasm32-wasi -x c - -o $@ 2>/dev/null || \
 	    { echo "the workbench needs clang for WebAssembly; 'make setup-web' installs it" >&2; exit 1; }
 
 $(NODE_MODULES): src/web/package-lock.json | $(WEB)/packages-found
 	cd src/web && npm ci --ignore-scripts
-
-setup-web:
-	@if [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(WEB_PACKAGES) 2>&1 | sort -u)" != installed ]; \
-	then $(AS_ROOT) apt-get update && \
-	     $(AS_ROOT) apt-get install -y --no-install-recommends $(WEB_PACKAGES); fi
 
 # ---- Checking ----
 

@@ -27,7 +27,7 @@ $(foreach target,commands packets,$(BUILD)/tests/fuzz/replay_$(target) \
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
 
-fuzz:
+fuzz: | $(SETUP)
 	@$(MAKE) $(TARGETS:%=fuzz-%) BUILD=$(FUZZING) CC=clang SANITIZE=1 \
 	    CFLAGS="-O1 -g -fsanitize=fuzzer-no-link"
 

@@ -4,12 +4,12 @@
 # time. So the answers are here, with the files that hilo needs.
 
 SOURCE_PACKAGES := zlib libpng1.6 jansson libyaml pcre2 readline
-# Where the sources and what is built from them are kept. Several checkouts may share it.
-THIRD_PARTY ?= build/third-party
+# The archive of sources that `make dist` writes has them in third-party/, and so fetches nothing.
+THIRD_PARTY ?= $(firstword $(wildcard third-party) build/third-party)
 UNPACKED := $(THIRD_PARTY)/sources
 HEADERS := $(THIRD_PARTY)/include
 
-$(THIRD_PARTY)/downloaded: | $(filter setup-dist,$(MAKECMDGOALS))
+$(THIRD_PARTY)/downloaded: | $(SETUP)
 	@echo "  FETCH $(SOURCE_PACKAGES)"
 	@rm -rf $(THIRD_PARTY)/downloads
 	@sh $(PACKAGING)/fetch-sources.sh $(THIRD_PARTY)/downloads $(SOURCE_PACKAGES)
@@ -79,13 +79,19 @@ ifdef CROSS
 # This file is empty. Including it makes make unpack the sources first, and then start again.
 -include $(THIRD_PARTY)/unpacked
 
-BUILT := $(THIRD_PARTY)/$(CROSS)
-USED_PACKAGES := $(filter-out $(if $(filter windows,$(PLATFORM)),readline),$(SOURCE_PACKAGES))
 LIBRARY_CFLAGS ?= -O2
-COMPILE_LIBRARY = $(CC) -w -isystem $(HEADERS) $(CROSS_FLAGS) $(LIBRARY_CFLAGS) -c -o $@
+BUILT := $(THIRD_PARTY)/$(CROSS)$(LIBRARY_CFLAGS)
+CROSS_LIBRARIES := $(BUILT)/libraries.a
+# These stand in for what pkg-config would say.
+LIBRARY_HEADERS := -isystem $(HEADERS) $(CROSS_FLAGS)
+LIBRARIES := $(CROSS_LINK)
+LIBRARIES_FOUND :=
 
-$(BUILT)/libraries.a: $(if $(filter readline,$(USED_PACKAGES)),$(BUILT)/termcap.o) \
-                      $(foreach package,$(USED_PACKAGES),$($(package)_FILES:%=$(BUILT)/$(package)/%.o))
+USED_PACKAGES := $(filter-out $(if $(filter windows,$(PLATFORM)),readline),$(SOURCE_PACKAGES))
+COMPILE_LIBRARY = $(CC) -w $(LIBRARY_HEADERS) $(LIBRARY_CFLAGS) -c -o $@
+
+$(CROSS_LIBRARIES): $(if $(filter readline,$(USED_PACKAGES)),$(BUILT)/termcap.o) \
+                    $(foreach package,$(USED_PACKAGES),$($(package)_FILES:%=$(BUILT)/$(package)/%.o))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
