@@ -1,6 +1,7 @@
 // Work is never lost: not to another tab, a full store, a deletion or an upgrade.
 
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { testPage } from "./suite";
 import { eventually, FIRST_RELEASE, linkTo, PAGE, printing, shows, Workbench } from "./workbench";
 
@@ -137,21 +138,21 @@ testPage("a large data file is kept, with the edit after it", PAGE, async (bench
     assert.ok(kept.equals(bytes));
 });
 
-testPage("a file that does not fit loses nothing else, and is named", PAGE, async (bench) => {
-    await bench.page.evaluate(`{
-        const { put } = IDBObjectStore.prototype;
-        IDBObjectStore.prototype.put = function (record) {
-            if (record.bytes?.length > 1e6) throw new DOMException("full", "QuotaExceededError");
-            return put.call(this, record);
-        };
-    }`);
-    await bench.addData({ "big.bin": Buffer.alloc(3_000_000), "small.bin": "small" });
-    await bench.write(printing("edited"));
-    await bench.page.getByText("This browser is not keeping big.bin.").waitFor();
-    const other = await bench.newTab();
-    await other.showsSource(printing("edited"));
-    await shows(await other.view("Files"), /small\.bin/);
-});
+testPage(
+    "a file that does not fit loses nothing else, and is named",
+    "about:blank",
+    async (bench) => {
+        const limits = await bench.page.context().newCDPSession(bench.page);
+        await limits.send("Storage.overrideQuotaForOrigin", { origin: "file://", quotaSize: 2e6 });
+        await bench.page.goto(PAGE);
+        await bench.addData({ "big.bin": randomBytes(5e6), "small.bin": "small" });
+        await bench.write(printing("edited"));
+        await shows(bench.page.locator("#not-kept"), /^This browser is not keeping big\.bin\. /);
+        const other = await bench.newTab();
+        await other.showsSource(printing("edited"));
+        await shows(await other.view("Files"), /small\.bin/);
+    },
+);
 
 testPage("an edit is kept if the tab closes before it is stored", PAGE, async (bench) => {
     await bench.write(printing("stored"));

@@ -140,7 +140,11 @@ static void describe_frame(Workbench *workbench, const StackFrame *frame, uint32
         open_word(workbench, address);
         json_text(json, "saved", register_saved_at(frame, address));
         json_close(json, '}');
-        address = ++count < most_words ? address + 4 : next_saved(frame, address);
+        if (++count < most_words) {
+            address += 4;
+        } else {
+            address = next_saved(frame, address);
+        }
     }
     json_close(json, ']');
     json_close(json, '}');

@@ -82,7 +82,10 @@ static const char *assign(Debugger *debugger, const char *name, ValueType type,
     }
     // A fraction typed for a word means its bits as a float.
     bool is_fraction = value.type == TYPE_FLOAT || value.type == TYPE_DOUBLE;
-    place.type = type == TYPE_INT && is_fraction ? TYPE_FLOAT : type;
+    place.type = type;
+    if (type == TYPE_INT && is_fraction) {
+        place.type = TYPE_FLOAT;
+    }
     return debugger_set(debugger, place, value);
 }
 

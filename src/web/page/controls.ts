@@ -3,7 +3,7 @@
 import { hasEnded, type State } from "../protocol";
 import { byId, onClick, part, setText } from "./dom";
 import type { Session } from "./session";
-import { counted, grouped, hex } from "./values";
+import { counted, describePlace, grouped, hex } from "./values";
 
 const BUTTONS_BY_KEY: Record<string, string> = {
     "Control+Enter": "run",
@@ -16,7 +16,7 @@ const BUTTONS_BY_KEY: Record<string, string> = {
 };
 
 function describe(state: State): string {
-    const where = state.place ? `${state.place.file}:${state.place.line}` : hex(state.pc);
+    const where = state.place ? describePlace(state.place) : hex(state.pc);
     const checked = state.checkedUpTo ? `; ${grouped(state.checkedUpTo)} checked` : "";
     const findings = state.findings.length ? `; ${counted(state.findings.length, "finding")}` : "";
     const words = {

@@ -4,6 +4,7 @@ import type { Build, Note, Problem, State } from "../protocol";
 import { element, link, part } from "./dom";
 import type { Editor } from "./editor";
 import type { Session } from "./session";
+import { describePlace } from "./values";
 
 export class Problems {
     private shown = "";
@@ -53,9 +54,8 @@ export class Problems {
         if (!place) {
             return [];
         }
-        const name = place.line ? `${place.file}:${place.line}` : place.file;
         return [
-            link(name, () => {
+            link(describePlace(place), () => {
                 this.editor.moveCursorTo(place);
             }),
         ];

@@ -1,4 +1,6 @@
-// How numbers are written.
+// How numbers and places are written.
+
+import type { Place } from "../protocol";
 
 const FORMATS = {
     hex: "Hexadecimal",
@@ -17,6 +19,12 @@ export const hex = (value: number, digits = 8) => `0x${value.toString(16).padSta
 export const grouped = (count: number) => count.toLocaleString("en");
 export const counted = (count: number, one: string, many = `${one}s`) =>
     `${grouped(count)} ${count === 1 ? one : many}`;
+
+/** A compiler's line table names each file with its whole path, which is too long to show. */
+export function describePlace({ file, line }: Place): string {
+    const name = file.replace(/^\/.*\//, "");
+    return line ? `${name}:${line}` : name;
+}
 
 /** The same bits, as a view from which to read them in other ways. */
 function bitsOf(low: number, high = 0): DataView {

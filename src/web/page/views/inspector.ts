@@ -13,7 +13,15 @@ import { byId, element, link, onClick, onSubmit, part, setText } from "../dom";
 import type { Editor } from "../editor";
 import type { Session } from "../session";
 import { type Cell, classes } from "../table";
-import { type Format, formatDouble, formatOptions, formatValue, grouped, hex } from "../values";
+import {
+    describePlace,
+    type Format,
+    formatDouble,
+    formatOptions,
+    formatValue,
+    grouped,
+    hex,
+} from "../values";
 import type { View } from "./view";
 
 /** A register, or a word of memory by its address. */
@@ -229,7 +237,7 @@ export class Inspector implements View {
         }
         const line =
             place &&
-            link(`${place.file}:${place.line}`, () => {
+            link(describePlace(place), () => {
                 this.editor.moveCursorTo(place);
             });
         return [

@@ -5,7 +5,7 @@ import { byId } from "../dom";
 import type { Editor } from "../editor";
 import type { Session } from "../session";
 import { type Row, Table } from "../table";
-import { counted, formatDouble, hex } from "../values";
+import { counted, describePlace, formatDouble, hex } from "../values";
 import type { Inspector } from "./inspector";
 import type { View } from "./view";
 
@@ -58,7 +58,7 @@ export class StackView implements View {
 
     private frameRows(frame: Frame, stack: Stack, state: State): Row[] {
         const { procedure, place, bottom, top, skipped, words } = frame;
-        const where = place ? ` at ${place.file}:${place.line}` : "";
+        const where = place ? ` at ${describePlace(place)}` : "";
         const calls = skipped ? `, with those of ${counted(skipped, "deeper call")}` : "";
         const text = `${procedure}${where}, ${counted(top - bottom, "byte")}${calls}`;
         const action =

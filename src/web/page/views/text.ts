@@ -63,7 +63,7 @@ export class TextView implements View {
     ): Row[] {
         const start = source === undefined ? undefined : place;
         const hasBreakpoint = this.breakpoints.some(
-            ({ file, line }) => file === start?.file && line === start.line,
+            ({ file, line }) => line === start?.line && `/${start.file}`.endsWith(`/${file}`),
         );
         // The editor knows the file's encoding.
         const written = (start && this.editor.lineAt(start)) ?? source;

@@ -92,6 +92,7 @@ export class Database {
     /** The latest write of each thing, until the browser has it. Reading looks here too. */
     private readonly unfinished = new Map<string, Write>();
     private readonly refused = new Set<string>();
+    private retries = Promise.resolve(true);
 
     /** With no connection, which a browser may forbid, every write is refused. */
     private constructor(private readonly connection: IDBDatabase | undefined) {
@@ -102,7 +103,10 @@ export class Database {
             this.noteUnfinished();
         });
         addEventListener("beforeunload", (event) => {
-            if (this.refused.size > 0 || ![...this.unfinished.values()].every(isSmall)) {
+            const isBusy = [...this.unfinished].some(
+                ([key, write]) => !isSmall(write) && !this.refused.has(key),
+            );
+            if (isBusy || this.refusedNames().length > 0) {
                 event.preventDefault();
             }
         });
@@ -167,12 +171,19 @@ export class Database {
     private async write(write: Write): Promise<boolean> {
         const key = keyOf(write);
         this.unfinished.set(key, write);
-        const isKept = await this.transact([write.store], programOf(write), (store) => {
-            if (write.store === "files") {
-                write.replaced.forEach((version) => store("files").delete(version));
-            }
-            store(write.store).put(write.record);
-        });
+        const attempt = () =>
+            this.transact([write.store], programOf(write), (store) => {
+                if (write.store === "files") {
+                    write.replaced.forEach((version) => store("files").delete(version));
+                }
+                store(write.store).put(write.record);
+            });
+        let isKept = await attempt();
+        if (!isKept) {
+            // A large write takes up room while it fails, so each is tried once more by itself.
+            this.retries = this.retries.then(() => this.unfinished.get(key) === write && attempt());
+            isKept = await this.retries;
+        }
         if (this.unfinished.get(key) === write && isKept) {
             this.finish(key);
         } else if (this.unfinished.get(key) === write) {
@@ -195,7 +206,7 @@ export class Database {
             if (write?.store === "summaries") {
                 return [write.record.title];
             }
-            return write?.store === "files" ? [write.record.name] : [];
+            return write?.store === "files" && !write.record.deletedAt ? [write.record.name] : [];
         });
     }
 
@@ -213,8 +224,7 @@ export class Database {
                     this.otherTabs.postMessage(program);
                     resolve(true);
                 };
-                open.onabort = (event) => {
-                    event.preventDefault();
+                open.onabort = () => {
                     resolve(false);
                 };
                 change((name) => open.objectStore(name));
