@@ -14,7 +14,11 @@
 #define HILO_VERSION "1.0.0"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#ifdef __clang__
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else // To gcc, plain "printf" means the system's own, which on Windows has no %zu.
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#endif
 #ifdef HILO_SANITIZED // Hundreds of copies of the sanitizers' checks take minutes to compile.
 #define ALWAYS_INLINE static inline
 #else
@@ -93,6 +97,11 @@ static inline bool slices_equal(Slice a, Slice b) {
 static inline bool slice_is(Slice slice, const char *text) {
     return slices_equal(slice, slice_of(text));
 }
+
+const char *slice_find(Slice text, const char *word); // Where it first is, or NULL.
+
+const char *base_name(const char *path); // What follows its last slash.
+bool is_absolute_path(const char *path); // It starts as in /home or C:/Users.
 
 // The place of `word` in "one|two|three", whatever its case; or -1.
 int place_among(Slice word, const char *choices);

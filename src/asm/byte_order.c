@@ -93,12 +93,12 @@ static void find_clues_in_variable(Clues *clues, const Object *object, const Sym
 // ---- Files ----
 
 static bool contains(Slice text, const char *word) {
-    return memmem(text.start, text.length, word, strlen(word)) != NULL;
+    return slice_find(text, word) != NULL;
 }
 
 // With -g or -fverbose-asm, gcc lists its options.
 static void find_clues_in_options(Clues *clues, Slice text, const char *heading) {
-    const char *line = memmem(text.start, text.length, heading, strlen(heading));
+    const char *line = slice_find(text, heading);
     if (!line) {
         return;
     }

@@ -104,9 +104,9 @@ static bool set_type(Assembler *assembler, const Directive *directive) {
     skip_statement(assembler);
     Slice type = assembler->token[-1].text;
     Symbol *symbol = symbol_at(assembler, symbol_named(assembler, name->text));
-    if (directive->detail == SYMBOL_FUNCTION || memmem(type.start, type.length, "function", 8)) {
+    if (directive->detail == SYMBOL_FUNCTION || slice_find(type, "function")) {
         symbol->type = SYMBOL_FUNCTION;
-    } else if (memmem(type.start, type.length, "object", 6)) {
+    } else if (slice_find(type, "object")) {
         symbol->type = SYMBOL_VARIABLE;
     }
     return true;

@@ -50,7 +50,7 @@ static const Format *format_of(const Source *file) {
     bool is_zip = strncmp(file->bytes, "PK\3\4", 4) == 0;
     for (size_t i = 0; is_zip && i < COUNT_OF(ZIPPED_FORMATS); i++) {
         const char *member = ZIPPED_FORMATS[i].start;
-        if (memmem(file->bytes, file->length, member, strlen(member))) {
+        if (slice_find((Slice){file->bytes, file->length}, member)) {
             return &ZIPPED_FORMATS[i];
         }
     }

@@ -10,7 +10,7 @@ static const char *path_to_include(Assembler *assembler, const Token *string) {
     const char *last_slash = strrchr(includer, '/');
     Buffer *path = &assembler->scratch;
     path->length = 0;
-    if (last_slash && name[0] != '/') {
+    if (last_slash && !is_absolute_path(name)) {
         buffer_append(path, includer, last_slash + 1 - includer);
     }
     for (name += strncmp(name, "./", 2) == 0 ? 2 : 0; name < end; name++) {

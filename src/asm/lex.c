@@ -414,7 +414,7 @@ void lex_statement(Assembler *assembler) {
                (Token){.text = {end, 0}, .place = {last.start + last.length, 0}});
     assembler->token = assembler->tokens.items;
     if (end < input->end && *end != ';' && *end != '\n') {
-        end = strchrnul(end, '\n');
+        end += strcspn(end, "\n");
     }
     input->next = end < input->end ? end + 1 : input->end;
 }

@@ -2,7 +2,6 @@
 
 #include "hilo/base.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 
 static Source *adopt(Sources *sources, const char *name, Buffer *contents) {
@@ -67,24 +66,44 @@ static bool starts_with(const Source *source, const char *mark) {
     return strncmp(source->bytes, mark, strlen(mark)) == 0;
 }
 
+// The first byte has as many leading ones as there are bytes, and each later one carries six bits.
+static void append_utf8(Buffer *out, uint32_t code) {
+    int later = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    buffer_append_byte(out, (int)((later ? 0xff80 >> later : 0) | code >> 6 * later));
+    while (later-- > 0) {
+        buffer_append_byte(out, (int)(0x80 | (code >> 6 * later & 0x3f)));
+    }
+}
+
+// Not iconv, which Windows lacks and which, on Linux, needs files that a static executable does not
+// have. A code past 0xffff is stored as two surrogates, of ten bits each.
 static bool convert_from_utf16(Source *source) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
+    enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATE_BITS = 0x3ff };
+    bool big_endian = source->bytes[0] == '\xfe';
+    bool is_sound = source->length % 2 == 0;
+    Buffer converted = {0};
+    uint32_t high = 0;
+    for (size_t i = 2; is_sound && i < source->length; i += 2) {
+        uint32_t unit = read_number(source->bytes + i, 2, big_endian);
+        uint32_t range = unit & ~SURROGATE_BITS;
+        is_sound = (range == LOW_SURROGATE) == (high != 0);
+        if (high) {
+            append_utf8(&converted,
+                        0x10000 + ((high & SURROGATE_BITS) << 10 | (unit & SURROGATE_BITS)));
+        } else if (range != HIGH_SURROGATE) {
+            append_utf8(&converted, unit);
+        }
+        high = range == HIGH_SURROGATE ? unit : 0;
+    }
+    if (!is_sound || high) {
+        buffer_free(&converted);
         return false;
     }
-    char *input = source->bytes;
-    size_t input_left = source->length;
-    size_t output_left = source->length * 2;
-    char *converted = allocate(output_left + 1);
-    char *output = converted;
-    bool whole = iconv(converter, &input, &input_left, &output, &output_left) != (size_t)-1;
-    iconv_close(converter);
-    free(whole ? source->bytes : converted);
-    if (whole) {
-        source->bytes = converted;
-        source->length = output - converted;
-    }
-    return whole;
+    buffer_text(&converted);
+    free(source->bytes);
+    source->bytes = converted.bytes;
+    source->length = converted.length;
+    return true;
 }
 
 static void drop_byte_order_mark(Source *source) {

@@ -12,9 +12,12 @@ static void end_row(Table *table) {
 void table_row(Table *table, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    for (char *rest = arena_vformat(&table->arena, format, arguments); rest;) {
-        array_push(&table->cells, strsep(&rest, "\t"));
+    char *cell = arena_vformat(&table->arena, format, arguments);
+    for (char *tab; (tab = strchr(cell, '\t')); cell = tab + 1) {
+        *tab = '\0';
+        array_push(&table->cells, cell);
     }
+    array_push(&table->cells, cell);
     va_end(arguments);
     end_row(table);
 }

@@ -3,6 +3,7 @@
 #ifndef HILO_CLI_H
 #define HILO_CLI_H
 
+#include "hilo/platform.h"
 #include "hilo/settings.h"
 
 #include <stdio.h>
@@ -54,6 +55,7 @@ typedef struct {
 typedef struct {
     const Command *command;
     Array(Option) options;
+    bool operands_are_text; // Otherwise they are paths, which may have wildcards.
     Names operands;
     Names program_arguments; // Those after "--".
 } CommandLine;
@@ -74,10 +76,6 @@ typedef struct {
 
 bool confinement_allow(Confinement *confinement, const char *folder); // False if there is none.
 void confinement_allow_beside(Confinement *confinement, const char *file);
-// Where `path` really leads, which need not exist yet. Returns NULL and sets errno if that cannot
-// be told. The caller frees it.
-char *resolve_path(const char *path);
-char *resolve_folders(const char *path); // The same, but a link at its very end is not followed.
 bool confinement_contains(const Confinement *confinement, const char *resolved_path);
 void confinement_free(Confinement *confinement);
 
@@ -97,7 +95,7 @@ bool claims_still_hold(void);      // Now that more inputs are known.
 typedef struct {
     FILE *stream;
     const char *path, *place;
-    char *temporary; // It takes the file's place once it is complete.
+    const char *temporary; // It takes the file's place once it is complete.
 } OutputFile;
 
 bool output_file_open(OutputFile *output, const char *path, OutputKind kind);

@@ -3,15 +3,11 @@
 
 #include "cli/cli.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 bool confinement_allow(Confinement *confinement, const char *folder) {
-    char *resolved = realpath(folder, NULL);
-    struct stat status;
-    if (!resolved || stat(resolved, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    char *resolved = real_path(folder);
+    if (!resolved || !is_folder(resolved)) {
         free(resolved);
         return false;
     }
@@ -21,51 +17,15 @@ bool confinement_allow(Confinement *confinement, const char *folder) {
 
 // Only a real file has a folder to share: naming /dev/stdin must not open up /dev.
 void confinement_allow_beside(Confinement *confinement, const char *file) {
-    struct stat status;
-    if (strncmp(file, "/dev/", strlen("/dev/")) != 0 && stat(file, &status) == 0 &&
-        S_ISREG(status.st_mode)) {
+    if (strncmp(file, "/dev/", strlen("/dev/")) != 0 && is_ordinary_file(file)) {
         Arena arena = {0};
-        confinement_allow(confinement, dirname(arena_copy_text(&arena, file)));
+        confinement_allow(confinement, parent_folder(&arena, file));
         arena_free(&arena);
     }
 }
 
-char *resolve_folders(const char *path) {
-    Arena arena = {0};
-    Buffer joined = {0};
-    const char *name = basename(arena_copy_text(&arena, path));
-    char *folder = realpath(dirname(arena_copy_text(&arena, path)), NULL);
-    if (folder && strcmp(name, "..") != 0) {
-        buffer_format(&joined, "%s/%s", folder, name);
-        buffer_text(&joined);
-    } else if (folder) {
-        errno = EISDIR;
-    }
-    free(folder);
-    arena_free(&arena);
-    return joined.bytes;
-}
-
-char *resolve_path(const char *path) {
-    char *resolved = realpath(path, NULL);
-    struct stat status;
-    if (resolved || errno != ENOENT || !*path) {
-        return resolved;
-    }
-    if (lstat(path, &status) == 0) {
-        errno = ENOENT; // A link to nothing: creating the file would follow it anywhere.
-        return NULL;
-    }
-    return resolve_folders(path);
-}
-
-static bool is_within(const char *path, const char *folder) {
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
-}
-
 bool confinement_contains(const Confinement *confinement, const char *resolved_path) {
-    char *working_directory = realpath(".", NULL);
+    char *working_directory = real_path(".");
     bool contains = working_directory && is_within(resolved_path, working_directory);
     free(working_directory);
     for (size_t i = 0; i < confinement->folders.count; i++) {

@@ -1,11 +1,9 @@
 // Reads the files that hilo is given.
 
 #include "cli/cli.h"
-#include "hilo/platform.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 bool has_ending(const char *path, const char *endings) {
     const char *dot = strrchr(path, '.');
@@ -19,15 +17,15 @@ bool is_assembly_name(const char *path) {
 // `.include "../macros.asm"` is common, so assembly may come from anywhere.
 static const char *check_include(const Confinement *confinement, const char *path) {
     char *resolved = resolve_path(path);
-    struct stat status;
+    FileFacts facts;
     const char *problem = NULL;
     if (!resolved) {
-        return strerror(errno);
+        return error_text(errno);
     }
     if (!is_assembly_name(resolved) && !confinement_contains(confinement, resolved)) {
         problem = "it is outside the program's folders and is not a .s, .asm, .inc or .mips file; "
                   "--allow-dir DIR lets it in";
-    } else if (stat(resolved, &status) == 0 && !S_ISREG(status.st_mode)) {
+    } else if (examine_path(resolved, &facts) && facts.kind != ENTRY_FILE) {
         problem = "it is not an ordinary file";
     }
     free(resolved);

@@ -3,15 +3,7 @@
 #include "cli/real_host.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
-#include <sys/random.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
-
-enum { NANOSECONDS = 1000000000 };
 
 static int64_t result_of(int64_t value) {
     return value < 0 ? -errno : value;
@@ -27,13 +19,8 @@ static int64_t read_bytes(RealHost *host, const HostRequest *request) {
     if (pending_interruption()) {
         return -EAGAIN;
     }
-    struct pollfd input = {descriptor_of(host, request->handle), POLLIN, 0};
-    ssize_t count = read(input.fd, request->into, request->size);
-    if (count < 0 && errno == EAGAIN) {
-        poll(&input, 1, -1); // Whoever opened the input made it non-blocking.
-        return -EAGAIN;
-    }
-    return count < 0 && errno == EINTR ? -EAGAIN : result_of(count);
+    int descriptor = descriptor_of(host, request->handle);
+    return result_of(descriptor_read(descriptor, request->into, request->size));
 }
 
 static int64_t read_console(RealHost *host, const HostRequest *request) {
@@ -45,23 +32,16 @@ static int64_t read_console(RealHost *host, const HostRequest *request) {
     return count == 1 && is_end_of_input_key(*(const char *)request->into) ? 0 : count;
 }
 
-static int64_t read_clock(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return time.tv_sec * (int64_t)NANOSECONDS + time.tv_nsec;
-}
-
 // A loop that waits for a key asks millions of times a second, and nobody types that fast. A pipe's
 // writer gets a moment to start, so that piped keys arrive at the same instructions on every run.
 static int64_t poll_keys(RealHost *host, const HostRequest *request) {
     enum { PATIENCE_MILLISECONDS = 200, NANOSECONDS_BETWEEN_LOOKS = 20000 };
-    int64_t now = read_clock(CLOCK_MONOTONIC);
+    int64_t now = steady_time();
     if (host->idle_since && now - host->idle_since < NANOSECONDS_BETWEEN_LOOKS) {
         return -EAGAIN;
     }
     bool is_patient = !read_single_keys(host->input, false) && !host->idle_since;
-    struct pollfd input = {host->input, POLLIN, 0};
-    bool is_ready = poll(&input, 1, is_patient ? PATIENCE_MILLISECONDS : 0) > 0;
+    bool is_ready = input_is_ready(host->input, is_patient ? PATIENCE_MILLISECONDS : 0);
     int64_t count = is_ready ? read_bytes(host, request) : -EAGAIN;
     host->idle_since = count > 0 ? 0 : now;
     return count;
@@ -74,16 +54,14 @@ static int64_t write_bytes(RealHost *host, const HostRequest *request) {
     }
     size_t done = 0;
     while (done < request->size && !(is_console && host->output_failed)) {
-        ssize_t count =
-            write(request->handle, (const char *)request->from + done, request->size - done);
+        int64_t count = descriptor_write(request->handle, (const char *)request->from + done,
+                                         request->size - done);
         if (count >= 0) {
             done += count;
-        } else if (errno == EAGAIN && !pending_interruption()) {
-            poll(&(struct pollfd){request->handle, POLLOUT, 0}, 1, -1);
         } else if (!is_console || errno == EINTR || errno == EAGAIN) {
             return done ? (int64_t)done : -errno;
         } else {
-            complain("cannot write the program's output: %s", strerror(errno));
+            complain("cannot write the program's output: %s", error_text(errno));
             host->output_failed = true;
         }
     }
@@ -115,38 +93,27 @@ static char *reach(RealHost *host, HostService service, const char *path) {
     return NULL;
 }
 
-static int open_file(const char *path, unsigned flags, mode_t permissions) {
-    int access = !(flags & OPEN_WRITE) ? O_RDONLY : flags & OPEN_READ ? O_RDWR : O_WRONLY;
-    int descriptor =
-        open(path,
-             access | O_NOFOLLOW | O_NOCTTY | (flags & OPEN_CREATE ? O_CREAT : 0) |
-                 (flags & OPEN_TRUNCATE ? O_TRUNC : 0) | (flags & OPEN_APPEND ? O_APPEND : 0) |
-                 (flags & OPEN_EXCLUSIVE ? O_EXCL : 0),
-             permissions);
+static int open_file(const char *path, unsigned flags, unsigned permissions) {
+    int descriptor = descriptor_open(path, flags | OPEN_NO_LINK, permissions);
     if (descriptor >= 0) {
         note_input(path); // What the program has made must not be overwritten either.
-    }
-    if (descriptor >= 0 && descriptor <= HANDLE_ERRORS) { // hilo was started with that one closed.
-        int low = descriptor;
-        descriptor = fcntl(low, F_DUPFD, HANDLE_ERRORS + 1);
-        close(low);
     }
     return descriptor;
 }
 
 static int64_t describe_file(const RealHost *host, const char *path, const HostRequest *request) {
-    struct stat found;
+    FileFacts found;
     int descriptor = descriptor_of(host, request->handle);
-    if ((path ? stat(path, &found) : fstat(descriptor, &found)) != 0) {
+    if (!(path ? examine_path(path, &found) : examine_descriptor(descriptor, &found))) {
         return -1;
     }
     bool is_console = !path && request->handle <= HANDLE_ERRORS;
     FileStatus *status = request->into;
-    *status = (FileStatus){.size = found.st_size, .modified = found.st_mtime};
-    status->type = !path && isatty(descriptor)             ? FILE_IS_TERMINAL
-                   : S_ISDIR(found.st_mode)                ? FILE_IS_FOLDER
-                   : S_ISREG(found.st_mode) && !is_console ? FILE_IS_ORDINARY
-                                                           : FILE_IS_PIPE;
+    *status = (FileStatus){.size = found.size, .modified = found.modified};
+    status->type = !path && is_terminal(descriptor)          ? FILE_IS_TERMINAL
+                   : found.kind == ENTRY_FOLDER              ? FILE_IS_FOLDER
+                   : found.kind == ENTRY_FILE && !is_console ? FILE_IS_ORDINARY
+                                                             : FILE_IS_PIPE;
     return sizeof *status;
 }
 
@@ -160,9 +127,9 @@ static int64_t serve_path(RealHost *host, const HostRequest *request) {
     } else if (path && request->service == HOST_STATUS) {
         result = describe_file(host, path, request);
     } else if (path && request->service == HOST_REMOVE) {
-        result = unlink(path);
+        result = remove_file(path);
     } else if (new_path) {
-        result = rename(path, new_path);
+        result = rename_file(path, new_path);
     }
     result = result_of(result);
     free(path);
@@ -173,8 +140,6 @@ static int64_t serve_path(RealHost *host, const HostRequest *request) {
 // ---- The door ----
 
 static int64_t dispatch(RealHost *host, const HostRequest *request) {
-    struct timespec time = {request->number / NANOSECONDS, request->number % NANOSECONDS};
-    uint64_t seed = 0;
     switch (request->service) {
     case HOST_READ:
         return request->handle == HANDLE_INPUT ? read_console(host, request)
@@ -184,17 +149,17 @@ static int64_t dispatch(RealHost *host, const HostRequest *request) {
     case HOST_WRITE:
         return write_bytes(host, request);
     case HOST_CLOSE:
-        return result_of(close(request->handle));
+        return result_of(descriptor_close(request->handle));
     case HOST_SEEK:
-        return result_of(lseek(request->handle, request->number, (int)request->flags));
+        return result_of(descriptor_seek(request->handle, request->number, (int)request->flags));
     case HOST_TRUNCATE:
-        return result_of(ftruncate(request->handle, request->number));
+        return result_of(descriptor_truncate(request->handle, request->number));
     case HOST_TIME:
-        return read_clock(CLOCK_REALTIME);
+        return calendar_time();
     case HOST_SLEEP:
-        return pending_interruption() ? -EINTR : result_of(nanosleep(&time, NULL));
+        return pending_interruption() ? -EINTR : result_of(sleep_for(request->number));
     case HOST_SEED:
-        return getrandom(&seed, sizeof seed, 0) < 0 ? 0 : (int64_t)(seed >> 1);
+        return (int64_t)(random_seed() >> 1);
     default:
         return request->path ? serve_path(host, request)
                              : result_of(describe_file(host, NULL, request));

@@ -2,9 +2,6 @@
 
 #include "cli/cli.h"
 
-#include <signal.h>
-#include <unistd.h>
-
 static const Command *const COMMANDS[] = {
     &RUN_COMMAND, &AS_COMMAND,   &LD_COMMAND,      &DUMP_COMMAND, &DEBUG_COMMAND,
     &SIM_COMMAND, &TEST_COMMAND, &EXPLAIN_COMMAND, &SPIM_COMMAND, &MARS_COMMAND,
@@ -35,16 +32,12 @@ static const char *command_meant_by(const char *word) {
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         suggestion_offer(&suggestion, COMMANDS[i]->name);
     }
-    return suggestion.best && !strchr(word, '.') && access(word, F_OK) != 0 ? suggestion.best
-                                                                            : NULL;
+    return suggestion.best && !strchr(word, '.') && !path_exists(word) ? suggestion.best : NULL;
 }
 
 int main(int argc, char **argv) {
-    // A closed pipe or a file size limit is reported like any other failure to write.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
-    const Command *called = command_named(basename(argv[0]));
+    platform_start(&argc, &argv);
+    const Command *called = command_named(started_as(argv[0]));
     if (called == &SPIM_COMMAND || called == &MARS_COMMAND) {
         return called->main(argc, argv);
     }

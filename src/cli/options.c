@@ -91,6 +91,10 @@ static void apply(const CommandLine *line, const Option *option, const char *tex
         apply_setting(line, option, text ? text : "on");
         return;
     }
+    if (text && option->placeholder &&
+        place_among(slice_of(option->placeholder), "FILE|DIR|PATH") >= 0) {
+        text = typed_path(text);
+    }
     const char *needed = text ? store_value(option, text) : NULL;
     if (needed) {
         usage_error(line->command, "--%s takes %s, not '%s'", option->name, needed, text);
@@ -127,7 +131,7 @@ static const Option *option_for(const CommandLine *line, int code) {
 }
 
 static void describe_to_getopt(const CommandLine *line, struct option *names, char *letters) {
-    letters = stpcpy(letters, "-:"); // Operands come in order, and we word the errors.
+    letters += sprintf(letters, "-:"); // Operands come in order, and we word the errors.
     for (size_t i = 0; i < line->options.count; i++) {
         const Option *option = &line->options.items[i];
         int takes = option->value_is_optional ? optional_argument : option->placeholder != NULL;
@@ -169,11 +173,13 @@ void command_line_parse(CommandLine *line, int argc, char **argv) {
         if (code == -1) {
             break;
         }
-        if (code == OPERAND_FOUND) {
+        if (code == OPERAND_FOUND && line->operands_are_text) {
             array_push(&line->operands, optarg);
-        } else if (code == ':') {
+        } else if (code == OPERAND_FOUND) {
+            add_typed_paths(&line->operands, optarg);
+        } else if (code == ':' && !strchr(word, '=')) { // BSD gives ':' for an unwanted value too.
             usage_error(line->command, "%s needs a value", word);
-        } else if (code == '?') {
+        } else if (code == '?' || code == ':') {
             refuse_option(line, word);
         } else {
             apply(line, option_for(line, code), optarg);

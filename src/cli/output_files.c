@@ -8,69 +8,43 @@
 #include "hilo/object.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-// One file may have many names, so files are compared by what they are, not by what they are
-// called.
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} FileId;
 
 typedef struct {
     const char *path, *option;
     const char *place; // Where `path` really leads.
 } Claim;
 
-// These belong to the whole run of hilo. The grader's threads all add to `inputs`.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+// These belong to the whole run of hilo. Files are compared by what they are, not by what they are
+// called.
 static Map inputs; // Its names are the bytes of FileIds.
 static Array(Claim) claims;
 static Arena arena;
 
 // ---- What this run reads ----
 
-static Slice identify(const struct stat *status, FileId *id) {
-    memset(id, 0, sizeof *id);
-    id->device = status->st_dev;
-    id->inode = status->st_ino;
-    return (Slice){(const char *)id, sizeof *id};
-}
-
-static bool is_input(const struct stat *status) {
-    FileId id;
+static bool is_input(const FileFacts *facts) {
     uint32_t unused = 0;
-    return map_find(&inputs, identify(status, &id), &unused);
-}
-
-static void add_input(const struct stat *status) {
-    pthread_mutex_lock(&lock);
-    if (S_ISREG(status->st_mode) && !is_input(status)) {
-        map_set(&inputs, identify(status, arena_allocate(&arena, sizeof(FileId))), 0);
-    }
-    pthread_mutex_unlock(&lock);
+    return map_find(&inputs, (Slice){(const char *)&facts->id, sizeof facts->id}, &unused);
 }
 
 void note_input(const char *path) {
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        add_input(&status);
+    FileFacts facts;
+    if (examine_path(path, &facts) && facts.kind == ENTRY_FILE && !is_input(&facts)) {
+        const char *id = arena_copy(&arena, &facts.id, sizeof facts.id);
+        map_set(&inputs, (Slice){id, sizeof facts.id}, 0);
     }
 }
 
 // ---- Judging an output ----
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+static bool is_same_file(const FileFacts *a, const FileFacts *b) {
+    return a->id.device == b->id.device && a->id.inode == b->id.inode;
 }
 
-static bool is_open_as(int descriptor, const struct stat *status) {
-    struct stat open;
-    return fstat(descriptor, &open) == 0 && is_same_file(&open, status);
+static bool is_open_as(int descriptor, const FileFacts *facts) {
+    FileFacts open;
+    return examine_descriptor(descriptor, &open) && is_same_file(&open, facts);
 }
 
 // /dev/stdout stands for a file that is open already, so it is added to and not replaced.
@@ -80,21 +54,21 @@ static bool names_descriptor(const char *path) {
 }
 
 static bool is_stream(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || names_descriptor(path));
+    FileFacts facts;
+    return examine_path(path, &facts) && (facts.kind != ENTRY_FILE || names_descriptor(path));
 }
 
 // Returns NULL, or why `path` must be kept whatever would be written to it.
 static const char *reason_to_keep(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    FileFacts facts;
+    if (!examine_path(path, &facts) || facts.kind != ENTRY_FILE) {
         return NULL;
     }
-    if (is_input(&status) || is_open_as(STDIN_FILENO, &status)) {
+    if (is_input(&facts) || is_open_as(HANDLE_INPUT, &facts)) {
         return "is one of the inputs";
     }
     if (!names_descriptor(path) &&
-        (is_open_as(STDOUT_FILENO, &status) || is_open_as(STDERR_FILENO, &status))) {
+        (is_open_as(HANDLE_OUTPUT, &facts) || is_open_as(HANDLE_ERRORS, &facts))) {
         return "already takes what hilo prints";
     }
     return NULL;
@@ -110,7 +84,7 @@ static const char *describe_mistaken_name(const char *path, OutputKind kind) {
         return "is a suite";
     }
     char start[TYPE_OFFSET + 3] = {0};
-    FILE *file = fopen(path, "rb");
+    FILE *file = stream_open(path, OPEN_READ);
     Source head = {.bytes = start, .length = file ? fread(start, 1, sizeof start - 1, file) : 0};
     if (file) {
         fclose(file);
@@ -134,12 +108,8 @@ static bool refuse(const char *path, const char *reason) {
 }
 
 static bool cannot_write(const char *path) {
-    complain("cannot write %s: %s", path, strerror(errno));
+    complain("cannot write %s: %s", path, error_text(errno));
     return false;
-}
-
-static char *folder_of(const char *place) {
-    return arena_format(&arena, "%.*s/", (int)(strrchr(place, '/') - place), place);
 }
 
 // Where the file will be, or NULL after saying why it could not be written there.
@@ -147,8 +117,7 @@ static const char *find_place(const char *path) {
     char *resolved = resolve_path(path);
     const char *place = resolved ? arena_copy_text(&arena, resolved) : NULL;
     free(resolved);
-    if (!place || access(folder_of(place), W_OK) != 0 ||
-        (access(place, W_OK) != 0 && errno != ENOENT)) {
+    if (!place || !may_write(place)) {
         cannot_write(path);
         return NULL;
     }
@@ -156,13 +125,13 @@ static const char *find_place(const char *path) {
 }
 
 static const Claim *find_claim(const char *place) {
-    struct stat ours;
-    struct stat theirs;
-    bool exists = stat(place, &ours) == 0;
+    FileFacts ours;
+    FileFacts theirs;
+    bool exists = examine_path(place, &ours);
     for (size_t i = 0; i < claims.count; i++) {
         const Claim *claim = &claims.items[i];
-        if (strcmp(claim->place, place) == 0 ||
-            (exists && stat(claim->place, &theirs) == 0 && is_same_file(&ours, &theirs))) {
+        if (same_path(slice_of(claim->place), slice_of(place)) ||
+            (exists && examine_path(claim->place, &theirs) && is_same_file(&ours, &theirs))) {
             return claim;
         }
     }
@@ -170,9 +139,9 @@ static const Claim *find_claim(const char *place) {
 }
 
 bool claim_output_file(const char *path, const char *option, OutputKind kind) {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode)) {
+    FileFacts facts;
+    bool exists = examine_path(path, &facts);
+    if (exists && facts.kind == ENTRY_FOLDER) {
         errno = EISDIR;
         return cannot_write(path);
     }
@@ -217,38 +186,22 @@ bool claims_still_hold(void) {
 
 // ---- Writing ----
 
-// A new file is as private as the one that it replaces.
-static mode_t permissions_for(const char *place, OutputKind kind) {
-    mode_t mask = umask(0);
-    umask(mask);
-    struct stat old;
-    mode_t permissions = stat(place, &old) == 0 ? old.st_mode & 0666 : 0666 & ~mask;
-    if (kind == OUTPUT_EXECUTABLE) {
-        permissions |= (permissions & 0444) >> 2;
-    }
-    return permissions;
-}
-
 // Opening /dev/stdout afresh would give a second position in the file, and the two would collide.
 static FILE *open_stream(const char *path) {
-    struct stat status;
-    for (int console = STDOUT_FILENO; console <= STDERR_FILENO; console++) {
-        if (stat(path, &status) == 0 && is_open_as(console, &status)) {
+    FileFacts facts;
+    for (int console = HANDLE_OUTPUT; console <= HANDLE_ERRORS; console++) {
+        if (examine_path(path, &facts) && is_open_as(console, &facts)) {
             fflush(stdout);
-            return fdopen(dup(console), "wb");
+            return fdopen(descriptor_copy(console), "wb");
         }
     }
-    return fopen(path, "ab");
+    return stream_open(path, OPEN_WRITE | OPEN_APPEND);
 }
 
 static FILE *open_beside(OutputFile *output, OutputKind kind) {
-    output->temporary = arena_format(&arena, "%s.hilo-XXXXXX", folder_of(output->place));
-    int descriptor = mkstemp(output->temporary);
-    if (descriptor < 0) {
-        return NULL;
-    }
-    fchmod(descriptor, permissions_for(output->place, kind));
-    return fdopen(descriptor, "wb");
+    NewFile wanted = {parent_folder(&arena, output->place), ".hilo-", "", .model = output->place,
+                      .is_executable = kind == OUTPUT_EXECUTABLE};
+    return stream_create(&wanted, &arena, &output->temporary);
 }
 
 bool output_file_open(OutputFile *output, const char *path, OutputKind kind) {
@@ -261,7 +214,7 @@ bool output_file_open(OutputFile *output, const char *path, OutputKind kind) {
     } else if (!(output->place = find_place(path))) {
         return false;
     } else if (kind == OUTPUT_GROWING) {
-        output->stream = fopen(path, "wb");
+        output->stream = stream_open(path, OPEN_WRITE | OPEN_CREATE | OPEN_TRUNCATE);
     } else {
         output->stream = open_beside(output, kind);
     }
@@ -272,12 +225,12 @@ bool output_file_close(OutputFile *output, bool is_complete) {
     is_complete = is_complete && !ferror(output->stream);
     int error = errno;
     if (fclose(output->stream) != 0 ||
-        (is_complete && output->temporary && rename(output->temporary, output->place) != 0)) {
+        (is_complete && output->temporary && rename_file(output->temporary, output->place) != 0)) {
         is_complete = false;
         error = errno;
     }
     if (!is_complete && output->temporary) {
-        unlink(output->temporary);
+        remove_file(output->temporary);
     }
     errno = error;
     return is_complete || cannot_write(output->path);

@@ -1,4 +1,4 @@
-// The real world, as a Host: the console, the disk, the keyboard and signals.
+// The real world, as a Host: the console, the disk and the clock.
 
 #ifndef HILO_CLI_REAL_HOST_H
 #define HILO_CLI_REAL_HOST_H
@@ -17,30 +17,5 @@ typedef struct {
 } RealHost;
 
 Host real_host(RealHost *host);
-
-// Makes a terminal give each key as it is pressed, until restore_terminal or the end of hilo.
-// Returns false if it is not a terminal.
-bool read_single_keys(int descriptor, bool echoes);
-bool is_end_of_input_key(char key); // Ctrl-D, which is an ordinary key while keys come singly.
-void restore_terminal(void);
-
-typedef enum {
-    INTERRUPTION_NONE,
-    INTERRUPTION_CONTROL_C,
-    INTERRUPTION_TIMEOUT,
-    INTERRUPTION_TERMINATION
-} Interruption;
-
-// Makes a signal that would end hilo, such as timeout(1) sends, an interruption, so that the run's
-// files are written first. complete_termination then lets the signal take effect.
-void defer_termination(void);
-int terminating_signal(void); // Or 0.
-void complete_termination(void);
-// Sets a signal's handler, unless it has one or is ignored, as under nohup.
-void handle_if_default(int number, void (*handler)(int), int flags);
-
-void catch_interruptions(double timeout_seconds); // 0 for no timeout.
-Interruption pending_interruption(void);
-void clear_interruption(void);
 
 #endif

@@ -4,12 +4,11 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { STATUS_SIGNAL = 128 }; // A shell adds the number of the signal that ended a command.
 
 void run_init(Run *run) {
-    *run = (Run){.program.settings = default_settings(), .host.input = STDIN_FILENO};
+    *run = (Run){.program.settings = default_settings(), .host.input = HANDLE_INPUT};
     run->host.confinement = &run->program.confinement;
     run->world = real_host(&run->host);
 }
@@ -42,7 +41,7 @@ bool run_build(Run *run) {
 
 // A message must not begin in the middle of the program's last line.
 static void leave_programs_line(Run *run) {
-    if (run->host.line_is_open && isatty(STDOUT_FILENO)) {
+    if (run->host.line_is_open && is_terminal(HANDLE_OUTPUT)) {
         fputc('\n', stderr);
         run->host.line_is_open = false;
     }
@@ -99,8 +98,8 @@ static int explain_interruption(Run *run) {
         return STATUS_SIGNAL + SIGINT;
     case INTERRUPTION_TERMINATION:
         process_report(process, &run->ending, "interrupted",
-                       "the program was stopped here by a signal (%s)%s",
-                       strsignal(terminating_signal()), waiting);
+                       "the program was stopped here by a signal (%s)%s", terminating_signal_name(),
+                       waiting);
         return STATUS_SIGNAL + terminating_signal();
     default:
         process_report(process, &run->ending, "time",

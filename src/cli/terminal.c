@@ -5,12 +5,11 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 bool wants_colour(FILE *stream) {
-    const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
+    const char *no_colour = environment_value("NO_COLOR");
+    const char *terminal = environment_value("TERM");
+    return terminal_takes_escapes(fileno(stream)) && !(no_colour && *no_colour) &&
            !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
@@ -42,7 +41,7 @@ bool print_buffer(Buffer *text) {
     bool written = fwrite(buffer_text(text), 1, text->length, stdout) == text->length &&
                    fflush(stdout) == 0 && !ferror(stdout);
     if (!written) {
-        complain("cannot write to standard output: %s", strerror(errno));
+        complain("cannot write to standard output: %s", error_text(errno));
     }
     buffer_free(text);
     return written;

@@ -8,7 +8,7 @@
 enum { SMALL_NUMBER = 0x10000, NEAR = 1 << 20 };
 
 // The register that held the address. A pseudoinstruction's own $at means nothing to its user.
-static const char *base_name(const Fault *fault) {
+static const char *base_register_name(const Fault *fault) {
     Register base = fault->instruction.rs;
     return base == REGISTER_AT || base == REGISTER_ZERO ? "the address" : register_name(base);
 }
@@ -62,13 +62,14 @@ static void explain_misalignment(Fault *fault) {
         report_note(fault->diagnostics,
                     "$sp is 0x%08x. Keep it, and offsets from it, multiples of %u",
                     base_value(fault), alignment);
-    } else if (name || !note_value_for_address(fault, base_name(fault), base_value(fault))) {
+    } else if (name ||
+               !note_value_for_address(fault, base_register_name(fault), base_value(fault))) {
         const char *units = alignment == 2 ? "Halfwords" : alignment == 4 ? "Words" : "Doubles";
         if (!name) {
             name = arena_format(&fault->arena, "0x%08x", base_value(fault));
         }
         report_note(fault->diagnostics, "%s is %s. %s are %u bytes apart: scale the %s by %u",
-                    base_name(fault), name, units, alignment,
+                    base_register_name(fault), name, units, alignment,
                     base_value(fault) % alignment ? "index" : "offset", alignment);
     }
 }
@@ -94,7 +95,7 @@ static void note_unmapped_address(Fault *fault) {
     uint32_t address = fault->exception.address;
     uint32_t value = base_value(fault);
     bool is_after_memory = memory_permissions(process->machine->memory, address - PAGE_BYTES);
-    if (note_value_for_address(fault, base_name(fault), value)) {
+    if (note_value_for_address(fault, base_register_name(fault), value)) {
         return;
     }
     if (address - STACK_END < NEAR) {
@@ -112,7 +113,7 @@ static void note_unmapped_address(Fault *fault) {
         report_note(fault->diagnostics,
                     "%s is 0x%08x (%d). Was it overwritten, or were two "
                     "addresses added together?",
-                    base_name(fault), value, (int32_t)value);
+                    base_register_name(fault), value, (int32_t)value);
     }
 }
 

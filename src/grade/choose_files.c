@@ -7,11 +7,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *within_folder(const Attempt *attempt, const char *path) {
     return path + strlen(attempt->submission->folder);
 }
@@ -149,10 +144,10 @@ static void open_missing_file(Attempt *attempt, const char *name, const char *pa
 
 static void open_named_file(Attempt *attempt, const char *name, Notes *guesses) {
     const Submission *submission = attempt->submission;
-    const char *path =
-        arena_format(&attempt->arena, "%s%s", *name == '/' ? "" : submission->folder, name);
+    const char *path = arena_format(&attempt->arena, "%s%s",
+                                    is_absolute_path(name) ? "" : submission->folder, name);
     const char *problem = NULL;
-    if (!sources_open(submission->sources, path, false, &problem) && *name != '/' &&
+    if (!sources_open(submission->sources, path, false, &problem) && !is_absolute_path(name) &&
         !has_word(&(Words){submission->files.items, submission->files.count}, path)) {
         open_missing_file(attempt, name, path, guesses);
         return;

@@ -15,8 +15,8 @@ Source *read_file_name(Reader *reader, const Node *node) {
     if (!name) {
         return NULL;
     }
-    const char *path =
-        arena_format(reader->arena, "%s%s", *name == '/' ? "" : reader->suite->folder, name);
+    const char *path = arena_format(reader->arena, "%s%s",
+                                    is_absolute_path(name) ? "" : reader->suite->folder, name);
     const char *problem = NULL;
     Source *file = sources_open(reader->sources, path, false, &problem);
     if (!file) {

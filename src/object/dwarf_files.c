@@ -131,13 +131,8 @@ void take_file_table(Cursor *header, unsigned version, size_t line_table, FileTa
 
 // ---- Paths ----
 
-// The compiler may have run on Windows, where a path starts like C:\.
-static bool is_absolute(const char *path) {
-    return path[0] == '/' || (path[0] && path[1] == ':');
-}
-
 static void append_to_path(Buffer *path, const char *part) {
-    if (is_absolute(part)) {
+    if (is_absolute_path(part)) {
         path->length = 0;
     } else if (*part && path->length && path->bytes[path->length - 1] != '/') {
         buffer_append_byte(path, '/');
@@ -147,9 +142,9 @@ static void append_to_path(Buffer *path, const char *part) {
 
 void format_file_path(Buffer *out, const FileTable *table, const TableFile *file) {
     out->length = 0;
-    if (!is_absolute(file->name) && file->directory < table->directories.count) {
+    if (!is_absolute_path(file->name) && file->directory < table->directories.count) {
         const char *directory = table->directories.items[file->directory];
-        if (file->directory != 0 && !is_absolute(directory)) {
+        if (file->directory != 0 && !is_absolute_path(directory)) {
             append_to_path(out, table->directories.items[0]);
         }
         append_to_path(out, directory);

@@ -4,7 +4,7 @@
 
 // X.o in the working directory, for dir/X.s.
 static const char *default_output(Arena *arena, const char *input) {
-    const char *name = basename(input);
+    const char *name = base_name(input);
     const char *dot = strrchr(name, '.');
     return arena_format(arena, "%.*s.o",
                         (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);

@@ -3,8 +3,6 @@
 #include "cli/gdb/gdb_server.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 static int debug_main(int argc, char **argv);
 
@@ -38,9 +36,9 @@ static void read_options(int argc, char **argv, Run *run, DebugOptions *options)
 }
 
 static bool open_program_input(Run *run, const char *path) {
-    run->host.input = path ? open(path, O_RDONLY) : STDIN_FILENO;
+    run->host.input = path ? descriptor_open(path, OPEN_READ, 0) : HANDLE_INPUT;
     if (run->host.input < 0) {
-        complain("cannot read %s: %s", path, strerror(errno));
+        complain("cannot read %s: %s", path, error_text(errno));
     }
     return run->host.input >= 0;
 }
@@ -55,7 +53,7 @@ static int debug_main(int argc, char **argv) {
     if (open_program_input(&run, options.input) && run_build(&run)) {
         Debugging debugging;
         debugging_init(&debugging, &run,
-                       !options.input && !options.serves_gdb && !isatty(STDIN_FILENO));
+                       !options.input && !options.serves_gdb && !is_terminal(HANDLE_INPUT));
         status =
             options.serves_gdb ? serve_gdb(&debugging, options.port) : serve_prompt(&debugging);
         debugging_free(&debugging);

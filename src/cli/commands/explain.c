@@ -58,7 +58,7 @@ static void append_words(Buffer *request, const Names *words) {
 static int explain_main(int argc, char **argv) {
     Arena arena = {0};
     protect_negative_numbers(argc, argv, &arena);
-    CommandLine line = {.command = &EXPLAIN_COMMAND};
+    CommandLine line = {.command = &EXPLAIN_COMMAND, .operands_are_text = true};
     ExplainOptions options = read_options(&line, argc, argv);
     Buffer request = {0};
     append_words(&request, &line.operands);

@@ -2,7 +2,6 @@
 
 #include "cli/grading/grading.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 static int test_main(int argc, char **argv);
@@ -24,15 +23,15 @@ typedef struct {
     MarkingOptions marking;
     const char *paths[COUNT_OF(FILE_FORMATS)];
     const char *debugged;
-    unsigned long shard, shard_count;
+    uint64_t shard, shard_count;
 } TestOptions;
 
 // ---- Options ----
 
 static void read_shard(const char *text, TestOptions *options) {
     char *rest = NULL;
-    options->shard = strtoul(text, &rest, 10);
-    options->shard_count = *rest == '/' ? strtoul(rest + 1, &rest, 10) : 0;
+    options->shard = strtoull(text, &rest, 10);
+    options->shard_count = *rest == '/' ? strtoull(rest + 1, &rest, 10) : 0;
     if (*rest || options->shard - 1 >= options->shard_count || options->shard_count > UINT32_MAX) {
         usage_error(&TEST_COMMAND, "--shard takes I/N, with I from 1 to N, not '%s'", text);
     }
@@ -41,8 +40,7 @@ static void read_shard(const char *text, TestOptions *options) {
 static void read_options(CommandLine *line, int argc, char **argv, TestOptions *options) {
     MarkingOptions *marking = &options->marking;
     const char *shard = "1/1";
-    cpu_set_t cores;
-    marking->workers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    marking->workers = count_cores();
     for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
         add_option(line, FILE_FORMATS[i].option, "FILE", FILE_FORMATS[i].help,
                    .text = &options->paths[i]);
@@ -62,7 +60,7 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     add_engine_option(line, &marking->engine);
     command_line_parse(line, argc, argv);
     for (size_t i = 0; i < line->program_arguments.count; i++) {
-        array_push(&line->operands, line->program_arguments.items[i]);
+        add_typed_paths(&line->operands, line->program_arguments.items[i]);
     }
     if (line->operands.count == 0) {
         usage_error(&TEST_COMMAND, "no suite was named");

@@ -3,9 +3,6 @@
 #include "cli/debugger/debugging.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <unistd.h>
 
 // Takes one line at most, through the same buffer as the commands, so that those after it are left.
 static int64_t read_shared_line(const HostRequest *request) {
@@ -28,7 +25,7 @@ static int64_t ask_undisturbed(Host world, const HostRequest *request) {
     }
     int64_t result = world.serve(world.context, request);
     if (is_put_off) {
-        raise(SIGINT);
+        interrupt_self();
     }
     return result;
 }
@@ -42,15 +39,13 @@ static int64_t serve(void *context, const HostRequest *request) {
     if (is_reading && debugging->shares_input) {
         return read_shared_line(request);
     }
-    if (is_reading && debugging->gdb_connection >= 0) {
+    if (is_reading && debugging->gdb_connection != NO_SOCKET) {
         if (request->flags & READ_ONE_KEY) { // Or the wait would last until Enter.
             read_single_keys(debugging->run->host.input, true);
         } else {
             restore_terminal();
         }
-        struct pollfd waits[] = {{debugging->run->host.input, POLLIN, 0},
-                                 {debugging->gdb_connection, POLLIN, 0}};
-        if (poll(waits, COUNT_OF(waits), -1) < 0 || !waits[0].revents) {
+        if (!await_input_or_socket(debugging->run->host.input, debugging->gdb_connection)) {
             return -EAGAIN;
         }
     }
@@ -59,7 +54,7 @@ static int64_t serve(void *context, const HostRequest *request) {
     }
     int64_t result = ask_undisturbed(debugging->world, request);
     RealHost *host = &debugging->run->host;
-    if (is_reading && result > 0 && isatty(host->input)) { // The terminal has echoed the keys.
+    if (is_reading && result > 0 && is_terminal(host->input)) { // The terminal has echoed the keys.
         host->line_is_open = ((const char *)request->into)[result - 1] != '\n';
     }
     return result;
@@ -69,7 +64,7 @@ void debugging_init(Debugging *debugging, Run *run, bool shares_input) {
     *debugging = (Debugging){.run = run,
                              .debugger = debugger_new(),
                              .shares_input = shares_input,
-                             .gdb_connection = -1,
+                             .gdb_connection = NO_SOCKET,
                              .world = run->world};
     run->world = (Host){serve, debugging};
     run->engine = ENGINE_INTERPRETER;
@@ -83,8 +78,8 @@ void debugging_attach(Debugging *debugging) {
 bool debugging_load(Debugging *debugging) {
     Run *run = debugging->run;
     debugger_detach(debugging->debugger);
-    if (run->host.input != STDIN_FILENO) {
-        lseek(run->host.input, 0, SEEK_SET);
+    if (run->host.input != HANDLE_INPUT) {
+        descriptor_seek(run->host.input, 0, SEEK_SET);
     }
     if (!run_load(run)) {
         return false;

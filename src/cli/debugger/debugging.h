@@ -14,8 +14,7 @@ typedef struct {
     Debugger *debugger;
     // The program has no input of its own, so it takes the lines that follow a piped command.
     bool shares_input;
-    int gdb_connection; // A descriptor that ends a wait for the program's input when it has bytes;
-                        // or -1.
+    Socket gdb_connection; // When it has bytes, a wait for the program's input ends.
     Host world;
     // Optional, for `hilo test --debug`: `build` stands in for session_build, and `prepare` changes
     // the process after each load.
@@ -34,7 +33,7 @@ void debugging_free(Debugging *debugging);
 
 // ---- line_editor.c ----
 
-// Uses readline if standard input is a terminal. `shell` completes words, and may be NULL.
+// Offers editing if standard input is a terminal. `shell` completes words, and may be NULL.
 void line_editor_start(Shell *shell);
 // Shows the prompt only on a terminal. Returns NULL at the end of the input; the caller frees it.
 char *line_editor_read(const char *prompt);

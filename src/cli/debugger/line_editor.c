@@ -1,68 +1,23 @@
-// Reads commands: through readline from a terminal, with history and completion, and plainly from
-// anything else.
+// Reads commands: with editing from a terminal, and plainly from anything else.
 
 #include "cli/debugger/debugging.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-#include <readline/history.h>
-#include <readline/readline.h>
+static Shell *completing; // A Completer takes no context.
 
-// readline's callbacks take no context.
-static Shell *completing;
-static Names candidates;
-
-// readline gives all the lines of a paste as one. They are handed out one at a time.
+// A terminal may give all the lines of a paste as one. They are handed out one at a time.
 static char *pasted;
 static size_t pasted_taken;
 
-static char *next_candidate(const char *word, int is_later) {
-    static size_t next;
-    (void)word;
-    if (is_later) {
-        next++;
-    } else {
-        next = 0;
-    }
-    return next < candidates.count ? strdup(candidates.items[next]) : NULL;
-}
-
-static char **complete(const char *word, int start, int end) {
-    Arena arena = {0};
-    Slice before = {rl_line_buffer, start};
-    char **matches = NULL;
-    if (!shell_complete(completing, before, (Slice){word, end - start}, &candidates, &arena)) {
-        rl_attempted_completion_over = true;
-        matches = rl_completion_matches(word, next_candidate);
-    }
-    // A file's name is followed by a line number.
-    rl_completion_suppress_append = matches && !matches[1] && strchr(matches[0], ':');
-    array_free(&candidates);
-    arena_free(&arena);
-    return matches;
-}
-
-// Ctrl-C abandons the line being typed.
-static int handle_signal(void) {
-    if (pending_interruption()) {
-        clear_interruption();
-        rl_replace_line("", true);
-        rl_crlf();
-        rl_on_new_line();
-        rl_redisplay();
-    }
-    return 0;
+static bool complete(Slice before, Slice word, Names *candidates, Arena *arena) {
+    return shell_complete(completing, before, word, candidates, arena);
 }
 
 void line_editor_start(Shell *shell) {
-    static char word_breaks[] = " \t\"()[]*+=<>&|!~,";
     catch_interruptions(0);
     completing = shell;
-    rl_readline_name = "hilo";
-    rl_completer_word_break_characters = word_breaks;
-    rl_attempted_completion_function = shell ? complete : NULL;
-    rl_signal_event_hook = handle_signal;
+    terminal_complete_with(shell ? complete : NULL);
 }
 
 static char *read_plainly(void) {
@@ -87,7 +42,7 @@ static char *read_plainly(void) {
 static char *take_pasted_line(void) {
     const char *start = pasted + pasted_taken;
     size_t length = strcspn(start, "\r\n");
-    char *line = strndup(start, length);
+    char *line = memcpy(allocate(length + 1), start, length);
     pasted_taken += length + strspn(start + length, "\r\n"); // A blank line would repeat one.
     if (!pasted[pasted_taken]) {
         line_editor_forget_paste();
@@ -101,13 +56,13 @@ void line_editor_forget_paste(void) {
 }
 
 char *line_editor_read(const char *prompt) {
-    if (!isatty(STDIN_FILENO)) {
+    if (!is_terminal(HANDLE_INPUT)) {
         return read_plainly();
     }
     clear_interruption();
     bool is_later_line = pasted != NULL;
     if (!is_later_line) {
-        pasted = readline(prompt);
+        pasted = terminal_read_line(prompt);
         if (!pasted) {
             return NULL;
         }
@@ -121,9 +76,6 @@ char *line_editor_read(const char *prompt) {
         buffer_append_byte(&echo, '\n');
         print_buffer(&echo);
     }
-    HIST_ENTRY *latest = history_get(history_length);
-    if (*line && !(latest && strcmp(latest->line, line) == 0)) {
-        add_history(line);
-    }
+    terminal_remember_line(line);
     return line;
 }

@@ -3,7 +3,6 @@
 #include "cli/debugger/debugging.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static const char PROMPT[] = "(hilo) ";
 
@@ -33,6 +32,7 @@ static bool rebuild(Prompt *prompt) {
     Names files = program->files;
     const char *new_file = shell_new_file(prompt->shell);
     if (new_file) {
+        new_file = typed_path(new_file);
         program->files = (Names){0};
         array_push(&program->files, arena_copy_text(&prompt->file_names, new_file));
         confinement_allow_beside(&program->confinement, new_file);
@@ -69,10 +69,10 @@ static ShellStatus obey_next_line(Prompt *prompt) {
     restore_terminal();
     char *line = line_editor_read(PROMPT);
     if (!line) {
-        buffer_append_text(&prompt->text, isatty(STDIN_FILENO) ? "\n" : "");
+        buffer_append_text(&prompt->text, is_terminal(HANDLE_INPUT) ? "\n" : "");
         return SHELL_QUIT;
     }
-    if (!isatty(STDIN_FILENO)) { // So that the output reads as it would have on a terminal.
+    if (!is_terminal(HANDLE_INPUT)) { // So that the output reads as it would have on a terminal.
         buffer_append_text(&prompt->text, PROMPT);
         buffer_append_printable(&prompt->text, slice_of(line));
         buffer_append_byte(&prompt->text, '\n');
@@ -96,7 +96,7 @@ static ShellStatus go_on(Prompt *prompt, ShellStatus status) {
         }
         clear_interruption();
         line_editor_forget_paste();
-        prompt->debugging->run->host.line_is_open |= isatty(STDIN_FILENO); // By the "^C".
+        prompt->debugging->run->host.line_is_open |= is_terminal(HANDLE_INPUT); // By the "^C".
         return shell_interrupt(prompt->shell, &prompt->text);
     }
 }

@@ -5,37 +5,28 @@
 
 #include "cli/gdb/gdb_stub.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <unistd.h>
 
-// Returns the connection, or -1 after saying what went wrong.
-static int await_connection(unsigned port) {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    int listener = socket(AF_INET, SOCK_STREAM, 0);
-    setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    int connection = -1;
-    if (bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 1) == 0 &&
-        getsockname(listener, (struct sockaddr *)&address, &size) == 0) {
-        fprintf(stderr, "hilo: waiting for gdb: target remote 127.0.0.1:%u\n",
-                ntohs(address.sin_port));
-        connection = accept(listener, NULL, NULL);
+// Returns the connection, or NO_SOCKET after saying what went wrong.
+static Socket await_connection(unsigned port) {
+    Socket listener = socket_listen(&port);
+    Socket connection = NO_SOCKET;
+    if (listener != NO_SOCKET) {
+        fprintf(stderr, "hilo: waiting for gdb: target remote 127.0.0.1:%u\n", port);
+        connection = socket_accept(listener);
     }
-    if (connection < 0) {
-        complain("cannot listen on 127.0.0.1:%u: %s", port, strerror(errno));
+    if (connection == NO_SOCKET) {
+        complain("cannot listen on 127.0.0.1:%u: %s", port, error_text(errno));
     }
-    close(listener);
-    setsockopt(connection, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    if (listener != NO_SOCKET) {
+        socket_close(listener);
+    }
     return connection;
 }
 
-static bool send_all(int connection, Buffer *bytes) {
+static bool send_all(Socket connection, Buffer *bytes) {
     for (size_t done = 0; done < bytes->length;) {
-        ssize_t count = write(connection, bytes->bytes + done, bytes->length - done);
+        int64_t count = socket_send(connection, bytes->bytes + done, bytes->length - done);
         if (count < 0) {
             return false;
         }
@@ -45,12 +36,12 @@ static bool send_all(int connection, Buffer *bytes) {
     return true;
 }
 
-static StubStatus take_turn(GdbStub *stub, StubStatus status, int connection, Buffer *reply) {
-    if (status == STUB_RUNNING && poll(&(struct pollfd){connection, POLLIN, 0}, 1, 0) == 0) {
+static StubStatus take_turn(GdbStub *stub, StubStatus status, Socket connection, Buffer *reply) {
+    if (status == STUB_RUNNING && !socket_is_ready(connection)) {
         return gdb_stub_advance(stub, DEBUG_BUDGET, reply);
     }
     char bytes[1 << 12];
-    ssize_t count = read(connection, bytes, sizeof bytes);
+    int64_t count = socket_receive(connection, bytes, sizeof bytes);
     return count > 0 ? gdb_stub_receive(stub, (Slice){bytes, count}, reply) : STUB_FINISHED;
 }
 
@@ -73,8 +64,8 @@ static int run_to_the_end(Debugger *debugger) {
 }
 
 int serve_gdb(Debugging *debugging, unsigned port) {
-    int connection = debugging_load(debugging) ? await_connection(port) : -1;
-    if (connection < 0) {
+    Socket connection = debugging_load(debugging) ? await_connection(port) : NO_SOCKET;
+    if (connection == NO_SOCKET) {
         return STATUS_FAILED;
     }
     debugging->gdb_connection = connection;
@@ -89,8 +80,8 @@ int serve_gdb(Debugging *debugging, unsigned port) {
     }
     buffer_free(&reply);
     gdb_stub_free(stub);
-    close(connection);
-    debugging->gdb_connection = -1;
+    socket_close(connection);
+    debugging->gdb_connection = NO_SOCKET;
     int exit_status = status == STUB_DETACHED ? run_to_the_end(debugging->debugger) : 0;
     restore_terminal();
     return exit_status;

@@ -2,13 +2,12 @@
 
 #include "cli/grading/grading.h"
 
-#include <dirent.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+static void add_to_fingerprint(Work *work, Slice text) {
+    for (size_t i = 0; i <= text.length; i++) { // With its NUL, which parts it from the next.
+        work->fingerprint = work->fingerprint * 1000003 + (uint8_t)text.start[i];
+    }
 }
 
 static bool is_suite_name(const char *path) {
@@ -19,22 +18,18 @@ static bool is_suite_name(const char *path) {
 // Links to folders are not followed, so the search ends.
 void list_files(const char *folder, bool (*is_wanted)(const char *path), bool recurses,
                 Names *paths, Arena *arena) {
-    struct dirent **entries = NULL;
-    int count = scandir(*folder ? folder : ".", &entries, NULL, alphasort);
-    const char *slash = !*folder || folder[strlen(folder) - 1] == '/' ? "" : "/";
-    for (int i = 0; i < count; i++) {
-        const char *path = arena_format(arena, "%s%s%s", folder, slash, entries[i]->d_name);
-        struct stat status;
-        if (entries[i]->d_name[0] != '.' && lstat(path, &status) == 0) {
-            if (S_ISDIR(status.st_mode) && recurses) {
+    Names names = list_folder(folder, arena);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = join_path(arena, folder, names.items[i]);
+        FileFacts facts;
+        if (names.items[i][0] != '.' && examine_name(path, &facts)) {
+            if (facts.kind == ENTRY_FOLDER && recurses) {
                 list_files(path, is_wanted, true, paths, arena);
-            } else if (!S_ISDIR(status.st_mode) && is_wanted(path)) {
+            } else if (facts.kind != ENTRY_FOLDER && is_wanted(path)) {
                 array_push(paths, path);
             }
         }
-        free(entries[i]);
     }
-    free((void *)entries);
 }
 
 // ---- Suites ----
@@ -64,7 +59,10 @@ static bool read_suite(Work *work, const char *path) {
     SuiteFile suite = {path, .suite = file ? suite_read(file, &sources, &diagnostics) : NULL};
     show_diagnostics(&diagnostics, &sources);
     for (size_t i = 0; i < sources.files.count; i++) {
-        char *real = realpath(sources.files.items[i]->name, NULL);
+        const Source *source = sources.files.items[i];
+        add_to_fingerprint(work, slice_of(source->name));
+        add_to_fingerprint(work, (Slice){source->bytes, source->length});
+        char *real = real_path(source->name);
         array_push(&suite.secrets, arena_copy_text(&work->arena, real ? real : ""));
         free(real);
     }
@@ -133,6 +131,7 @@ void add_jobs(Work *work, const char *const *submissions, size_t count) {
     for (size_t i = 0; i < count; i++) {
         work->jobs.items[i].name = work->jobs.items[i].path + skipped;
         note_input(work->jobs.items[i].path);
+        add_to_fingerprint(work, slice_of(work->jobs.items[i].path));
     }
     work->is_class = count > 1;
 }

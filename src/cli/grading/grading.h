@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
     Array(SuiteFile) suites;
     Array(Job) jobs;
-    Map listed_folders; // For each folder of suites, the first of them.
-    bool is_class;      // There are several submissions, though a shard may have fewer.
+    Map listed_folders;   // For each folder of suites, the first of them.
+    uint64_t fingerprint; // Of the suites' text and the submissions' paths.
+    bool is_class;        // There are several submissions, though a shard may have fewer.
     Arena arena;
 } Work;
 
@@ -37,7 +38,6 @@ void work_free(Work *work);
 // Appends the paths of the files in `folder` that `is_wanted`, in order. They belong to `arena`.
 void list_files(const char *folder, bool (*is_wanted)(const char *path), bool recurses,
                 Names *paths, Arena *arena);
-bool is_folder(const char *path);
 bool is_source_name(const char *path);
 
 // ---- Reading one submission (submission.c) ----

@@ -3,11 +3,6 @@
 #include "cli/grading/grading.h"
 
 #include <stdlib.h>
-#include <time.h>
-
-static double processor_time(void) {
-    return (double)clock() / CLOCKS_PER_SEC;
-}
 
 Marker marker_new(const Work *work, const MarkingOptions *options) {
     Grader grader = {allocate(sizeof(Session)), processor_time, options->shows_hidden,

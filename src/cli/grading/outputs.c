@@ -6,7 +6,7 @@
 #include <errno.h>
 
 static bool cannot_write(const char *path) {
-    complain("cannot write %s: %s", path ? path : "to standard output", strerror(errno));
+    complain("cannot write %s: %s", path ? path : "to standard output", error_text(errno));
     return false;
 }
 
@@ -14,7 +14,7 @@ bool add_output(Outputs *outputs, const Format *format, const char *option, cons
     if (path && !claim_output_file(path, option, OUTPUT_RESULTS)) {
         return false;
     }
-    FILE *file = path ? tmpfile() : stdout;
+    FILE *file = path ? stream_open_nameless() : stdout;
     if (!file) {
         return cannot_write(path);
     }

@@ -14,19 +14,6 @@ void format_points(Buffer *out, double points) {
 
 // ---- Feedback ----
 
-// One word to a shell, whatever is in it.
-static void format_shell_word(Buffer *out, const char *word) {
-    bool is_plain = *word;
-    for (const char *next = word; *next; next++) {
-        is_plain &= isalnum((unsigned char)*next) || strchr("_-+./,:@", *next);
-    }
-    buffer_append_text(out, is_plain ? "" : "'");
-    for (; *word; word++) {
-        buffer_append_printable(out, *word == '\'' ? slice_of("'\\''") : (Slice){word, 1});
-    }
-    buffer_append_text(out, is_plain ? "" : "'");
-}
-
 static void format_path(Buffer *out, const char *path) {
     buffer_append_text(out, *path == '-' ? " ./" : " ");
     format_shell_word(out, path);
@@ -53,7 +40,7 @@ void format_feedback(Buffer *out, const Result *result, size_t test) {
     }
     buffer_append_text(out, tests[test].is_hidden ? " --show-hidden --debug " : " --debug ");
     if (!tests[test].repeats_name && !numbered_test(suite, tests[test].name) &&
-        !strchr(tests[test].name, '\n')) {
+        shell_can_quote(tests[test].name)) {
         format_shell_word(out, tests[test].name);
     } else {
         buffer_format(out, "%zu", test + 1);

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { LARGEST_FILE = 8 << 20 };
 
@@ -25,9 +24,9 @@ static bool may_be_source(const char *path) {
     return is_source;
 }
 
-static bool is_in_suite(const SuiteFile *suite, size_t count, const char *real_path) {
-    for (size_t i = 0; real_path && i < count; i++) {
-        if (strcmp(suite->secrets.items[i], real_path) == 0) {
+static bool is_in_suite(const SuiteFile *suite, size_t count, const char *real) {
+    for (size_t i = 0; real && i < count; i++) {
+        if (same_path(slice_of(suite->secrets.items[i]), slice_of(real))) {
             return true;
         }
     }
@@ -35,8 +34,8 @@ static bool is_in_suite(const SuiteFile *suite, size_t count, const char *real_p
 }
 
 // The suite's own program is the teacher's, and may use all but the suite itself.
-static bool is_secret(const Job *job, const char *real_path) {
-    return is_in_suite(job->suite, job->path ? job->suite->secrets.count : 1, real_path);
+static bool is_secret(const Job *job, const char *real) {
+    return is_in_suite(job->suite, job->path ? job->suite->secrets.count : 1, real);
 }
 
 // Returns NULL, or why the submission may not read it. Whether a file outside exists is not told.
@@ -48,8 +47,7 @@ static const char *check_path(const OpenSubmission *open, const char *path, bool
         return "a submission that is one file can include no other; name its folder instead";
     }
     char *real = resolve_path(path);
-    size_t length = strcmp(open->root, "/") == 0 ? 0 : strlen(open->root);
-    const char *problem = !real || strncmp(real, open->root, length) != 0 || real[length] != '/'
+    const char *problem = !real || !is_within(real, open->root)
                               ? "it is not in the submission's folder"
                           : is_secret(open->job, real) ? "it belongs to the suite"
                                                        : NULL;
@@ -60,7 +58,7 @@ static const char *check_path(const OpenSubmission *open, const char *path, bool
 // The suite's file of the same name, if it offers one.
 static const char *offered_include(const Suite *suite, const char *path) {
     for (size_t i = 0; i < suite->includes.count; i++) {
-        if (strcmp(basename(suite->includes.items[i]), basename(path)) == 0) {
+        if (strcmp(base_name(suite->includes.items[i]), base_name(path)) == 0) {
             return suite->includes.items[i];
         }
     }
@@ -77,20 +75,20 @@ static const char *read_file(void *context, const char *path, bool is_include, B
     if (offered) {
         path = offered;
     }
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return strerror(errno);
+    FileFacts facts;
+    if (!examine_path(path, &facts)) {
+        return error_text(errno);
     }
     Sources disk = sources_on_disk(NULL);
-    return !S_ISREG(status.st_mode)        ? "it is not an ordinary file"
-           : status.st_size > LARGEST_FILE ? "it is larger than the limit of 8 MiB"
-                                           : disk.read(disk.context, path, false, contents);
+    return facts.kind != ENTRY_FILE    ? "it is not an ordinary file"
+           : facts.size > LARGEST_FILE ? "it is larger than the limit of 8 MiB"
+                                       : disk.read(disk.context, path, false, contents);
 }
 
 // The teacher's files are not the submission's work, though they may lie in its folder. Nor is its
 // copy of a file that the suite offers for .include.
 static bool is_teachers(const SuiteFile *suite, const char *path) {
-    char *real = suite->secrets.count > 1 ? realpath(path, NULL) : NULL;
+    char *real = suite->secrets.count > 1 ? real_path(path) : NULL;
     bool is_found = is_in_suite(suite, suite->secrets.count, real);
     free(real);
     return is_found || offered_include(suite->suite, path);
@@ -129,17 +127,17 @@ void submission_open(OpenSubmission *open, const Job *job, Sources *sources) {
     *sources = (Sources){.read = read_file, .context = open};
     Submission *submission = &open->submission;
     submission->is_handed_in = job->path != NULL;
-    struct stat status = {0};
-    if (job->path && lstat(job->path, &status) == 0 && S_ISLNK(status.st_mode)) {
+    FileFacts facts = {0};
+    if (job->path && examine_name(job->path, &facts) && facts.kind == ENTRY_LINK) {
         open->refusal = "it is a symbolic link, which could lead to someone else's work";
     }
-    if (job->path && !S_ISDIR(status.st_mode)) {
+    if (job->path && facts.kind != ENTRY_FOLDER) {
         array_push(&submission->files, job->path);
         return;
     }
     submission->folder =
         job->path ? arena_format(&open->arena, "%s/", job->path) : job->suite->suite->folder;
-    open->root = realpath(*submission->folder ? submission->folder : ".", NULL);
+    open->root = real_path(*submission->folder ? submission->folder : ".");
     if (job->path) {
         list_handed_in(open);
     } else {

@@ -8,20 +8,11 @@
 
 #include "cli/grading/grading.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 // How far the others may run ahead of one slow job. This bounds the memory that results take.
 enum { WINDOW = 256 };
 
 typedef struct {
-    pid_t process; // 0 if it is not running.
-    int socket;
+    Peer copy;
     bool is_busy;
     size_t job;
 } Worker;
@@ -39,20 +30,10 @@ typedef struct {
 
 // ---- Messages ----
 
-// Returns false if the other side has gone.
-static bool transfer(int socket, void *bytes, size_t size, bool is_sending) {
-    for (size_t done = 0; done < size;) {
-        char *next = (char *)bytes + done;
-        ssize_t count =
-            is_sending ? write(socket, next, size - done) : read(socket, next, size - done);
-        if (count > 0) {
-            done += count;
-        } else if (count == 0 || errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
+typedef struct {
+    size_t job;
+    bool has_colour; // A worker may not have this process's terminal.
+} Request;
 
 static void free_texts(MarkedJob *marked) {
     for (size_t i = 0; i < MAX_OUTPUTS; i++) {
@@ -61,25 +42,25 @@ static void free_texts(MarkedJob *marked) {
 }
 
 // The structure goes first, since it has the lengths of the texts that follow.
-static bool send_marked(int socket, MarkedJob *marked) {
-    bool is_sent = transfer(socket, marked, sizeof *marked, true);
+static bool send_marked(Peer *peer, MarkedJob *marked) {
+    bool is_sent = peer_send(peer, marked, sizeof *marked);
     for (size_t i = 0; is_sent && i < MAX_OUTPUTS; i++) {
-        is_sent = transfer(socket, marked->texts[i].bytes, marked->texts[i].length, true);
+        is_sent = peer_send(peer, marked->texts[i].bytes, marked->texts[i].length);
     }
     free_texts(marked);
     return is_sent;
 }
 
-static bool receive_marked(int socket, MarkedJob *result) {
+static bool receive_marked(Peer *peer, MarkedJob *result) {
     MarkedJob sent;
-    if (!transfer(socket, &sent, sizeof sent, false)) {
+    if (!peer_receive(peer, &sent, sizeof sent)) {
         return false;
     }
     MarkedJob marked = sent;
     memset(marked.texts, 0, sizeof marked.texts);
     for (size_t i = 0; i < MAX_OUTPUTS; i++) {
         size_t length = sent.texts[i].length;
-        if (length && !transfer(socket, buffer_extend(&marked.texts[i], length), length, false)) {
+        if (length && !peer_receive(peer, buffer_extend(&marked.texts[i], length), length)) {
             free_texts(&marked);
             return false;
         }
@@ -90,51 +71,21 @@ static bool receive_marked(int socket, MarkedJob *result) {
 
 // ---- Workers ----
 
-static _Noreturn void run_worker(const Pool *pool, int socket) {
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        if (pool->workers[i].process) {
-            close(pool->workers[i].socket); // Or that worker would never see its socket end.
-        }
-    }
-    for (size_t job = 0; transfer(socket, &job, sizeof job, false);) {
-        MarkedJob marked = mark_job(&pool->marker, job);
-        if (!send_marked(socket, &marked)) {
+static void run_worker(void *context, Peer *parent) {
+    Marker *marker = context;
+    for (Request request; peer_receive(parent, &request, sizeof request);) {
+        marker->has_colour = request.has_colour;
+        MarkedJob marked = mark_job(marker, request.job);
+        if (!send_marked(parent, &marked)) {
             break;
         }
     }
-    exit(0);
-}
-
-static bool start_worker(Pool *pool, Worker *worker) {
-    int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0) {
-        return false;
-    }
-    fflush(NULL); // Or the worker would write what is buffered a second time.
-    pid_t process = fork();
-    if (process == 0) {
-        close(sockets[0]);
-        run_worker(pool, sockets[1]);
-    }
-    close(sockets[1]);
-    if (process < 0) {
-        close(sockets[0]);
-        return false;
-    }
-    *worker = (Worker){.process = process, .socket = sockets[0]};
-    return true;
 }
 
 // The host can refuse a worker memory, or kill it. Any other failure is a fault in hilo.
 static void stop_worker(Pool *pool, Worker *worker) {
-    int status = 0;
-    close(worker->socket);
-    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR) {
-    }
-    bool is_explained = WIFSIGNALED(status)
-                            ? WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXCPU
-                            : WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == STATUS_LIMIT;
-    if (!is_explained) {
+    int status = copy_stop(&worker->copy);
+    if (status != 0 && status != STATUS_LIMIT && status != COPY_WAS_KILLED) {
         complain("hilo itself failed while it was marking %s",
                  pool->marker.work->jobs.items[worker->job].name);
         pool->totals.has_crashed = true;
@@ -144,7 +95,7 @@ static void stop_worker(Pool *pool, Worker *worker) {
 
 static void stop_workers(Pool *pool) {
     for (size_t i = 0; i < pool->worker_count; i++) {
-        if (pool->workers[i].process) {
+        if (pool->workers[i].copy.process) {
             stop_worker(pool, &pool->workers[i]);
         }
     }
@@ -152,13 +103,15 @@ static void stop_workers(Pool *pool) {
 
 // Returns false if the host allows no more processes.
 static bool assign(Pool *pool, Worker *worker, size_t job) {
-    if (!worker->process && !start_worker(pool, worker)) {
+    if (!worker->copy.process &&
+        !copy_start(&worker->copy, run_worker, &pool->marker, pool->marker.work->fingerprint)) {
         return false;
     }
     worker->is_busy = true;
     worker->job = job;
     pool->busy_count++;
-    transfer(worker->socket, &job, sizeof job, true); // If it has died, `collect` will see that.
+    Request request = {job, pool->marker.has_colour};
+    peer_send(&worker->copy, &request, sizeof request); // If it has died, `collect` will see that.
     return true;
 }
 
@@ -166,7 +119,7 @@ static bool assign(Pool *pool, Worker *worker, size_t job) {
 static bool collect(Pool *pool, Worker *worker) {
     worker->is_busy = false;
     pool->busy_count--;
-    if (receive_marked(worker->socket, &pool->window[worker->job % WINDOW])) {
+    if (receive_marked(&worker->copy, &pool->window[worker->job % WINDOW])) {
         return true;
     }
     stop_worker(pool, worker);
@@ -193,16 +146,15 @@ static void give_jobs(Pool *pool) {
 }
 
 static void await_results(Pool *pool) {
-    struct pollfd waits[WINDOW];
+    Peer *busy[WINDOW] = {0};
+    bool is_ready[WINDOW];
     for (size_t i = 0; i < pool->worker_count; i++) {
-        const Worker *worker = &pool->workers[i];
-        waits[i] = (struct pollfd){worker->is_busy ? worker->socket : -1, POLLIN, 0};
+        busy[i] = pool->workers[i].is_busy ? &pool->workers[i].copy : NULL;
     }
-    bool has_failed = poll(waits, pool->worker_count, -1) < 0; // Then wait for each in turn.
+    await_copies(busy, pool->worker_count, is_ready);
     for (size_t i = 0; i < pool->worker_count; i++) {
         size_t job = pool->workers[i].job;
-        if (pool->workers[i].is_busy && (has_failed || waits[i].revents) &&
-            !collect(pool, &pool->workers[i])) {
+        if (is_ready[i] && !collect(pool, &pool->workers[i])) {
             array_push(&pool->lost, job);
         }
     }
@@ -260,7 +212,7 @@ static void write_finished(Pool *pool) {
 
 Totals mark_jobs(const Work *work, const MarkingOptions *options) {
     Pool pool = {.marker = marker_new(work, options),
-                 .shows_progress = work->jobs.count > 1 && isatty(STDERR_FILENO),
+                 .shows_progress = work->jobs.count > 1 && terminal_takes_escapes(HANDLE_ERRORS),
                  .worker_count = least(least(options->workers, work->jobs.count), WINDOW)};
     while (pool.written < work->jobs.count && !(pool.totals.has_read_output && !pool.busy_count)) {
         give_jobs(&pool);

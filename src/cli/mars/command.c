@@ -3,11 +3,7 @@
 
 #include "cli/mars/mars.h"
 
-#include <dirent.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 static int mars_main(int argc, char **argv);
 
@@ -31,21 +27,14 @@ static void flush_text(Mars *mars) {
 
 // ---- Building ----
 
-static int is_assembly_file(const struct dirent *entry) {
-    const char *ending = strrchr(entry->d_name, '.');
-    return entry->d_type != DT_DIR && ending &&
-           (strcasecmp(ending, ".asm") == 0 || strcasecmp(ending, ".s") == 0);
-}
-
 // Files are told apart by their inodes, so one that is named and also found is assembled once.
 static void add_file(Mars *mars, Map *seen, const char *path) {
     Program *program = &mars->run.program;
-    struct stat status = {0};
-    stat(path, &status);
-    Slice identity = slice_of(arena_format(&mars->arena, "%llu %llu", (long long)status.st_dev,
-                                           (long long)status.st_ino));
+    FileFacts facts = {0};
+    examine_path(path, &facts);
+    Slice identity = {arena_copy(&mars->arena, &facts.id, sizeof facts.id), sizeof facts.id};
     uint32_t unused = 0;
-    if (!S_ISDIR(status.st_mode) && !map_find(seen, identity, &unused)) {
+    if (facts.kind != ENTRY_FOLDER && !map_find(seen, identity, &unused)) {
         map_set(seen, identity, 0);
         array_push(&program->files, path);
         confinement_allow_beside(&program->confinement, path);
@@ -53,17 +42,13 @@ static void add_file(Mars *mars, Map *seen, const char *path) {
 }
 
 static void add_neighbours(Mars *mars, Map *seen, const char *path) {
-    const char *folder = dirname(arena_copy_text(&mars->arena, path));
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_assembly_file, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        add_file(mars, seen,
-                 strchr(path, '/') ? arena_format(&mars->arena, "%s/%s", folder, name)
-                                   : arena_copy_text(&mars->arena, name));
-        free(entries[i]);
+    const char *folder = arena_copy(&mars->arena, path, base_name(path) - path);
+    Names names = list_folder(folder, &mars->arena);
+    for (size_t i = 0; i < names.count; i++) {
+        if (has_ending(names.items[i], "asm|s")) {
+            add_file(mars, seen, join_path(&mars->arena, folder, names.items[i]));
+        }
     }
-    free(entries);
 }
 
 static void choose_files(Mars *mars) {

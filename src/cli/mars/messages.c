@@ -4,12 +4,11 @@
 #include "cli/mars/mars.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static void format_heading(Buffer *out, const char *kind, Position position) {
     buffer_format(out, "%s in ", kind);
-    if (position.file && position.file[0] != '/') {
-        char *folder = getcwd(NULL, 0);
+    if (position.file && !is_absolute_path(position.file)) {
+        char *folder = real_path(".");
         buffer_format(out, "%s/", folder ? folder : ".");
         free(folder);
     }

@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 // The options that only turn something on.
 typedef struct {
@@ -119,6 +118,15 @@ static bool take_register(MarsSettings *settings, const char *word) {
     return true;
 }
 
+static bool take_files(MarsSettings *settings, const char *word) {
+    size_t before = settings->files.count;
+    add_typed_paths(&settings->files, word);
+    if (!path_exists(settings->files.items[before])) {
+        settings->files.count = before;
+    }
+    return settings->files.count > before;
+}
+
 static bool take_word(MarsSettings *settings, const char *word, Buffer *out) {
     AddressRange range;
     if (take_simple_option(settings, word) || take_register(settings, word)) {
@@ -126,8 +134,8 @@ static bool take_word(MarsSettings *settings, const char *word, Buffer *out) {
     }
     if (word[0] == '$') {
         buffer_format(out, "Invalid Register Name: %s\n", word);
-    } else if (access(word, F_OK) == 0) {
-        array_push(&settings->files, word);
+    } else if (take_files(settings, word)) {
+        return true;
     } else if (mars_parse_range(word, &range)) {
         array_push(&settings->ranges, range);
     } else if (!parse_integer(word, &settings->step_limit)) {

@@ -205,7 +205,7 @@ static int spim_main(int argc, char **argv) {
         format_usage(&usage);
         return print_buffer(&usage) ? 0 : STATUS_FAILED;
     }
-    Request request = {.settings.handler_files = getenv("SPIM_EXCEPTION_HANDLER")};
+    Request request = {.settings.handler_files = environment_value("SPIM_EXCEPTION_HANDLER")};
     parse_flags(&request, argc, argv);
     if (request.has_unknown_flag) {
         format_usage(&usage);

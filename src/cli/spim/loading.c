@@ -62,6 +62,7 @@ static void assemble_source(Spim *spim, Source *source, bool is_handler) {
 static bool read_path(Spim *spim, const char *path, bool is_handler) {
     Program *program = &spim->run.program;
     const char *problem = NULL;
+    path = typed_path(path);
     Source *source = sources_open(&program->sources, path, false, &problem);
     if (!source) {
         fprintf(stderr, "Cannot open file: `%s'\n", path);

@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct {
     const SpimSettings *settings;
@@ -36,7 +35,7 @@ static void open_program(SpimPrompt *prompt) {
     prompt->is_over = !spim_open(&prompt->spim, prompt->settings);
     prompt->status = prompt->is_over ? STATUS_NO_HANDLER : 0;
     prompt->is_loaded = false;
-    debugging_init(&prompt->debugging, &prompt->spim.run, !isatty(STDIN_FILENO));
+    debugging_init(&prompt->debugging, &prompt->spim.run, !is_terminal(HANDLE_INPUT));
 }
 
 static void close_program(SpimPrompt *prompt) {
@@ -407,7 +406,7 @@ int spim_prompt(SpimSettings *settings) {
     open_program(&prompt);
     while (!prompt.is_over) {
         restore_terminal();
-        say(&prompt, "%s", isatty(STDIN_FILENO) ? "" : PROMPT);
+        say(&prompt, "%s", is_terminal(HANDLE_INPUT) ? "" : PROMPT);
         char *line = print_buffer(&prompt.text) ? line_editor_read(PROMPT) : NULL;
         prompt.is_over = !line;
         if (line) {

@@ -2,7 +2,7 @@
 // budgets. It also breaks any wait for input, since the handler does not ask for calls to be
 // restarted.
 
-#include "cli/real_host.h"
+#include "platform/posix/posix.h"
 
 #include <signal.h>
 #include <sys/time.h>
@@ -36,6 +36,10 @@ int terminating_signal(void) {
     return terminating;
 }
 
+const char *terminating_signal_name(void) {
+    return strsignal(terminating);
+}
+
 void complete_termination(void) {
     if (terminating) {
         restore_terminal();
@@ -67,4 +71,8 @@ void clear_interruption(void) {
         setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     }
     pending = INTERRUPTION_NONE;
+}
+
+void interrupt_self(void) {
+    raise(SIGINT);
 }

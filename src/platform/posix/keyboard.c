@@ -1,7 +1,7 @@
 // Switches the terminal to single keys, for the memory-mapped keyboard and for reading a character,
 // and always switches it back.
 
-#include "cli/real_host.h"
+#include "platform/posix/posix.h"
 
 #include <signal.h>
 #include <stdlib.h>
