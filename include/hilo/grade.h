@@ -10,6 +10,7 @@
 
 typedef struct {
     const char *name;
+    uint32_t line; // Where it starts in the suite.
     double points;
     bool is_hidden;
     bool repeats_name;       // An earlier test has the same one.
@@ -35,6 +36,29 @@ typedef struct {
 // every mistake.
 Suite *suite_read(Source *file, Sources *sources, Diagnostics *diagnostics);
 void suite_free(Suite *suite); // Takes NULL.
+
+// ---- The keys of a suite ----
+
+// The kinds of map whose keys are fixed words.
+typedef enum {
+    MAP_SUITE = 1 << 0,
+    MAP_TEST = 1 << 1,
+    MAP_LIMITS = 1 << 2,
+    MAP_BUDGET = 1 << 3,
+    MAP_TIMING = 1 << 4,
+    MAP_DIAGNOSTIC = 1 << 5 // A fault or a finding.
+} SuiteMap;
+
+typedef struct {
+    const char *name;
+    unsigned maps; // Each SuiteMap in which it may stand.
+    const char *help;
+    SuiteMap holds;      // Optional: its value is such a map, or a list of them.
+    const char *choices; // Optional: its value is one of these words, which have spaces between.
+} SuiteKey;
+
+size_t suite_key_count(void);
+SuiteKey suite_key_at(size_t index);
 
 // ---- Submissions ----
 

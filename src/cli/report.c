@@ -21,17 +21,28 @@ static int append_json(const char *text, size_t length, void *buffer) {
     return 0;
 }
 
-bool save_json(const char *path, json_t *value) {
+// Frees the value.
+static Buffer format_json(json_t *value) {
     Buffer text = {0};
     json_dump_callback(value, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     buffer_append_byte(&text, '\n');
+    json_decref(value);
+    return text;
+}
+
+bool save_json(const char *path, json_t *value) {
+    Buffer text = format_json(value);
     bool saved = save_file(path, &text, OUTPUT_RESULTS);
     buffer_free(&text);
-    json_decref(value);
     return saved;
 }
 
-static json_t *describe_diagnostic(const Diagnostic *diagnostic) {
+bool print_json(json_t *value) {
+    Buffer text = format_json(value);
+    return print_buffer(&text);
+}
+
+json_t *describe_diagnostic(const Diagnostic *diagnostic) {
     Position position = diagnostic->position;
     return json_pack("{s:s, s:o, s:o, s:o}", "kind", diagnostic->kind ? diagnostic->kind : "build",
                      "file", position.file ? json_text(position.file) : json_null(), "line",

@@ -49,6 +49,8 @@ bool save_screenshot(const Run *run);
 
 json_t *json_text(const char *text);             // Any bytes; what is not UTF-8 is replaced.
 bool save_json(const char *path, json_t *value); // Frees the value.
+bool print_json(json_t *value);                  // Likewise.
+json_t *describe_diagnostic(const Diagnostic *diagnostic);
 json_t *describe_run(const Run *run, int status);
 
 #endif

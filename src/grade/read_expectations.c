@@ -26,7 +26,7 @@ static void read_pattern(Reader *reader, Plan *plan) {
 
 static void read_texts(Reader *reader, Plan *plan) {
     int whitespace = read_yaml_choice(reader, setting(reader, "whitespace"),
-                                      "a way to compare text", "exact trailing collapse ignore");
+                                      "a way to compare text", WHITESPACE_CHOICES);
     plan->whitespace = whitespace < 0 ? SPACE_EXACT : whitespace;
     read_yaml_lines(reader, node_find(reader->test, "stdout"), &plan->output);
     read_yaml_lines(reader, node_find(reader->test, "stderr"), &plan->errors);
@@ -37,7 +37,7 @@ static void read_texts(Reader *reader, Plan *plan) {
 static void read_budget(Reader *reader, Plan *plan) {
     const Node *budget = setting(reader, "budget");
     plan->instruction_budget = plan->cycle_budget = NO_LIMIT;
-    if (read_yaml_keys(reader, budget, "a budget", "instructions cycles")) {
+    if (read_yaml_keys(reader, budget, "a budget", reader->budget_keys)) {
         read_yaml_count(reader, node_find(budget, "instructions"), INT64_MAX,
                         &plan->instruction_budget);
         read_yaml_count(reader, node_find(budget, "cycles"), INT64_MAX, &plan->cycle_budget);
@@ -50,7 +50,7 @@ static ExpectedDiagnostic read_diagnostic(Reader *reader, const Node *node, cons
                                           const char *kinds) {
     ExpectedDiagnostic wanted = {0};
     const Node *kind = node;
-    if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, "kind line message")) {
+    if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, reader->diagnostic_keys)) {
         kind = node_find(node, "kind");
         read_yaml_count(reader, node_find(node, "line"), UINT32_MAX, &wanted.line);
         wanted.words = read_yaml_name(reader, node_find(node, "message"));

@@ -6,30 +6,6 @@
 // An endless loop costs a few milliseconds, and few exercises come near any of these.
 static const Limits TEST_LIMITS = {.steps = 1000000, .memory = 64 << 20, .output = 64 << 10};
 
-// A setting's key is "bare", or "limits.steps" for `steps` within `limits`.
-static const char *key_within(const Setting *row, const char *within) {
-    const char *dot = strchr(row->key, '.');
-    Slice map = {row->key, dot ? dot - row->key : 0};
-    if (row->step == STEP_TIME || !slice_is(map, within)) {
-        return NULL;
-    }
-    return dot ? dot + 1 : row->key;
-}
-
-const char *with_setting_keys(Arena *arena, const char *keys, const char *within) {
-    Buffer all = {0};
-    buffer_append_text(&all, keys);
-    for (size_t i = 0; i < setting_count(); i++) {
-        Setting row = setting_at(i);
-        if (key_within(&row, within)) {
-            buffer_format(&all, " %s", key_within(&row, within));
-        }
-    }
-    const char *joined = arena_copy_text(arena, buffer_text(&all));
-    buffer_free(&all);
-    return joined;
-}
-
 static void set_from(Reader *reader, Settings *settings, const Setting *row, const Node *node) {
     Slice value = {0};
     Buffer problem = {0};
@@ -40,22 +16,21 @@ static void set_from(Reader *reader, Settings *settings, const Setting *row, con
     buffer_free(&problem);
 }
 
-// `map` is the suite or a test, or the map called `within` in one of those.
-static void read_map(Reader *reader, Settings *settings, const Node *map, const char *within) {
-    for (size_t i = 0; map && i < setting_count(); i++) {
+static void read_map(Reader *reader, Settings *settings, const Node *map, SuiteMap kind) {
+    for (size_t i = 0; i < setting_count(); i++) {
         Setting row = setting_at(i);
-        const char *key = key_within(&row, within);
-        if (key) {
-            set_from(reader, settings, &row, node_find(map, key));
+        SuiteKey key = key_of_setting(&row);
+        if (key.maps & kind) {
+            set_from(reader, settings, &row, node_find(map, key.name));
         }
     }
 }
 
 static void read_level(Reader *reader, Plan *plan, const Node *level) {
     const Node *limits = node_find(level, "limits");
-    read_map(reader, &plan->settings, level, "");
+    read_map(reader, &plan->settings, level, level == reader->top ? MAP_SUITE : MAP_TEST);
     if (read_yaml_keys(reader, limits, "limits", reader->limit_keys)) {
-        read_map(reader, &plan->settings, limits, "limits");
+        read_map(reader, &plan->settings, limits, MAP_LIMITS);
         read_yaml_amount(reader, node_find(limits, "seconds"), &plan->seconds);
     }
 }

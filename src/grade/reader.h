@@ -13,11 +13,18 @@ typedef struct {
     Sources *sources;
     Diagnostics *diagnostics;
     const Node *top, *test; // The suite's map, and that of the test being read.
-    const char *suite_keys, *test_keys, *limit_keys; // Each has a space between its words.
+    const char *test_keys, *limit_keys, *budget_keys, *diagnostic_keys; // From keys_of.
     Map test_names;
     Build *common_build;           // For the tests that change nothing about it.
     const Node *checked_forbidden; // The latest list of instructions found to be sound.
 } Reader;
+
+// ---- The table of keys (keys.c) ----
+
+#define WHITESPACE_CHOICES "exact trailing collapse ignore" // In the order of Whitespace.
+
+const char *keys_of(Arena *arena, SuiteMap map); // Their names, with a space between.
+SuiteKey key_of_setting(const Setting *row);
 
 // ---- Plain values (read_basics.c) ----
 
@@ -53,8 +60,6 @@ static inline const Node *item_at(const Node *node, size_t index) {
 
 // ---- The larger parts ----
 
-// The keys that the table of settings gives, at the top or inside the map called `within`.
-const char *with_setting_keys(Arena *arena, const char *keys, const char *within);
 void read_settings(Reader *reader, Plan *plan); // read_settings.c
 bool test_changes_assembly(const Reader *reader);
 void read_building(Reader *reader, Plan *plan);     // read_building.c

@@ -5,16 +5,6 @@
 
 #include <stdlib.h>
 
-// The table of settings adds more to these.
-#define SHARED_KEYS                                                                                \
-    "program files archive shared handler library forbid data stubs limits budget timing "         \
-    "whitespace tolerance colours input_files points hidden"
-
-static const char SUITE_KEYS[] = "tests name description includes " SHARED_KEYS;
-static const char TEST_KEYS[] =
-    "name description stdin args call set stack stdout stdout_matches stderr status expect "
-    "output_files fault findings pixels picture " SHARED_KEYS;
-
 // A list is its words. One line of text is cut at its spaces, as a shell would cut it.
 static Words read_arguments(Reader *reader, const Node *node) {
     if (!node || node->kind != NODE_SCALAR) {
@@ -57,8 +47,10 @@ static void read_test(Reader *reader, const Node *node) {
     }
     reader->test = node;
     Plan *plan = arena_allocate(reader->arena, sizeof *plan);
-    Test test = {
-        .name = read_yaml_name(reader, node_find(node, "name")), .points = 1, .plan = plan};
+    Test test = {.name = read_yaml_name(reader, node_find(node, "name")),
+                 .line = node->position.line,
+                 .points = 1,
+                 .plan = plan};
     if (!test.name) {
         test.name = arena_format(reader->arena, "test %zu", suite->tests.count + 1);
     }
@@ -88,7 +80,7 @@ static void read_includes(Reader *reader, const Node *node) {
 
 static void read_top(Reader *reader) {
     const Node *top = reader->top;
-    if (!read_yaml_keys(reader, top, "a suite", reader->suite_keys)) {
+    if (!read_yaml_keys(reader, top, "a suite", keys_of(reader->arena, MAP_SUITE))) {
         return;
     }
     const char *name = read_yaml_name(reader, node_find(top, "name"));
@@ -124,9 +116,10 @@ Suite *suite_read(Source *file, Sources *sources, Diagnostics *diagnostics) {
                      sources,
                      &own,
                      .top = document_read(file, &suite->arena, &own),
-                     .suite_keys = with_setting_keys(&suite->arena, SUITE_KEYS, ""),
-                     .test_keys = with_setting_keys(&suite->arena, TEST_KEYS, ""),
-                     .limit_keys = with_setting_keys(&suite->arena, "seconds", "limits")};
+                     .test_keys = keys_of(&suite->arena, MAP_TEST),
+                     .limit_keys = keys_of(&suite->arena, MAP_LIMITS),
+                     .budget_keys = keys_of(&suite->arena, MAP_BUDGET),
+                     .diagnostic_keys = keys_of(&suite->arena, MAP_DIAGNOSTIC)};
     read_top(&reader);
     map_free(&reader.test_names);
     if (own.error_count > 0) {

@@ -21,6 +21,7 @@ static const struct {
 
 typedef struct {
     MarkingOptions marking;
+    bool lists_tests, prints_schema;
     const char *paths[COUNT_OF(FILE_FORMATS)];
     const char *debugged;
     uint64_t shard, shard_count;
@@ -53,6 +54,10 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
                .text = &options->debugged);
     add_option(line, "show-hidden", NULL, "Give the details of hidden tests too",
                .given = &marking->shows_hidden);
+    add_option(line, "list", NULL, "Print the suite's tests as JSON, and run none",
+               .given = &options->lists_tests);
+    add_option(line, "schema", NULL, "Print the JSON Schema of suites",
+               .given = &options->prints_schema);
     add_option(line, "shard", "I/N", "Mark only the Ith of N equal parts of the class",
                .text = &shard);
     add_option(line, "jobs", "N", "Mark N submissions at once (one for each core)", 'j',
@@ -62,8 +67,11 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     for (size_t i = 0; i < line->program_arguments.count; i++) {
         add_typed_paths(&line->operands, line->program_arguments.items[i]);
     }
-    if (line->operands.count == 0) {
+    if (line->operands.count == 0 && !options->prints_schema) {
         usage_error(&TEST_COMMAND, "no suite was named");
+    }
+    if (line->operands.count > 1 && options->lists_tests) {
+        usage_error(&TEST_COMMAND, "--list takes one suite, and no submission");
     }
     if (marking->workers == 0) {
         marking->workers = 1;
@@ -126,7 +134,11 @@ static int test_main(int argc, char **argv) {
     const Names *operands = &line.operands;
     Work work = {0};
     int status = STATUS_USAGE;
-    if (!read_suites(&work, operands->items[0])) {
+    if (options.prints_schema) {
+        status = print_json(describe_suite_schema()) ? 0 : STATUS_USAGE;
+    } else if (options.lists_tests) {
+        status = list_tests(operands->items[0], options.marking.shows_hidden);
+    } else if (!read_suites(&work, operands->items[0])) {
         complain("nothing was marked");
     } else if (operands->count > 1 && work.suites.count > 1) {
         complain("there are %zu suites below %s; name the one to mark with", work.suites.count,

@@ -87,6 +87,11 @@ void format_feedback(Buffer *out, const Result *result, size_t test);
 void format_points(Buffer *out, double points);
 const Test *find_test(const Suite *suite, const char *name); // Or by its number. May be NULL.
 
+// ---- For editors (listing.c, schema.c) ----
+
+int list_tests(const char *path, bool shows_hidden); // Returns the exit status.
+json_t *describe_suite_schema(void);
+
 // ---- Where results go (outputs.c) ----
 
 enum { MAX_OUTPUTS = 5 };

@@ -1,0 +1,93 @@
+// The table of a suite's keys. The reader refuses any other key, and `hilo test --schema` tells
+// editors about these. Each setting in session/settings.c is a key too, and needs no row here.
+
+#include "grade/reader.h"
+
+#define SHARED (MAP_SUITE | MAP_TEST)
+
+// A message about a map gives its first key as an example.
+// clang-format off
+static const SuiteKey KEYS[] = {
+    {"tests", MAP_SUITE, .help = "The list of tests", .holds = MAP_TEST},
+    {"name", SHARED, .help = "The name in the results"},
+    {"description", SHARED, .help = "Text for people who read the suite"},
+    {"includes", MAP_SUITE, .help = "Files in the suite's folder that any submission may .include"},
+
+    {"stdin", MAP_TEST, .help = "The input: text, or a list of lines"},
+    {"args", MAP_TEST, .help = "The arguments of the program, or of the procedure in 'call'"},
+    {"call", MAP_TEST, .help = "Call this procedure instead of running the program"},
+    {"set", MAP_TEST, .help = "Places and values to set before the run, as in {$a0: 5}"},
+    {"stack", MAP_TEST, .help = "With 'call', the words to put at 0($sp), 4($sp) and so on"},
+    {"stdout", MAP_TEST, .help = "All that the program must print: text, or a list of lines"},
+    {"stdout_matches", MAP_TEST, .help = "A regular expression that must match in the output"},
+    {"stderr", MAP_TEST, .help = "All that the program must write to standard error"},
+    {"status", MAP_TEST, .help = "The exit status that is expected"},
+    {"expect", MAP_TEST, .help = "Places, and the values that they must hold at the end"},
+    {"output_files", MAP_TEST, .help = "{name: text} for each file that must be there at the end"},
+    {"fault", MAP_TEST, .help = "The program must stop this way", .holds = MAP_DIAGNOSTIC},
+    {"findings", MAP_TEST, .help = "The checker must find just these", .holds = MAP_DIAGNOSTIC},
+    {"pixels", MAP_TEST, .help = "[column, row, colour] for units of the bitmap display"},
+    {"picture", MAP_TEST, .help = "What the display must show, with a character for each unit"},
+
+    {"program", SHARED, .help = "The files to build"},
+    {"files", SHARED, .help = "The teacher's own sources, objects, archives or shared libraries"},
+    {"archive", SHARED, .help = "Sources that are linked only if they are needed"},
+    {"shared", SHARED, .help = "Sources that are each made into a shared library"},
+    {"handler", SHARED, .help = "An exception handler"},
+    {"library", SHARED, .help = "The built-in routines that the submission may call"},
+    {"forbid", SHARED, .help = "Instructions that the submission must not use"},
+    {"data", SHARED, .help = "Assembly for .data, which is linked in for the test"},
+    {"stubs", SHARED, .help = "{procedure: code} replaces a procedure, or supplies a missing one"},
+    {"limits", SHARED, .help = "The limits for each test", .holds = MAP_LIMITS},
+    {"budget", SHARED, .help = "The test fails if the program needs more", .holds = MAP_BUDGET},
+    {"timing", SHARED, .help = "The options of 'hilo sim' for counting cycles", .holds = MAP_TIMING},
+    {"whitespace", SHARED, .help = "How spaces are compared", .choices = WHITESPACE_CHOICES},
+    {"tolerance", SHARED, .help = "How far a floating-point result may be from the expected one"},
+    {"colours", SHARED, .help = "The colour that each character of a picture stands for"},
+    {"input_files", SHARED, .help = "{name: text} for each file that the program can open"},
+    {"points", SHARED, .help = "What the test is worth"},
+    {"hidden", SHARED, .help = "The feedback says only whether the test passed"},
+
+    {"seconds", MAP_LIMITS, .help = "Stop after this much counted time"},
+
+    {"instructions", MAP_BUDGET, .help = "The most instructions that the program may run"},
+    {"cycles", MAP_BUDGET, .help = "The most cycles that the program may take"},
+
+    {"kind", MAP_DIAGNOSTIC, .help = "The kind of fault or finding, such as alignment"},
+    {"line", MAP_DIAGNOSTIC, .help = "The line of the program where it must be"},
+    {"message", MAP_DIAGNOSTIC, .help = "Text that hilo's message must contain"},
+};
+// clang-format on
+
+SuiteKey key_of_setting(const Setting *row) {
+    static const char LIMITS[] = "limits.";
+    if (strncmp(row->key, LIMITS, strlen(LIMITS)) == 0) {
+        return (SuiteKey){row->key + strlen(LIMITS), MAP_LIMITS, .help = row->help};
+    }
+    return (SuiteKey){row->key, row->step == STEP_TIME ? MAP_TIMING : SHARED, .help = row->help};
+}
+
+size_t suite_key_count(void) {
+    return COUNT_OF(KEYS) + setting_count();
+}
+
+SuiteKey suite_key_at(size_t index) {
+    if (index < COUNT_OF(KEYS)) {
+        return KEYS[index];
+    }
+    Setting row = setting_at(index - COUNT_OF(KEYS));
+    return key_of_setting(&row);
+}
+
+const char *keys_of(Arena *arena, SuiteMap map) {
+    Buffer names = {0};
+    for (size_t i = 0; i < suite_key_count(); i++) {
+        SuiteKey key = suite_key_at(i);
+        if (key.maps & map) {
+            buffer_format(&names, "%s%s", names.length ? " " : "", key.name);
+        }
+    }
+    const char *joined = arena_copy_text(arena, buffer_text(&names));
+    buffer_free(&names);
+    return joined;
+}
