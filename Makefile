@@ -7,13 +7,13 @@
 # make bench    times hilo beside its peers
 # make coverage says which lines of src/ the tests run
 #
-# The files included at the end add `install`, `deb`, `dist`, `web` and `fuzz`.
+# The files included at the end add `install`, `deb`, `dist`, `web`, `vscode` and `fuzz`.
 
 PACKAGING := src/packaging
 PLATFORM := posix
 ON_MACOS := $(filter Darwin,$(shell uname -s))
 # Whatever needs a package waits for these.
-SETUP := $(filter setup setup-web,$(MAKECMDGOALS))
+SETUP := $(filter setup setup-web setup-vscode,$(MAKECMDGOALS))
 # Where `setup` puts the tools that Debian lacks.
 TOOLS_FOLDER := build/tools
 ZIG ?= $(TOOLS_FOLDER)/bin/zig
@@ -169,3 +169,4 @@ bench: $(HILO)
 
 include tests/fuzz/fuzz.mk src/web/web.mk
 include $(PACKAGING)/setup.mk $(PACKAGING)/install.mk $(PACKAGING)/dist.mk
+include src/vscode/vscode.mk
