@@ -61,6 +61,10 @@ const char *debugger_find_location(Debugger *debugger, const char *location, uin
 // The file, as the image names it, of a line or FILE:LINE. The line need have no code.
 const char *debugger_find_line(Debugger *debugger, const char *location, Position *position);
 bool location_is_line(const char *location);
+// The line on which a breakpoint at `position` would stop, even if that is in a macro; or 0.
+uint32_t debugger_line_with_code(const Debugger *debugger, Position position);
+// All of a label's data. The type is that of one element, and the size may be 0.
+Place debugger_label_place(const Debugger *debugger, const Symbol *label);
 
 const char *debugger_read(Debugger *debugger, Place place, TypedValue *value);
 // Converts the value to the place's type. In the past, this starts a new future, and the program's
@@ -95,6 +99,17 @@ unsigned debugger_watch_at(Debugger *debugger, Place place);
 bool debugger_delete(Debugger *debugger, unsigned number);
 bool debugger_enable(Debugger *debugger, unsigned number, bool is_enabled);
 const Breakpoint *debugger_breakpoint(const Debugger *debugger, size_t index); // NULL past the end.
+// After breakpoints have been added or deleted during a forward motion, makes it heed them.
+void debugger_renew_breakpoints(Debugger *debugger);
+
+// Has the last word on a breakpoint or watchpoint whose condition holds. It may look at the
+// program. A backward motion may ask it about one moment many times, and in any order.
+typedef struct {
+    bool (*stops)(void *context, unsigned number);
+    void *context;
+} StopFilter;
+
+void debugger_filter_stops(Debugger *debugger, StopFilter filter);
 
 // ---- Moving ----
 

@@ -22,7 +22,7 @@ typedef struct {
 } Command;
 
 extern const Command RUN_COMMAND, AS_COMMAND, LD_COMMAND, DUMP_COMMAND, DEBUG_COMMAND, SIM_COMMAND,
-    TEST_COMMAND, EXPLAIN_COMMAND, SPIM_COMMAND, MARS_COMMAND;
+    TEST_COMMAND, EXPLAIN_COMMAND, SPIM_COMMAND, MARS_COMMAND, DAP_COMMAND;
 
 // ---- Options ----
 
@@ -58,12 +58,17 @@ typedef struct {
     bool operands_are_text; // Otherwise they are paths, which may have wildcards.
     Names operands;
     Names program_arguments; // Those after "--".
+    Buffer problem;          // Why the line was refused.
 } CommandLine;
 
 #define add_option(line, ...) array_push(&(line)->options, (Option){__VA_ARGS__})
 
 // Exits after --help, or after saying what is wrong with an option or an output file.
 void command_line_parse(CommandLine *line, int argc, char **argv);
+// For a command that must go on, and so offers no --help and no output files. Both of these return
+// false once the line has a problem.
+bool command_line_read(CommandLine *line, int argc, char **argv);
+bool command_line_refuse(CommandLine *line, const char *format, ...) PRINTF_LIKE(2);
 void command_line_free(CommandLine *line);
 _Noreturn void usage_error(const Command *command, const char *format, ...) PRINTF_LIKE(2);
 
@@ -106,6 +111,9 @@ bool save_file(const char *path, const Buffer *contents, OutputKind kind); // Bo
 // ---- The terminal ----
 
 bool wants_colour(FILE *stream);
+// hilo's messages go to standard error, or are appended to `buffer` while that is not NULL.
+void divert_messages(Buffer *buffer);
+void show_message(Buffer *text);                       // Frees the text.
 void complain(const char *format, ...) PRINTF_LIKE(1); // "hilo: error: ..." on standard error.
 // Prints the diagnostics on standard error, and empties them.
 void show_diagnostics(Diagnostics *diagnostics, Sources *sources);

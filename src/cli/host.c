@@ -80,12 +80,10 @@ static char *reach(RealHost *host, HostService service, const char *path) {
     }
     if (!host->has_refused) {
         Buffer note = {0};
+        buffer_append_text(&note, "hilo: note: the program may not use ");
         buffer_append_printable(&note, slice_of(path));
-        fprintf(stderr,
-                "hilo: note: the program may not use %s, which is outside its folders; "
-                "--allow-dir DIR lets it\n",
-                buffer_text(&note));
-        buffer_free(&note);
+        buffer_append_text(&note, ", which is outside its folders; --allow-dir DIR lets it\n");
+        show_message(&note);
     }
     host->has_refused = true;
     free(resolved);

@@ -3,8 +3,8 @@
 #include "cli/cli.h"
 
 static const Command *const COMMANDS[] = {
-    &RUN_COMMAND, &AS_COMMAND,   &LD_COMMAND,      &DUMP_COMMAND, &DEBUG_COMMAND,
-    &SIM_COMMAND, &TEST_COMMAND, &EXPLAIN_COMMAND, &SPIM_COMMAND, &MARS_COMMAND,
+    &RUN_COMMAND,  &AS_COMMAND,      &LD_COMMAND,   &DUMP_COMMAND, &DEBUG_COMMAND, &SIM_COMMAND,
+    &TEST_COMMAND, &EXPLAIN_COMMAND, &SPIM_COMMAND, &MARS_COMMAND, &DAP_COMMAND,
 };
 
 static const Command *command_named(const char *name) {

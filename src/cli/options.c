@@ -21,6 +21,14 @@ void usage_error(const Command *command, const char *format, ...) {
     exit(STATUS_USAGE);
 }
 
+bool command_line_refuse(CommandLine *line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&line->problem, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 static void format_option(Buffer *out, const Option *option) {
     enum { HELP_COLUMN = 28 };
     size_t start = out->length;
@@ -73,17 +81,17 @@ static const char *store_value(const Option *option, const char *text) {
     return NULL;
 }
 
-static void apply_setting(const CommandLine *line, const Option *option, const char *text) {
+static void apply_setting(CommandLine *line, const Option *option, const char *text) {
     Setting setting;
     Buffer problem = {0};
     if (find_setting(option->name, &setting) &&
         !settings_set(option->settings, &setting, text, &problem)) {
-        usage_error(line->command, "--%s %s: %s", option->name, text, buffer_text(&problem));
+        command_line_refuse(line, "--%s %s: %s", option->name, text, buffer_text(&problem));
     }
     buffer_free(&problem);
 }
 
-static void apply(const CommandLine *line, const Option *option, const char *text) {
+static void apply(CommandLine *line, const Option *option, const char *text) {
     if (option->given) {
         *option->given = true;
     }
@@ -97,14 +105,14 @@ static void apply(const CommandLine *line, const Option *option, const char *tex
     }
     const char *needed = text ? store_value(option, text) : NULL;
     if (needed) {
-        usage_error(line->command, "--%s takes %s, not '%s'", option->name, needed, text);
+        command_line_refuse(line, "--%s takes %s, not '%s'", option->name, needed, text);
     }
 }
 
-static _Noreturn void refuse_option(const CommandLine *line, const char *word) {
+static bool refuse_option(CommandLine *line, const char *word) {
     if (optopt >= FIRST_OPTION) {
-        usage_error(line->command, "--%s takes no value",
-                    line->options.items[optopt - FIRST_OPTION].name);
+        return command_line_refuse(line, "--%s takes no value",
+                                   line->options.items[optopt - FIRST_OPTION].name);
     }
     const char *name = word + strspn(word, "-");
     Suggestion suggestion = {.misspelt = {name, strcspn(name, "=")}};
@@ -116,10 +124,10 @@ static _Noreturn void refuse_option(const CommandLine *line, const char *word) {
         suggestion_offer(&suggestion, line->options.items[i].name);
     }
     if (suggestion.best) {
-        usage_error(line->command, "there is no option %s; did you mean --%s?", word,
-                    suggestion.best);
+        return command_line_refuse(line, "there is no option %s; did you mean --%s?", word,
+                                   suggestion.best);
     }
-    usage_error(line->command, "there is no option %s", word);
+    return command_line_refuse(line, "there is no option %s", word);
 }
 
 static const Option *option_for(const CommandLine *line, int code) {
@@ -161,14 +169,13 @@ static void claim_outputs(const CommandLine *line) {
     }
 }
 
-void command_line_parse(CommandLine *line, int argc, char **argv) {
-    bool wants_help = false;
-    add_option(line, "help", NULL, "Show this", 'h', .given = &wants_help);
+static bool read_words(CommandLine *line, int argc, char **argv, const bool *wants_help) {
     struct option names[line->options.count + 1];
     char letters[2 * line->options.count + sizeof "-:"];
     describe_to_getopt(line, names, letters);
-    while (!wants_help) {
-        const char *word = argv[optind];
+    optind = 0; // This makes getopt_long forget any earlier line.
+    while (!*wants_help && !line->problem.length) {
+        const char *word = argv[optind ? optind : 1];
         int code = getopt_long(argc, argv, letters, names, NULL);
         if (code == -1) {
             break;
@@ -178,18 +185,31 @@ void command_line_parse(CommandLine *line, int argc, char **argv) {
         } else if (code == OPERAND_FOUND) {
             add_typed_paths(&line->operands, optarg);
         } else if (code == ':' && !strchr(word, '=')) { // BSD gives ':' for an unwanted value too.
-            usage_error(line->command, "%s needs a value", word);
+            command_line_refuse(line, "%s needs a value", word);
         } else if (code == '?' || code == ':') {
             refuse_option(line, word);
         } else {
             apply(line, option_for(line, code), optarg);
         }
     }
-    if (wants_help) {
-        show_help(line);
-    }
     for (int i = optind; i < argc; i++) {
         array_push(&line->program_arguments, argv[i]);
+    }
+    return line->problem.length == 0;
+}
+
+bool command_line_read(CommandLine *line, int argc, char **argv) {
+    return read_words(line, argc, argv, &(bool){false});
+}
+
+void command_line_parse(CommandLine *line, int argc, char **argv) {
+    bool wants_help = false;
+    add_option(line, "help", NULL, "Show this", 'h', .given = &wants_help);
+    if (!read_words(line, argc, argv, &wants_help)) {
+        usage_error(line->command, "%s", buffer_text(&line->problem));
+    }
+    if (wants_help) {
+        show_help(line);
     }
     claim_outputs(line);
 }
@@ -198,4 +218,5 @@ void command_line_free(CommandLine *line) {
     array_free(&line->options);
     array_free(&line->operands);
     array_free(&line->program_arguments);
+    buffer_free(&line->problem);
 }

@@ -33,14 +33,14 @@ void add_engine_option(CommandLine *line, EngineChoice *engine) {
                "What runs the instructions; the results are the same", .choice = engine);
 }
 
-void finish_program_options(CommandLine *line, Program *program) {
+bool take_program_operands(CommandLine *line, Program *program) {
     if (line->operands.count == 0) {
-        usage_error(line->command, "no file was named");
+        return command_line_refuse(line, "no file was named");
     }
     for (size_t i = 0; i < program->allowed_folders.count; i++) {
         if (!confinement_allow(&program->confinement, program->allowed_folders.items[i])) {
-            usage_error(line->command, "--allow-dir takes a folder, and %s is not one",
-                        program->allowed_folders.items[i]);
+            return command_line_refuse(line, "--allow-dir takes a folder, and %s is not one",
+                                       program->allowed_folders.items[i]);
         }
     }
     for (size_t i = 0; i < line->operands.count; i++) {
@@ -55,6 +55,13 @@ void finish_program_options(CommandLine *line, Program *program) {
     }
     program->settings.load.name = line->operands.items[0];
     program->sources = sources_on_disk(&program->confinement);
+    return true;
+}
+
+void finish_program_options(CommandLine *line, Program *program) {
+    if (!take_program_operands(line, program)) {
+        usage_error(line->command, "%s", buffer_text(&line->problem));
+    }
 }
 
 bool has_link_options(const Program *program) {

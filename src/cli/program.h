@@ -20,6 +20,7 @@ void add_program_options(CommandLine *line, Program *program, SettingStep last);
 // After parsing: takes the files, and confines the program to their folders. Exits if there are
 // none.
 void finish_program_options(CommandLine *line, Program *program);
+bool take_program_operands(CommandLine *line, Program *program); // Refuses the line instead.
 // Reads the files afresh. If it succeeds it replaces the image.
 bool build_program(Program *program, Diagnostics *diagnostics);
 bool has_link_options(const Program *program);

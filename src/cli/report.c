@@ -2,18 +2,41 @@
 
 #include "cli/running.h"
 
-json_t *json_text(const char *text) {
-    json_t *string = json_string(text);
+// The length of the character of UTF-8 that the text starts with, or 0 if it starts with none.
+static size_t first_character_length(Slice text) {
+    for (size_t length = 1; length <= least(text.length, 4); length++) {
+        json_t *character = json_stringn(text.start, length);
+        if (character) {
+            json_decref(character);
+            return length;
+        }
+    }
+    return 0;
+}
+
+json_t *json_slice_text(Slice text) {
+    json_t *string = json_stringn(text.start, text.length);
     if (string) {
         return string;
     }
     Buffer plain = {0};
-    for (; *text; text++) {
-        buffer_append_byte(&plain, (unsigned char)*text < 0x80 ? *text : '?');
+    for (size_t i = 0; i < text.length;) {
+        size_t length = first_character_length((Slice){text.start + i, text.length - i});
+        if (length) {
+            buffer_append(&plain, text.start + i, length);
+            i += length;
+        } else {
+            buffer_append_byte(&plain, '?');
+            i++;
+        }
     }
-    string = json_string(buffer_text(&plain));
+    string = json_stringn(plain.bytes, plain.length);
     buffer_free(&plain);
     return string;
+}
+
+json_t *json_text(const char *text) {
+    return json_slice_text(slice_of(text));
 }
 
 static int append_json(const char *text, size_t length, void *buffer) {

@@ -53,8 +53,7 @@ static void show_finding(void *context, const Diagnostic *finding) {
     leave_programs_line(run);
     Buffer text = {0};
     diagnostic_format(&text, finding, &run->program.sources, wants_colour(stderr));
-    fputs(buffer_text(&text), stderr);
-    buffer_free(&text);
+    show_message(&text);
 }
 
 bool run_load(Run *run) {

@@ -48,6 +48,7 @@ bool tracer_finish(Tracer *tracer); // Frees it. Takes NULL.
 bool save_screenshot(const Run *run);
 
 json_t *json_text(const char *text);             // Any bytes; what is not UTF-8 is replaced.
+json_t *json_slice_text(Slice text);             // The same, and it may hold NULs.
 bool save_json(const char *path, json_t *value); // Frees the value.
 bool print_json(json_t *value);                  // Likewise.
 json_t *describe_diagnostic(const Diagnostic *diagnostic);

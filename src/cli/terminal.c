@@ -6,10 +6,25 @@
 #include <errno.h>
 #include <stdlib.h>
 
+static Buffer *diverted;
+
+void divert_messages(Buffer *buffer) {
+    diverted = buffer;
+}
+
+void show_message(Buffer *text) {
+    if (diverted) {
+        buffer_append(diverted, buffer_text(text), text->length);
+    } else {
+        fwrite(buffer_text(text), 1, text->length, stderr);
+    }
+    buffer_free(text);
+}
+
 bool wants_colour(FILE *stream) {
     const char *no_colour = environment_value("NO_COLOR");
     const char *terminal = environment_value("TERM");
-    return terminal_takes_escapes(fileno(stream)) && !(no_colour && *no_colour) &&
+    return !diverted && terminal_takes_escapes(fileno(stream)) && !(no_colour && *no_colour) &&
            !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
@@ -17,8 +32,7 @@ void show_diagnostics(Diagnostics *diagnostics, Sources *sources) {
     if (diagnostics->list.count) {
         Buffer text = {0};
         diagnostics_format(&text, diagnostics, sources, wants_colour(stderr));
-        fwrite(text.bytes, 1, text.length, stderr);
-        buffer_free(&text);
+        show_message(&text);
     }
     diagnostics_free(diagnostics);
 }

@@ -153,6 +153,10 @@ const Breakpoint *debugger_breakpoint(const Debugger *debugger, size_t index) {
 
 // ---- Stopping for them ----
 
+void debugger_filter_stops(Debugger *debugger, StopFilter filter) {
+    debugger->filter = filter;
+}
+
 static bool is_active(const Breakpoint *breakpoint) {
     return breakpoint->is_enabled && !breakpoint->is_pending;
 }
@@ -194,10 +198,13 @@ static bool condition_stops(Debugger *debugger, const BreakpointEntry *entry, St
         buffer_free(&problem);
         return true;
     }
-    if (value_real(value) != 0) {
+    const StopFilter *filter = &debugger->filter;
+    bool stops = value_real(value) != 0 &&
+                 (!filter->stops || filter->stops(filter->context, entry->breakpoint.number));
+    if (stops) {
         *stop = (StopEvent){reason, .breakpoint = entry->breakpoint.number};
     }
-    return value_real(value) != 0;
+    return stops;
 }
 
 bool breakpoint_is_hit(Debugger *debugger, StopEvent *stop) {

@@ -62,6 +62,7 @@ struct Debugger {
     bool has_lines;
     Array(BreakpointEntry) breakpoints;
     unsigned breakpoints_made;
+    StopFilter filter;
     Inserted inserted;
     Baseline baseline;
     CallLogs call_logs;

@@ -127,6 +127,10 @@ static Neighbours find_neighbours(const Object *image, Position wanted) {
     return near;
 }
 
+uint32_t debugger_line_with_code(const Debugger *debugger, Position position) {
+    return find_neighbours(debugger->target.process->image, position).next_code;
+}
+
 // It is data, or it lies between two lines of data with no code between them.
 static bool is_data(const Neighbours *near) {
     return near->next_code != near->wanted.line && near->last_data > near->last_code &&

@@ -233,6 +233,20 @@ static void start_forwards(Debugger *debugger) {
     }
 }
 
+void debugger_renew_breakpoints(Debugger *debugger) {
+    if (!is_moving(debugger)) {
+        return;
+    }
+    remove_inserted(debugger);
+    breakpoints_insert(debugger);
+    if (debugger->awaits_return) {
+        insert_breakpoint(debugger, return_address_of(debugger));
+    }
+    if (debugger->motion.kind == MOTION_UNTIL) {
+        insert_breakpoints(debugger, &debugger->goals);
+    }
+}
+
 const char *debugger_start(Debugger *debugger, Motion motion) {
     debugger_interrupt(debugger);
     const char *problem = check_motion(debugger, motion);

@@ -18,11 +18,9 @@ typedef struct {
 
 static void read_options(int argc, char **argv, Run *run, DebugOptions *options) {
     CommandLine line = {.command = &DEBUG_COMMAND};
-    add_option(&line, "stdin", "FILE", "The program's input", .text = &options->input);
     add_option(&line, "gdb", "PORT", "Serve gdb's remote protocol on 127.0.0.1; 0 picks a port",
                .given = &options->serves_gdb, .number = &options->port);
-    add_program_options(&line, &run->program, STEP_TIME);
-    add_engine_option(&line, &run->engine);
+    add_debug_options(&line, run, &options->input);
     command_line_parse(&line, argc, argv);
     finish_program_options(&line, &run->program);
     Buffer problem = {0};

@@ -1,6 +1,6 @@
 // hilo test: runs a suite on one program, or marks a class.
 
-#include "cli/grading/grading.h"
+#include "cli/grading/debug_test.h"
 
 #include <stdlib.h>
 
@@ -113,18 +113,8 @@ static int mark(Work *work, TestOptions *options) {
 }
 
 static int debug(const Work *work, const TestOptions *options) {
-    const Job *job = &work->jobs.items[0];
-    const Test *test = find_test(job->suite->suite, options->debugged);
-    if (work->jobs.count > 1) {
-        complain("--debug takes one suite and one submission");
-    } else if (!test) {
-        complain("%s has no test called '%s'", job->suite->path, options->debugged);
-    } else if (test->is_hidden && !options->marking.shows_hidden) {
-        complain("that test is hidden; --show-hidden opens it all the same");
-    } else {
-        return debug_test(job, test);
-    }
-    return STATUS_USAGE;
+    const Test *test = choose_debugged_test(work, options->debugged, options->marking.shows_hidden);
+    return test ? debug_test(work->jobs.items, test) : STATUS_USAGE;
 }
 
 static int test_main(int argc, char **argv) {

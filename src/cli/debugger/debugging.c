@@ -60,6 +60,12 @@ static int64_t serve(void *context, const HostRequest *request) {
     return result;
 }
 
+void add_debug_options(CommandLine *line, Run *run, const char **input) {
+    add_option(line, "stdin", "FILE", "The program's input", .text = input);
+    add_program_options(line, &run->program, STEP_TIME);
+    add_engine_option(line, &run->engine);
+}
+
 void debugging_init(Debugging *debugging, Run *run, bool shares_input) {
     *debugging = (Debugging){.run = run,
                              .debugger = debugger_new(),

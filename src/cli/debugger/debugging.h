@@ -26,6 +26,7 @@ typedef struct {
 // A few milliseconds: how late output may show, or Ctrl-C be seen.
 enum { DEBUG_BUDGET = 1 << 21 };
 
+void add_debug_options(CommandLine *line, Run *run, const char **input); // `input` is a path.
 void debugging_init(Debugging *debugging, Run *run, bool shares_input);
 void debugging_attach(Debugging *debugging); // To the process as it stands.
 bool debugging_load(Debugging *debugging);   // Loads the built program afresh, and attaches.

@@ -12,6 +12,12 @@ Shell *shell_new(Debugger *debugger, bool colour) {
     return shell;
 }
 
+Shell *shell_new_for_editor(Debugger *debugger) {
+    Shell *shell = shell_new(debugger, false);
+    shell->is_for_editor = true;
+    return shell;
+}
+
 void shell_free(Shell *shell) {
     remove_displays(shell, "");
     array_free(&shell->displays);
@@ -23,6 +29,14 @@ void shell_free(Shell *shell) {
 
 const char *shell_new_file(const Shell *shell) {
     return shell->new_file.length ? shell->new_file.bytes : NULL;
+}
+
+const char *shell_problem(const Shell *shell) {
+    return shell->problem;
+}
+
+bool shell_has_set(const Shell *shell) {
+    return shell->has_set;
 }
 
 void say_styled(Shell *shell, const char *style, const char *text) {
@@ -119,14 +133,19 @@ ShellStatus shell_interrupt(Shell *shell, Buffer *out) {
     return take_stop(shell, debugger_interrupt(shell->debugger));
 }
 
+bool opens_before_main(const Debugger *debugger) {
+    const Process *process = debugger_target(debugger)->process;
+    const Object *image = process->image;
+    const Symbol *start = image->is_linux ? object_find_symbol(image, slice_of("main")) : NULL;
+    return start && start->value != process->machine->processor.pc;
+}
+
 // The C library's startup code runs first, so that a compiled program opens at its own first line.
 ShellStatus shell_begin(Shell *shell, Buffer *out) {
-    const Object *image = shell_process(shell)->image;
-    const Symbol *start = image->is_linux ? object_find_symbol(image, slice_of("main")) : NULL;
     shell->out = out;
     shell->is_opening = true;
     show_pending_breakpoints(shell);
-    if (start && start->value != shell_pc(shell)) {
+    if (opens_before_main(shell->debugger)) {
         start_motion(shell, (Motion){MOTION_UNTIL, .location = "main"});
         return shell->status;
     }
@@ -189,6 +208,7 @@ const char *set_place(Shell *shell, const char *operands) {
         (problem = debugger_set(debugger, change.place, change.after))) {
         return problem;
     }
+    shell->has_set = true;
     debugger_read(debugger, change.place, &change.after);
     format_change(shell->out, debugger, change);
     say(shell, "%s\n", timeline.now < timeline.furthest ? "; a new future starts here" : "");
@@ -205,11 +225,17 @@ const char *set_place(Shell *shell, const char *operands) {
 
 // A line is a command's name, perhaps a slash and its modifiers, and its operands.
 static const char *carry_out(Shell *shell, char *line) {
-    Slice word = {line, strcspn(line + 1, " \t/$*(") + 1};
+    Slice word = command_word(line);
     const char *problem = NULL;
     const ShellCommand *command = find_command(shell, word, &problem);
     if (!command) {
         return problem;
+    }
+    if (!is_offered(shell, command)) {
+        return arena_format(&shell->arena,
+                            "in an editor, use its own buttons in place of '%s'; 'help' lists the "
+                            "commands that work here",
+                            command->name);
     }
     bool goes_on = command->action == examine_memory || command->action == list_source;
     if (command->repeats) {
@@ -234,6 +260,7 @@ ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out) {
     shell->out = out;
     shell->status = SHELL_READY;
     shell->runs_after_restart = false;
+    shell->has_set = false;
     shell->new_file.length = 0;
     char *text = trim(arena_copy_text(&shell->arena, line));
     if (!*text) {
@@ -241,6 +268,7 @@ ShellStatus shell_execute(Shell *shell, const char *line, Buffer *out) {
     }
     shell->repeated.length = 0;
     const char *problem = *text && *text != '#' ? carry_out(shell, text) : NULL;
+    shell->problem = problem;
     if (problem) {
         say_styled(shell, "1;31", "error: ");
         buffer_append_printable(out, slice_of(problem));

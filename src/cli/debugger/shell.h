@@ -29,4 +29,17 @@ const char *shell_new_file(const Shell *shell);
 // to `arena`. Returns true if the name of a file on disk is wanted instead.
 bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena *arena);
 
+// Whether the C library's startup code has yet to run, so that the program's own first line is
+// ahead.
+bool opens_before_main(const Debugger *debugger);
+
+// ---- In an editor's debug console ----
+
+// The editor moves the program and keeps the breakpoints, so this one refuses those commands.
+Shell *shell_new_for_editor(Debugger *debugger);
+bool shell_knows(Shell *shell, const char *line); // Whether it starts with a command.
+const char *shell_problem(const Shell *shell);    // Why the latest line failed, or NULL.
+bool shell_has_set(const Shell *shell);           // The latest line changed a value.
+void shell_show_watchpoint(Shell *shell, const StopEvent *stop, Buffer *out);
+
 #endif

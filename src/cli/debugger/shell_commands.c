@@ -4,6 +4,7 @@
 #include "hilo/reference.h"
 
 #define MOVES(kind) .motion = (kind), .repeats = true
+#define STAYS(function) .action = (function), .suits_editors = true
 
 static const ShellCommand COMMANDS[] = {
     {"run", "r", "", "Start the program again, and run it", .action = run_program,
@@ -26,8 +27,8 @@ static const ShellCommand COMMANDS[] = {
     {"goto", "", "N", "Go to when N instructions had run",
      "Every stop shows that count. N may be in the past or the future.", .action = go_to_time},
     {"who", "", "PLACE", "Show the line that last wrote it",
-     "The program stays where it is. Examples: who $t0, who *total, who *($sp + 4)",
-     .action = ask_who, .completer = COMPLETE_PLACES},
+     "The program stays where it is. Examples: who $t0, who *total, who *($sp + 4)", STAYS(ask_who),
+     .completer = COMPLETE_PLACES},
 
     {"break", "b breakpoint", "[LOCATION] [if EXPR]", "Stop there, if the condition holds",
      "Examples: break loop, break 12, break sort.s:12 if $t0 == 4, break *0x400024",
@@ -41,39 +42,39 @@ static const ShellCommand COMMANDS[] = {
      .is_rare = true},
     {"enable", "", "[N...]", "Turn them on again", .action = enable_breakpoints},
     {"info", "i", "TOPIC", "List the breakpoints, displays, findings or history",
-     .action = show_information, .completer = COMPLETE_INFO},
+     STAYS(show_information), .completer = COMPLETE_INFO},
 
     {"print", "p", "[/F] EXPR", "Show a value",
      "F is d (decimal), x (hexadecimal), u (unsigned), c (character), t (binary), f (floating\n"
      "point) or s (the string at that address). Examples: print/x $sp, print values[2]",
-     .action = print_value, .completer = COMPLETE_PLACES, .repeats = true, .heading = "Look"},
+     STAYS(print_value), .completer = COMPLETE_PLACES, .repeats = true, .heading = "Look"},
     {"x", "", "[/NFU] EXPR", "Show N units of memory at that address",
      "F is as for print, or i (instructions). U is b (bytes), h (halves), w (words) or g\n"
      "(doubles). An empty line shows the next N. Examples: x/8dw values, x/s prompt, x/4i $pc",
-     .action = examine_memory, .completer = COMPLETE_PLACES, .repeats = true},
+     STAYS(examine_memory), .completer = COMPLETE_PLACES, .repeats = true},
     {"registers", "print_all_regs", "[all|float|NAME...]", "Show the registers",
-     .action = show_registers, .completer = COMPLETE_PLACES},
+     STAYS(show_registers), .completer = COMPLETE_PLACES},
     {"stack", "", "[N]", "Draw the N innermost frames, with their saved registers",
-     .action = show_stack},
-    {"backtrace", "bt where", "[N]", "Show the calls that led here", .action = show_backtrace},
-    {"list", "l", "[LOCATION]", "Show the source", .action = list_source,
+     STAYS(show_stack)},
+    {"backtrace", "bt where", "[N]", "Show the calls that led here", STAYS(show_backtrace)},
+    {"list", "l", "[LOCATION]", "Show the source", STAYS(list_source),
      .completer = COMPLETE_LOCATIONS, .repeats = true},
-    {"disassemble", "", "[LOCATION]", "Show the instructions", .action = show_disassembly,
+    {"disassemble", "", "[LOCATION]", "Show the instructions", STAYS(show_disassembly),
      .completer = COMPLETE_LOCATIONS},
     {"symbols", "print_symbols", "[TEXT]", "List the labels, or those that contain TEXT",
-     .action = show_symbols, .completer = COMPLETE_PLACES},
+     STAYS(show_symbols), .completer = COMPLETE_PLACES},
     {"display", "", "[/F] [EXPR]", "Show a value at every stop", .action = add_display,
      .completer = COMPLETE_PLACES},
     {"undisplay", "", "[N]", "Stop showing it, or any", .action = remove_displays, .is_rare = true},
     {"pipeline", "", "[N]", "Chart the latest N instructions, cycle by cycle",
-     "It needs a timing option, such as --model pipeline.", .action = show_pipeline},
+     "It needs a timing option, such as --model pipeline.", STAYS(show_pipeline)},
     {"cache", "", "", "Show the caches and their latest accesses",
-     "It needs a cache option, such as --dcache 1K:16:2.", .action = show_caches},
+     "It needs a cache option, such as --dcache 1K:16:2.", STAYS(show_caches)},
 
     {"set", "", "PLACE = EXPR", "Change a register or memory",
      "In the past this starts a new future. The program's files go back to how they were then,\n"
      "and input that was already typed is offered again.",
-     .action = set_place, .completer = COMPLETE_PLACES, .heading = "Change"},
+     STAYS(set_place), .completer = COMPLETE_PLACES, .heading = "Change"},
     {"reload", "", "", "Build the edited files again, keeping the breakpoints",
      .action = reload_program},
     {"load", "read file", "FILE", "Debug another program", .action = load_program,
@@ -81,7 +82,7 @@ static const ShellCommand COMMANDS[] = {
     {"reinitialize", "start", "", "Start the program again, and stay at its first line",
      .action = restart_program},
     {"help", "h ?", "[COMMAND|INSTRUCTION]", "Explain a command or an instruction",
-     .action = show_help, .completer = COMPLETE_TOPICS},
+     STAYS(show_help), .completer = COMPLETE_TOPICS},
     {"quit", "q exit", "", "Leave", .action = quit_shell},
 };
 
@@ -155,11 +156,27 @@ const ShellCommand *find_command(Shell *shell, Slice word, const char **problem)
     return NULL;
 }
 
+bool is_offered(const Shell *shell, const ShellCommand *command) {
+    return command->suits_editors || !shell->is_for_editor;
+}
+
+Slice command_word(const char *line) {
+    return (Slice){line, *line ? strcspn(line + 1, " \t/$*(") + 1 : 0};
+}
+
+// A misspelt label should not be taken for the start of a command that would only be refused.
+bool shell_knows(Shell *shell, const char *line) {
+    Slice word = command_word(line + strspn(line, " \t"));
+    const ShellCommand *command = find_command(shell, word, &(const char *){0});
+    return command && (is_offered(shell, command) || match(command, word) == MATCH_EXACT);
+}
+
 // ---- Help ----
 
 static const char TERMS[] =
     "\nA LOCATION is a label, a line, FILE:LINE or *ADDRESS. A PLACE is a register or *ADDRESS.\n"
-    "An EXPR is C's, over numbers, registers, labels (their addresses) and *ADDRESS (a word).\n"
+    "An EXPR is C's, over numbers, registers, labels (their addresses) and *ADDRESS (a word).\n";
+static const char SHORT_CUTS[] =
     "Any unique prefix names a command, and an empty line repeats the last one.\n";
 
 static void show_usage(Shell *shell, const ShellCommand *command) {
@@ -174,12 +191,14 @@ static void show_usage(Shell *shell, const ShellCommand *command) {
 const char *show_help(Shell *shell, const char *operands) {
     if (!*operands) {
         for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-            if (COMMANDS[i].heading) {
+            if (COMMANDS[i].heading && !shell->is_for_editor) {
                 say(shell, "%s\n", COMMANDS[i].heading);
             }
-            show_usage(shell, &COMMANDS[i]);
+            if (is_offered(shell, &COMMANDS[i])) {
+                show_usage(shell, &COMMANDS[i]);
+            }
         }
-        say(shell, "%s", TERMS);
+        say(shell, "%s%s", TERMS, shell->is_for_editor ? "" : SHORT_CUTS);
         return NULL;
     }
     const char *problem = NULL;
@@ -211,11 +230,13 @@ static void offer(const Completion *completion, const char *name) {
     }
 }
 
-static void offer_commands(const Completion *completion) {
+static void offer_commands(const Shell *shell, const Completion *completion) {
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        offer(completion, COMMANDS[i].name);
+        if (is_offered(shell, &COMMANDS[i])) {
+            offer(completion, COMMANDS[i].name);
+        }
     }
-    bool has_none = completion->words->count == 0;
+    bool has_none = completion->words->count == 0 && !shell->is_for_editor;
     for (size_t i = 0; has_none && i < COUNT_OF(COMMANDS); i++) {
         Slice alias;
         for (const char *aliases = COMMANDS[i].aliases; next_alias(&aliases, &alias);) {
@@ -262,7 +283,7 @@ bool shell_complete(Shell *shell, Slice before, Slice word, Names *words, Arena 
                : NULL;
     Completer wanted = command ? command->completer : COMPLETE_NONE;
     if (!*typed || wanted == COMPLETE_TOPICS) {
-        offer_commands(&completion);
+        offer_commands(shell, &completion);
     }
     if (wanted == COMPLETE_TOPICS) {
         offer_mnemonics(&completion);

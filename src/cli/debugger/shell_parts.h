@@ -23,6 +23,7 @@ typedef struct {
 struct Shell {
     Debugger *debugger;
     bool colour;
+    bool is_for_editor;
     ShellStatus status;
     Motion motion;
     bool runs_after_restart;
@@ -39,6 +40,8 @@ struct Shell {
     // For the command in hand:
     Buffer *out;
     const char *modifiers; // What followed its slash.
+    const char *problem;
+    bool has_set;
     Arena arena;
 };
 
@@ -64,6 +67,7 @@ typedef struct {
     MotionKind motion;
     Completer completer; // What completes its operands.
     bool repeats;
+    bool suits_editors;  // It leaves the program's place and the breakpoints alone.
     bool is_rare;        // A prefix that it shares means the other command.
     const char *heading; // Of the group that it begins, in the help.
 } ShellCommand;
@@ -72,6 +76,8 @@ typedef struct {
 
 // Takes a name, an alias or a unique prefix. Otherwise returns NULL and says why.
 const ShellCommand *find_command(Shell *shell, Slice word, const char **problem);
+bool is_offered(const Shell *shell, const ShellCommand *command);
+Slice command_word(const char *line);
 Action show_help;
 
 // ---- shell.c ----
@@ -84,7 +90,6 @@ static inline uint32_t shell_pc(const Shell *shell) {
     return shell_process(shell)->machine->processor.pc;
 }
 
-#define UNUSED __attribute__((unused))
 #define say(shell, ...) buffer_format((shell)->out, __VA_ARGS__)
 void say_styled(Shell *shell, const char *style, const char *text);
 char *trim(char *text);
@@ -116,7 +121,6 @@ Action print_value, examine_memory, add_display, remove_displays, show_registers
 
 // ---- shell_views.c ----
 
-bool is_users_symbol(const Object *image, const Symbol *symbol);
 const char *information_topic(size_t index); // NULL past the last.
 Action show_backtrace, show_stack, list_source, show_disassembly, show_symbols, show_information,
     show_pipeline, show_caches;

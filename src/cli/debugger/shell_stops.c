@@ -49,12 +49,7 @@ void show_instruction(Shell *shell, uint32_t address) {
         return;
     }
     say(shell, " 0x%08x  %08x  ", address, (uint32_t)word);
-    Instruction instruction = instruction_decode(word, address);
-    Buffer target = {0};
-    bool has_target = operation_has_delay_slot(instruction.operation) &&
-                      image_format_address(&target, process->image, instruction.immediate);
-    disassemble(shell->out, word, address, has_target ? buffer_text(&target) : NULL);
-    buffer_free(&target);
+    format_instruction(shell->out, process->image, word, address);
     say(shell, "\n");
 }
 
@@ -152,7 +147,8 @@ static void show_writer(Shell *shell, Place place, const Writer *writer) {
     }
 }
 
-static void show_watchpoint(Shell *shell, const StopEvent *stop) {
+void shell_show_watchpoint(Shell *shell, const StopEvent *stop, Buffer *out) {
+    shell->out = out;
     const Breakpoint *watchpoint = NULL;
     for (size_t i = 0; (watchpoint = debugger_breakpoint(shell->debugger, i)); i++) {
         if (watchpoint->number == stop->breakpoint) {
@@ -207,7 +203,7 @@ void show_stop(Shell *shell, const StopEvent *stop) {
             stop->problem);
     }
     if (stop->reason == REASON_WATCHPOINT) {
-        show_watchpoint(shell, stop);
+        shell_show_watchpoint(shell, stop, shell->out);
     }
     if (stop->was_unwound) {
         say(shell, "The procedure did not return: the program jumped out of it\n");

@@ -183,11 +183,6 @@ const char *show_disassembly(Shell *shell, const char *operands) {
 
 // ---- Labels ----
 
-bool is_users_symbol(const Object *image, const Symbol *symbol) {
-    return symbol->section >= 0 && symbol->type != SYMBOL_INTERNAL &&
-           !image->sections.items[symbol->section].is_built_in;
-}
-
 const char *show_symbols(Shell *shell, const char *operands) {
     enum { NAME_WIDTH = 24, WORD_WIDTH = 8 };
     const Object *image = shell_process(shell)->image;

@@ -10,6 +10,11 @@ static const Object *image_of(const Debugger *debugger) {
     return debugger_target(debugger)->process->image;
 }
 
+bool is_users_symbol(const Object *image, const Symbol *symbol) {
+    return symbol->section >= 0 && symbol->type != SYMBOL_INTERNAL &&
+           !image->sections.items[symbol->section].is_built_in;
+}
+
 static void format_escaped(Buffer *out, uint8_t byte, char quote) {
     static const char SPECIAL[] = "\n\t\r\\", LETTERS[] = "ntr\\";
     const char *special = byte ? strchr(SPECIAL, byte) : NULL;
@@ -133,6 +138,15 @@ void format_place(Buffer *out, const Debugger *debugger, Place place) {
     buffer_append_text(out, symbol->value == place.number ? "" : "(");
     image_format_address(out, image, place.number);
     buffer_append_text(out, symbol->value == place.number ? "" : ")");
+}
+
+void format_instruction(Buffer *out, const Object *image, uint32_t word, uint32_t address) {
+    Instruction instruction = instruction_decode(word, address);
+    Buffer target = {0};
+    bool has_target = operation_has_delay_slot(instruction.operation) &&
+                      image_format_address(&target, image, instruction.immediate);
+    disassemble(out, word, address, has_target ? buffer_text(&target) : NULL);
+    buffer_free(&target);
 }
 
 void format_change(Buffer *out, Debugger *debugger, Change change) {

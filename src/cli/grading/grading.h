@@ -147,8 +147,4 @@ void marker_free(Marker *marker);
 // Writes each job's results in the order of the jobs.
 Totals mark_jobs(const Work *work, const MarkingOptions *options);
 
-// ---- debug_test.c ----
-
-int debug_test(const Job *job, const Test *test); // Returns the exit status.
-
 #endif
