@@ -75,6 +75,15 @@ def test_a_launch_that_fails_says_why_and_can_be_tried_again(editor):
     assert editor.stop() == "exited 0"
 
 
+@pytest.mark.skipif(WINDOWS, reason="needs /dev/stdin")
+def test_the_editors_messages_are_not_read_as_a_file(editor):
+    editor.work.write("good.s", "main: " + EXIT)
+    for arguments in [{"program": "/dev/stdin"}, {"suite": "/dev/stdin", "test": 1},
+                      {"program": "good.s", "options": ["--stdin", "/dev/stdin"]},
+                      {"program": "good.s", "options": ["--handler", "/dev/stdin"]}]:
+        assert "not an ordinary file" in editor.refusal("launch", **arguments)
+
+
 def test_a_run_with_no_debugger_passes_breakpoints_and_still_reads(editor):
     editor.launch("main: " + READ_AND_PRINT + "lw $t0, 0($zero)\n", noDebug=True)
     assert not editor.set_breakpoints(2)[0]["verified"]
@@ -141,8 +150,8 @@ def test_one_key_leaves_no_enter_behind(editor):
 
 
 def test_the_memory_mapped_keyboard_gets_keys(editor):
-    editor.start("main: li $t0, 0xffff0000\nwait: lw $t1, 0($t0)\nandi $t1, $t1, 1\nbeqz $t1, wait\n"
-                 "lw $a0, 4($t0)\nli $v0, 17\nsyscall\n")
+    editor.start("main: li $t0, 0xffff0000\nwait: lw $t1, 0($t0)\nandi $t1, $t1, 1\n"
+                 "beqz $t1, wait\nlw $a0, 4($t0)\nli $v0, 17\nsyscall\n")
     editor.await_output("console", "watching the keyboard")
     editor.type("A")
     assert editor.stop() == "exited 65"

@@ -89,7 +89,8 @@ def test_a_log_point_neither_stops_nor_spoils_a_step(editor):
     editor.set_breakpoints({"line": STORE, "logMessage": "{$a2} left: {$t0}"})
     assert [editor.move("next")[1] for _ in range(4)] == [9, 10, 11, 12]
     assert editor.move("reverseContinue") == ("entry", 8)
-    assert editor.output["console"] == "5 left: 81\n4 left: 67\n3 left: 90\n2 left: 58\n1 left: 74\n"
+    assert editor.output["console"].splitlines() == ["5 left: 81", "4 left: 67", "3 left: 90",
+                                                     "2 left: 58", "1 left: 74"]
 
 
 def test_breakpoints_on_functions_and_instructions(editor):
@@ -202,5 +203,8 @@ def test_a_restart_builds_again_and_keeps_the_breakpoints(editor):
     editor.work.write("program.s", AVERAGE.replace(".space 16", ".space 20"))
     assert editor.move("restart") == ("entry", 8)
     assert editor.move("continue") == ("breakpoint", 17) and editor.value("$a0") == "74"
+    editor.ask("restart", arguments={"program": "program.s"})
+    editor.event("continued")
+    assert (editor.stop(), editor.line()) == ("breakpoint", 17)
     editor.ask("terminate")
     editor.event("terminated")

@@ -92,6 +92,23 @@ def test_each_variable_has_an_expression_with_its_value(stopped):
             assert stopped.value(variable["evaluateName"]) == variable["value"]
 
 
+def test_labels_of_one_name_in_two_files_stay_apart(editor):
+    editor.work.write("a.s", ".data\none: .half 1\ntwo: .word 1, 1\n.text\nmain: jal f\n")
+    editor.work.write("b.s", ".data\none: .half 2\ntwo: .word 2, 2\n.text\n.globl f\n"
+                      "f: sw $zero, two+4\njr $ra\n")
+    editor.open(program=["a.s", "b.s"])
+    labels = editor.ask("variables",
+                        variablesReference=editor.scope("Data")["variablesReference"])["variables"]
+    assert [editor.value(label["evaluateName"]).split(": ")[-1] for label in labels] == [
+        "1", "{1, 1}", "2", "{2, 2}"]
+    data = editor.scope("Data")["variablesReference"]
+    editor.ask("setVariable", variablesReference=data, name=labels[2]["name"], value="3")
+    assert list(editor.values(editor.scope("Data")).values()) == ["1", "{1, 1}", "3", "{2, 2}"]
+    info = editor.ask("dataBreakpointInfo", variablesReference=data, name=labels[3]["name"])
+    editor.ask("setDataBreakpoints", breakpoints=[{"dataId": info["dataId"]}])
+    assert editor.move("continue") == ("data breakpoint", 7)
+
+
 def test_values_can_be_changed(stopped):
     data, registers = stopped.scope("Data"), stopped.scope("Registers")
     assert stopped.ask("setVariable", variablesReference=data["variablesReference"], name="ratio",

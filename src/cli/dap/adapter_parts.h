@@ -32,6 +32,7 @@ typedef struct {
 // A label of data, with all that follows it up to the next.
 typedef struct {
     const Symbol *symbol;
+    const char *name; // No two are alike.
     Place first;
     uint32_t count;
 } DataLabel;

@@ -36,6 +36,23 @@ static const char *read_options(Adapter *adapter, Debuggee *debuggee, CommandLin
     return is_read ? NULL : arena_copy_text(&adapter->arena, buffer_text(&line->problem));
 }
 
+// To read /dev/stdin would swallow the editor's messages, and to read any other pipe might never
+// end.
+static const char *refuse_device(Adapter *adapter, const char *path) {
+    FileFacts facts;
+    return examine_path(path, &facts) && facts.kind == ENTRY_DEVICE
+               ? arena_format(&adapter->arena, "%s is not an ordinary file", path)
+               : NULL;
+}
+
+static const char *refuse_devices(Adapter *adapter, const Names *paths) {
+    const char *problem = NULL;
+    for (size_t i = 0; !problem && i < paths->count; i++) {
+        problem = refuse_device(adapter, paths->items[i]);
+    }
+    return problem;
+}
+
 // ---- A program ----
 
 static const char *add_program_files(Adapter *adapter, const json_t *arguments, Names *files) {
@@ -55,7 +72,11 @@ static const char *add_program_files(Adapter *adapter, const json_t *arguments, 
 }
 
 static const char *read_program_input(Adapter *adapter, Console *console, const char *path) {
-    const char *problem = read_whole_file(path, &console->typed);
+    const char *problem = refuse_device(adapter, path);
+    if (problem) {
+        return problem;
+    }
+    problem = read_whole_file(path, &console->typed);
     console->is_file = console->has_ended = true;
     return problem ? arena_format(&adapter->arena, "cannot read %s: %s", path, problem) : NULL;
 }
@@ -77,10 +98,12 @@ static const char *build_files(Adapter *adapter, Debuggee *debuggee) {
         problem = arena_copy_text(&adapter->arena, buffer_text(&line.problem));
     }
     command_line_free(&line);
-    if (!problem && input) {
-        problem = read_program_input(adapter, &debuggee->console, input);
+    if (problem || (problem = refuse_devices(adapter, &run->program.files)) ||
+        (problem = refuse_devices(adapter, &run->program.handlers)) ||
+        (input && (problem = read_program_input(adapter, &debuggee->console, input)))) {
+        return problem;
     }
-    return problem || run_build(run) ? problem : first_error(adapter);
+    return run_build(run) ? NULL : first_error(adapter);
 }
 
 // ---- A test ----
@@ -107,8 +130,9 @@ static const char *build_test(Adapter *adapter, Debuggee *debuggee) {
         return "a suite chooses its own settings, so the only option here is --show-hidden";
     }
     Work *work = &debuggee->work;
-    if (!read_suites(work, typed_path(text_in(debuggee->arguments, "suite")))) {
-        return first_error(adapter);
+    const char *suite = typed_path(text_in(debuggee->arguments, "suite"));
+    if ((problem = refuse_device(adapter, suite)) || !read_suites(work, suite)) {
+        return problem ? problem : first_error(adapter);
     }
     if (submission) {
         submission = typed_path(submission);
@@ -217,5 +241,10 @@ const char *launch(Adapter *adapter, json_t *arguments, json_t *body UNUSED) {
 // The files are built again, since the user has often just mended them.
 const char *restart(Adapter *adapter, json_t *arguments, json_t *body UNUSED) {
     json_t *newer = json_object_get(arguments, "arguments");
-    return replace_debuggee(adapter, json_is_object(newer) ? newer : adapter->debuggee->arguments);
+    const char *problem =
+        replace_debuggee(adapter, json_is_object(newer) ? newer : adapter->debuggee->arguments);
+    if (!problem && adapter->phase == PHASE_RUNNING) { // The editor may still show the old stop.
+        send_event(adapter, "continued", json_pack("{s:i}", "threadId", THREAD_ID));
+    }
+    return problem;
 }

@@ -14,12 +14,24 @@ static bool is_array(Place place) {
     return place.kind == PLACE_MEMORY && place.size;
 }
 
+// A label's name will last through a restart, but it may mean another file's label of that name.
 const char *expression_for(Adapter *adapter, Variable variable) {
-    if (is_array(variable.place)) {
-        return variable.name;
-    }
+    Place place = variable.place, meant = {0};
     Buffer text = {0};
-    format_place(&text, adapter->debugger, variable.place);
+    if (is_array(place)) {
+        buffer_append_text(&text, variable.name);
+    } else {
+        format_place(&text, adapter->debugger, place);
+    }
+    if (place.kind == PLACE_MEMORY &&
+        (debugger_find_place(adapter->debugger, buffer_text(&text), &meant) ||
+         meant.number != place.number)) {
+        text.length = 0;
+        if (!is_array(place)) {
+            buffer_format(&text, "*(%s *)", type_name(place.type));
+        }
+        buffer_format(&text, "0x%08x", place.number);
+    }
     const char *expression = arena_copy_text(&adapter->arena, buffer_text(&text));
     buffer_free(&text);
     return expression;

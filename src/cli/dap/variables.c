@@ -42,24 +42,36 @@ static bool is_data_label(const Object *image, const Symbol *symbol) {
            (!image->is_linux || symbol->element != ELEMENT_UNKNOWN);
 }
 
+// The editor names the variable that it wants to change, so a second `count` needs another name.
+static const char *distinct_name(Debuggee *debuggee, Map *names, const Symbol *symbol) {
+    if (map_name(names, slice_of(symbol->name))) {
+        return arena_format(&debuggee->arena, "%s at 0x%08x", symbol->name, symbol->value);
+    }
+    map_set(names, slice_of(symbol->name), 0);
+    return symbol->name;
+}
+
 void list_data_labels(Debuggee *debuggee) {
     const Object *image = debuggee->run.program.image;
+    Map names = {0};
     for (size_t i = 0; i < image->symbols.count; i++) {
         const Symbol *symbol = &image->symbols.items[i];
         if (is_data_label(image, symbol)) {
             Place all = debugger_label_place(debuggee->debugging.debugger, symbol);
-            DataLabel label = {symbol, all, all.size / type_size(all.type)};
+            DataLabel label = {symbol, distinct_name(debuggee, &names, symbol), all,
+                               all.size / type_size(all.type)};
             label.first.size = 0;
             if (label.count) {
                 array_push(&debuggee->labels, label);
             }
         }
     }
+    map_free(&names);
 }
 
 static Variable label_variable(const Adapter *adapter, size_t index) {
     const DataLabel *label = &adapter->debuggee->labels.items[index];
-    Variable variable = {label->symbol->name, .place = label->first};
+    Variable variable = {label->name, .place = label->first};
     if (label->count > 1) {
         variable.place.size = label->count * type_size(label->first.type);
         variable.reference = reference_to(GROUP_ELEMENTS, index);
@@ -67,15 +79,18 @@ static Variable label_variable(const Adapter *adapter, size_t index) {
     return variable;
 }
 
-// Two files may each have a label of that name, and an expression knows which is meant.
+// Two files may each have a label of that name. An expression knows which is meant, and the other
+// goes by its address.
 bool find_data_label(Adapter *adapter, const char *name, Variable *variable) {
     TypedValue address = {0};
     if (debugger_evaluate(adapter->debugger, name, &address)) {
         return false;
     }
+    const char *by_address = arena_format(&adapter->arena, "0x%08x", (uint32_t)address.bits);
     for (size_t i = 0; i < adapter->debuggee->labels.count; i++) {
         const Symbol *symbol = adapter->debuggee->labels.items[i].symbol;
-        if (symbol->value == address.bits && strcmp(symbol->name, name) == 0) {
+        if (symbol->value == address.bits &&
+            (strcmp(symbol->name, name) == 0 || strcmp(name, by_address) == 0)) {
             *variable = label_variable(adapter, i);
             return true;
         }
@@ -282,9 +297,10 @@ const char *list_variables(Adapter *adapter, json_t *arguments, json_t *body) {
     json_t *list = put_list(body, "variables");
     for (size_t i = start; i < end; i++) {
         if (i - start == MOST_AT_ONCE) { // For an editor that does not ask in pages.
-            json_array_append_new(list, json_pack("{s:s, s:o, s:i}", "name", "...", "value",
-                                                  json_sprintf("%zu more", end - i),
-                                                  "variablesReference", 0));
+            json_array_append_new(list,
+                                  json_pack("{s:s, s:s, s:i}", "name", "...", "value",
+                                            arena_format(&adapter->arena, "%zu more", end - i),
+                                            "variablesReference", 0));
             break;
         }
         Variable variable = variable_at(adapter, &group, i);
