@@ -22,7 +22,7 @@ typedef struct {
 } Command;
 
 extern const Command RUN_COMMAND, AS_COMMAND, LD_COMMAND, DUMP_COMMAND, DEBUG_COMMAND, SIM_COMMAND,
-    TEST_COMMAND, EXPLAIN_COMMAND, SPIM_COMMAND, MARS_COMMAND, DAP_COMMAND;
+    TEST_COMMAND, EXPLAIN_COMMAND, SPIM_COMMAND, MARS_COMMAND, WORKBENCH_COMMAND, DAP_COMMAND;
 
 // ---- Options ----
 
@@ -88,6 +88,11 @@ void confinement_free(Confinement *confinement);
 Sources sources_on_disk(Confinement *confinement);
 bool has_ending(const char *path, const char *endings); // One of "s|asm", in either case.
 bool is_assembly_name(const char *path);
+
+// What the header of an ELF file says that it is.
+typedef enum { ELF_NONE, ELF_OBJECT, ELF_EXECUTABLE } ElfType;
+
+ElfType elf_type(const Source *file);
 
 // ---- Output files (output_files.c): each of these says what is wrong before it returns false ----
 

@@ -1,6 +1,7 @@
 // Reads the files that hilo is given.
 
 #include "cli/cli.h"
+#include "hilo/object.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,6 +13,15 @@ bool has_ending(const char *path, const char *endings) {
 
 bool is_assembly_name(const char *path) {
     return has_ending(path, "s|asm|inc|mips");
+}
+
+ElfType elf_type(const Source *file) {
+    enum { TYPE_OFFSET = 16, BYTE_ORDER_OFFSET = 5, BIG_ENDIAN_FILE = 2 };
+    if (file_kind(file) != FILE_ELF || file->length < TYPE_OFFSET + 2) {
+        return ELF_NONE;
+    }
+    bool big_endian = file->bytes[BYTE_ORDER_OFFSET] == BIG_ENDIAN_FILE;
+    return (ElfType)read_number(file->bytes + TYPE_OFFSET, 2, big_endian);
 }
 
 // `.include "../macros.asm"` is common, so assembly may come from anywhere.

@@ -3,8 +3,9 @@
 #include "cli/cli.h"
 
 static const Command *const COMMANDS[] = {
-    &RUN_COMMAND,  &AS_COMMAND,      &LD_COMMAND,   &DUMP_COMMAND, &DEBUG_COMMAND, &SIM_COMMAND,
-    &TEST_COMMAND, &EXPLAIN_COMMAND, &SPIM_COMMAND, &MARS_COMMAND, &DAP_COMMAND,
+    &RUN_COMMAND,       &AS_COMMAND,   &LD_COMMAND,   &DUMP_COMMAND,
+    &DEBUG_COMMAND,     &SIM_COMMAND,  &TEST_COMMAND, &EXPLAIN_COMMAND,
+    &WORKBENCH_COMMAND, &SPIM_COMMAND, &MARS_COMMAND, &DAP_COMMAND,
 };
 
 static const Command *command_named(const char *name) {
@@ -20,7 +21,7 @@ static void format_overview(Buffer *out) {
     buffer_append_text(out, "usage: hilo COMMAND [OPTION...] FILE...\n\n"
                             "A MIPS32 toolchain and simulator.\n\n");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        buffer_format(out, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        buffer_format(out, "  %-11s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     buffer_append_text(out, "\n'hilo FILE...' means 'hilo run FILE...', and 'hilo COMMAND --help' "
                             "lists the options.\n\nExample:\n  hilo run hello.s\n");

@@ -76,14 +76,13 @@ static const char *reason_to_keep(const char *path) {
 
 // Returns NULL, or what `path` is if that shows it to be an operand in the wrong place.
 static const char *describe_mistaken_name(const char *path, OutputKind kind) {
-    enum { TYPE_OFFSET = 16, BYTE_ORDER_OFFSET = 5, BIG_ENDIAN_FILE = 2, RELOCATABLE = 1 };
     if (is_assembly_name(path) || has_ending(path, "c|h|cc|cpp")) {
         return "is a source file";
     }
     if (has_ending(path, "yaml|yml")) {
         return "is a suite";
     }
-    char start[TYPE_OFFSET + 3] = {0};
+    char start[32] = {0};
     FILE *file = stream_open(path, OPEN_READ);
     Source head = {.bytes = start, .length = file ? fread(start, 1, sizeof start - 1, file) : 0};
     if (file) {
@@ -95,8 +94,7 @@ static const char *describe_mistaken_name(const char *path, OutputKind kind) {
     if (file_kind(&head) != FILE_ELF || kind == OUTPUT_OBJECT) {
         return NULL;
     }
-    bool big_endian = start[BYTE_ORDER_OFFSET] == BIG_ENDIAN_FILE;
-    if (read_number(start + TYPE_OFFSET, 2, big_endian) == RELOCATABLE) {
+    if (elf_type(&head) == ELF_OBJECT) {
         return "is an object file";
     }
     return kind == OUTPUT_EXECUTABLE ? NULL : "is an executable";

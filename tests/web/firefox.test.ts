@@ -10,7 +10,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { type ElementHandle, launch, type Page } from "puppeteer-core";
-import { eventually, findOnPath, FIRST_RELEASE, PAGE, printing } from "./workbench";
+import { eventually, findOnPath, FIRST_RELEASE, launcherFor, PAGE, printing } from "./workbench";
 
 const folder = mkdtempSync(join(tmpdir(), "hilo-"));
 const server = createServer((_, response) => {
@@ -133,4 +133,17 @@ testBothWays("the first release's links and programs open", async (open) => {
     const upgraded = await open();
     await upgraded.shows("#programs option", "Grüße\nLab 2\nReader");
     await upgraded.run("165");
+});
+
+test("Firefox: hilo workbench brings files that no address could hold", async () => {
+    const context = await (await browser).createBrowserContext();
+    try {
+        const tab = new Tab(await context.newPage());
+        const files = { "big.s": printing("café"), "big.bin": Buffer.alloc(3_000_000, 7) };
+        await tab.page.goto(launcherFor(files));
+        await eventually(() => tab.page.title().catch(() => ""), /^big\.s/);
+        await tab.run("café");
+    } finally {
+        await context.close();
+    }
 });

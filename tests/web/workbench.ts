@@ -67,6 +67,18 @@ export function onCommandLine(words: string[], files: Files, input = "") {
     return inFolder(files, (cwd) => spawnSync(HILO, words, { cwd, input, encoding: "utf8" }));
 }
 
+/** The address that `hilo workbench` gives the browser for these files. It lasts until the tests end. */
+export function launcherFor(files: Files): string {
+    const temporary = mkdtempSync(join(tmpdir(), "hilo-"));
+    process.on("exit", () => {
+        rmSync(temporary, { recursive: true });
+    });
+    const BROWSER = `sh -c 'echo "$0" > ${temporary}/address'`;
+    const env = { ...process.env, BROWSER, HOME: temporary, TMPDIR: temporary };
+    inFolder(files, (cwd) => spawnSync(HILO, ["workbench", ...Object.keys(files)], { cwd, env }));
+    return readFileSync(join(temporary, "address"), "utf8").trim();
+}
+
 /** The file that the command writes. */
 export function madeBy(words: string[], files: Files): Buffer {
     return inFolder(files, (cwd) => {

@@ -48,10 +48,9 @@ static void read_console_line(HANDLE console) {
 
 static void read_pipe(HANDLE pipe) {
     DWORD count = 0;
-    bool is_read = ReadFile(pipe, buffer_extend(&reader.bytes, CHUNK), CHUNK, &count, NULL);
+    ReadFile(pipe, buffer_extend(&reader.bytes, CHUNK), CHUNK, &count, NULL);
     reader.bytes.length = count;
-    // A pipe passes on a write of no bytes, which is not its end.
-    reader.has_ended = count == 0 && (!is_read || GetFileType(pipe) != FILE_TYPE_PIPE);
+    reader.has_ended = count == 0;
 }
 
 static DWORD WINAPI read_when_asked(void *unused) {

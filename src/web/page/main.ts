@@ -81,7 +81,7 @@ async function start(): Promise<void> {
         showSettings(library);
         views.programChanged(cause === "opened");
     });
-    if (!menus.openLink()) {
+    if (!(await menus.openLink())) {
         await library.reopen();
     }
     await library.eraseOld();

@@ -13,6 +13,7 @@ import {
 } from "./dom";
 import type { Editor } from "./editor";
 import { contentsOfText, isInput } from "./work/files";
+import { wholeFragment } from "./work/launcher";
 import { FIRST_PROGRAM, type Library } from "./work/library";
 import { linkTo, LONGEST_FRAGMENT, openLink } from "./work/link";
 import { readProgram } from "./work/upload";
@@ -33,7 +34,7 @@ export class Menus {
         this.listenToExamples();
         this.listenToFiles();
         this.listenToSharing();
-        addEventListener("hashchange", () => this.openLink());
+        addEventListener("hashchange", () => void this.openLink());
     }
 
     listPrograms(): void {
@@ -49,8 +50,8 @@ export class Menus {
     }
 
     /** Returns false if the page's address carries no whole program. */
-    openLink(): boolean {
-        const { contents, remark } = openLink(location.hash) ?? {};
+    async openLink(): Promise<boolean> {
+        const { contents, remark } = openLink(await wholeFragment(location.hash)) ?? {};
         if (contents) {
             this.library.add(contents);
             // Without this, a reload would open the link again, in place of the user's changes.
