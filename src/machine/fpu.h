@@ -67,7 +67,8 @@ ALWAYS_INLINE HostResult operate_on_host(FloatOperation operation, FloatFormat f
     case FLOAT_DIVIDE:
         return (HostResult){x / y, is_single || is_exact_product(x / y, y, x), x == 0};
     case FLOAT_SQUARE_ROOT:
-        return (HostResult){sqrt(x), is_single || is_exact_product(sqrt(x), sqrt(x), x), true};
+        y = __builtin_sqrt(x); // The instruction. MinGW's function rounds twice.
+        return (HostResult){y, is_single || is_exact_product(y, y, x), true};
     case FLOAT_CONVERT:
         x = float_value(is_single ? FORMAT_DOUBLE : FORMAT_SINGLE, a);
         return (HostResult){x, true, x == 0};

@@ -1,5 +1,6 @@
 """Marking a class, on whichever system HILO was built for."""
 import csv
+import os
 
 import pytest
 
@@ -48,6 +49,17 @@ def test_a_submission_reads_neither_its_neighbour_nor_the_suite(work: Workspace)
     assert read_marks(work) == {"copier": "0", "curious": "0", "honest": "1"}
     assert "it is not in the submission's folder" in result.stdout
     assert ("it belongs to the suite" if WINDOWS else "cannot include") in result.stdout
+
+
+def test_a_submission_that_is_a_link_earns_nothing(work: Workspace) -> None:
+    work.write("suite.yaml", SUITE)
+    work.write("honest/add.s", RIGHT)
+    if os.name == "nt":
+        work.tool("cmd", "/c", "mklink", "/j", "copier", "honest")
+    else:
+        (work.folder / "copier").symlink_to("honest")
+    work.hilo("test", "suite.yaml", "copier", "honest", "--csv", "marks.csv")
+    assert read_marks(work) == {"copier": "0", "honest": "1"}
 
 
 def test_marks_are_not_written_over_a_file_that_a_worker_read(work: Workspace) -> None:

@@ -1,9 +1,10 @@
 """Files and their names, on whichever system HILO was built for."""
 import os
+import subprocess
 
 import pytest
 
-from harness import WINDOWS, Workspace
+from harness import COMMAND, WINDOWS, Workspace
 
 windows_only = pytest.mark.skipif(not WINDOWS, reason="this is a spelling of Windows")
 
@@ -112,6 +113,15 @@ def test_an_output_replaces_the_old_file_and_leaves_no_other(work: Workspace) ->
     assert sorted(path.name for path in work.folder.iterdir()) == ["program.s", "report.json"]
 
 
+@pytest.mark.skipif(WINDOWS and os.name != "nt", reason="Wine cannot tell which file it was given")
+def test_an_output_is_not_written_over_what_hilo_prints(work: Workspace) -> None:
+    work.write("a.s", SEVEN)
+    with open(work.folder / "log.txt", "wb") as log:
+        subprocess.run([*COMMAND, "run", "a.s", "--report", "log.txt"], cwd=work.folder, stdout=log,
+                       stderr=log, timeout=120)
+    assert b"log.txt already takes what hilo prints" in work.read("log.txt")
+
+
 def test_a_program_is_kept_to_its_folders(work: Workspace) -> None:
     for path in ("in.txt", "sub/../in.txt", "../lab/in.txt", absolute(work, "lab/sub/in.txt")):
         assert opens(work, path, READ), path
@@ -122,11 +132,10 @@ def test_a_program_is_kept_to_its_folders(work: Workspace) -> None:
     assert not opens(work, "../new.txt", CREATE) and not (work.folder / "new.txt").exists()
 
 
-@pytest.mark.skipif(WINDOWS and os.name != "nt", reason="Wine has no junctions")
 def test_a_link_to_a_folder_is_no_way_out(work: Workspace) -> None:
     work.write("lab2/secret.txt", "text")
     (work.folder / "lab").mkdir()
-    if WINDOWS:
+    if os.name == "nt":
         work.tool("cmd", "/c", "mklink", "/j", "lab\\door", "lab2")
     else:
         (work.folder / "lab/door").symlink_to("../lab2")

@@ -15,8 +15,8 @@ native_posix = pytest.mark.skipif(WINDOWS or len(COMMAND) > 1, reason="it starts
 
 
 def fields_of(link: str) -> list[tuple[str, object]]:
-    return [(field, base64.urlsafe_b64decode(value + "==") if field in ("source", "data") else value)
-            for field, value in parse_qsl(link.strip()[1:], keep_blank_values=True)]
+    return [(name, base64.urlsafe_b64decode(value + "==") if name in ("source", "data") else value)
+            for name, value in parse_qsl(link.strip()[1:], keep_blank_values=True)]
 
 
 @pytest.fixture
@@ -46,7 +46,8 @@ def file_named_in(message: str) -> Path:
 
 
 def test_a_link_has_each_file_whole_and_what_they_include(work: Workspace) -> None:
-    main, macros, data = b'.include "lib/m.s"\r\nmain: nop # caf\xe9', b".eqv A 1\n", bytes(range(256))
+    main = b'.include "lib/m.s"\r\nmain: nop # caf\xe9'
+    macros, data = b".eqv A 1\n", bytes(range(256))
     work.write("lab/é &+%.s", main)
     work.write("lab/lib/m.s", macros)
     work.write("data/in.bin", data)

@@ -229,6 +229,13 @@ static void repeat_as(SpimPrompt *prompt, const char *line) {
     buffer_append_text(&prompt->repeated, line);
 }
 
+static void print_float(SpimPrompt *prompt, FloatFormat format, unsigned index) {
+    say(prompt, "FP reg %u = ", index);
+    format_spim_float(&prompt->text, "%g", format,
+                      float_register(prompt->spim.run.session.machine, format, index));
+    say(prompt, " (%s)\n", format == FORMAT_DOUBLE ? "double" : "single");
+}
+
 static void print_register(SpimPrompt *prompt, Register number) {
     const Machine *machine = machine_of(prompt);
     if (number < REGISTER_F0) {
@@ -239,11 +246,9 @@ static void print_register(SpimPrompt *prompt, Register number) {
     }
     unsigned index = number - REGISTER_F0;
     if (index % 2 == 0) {
-        say(prompt, "FP reg %u = %g (double)\n", index,
-            float_value(FORMAT_DOUBLE, float_register(machine, FORMAT_DOUBLE, index)));
+        print_float(prompt, FORMAT_DOUBLE, index);
     }
-    say(prompt, "FP reg %u = %g (single)\n", index,
-        float_value(FORMAT_SINGLE, float_register(machine, FORMAT_SINGLE, index)));
+    print_float(prompt, FORMAT_SINGLE, index);
     repeat_as(prompt, arena_format(&prompt->arena, "print $f%u", (index + 2) % 32));
 }
 

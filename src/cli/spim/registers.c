@@ -2,6 +2,8 @@
 
 #include "cli/spim/spim.h"
 
+#include <math.h>
+
 static void format_controls(Buffer *out, const Processor *processor) {
     buffer_format(out, " PC      = %08x   EPC     = %08x   Cause   = %08x   BadVAddr= %08x\n",
                   processor->pc, processor->cp0[CP0_EPC], processor->cp0[CP0_CAUSE],
@@ -19,12 +21,27 @@ static void format_general(Buffer *out, const Machine *machine, unsigned number,
                   machine->processor.registers[number]);
 }
 
+void format_spim_float(Buffer *out, const char *conversion, FloatFormat format, uint64_t bits) {
+    if (isnan(float_value(format, bits))) {
+        format_float(out, FLOATS_LIKE_C, format, bits);
+    } else {
+        buffer_format(out, conversion, float_value(format, bits));
+    }
+}
+
+static void format_decimal(Buffer *out, unsigned number, FloatFormat format, uint64_t bits) {
+    buffer_format(out, "FP%-2u = ", number);
+    size_t start = out->length;
+    format_spim_float(out, "%#.6g", format, bits);
+    pad_to_column(out, start, 13);
+}
+
 static void format_double(Buffer *out, const Machine *machine, unsigned number, bool in_hex) {
     uint64_t bits = float_register(machine, FORMAT_DOUBLE, number);
     if (in_hex) {
         buffer_format(out, "FP%-2u=%08x,%08x", number, (uint32_t)bits, (uint32_t)(bits >> 32));
     } else {
-        buffer_format(out, "FP%-2u = %#-13.6g", number, float_value(FORMAT_DOUBLE, bits));
+        format_decimal(out, number, FORMAT_DOUBLE, bits);
     }
 }
 
@@ -33,7 +50,7 @@ static void format_single(Buffer *out, const Machine *machine, unsigned number, 
     if (in_hex) {
         buffer_format(out, "FP%-2u=%08x", number, bits);
     } else {
-        buffer_format(out, "FP%-2u = %#-13.6g", number, float_value(FORMAT_SINGLE, bits));
+        format_decimal(out, number, FORMAT_SINGLE, bits);
     }
 }
 

@@ -57,6 +57,8 @@ bool spim_save_segments(Spim *spim, bool with_kernel);     // -dump and -full_du
 
 // ---- registers.c, prompt.c ----
 
+// By printf's `conversion`, with a NaN shown in the same way on every system.
+void format_spim_float(Buffer *out, const char *conversion, FloatFormat format, uint64_t bits);
 void format_spim_registers(Buffer *out, const Machine *machine, bool in_hex);
 // Starts with spim_open, and returns the exit status.
 int spim_prompt(SpimSettings *settings);

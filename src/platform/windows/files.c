@@ -30,22 +30,31 @@ HANDLE open_handle(const char *path, DWORD access, DWORD disposition, DWORD flag
 
 // ---- Examining ----
 
-// A file in OneDrive is a reparse point too, but does not stand for another name.
-static bool is_link(HANDLE file) {
-    FILE_ATTRIBUTE_TAG_INFO tag = {0};
-    return GetFileInformationByHandleEx(file, FileAttributeTagInfo, &tag, sizeof tag) &&
-           tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
-           IsReparseTagNameSurrogate(tag.ReparseTag);
+// A file in OneDrive is a reparse point too, but its tag says that it stands for no other name.
+static bool is_link(const char *path, HANDLE file) {
+    wchar_t *wide = system_path(path);
+    DWORD attributes = GetFileAttributesW(wide);
+    free(wide);
+    if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT)) {
+        return false;
+    }
+    FILE_ATTRIBUTE_TAG_INFO found = {0};
+    GetFileInformationByHandleEx(file, FileAttributeTagInfo, &found, sizeof found);
+    return found.ReparseTag == 0 || IsReparseTagNameSurrogate(found.ReparseTag);
 }
 
 static uint64_t join_halves(DWORD high, DWORD low) {
     return (uint64_t)high << 32 | low;
 }
 
+static FileFacts stream_facts(HANDLE file) {
+    return (FileFacts){.kind = ENTRY_DEVICE, .id.inode = (uintptr_t)file};
+}
+
 static bool examine_handle(HANDLE file, FileFacts *facts) {
     BY_HANDLE_FILE_INFORMATION found;
     if (GetFileType(file) != FILE_TYPE_DISK) {
-        *facts = (FileFacts){.kind = ENTRY_DEVICE, .id.inode = (uintptr_t)file};
+        *facts = stream_facts(file);
         return true;
     }
     if (!GetFileInformationByHandle(file, &found)) {
@@ -61,7 +70,13 @@ static bool examine_handle(HANDLE file, FileFacts *facts) {
 
 bool examine_descriptor(int descriptor, FileFacts *facts) {
     HANDLE file = handle_of(descriptor);
-    return file == INVALID_HANDLE_VALUE ? fail_with(EBADF) : examine_handle(file, facts);
+    if (file == INVALID_HANDLE_VALUE) {
+        return fail_with(EBADF);
+    }
+    if (!examine_handle(file, facts)) { // Under Wine, a file that a Unix shell opened.
+        *facts = stream_facts(file);
+    }
+    return true;
 }
 
 // A device is not opened, since that alone can have an effect.
@@ -79,7 +94,7 @@ static bool examine(const char *path, bool follows_links, FileFacts *facts) {
         return false;
     }
     bool is_found = examine_handle(file, facts);
-    if (!follows_links && is_link(file)) {
+    if (!follows_links && is_link(path, file)) {
         facts->kind = ENTRY_LINK;
     }
     CloseHandle(file);

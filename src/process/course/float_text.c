@@ -225,6 +225,8 @@ void format_float(Buffer *out, FloatStyle style, FloatFormat format, uint64_t bi
     double value = float_value(format, bits);
     if (style == FLOATS_LIKE_JAVA) {
         format_like_java(out, format, value);
+    } else if (isnan(value)) { // As on Linux. Other systems' printf drops the sign.
+        buffer_append_text(out, signbit(value) ? "-nan" : "nan");
     } else {
         buffer_format(out, format == FORMAT_DOUBLE ? "%.18g" : "%.8f", value);
     }
