@@ -23,6 +23,8 @@ typedef struct {
 typedef struct Syntax Syntax;
 extern const Syntax SPIM_SYNTAX, MARS_SYNTAX;
 
+typedef struct CrossReference CrossReference; // In cross_reference.h.
+
 // Zeroed, these let the file's own text decide everything.
 typedef struct {
     bool has_dialect; // Read the file as `dialect`, whatever it looks like.
@@ -41,6 +43,7 @@ typedef struct {
     // Optional: told of each instruction once, in order.
     void (*on_instruction)(void *context, const WrittenInstruction *instruction);
     void *context;
+    CrossReference *cross_reference; // Optional: filled for an editor, whatever errors there are.
 } AssemblyOptions;
 
 // Returns NULL after reporting every error in the file. A drop-in may report errors and still

@@ -45,6 +45,7 @@ static void free_pass(Assembler *pass) {
     map_free(&pass->numbered_labels);
     array_free(&pass->saved_modes);
     array_free(&pass->written);
+    array_free(&pass->recorded_files);
     free(pass);
 }
 
@@ -69,6 +70,9 @@ static Assembler *run_pass(const Assembler *start, Source *file) {
     pass->conditions = first_conditions(pass);
     pass->object = object_new(file->name, OBJECT_RELOCATABLE);
     pass->section = pass->previous_section = section_named(pass, slice_of(".text"), SECTION_TEXT);
+    if (pass->options->cross_reference) {
+        cross_reference_free(pass->options->cross_reference);
+    }
     read_file(pass, file);
     if (!pass->is_stopped && pass->conditionals.count > 0) {
         report_error(&pass->diagnostics, array_last(&pass->conditionals)->position,
@@ -133,12 +137,14 @@ static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
         resolve_branches(pass);
         finish_symbols(pass);
     }
+    record_bindings(pass);
     for (size_t i = 0; i < pass->written.count; i++) {
         options->on_instruction(options->context, &pass->written.items[i]);
     }
     diagnostics_append(diagnostics, &pass->diagnostics);
-    bool is_tolerated = (pass->syntax->runs_despite_errors || options->goes_on_after_errors) &&
-                        !pass->is_past_limit;
+    // A file that was not read to its end would seem to lack the labels that come later.
+    bool goes_on = options->goes_on_after_errors && !pass->is_stopped;
+    bool is_tolerated = (pass->syntax->runs_despite_errors || goes_on) && !pass->is_past_limit;
     if (pass->diagnostics.error_count > 0 && !is_tolerated) {
         return NULL;
     }

@@ -8,13 +8,14 @@
 //   operands.c      and expressions.c parse what follows the first word
 //   sections.c      collects the bytes, and symbols.c the names
 //   mistakes.c      says what was meant by a wrong instruction, and foreign.c by a wrong file
+//   scan.c          and cross_reference.c tell an editor what they have read
 //
 // A function that returns false has reported why, and the rest of its statement is dropped.
 
 #ifndef HILO_ASM_ASSEMBLER_H
 #define HILO_ASM_ASSEMBLER_H
 
-#include "hilo/asm.h"
+#include "hilo/cross_reference.h"
 #include "hilo/isa.h"
 
 enum {
@@ -251,12 +252,21 @@ typedef struct Assembler {
     bool has_branches;
     int32_t service; // The constant last put in $v0.
     Array(WrittenInstruction) written;
+
+    Names recorded_files; // The cross-reference's copies of the object's files.
 } Assembler;
 
 // ---- assemble.c ----
 
 // The text has something that only `dialect` accepts.
 void note_evidence(Assembler *assembler, DialectName dialect);
+
+// ---- cross_reference.c ----
+
+void record_definition(Assembler *assembler, Slice name, NameDefinition definition);
+void record_symbol(Assembler *assembler, uint32_t index); // Only if there is a cross-reference.
+void record_expansion(Assembler *assembler, uint32_t file, uint32_t line);
+void record_bindings(Assembler *assembler);
 
 // ---- errors.c ----
 
@@ -306,6 +316,7 @@ static inline Slice place_since(const Assembler *assembler, const Token *first) 
 // Assembles `text`, which starts at that line of that file, as if it stood at the current place.
 bool read_input(Assembler *assembler, Slice text, uint32_t file, uint32_t line, const char *macro);
 bool read_file(Assembler *assembler, Source *file);
+bool at_label(const Assembler *assembler);
 // Skips what is left of the statement.
 bool skip_statement(Assembler *assembler);
 

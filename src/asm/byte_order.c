@@ -102,8 +102,12 @@ static void find_clues_in_options(Clues *clues, Slice text, const char *heading)
     if (!line) {
         return;
     }
-    // A long string is cut into several lines.
-    Slice options = {line, least(text.start + text.length - line, 200)};
+    // A long list is cut into several lines.
+    enum { MOST_LINES = 3 };
+    Slice options = {line, 0};
+    for (int lines = 0; lines < MOST_LINES && line + options.length < text.start + text.length;) {
+        lines += line[options.length++] == '\n';
+    }
     if (contains(options, " -meb") != contains(options, " -mel")) {
         add_clue(clues, CLUE_CERTAIN, contains(options, " -meb"));
     }
@@ -118,8 +122,8 @@ static void find_clues(Clues *clues, const Object *object, Sources *sources) {
     if (!contains(text, ".mdebug.abi32")) { // Both gcc and clang name that section.
         return;
     }
-    find_clues_in_options(clues, text, "\t.ascii\t\"GNU C");
-    find_clues_in_options(clues, text, "\n # options passed:");
+    find_clues_in_options(clues, text, "\"GNU C");
+    find_clues_in_options(clues, text, "# options passed:");
     for (size_t i = 0; i < object->sections.count; i++) {
         if (section_is_code(&object->sections.items[i])) {
             find_clues_in_code(clues, object, &object->sections.items[i]);

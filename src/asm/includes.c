@@ -36,7 +36,9 @@ bool include_file(Assembler *assembler, const Directive *directive) {
                         file ? "it is not a text file" : refusal);
     }
     size_t known_files = assembler->object->files.count;
-    bool is_new = object_add_file(assembler->object, file->name) == known_files;
+    uint32_t index = object_add_file(assembler->object, file->name);
+    bool is_new = index == known_files;
+    record_expansion(assembler, index, 0);
     assembler->expansion_budget += is_new ? (int64_t)file->length : 0;
     return spend_expansion(assembler, file->length) && read_file(assembler, file);
 }

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct Macro {
     const char *name;
+    uint32_t line; // Of its heading.
     Block body;
     bool is_gnu;
     unsigned parameter_count;
@@ -71,6 +72,8 @@ bool define_replacement(Assembler *assembler, const Directive *directive) {
     Slice text = keep_text(assembler, array_last(&assembler->tokens));
     uint32_t index = array_push(&assembler->replacements, text);
     map_set(&assembler->replacement_names, keep(assembler, name->text), index);
+    record_definition(assembler, name->text,
+                      (NameDefinition){.kind = DEFINES_REPLACEMENT, .text = text.start});
     return true;
 }
 
@@ -203,6 +206,7 @@ static bool parse_parameters(Assembler *assembler, Macro *macro) {
 
 bool define_macro(Assembler *assembler, const Directive *directive) {
     Macro *macro = arena_allocate(&assembler->arena, sizeof *macro);
+    macro->line = assembler->input->line;
     const Token *name = NULL;
     bool has_heading = take_name(assembler, &name) && parse_parameters(assembler, macro);
     const Directive *closer = take_block(assembler, directive, &macro->body);
@@ -224,6 +228,11 @@ bool define_macro(Assembler *assembler, const Directive *directive) {
         }
     }
     map_set(&assembler->macro_names, slice_of(macro->name), array_push(&assembler->macros, macro));
+    record_definition(assembler, name->text,
+                      (NameDefinition){.kind = DEFINES_MACRO,
+                                       .line = macro->line,
+                                       .last_line = assembler->input->line,
+                                       .has_own_labels = !macro->is_gnu});
     return true;
 }
 
@@ -342,6 +351,7 @@ static void find_own_labels(Use *use) {
 static void expand(Assembler *assembler, Use *use) {
     const Macro *macro = use->macro;
     Slice body = macro->body.text;
+    record_expansion(assembler, macro->body.file, macro->line);
     use->serial = assembler->expansion_count++;
     if (!macro->is_gnu) {
         find_own_labels(use);

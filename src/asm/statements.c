@@ -14,7 +14,7 @@ static bool is_section_with_colon(Slice name) {
                                     slice_is(name, ".kdata") || slice_is(name, ".ktext"));
 }
 
-static bool at_label(const Assembler *assembler) {
+bool at_label(const Assembler *assembler) {
     const Token *token = assembler->token;
     return (token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER) && token[1].kind == ':' &&
            !is_section_with_colon(token->text);

@@ -100,6 +100,9 @@ static void place_symbol(Assembler *assembler, uint32_t index, int32_t section, 
     symbol->value = value;
     symbol->file = input->file;
     symbol->line = input->line;
+    if (UNLIKELY(assembler->options->cross_reference)) {
+        record_symbol(assembler, index);
+    }
 }
 
 bool define_symbol(Assembler *assembler, const Token *name, uint32_t index, int32_t section,

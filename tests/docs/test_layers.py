@@ -10,7 +10,8 @@ from harness import ROOT
 
 # The headers in include/hilo/ that are not named after their folder.
 HEADER_FOLDERS = {
-    "reference": "asm", "soft_float": "machine", "host": "process", "dialect": "process",
+    "reference": "asm", "cross_reference": "asm",
+    "soft_float": "machine", "host": "process", "dialect": "process",
     "drop_ins": "process", "settings": "session", "disk": "session", "debug_values": "debug",
     "memory": "machine", "processor": "machine", "tables": "isa", "sort": "base"}
 # The translator is the machine's second engine, so it may see the machine's insides.
