@@ -33,15 +33,22 @@ void add_engine_option(CommandLine *line, EngineChoice *engine) {
                "What runs the instructions; the results are the same", .choice = engine);
 }
 
-bool take_program_operands(CommandLine *line, Program *program) {
-    if (line->operands.count == 0) {
-        return command_line_refuse(line, "no file was named");
-    }
+bool allow_folders(CommandLine *line, Program *program) {
     for (size_t i = 0; i < program->allowed_folders.count; i++) {
         if (!confinement_allow(&program->confinement, program->allowed_folders.items[i])) {
             return command_line_refuse(line, "--allow-dir takes a folder, and %s is not one",
                                        program->allowed_folders.items[i]);
         }
+    }
+    return true;
+}
+
+bool take_program_operands(CommandLine *line, Program *program) {
+    if (line->operands.count == 0) {
+        return command_line_refuse(line, "no file was named");
+    }
+    if (!allow_folders(line, program)) {
+        return false;
     }
     for (size_t i = 0; i < line->operands.count; i++) {
         array_push(&program->files, line->operands.items[i]);

@@ -17,6 +17,7 @@ typedef struct {
 
 // Offers the settings of every step up to `last`, which start at their defaults.
 void add_program_options(CommandLine *line, Program *program, SettingStep last);
+bool allow_folders(CommandLine *line, Program *program); // Those of --allow-dir, after parsing.
 // After parsing: takes the files, and confines the program to their folders. Exits if there are
 // none.
 void finish_program_options(CommandLine *line, Program *program);

@@ -4,6 +4,7 @@
 #define HILO_TESTS_FUZZ_H
 
 #include "hilo/check.h"
+#include "hilo/program.h"
 #include "hilo/timing.h"
 
 #include <errno.h>

@@ -24,8 +24,12 @@ $(BUILD)/tests/fuzz/libfuzzer_%: $(call objects,tests/fuzz/fuzz_%.c) $(ENGINE)
 $(foreach target,commands packets,$(BUILD)/tests/fuzz/replay_$(target) \
     $(BUILD)/tests/fuzz/libfuzzer_$(target)): $(call objects,$(DEBUGGER_FRONT_ENDS))
 
+$(BUILD)/tests/fuzz/replay_lsp $(BUILD)/tests/fuzz/libfuzzer_lsp: \
+    $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
+
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
+SEEDS_lsp := tests/programs/assembler
 
 fuzz: | $(SETUP)
 	@$(MAKE) $(TARGETS:%=fuzz-%) BUILD=$(FUZZING) CC=clang SANITIZE=1 \
