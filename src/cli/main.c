@@ -3,9 +3,9 @@
 #include "cli/cli.h"
 
 static const Command *const COMMANDS[] = {
-    &RUN_COMMAND,       &AS_COMMAND,   &LD_COMMAND,   &DUMP_COMMAND,
-    &DEBUG_COMMAND,     &SIM_COMMAND,  &TEST_COMMAND, &EXPLAIN_COMMAND,
-    &WORKBENCH_COMMAND, &SPIM_COMMAND, &MARS_COMMAND, &DAP_COMMAND,
+    &RUN_COMMAND,  &AS_COMMAND,   &LD_COMMAND,      &DUMP_COMMAND,      &DEBUG_COMMAND,
+    &SIM_COMMAND,  &TEST_COMMAND, &EXPLAIN_COMMAND, &WORKBENCH_COMMAND, &SPIM_COMMAND,
+    &MARS_COMMAND, &LSP_COMMAND,  &DAP_COMMAND,
 };
 
 static const Command *command_named(const char *name) {
