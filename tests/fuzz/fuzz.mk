@@ -27,6 +27,9 @@ $(foreach target,commands packets,$(BUILD)/tests/fuzz/replay_$(target) \
 $(BUILD)/tests/fuzz/replay_lsp $(BUILD)/tests/fuzz/libfuzzer_lsp: \
     $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
 
+$(BUILD)/tests/fuzz/replay_dap $(BUILD)/tests/fuzz/libfuzzer_dap: \
+    $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
+
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
 SEEDS_lsp := tests/programs/assembler
