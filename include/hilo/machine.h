@@ -137,6 +137,7 @@ struct Machine {
 
     Exception exception; // The latest.
     bool stop_requested;
+    bool is_observed; // Whether it has any observer. Only the machine sets this.
 };
 
 Machine *machine_new(void);
@@ -159,8 +160,6 @@ void machine_jump(Machine *machine, uint32_t address);
 // Observers are told of each step in the order that they were added.
 void machine_add_observer(Machine *machine, Observer *observer);
 void machine_remove_observer(Machine *machine, Observer *observer);
-void machine_remove_all_observers(Machine *machine);
-bool machine_is_observed(const Machine *machine);
 // To go on from a breakpoint, remove it for one instruction.
 void machine_add_breakpoint(Machine *machine, uint32_t address);
 void machine_remove_breakpoint(Machine *machine, uint32_t address);
@@ -177,9 +176,8 @@ bool machine_in_delay_slot(const Machine *machine);
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value);
 bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t value);
 uint32_t machine_word(Machine *machine, uint32_t address); // 0 if it cannot be read.
-// The same as machine_read, but whatever the permissions are, and without touching the page. The
-// number must lie in one page.
-uint64_t machine_peek(const Machine *machine, uint32_t address, unsigned size);
+// The word at a multiple of 4, whatever the permissions are. This does not touch the page.
+uint32_t machine_peek_word(const Machine *machine, uint32_t address);
 // The instruction at `address`, or NULL if it has not been decoded.
 const Decoded *machine_decoded(const Machine *machine, uint32_t address);
 

@@ -136,9 +136,9 @@ bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t v
     return memory_write(machine->memory, address, bytes, size);
 }
 
-uint64_t machine_peek(const Machine *machine, uint32_t address, unsigned size) {
+uint32_t machine_peek_word(const Machine *machine, uint32_t address) {
     const uint8_t *page = page_at(machine, address)->bytes;
-    return page ? read_number(page + address % PAGE_BYTES, size, machine->big_endian) : 0;
+    return page ? read_number(page + address % PAGE_BYTES, 4, machine->big_endian) : 0;
 }
 
 const Decoded *machine_decoded(const Machine *machine, uint32_t address) {

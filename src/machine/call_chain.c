@@ -151,10 +151,10 @@ static Instruction jump_in_progress(const Machine *machine) {
     if (machine_in_delay_slot(machine)) {
         address -= 4;
     }
-    return instruction_decode(machine_peek(machine, address, 4), address);
+    return instruction_decode(machine_peek_word(machine, address), address);
 }
 
-static Stop run_watched_step(Machine *machine, bool is_at_switch) {
+Stop run_watched_step(Machine *machine, bool is_at_switch) {
     Processor *processor = &machine->processor;
     CallChain *chain = &processor->chain;
     uint32_t pc = processor->pc;
@@ -184,10 +184,4 @@ static Stop run_watched_step(Machine *machine, bool is_at_switch) {
         follow_other_step(machine);
     }
     return stop;
-}
-
-Stop interpret_following_returns(Machine *machine, uint64_t budget) {
-    Stop stop = machine->processor.chain.steps_watched ? run_watched_step(machine, false)
-                                                       : machine_interpret(machine, budget);
-    return stop == STOP_STACK_SWITCH ? run_watched_step(machine, true) : stop;
 }

@@ -7,7 +7,8 @@
 
 // Whether it gives $sp a value that may belong to another procedure's frame.
 bool replaces_stack_pointer(const Decoded *decoded);
-// As machine_interpret, for a machine that `follows_every_return`. It may stop short of its budget.
-Stop interpret_following_returns(Machine *machine, uint64_t budget);
+// Runs one instruction, and takes off the chain the calls that it leaves. This is for the one at
+// which the run loop gave STOP_STACK_SWITCH, and for the chain's `steps_watched` after it.
+Stop run_watched_step(Machine *machine, bool is_at_switch);
 
 #endif

@@ -65,6 +65,12 @@ Stop machine_interpret(Machine *machine, uint64_t budget) {
     return interpret_observed(machine, budget);
 }
 
+static Stop interpret_following_returns(Machine *machine, uint64_t budget) {
+    Stop stop = machine->processor.chain.steps_watched ? run_watched_step(machine, false)
+                                                       : machine_interpret(machine, budget);
+    return stop == STOP_STACK_SWITCH ? run_watched_step(machine, true) : stop;
+}
+
 static Stop run_engine(Machine *machine, uint64_t budget) {
     const Internals *inside = internals(machine);
     if (machine->follows_every_return) {
@@ -109,7 +115,7 @@ bool machine_in_delay_slot(const Machine *machine) {
     if (!machine->delay_slots || machine->processor.pc != branch + 4 || branch % 4 != 0) {
         return false;
     }
-    return operation_has_delay_slot(operation_of(machine_peek(machine, branch, 4)));
+    return operation_has_delay_slot(operation_of(machine_peek_word(machine, branch)));
 }
 
 // Counts an instruction at which the interpreter stopped.
@@ -160,6 +166,7 @@ static Observer **link_to(Machine *machine, const Observer *observer) {
 void machine_add_observer(Machine *machine, Observer *observer) {
     observer->next = NULL;
     *link_to(machine, NULL) = observer;
+    machine->is_observed = true;
     choose_step_handlers(machine);
 }
 
@@ -168,16 +175,8 @@ void machine_remove_observer(Machine *machine, Observer *observer) {
     if (*link) {
         *link = observer->next;
     }
+    machine->is_observed = internals(machine)->observers != NULL;
     choose_step_handlers(machine);
-}
-
-void machine_remove_all_observers(Machine *machine) {
-    internals(machine)->observers = NULL;
-    choose_step_handlers(machine);
-}
-
-bool machine_is_observed(const Machine *machine) {
-    return internals(machine)->observers != NULL;
 }
 
 bool has_breakpoint(const Machine *machine, uint32_t address) {

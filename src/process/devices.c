@@ -86,7 +86,8 @@ static uint32_t read_device(void *context, uint32_t address, unsigned size) {
         return read_register(process, offset & ~3U);
     }
     process->state.devices.idle_polls += offset == KEYBOARD_CONTROL || offset == DISPLAY_CONTROL;
-    return machine_peek(process->machine, address, size);
+    const uint8_t *bytes = memory_peek_page(process->machine->memory, DEVICE_BASE >> PAGE_BITS);
+    return bytes ? read_number(bytes + offset, size, process->machine->big_endian) : 0;
 }
 
 static void write_device(void *context, uint32_t address, unsigned size, uint32_t value) {

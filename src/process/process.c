@@ -48,7 +48,7 @@ void fail_syscall(Process *process, Ending ending, const char *format, ...) {
 
 static bool is_at_end_of_text(const Process *process) {
     uint32_t pc = process->machine->processor.pc;
-    return pc % 4 == 0 && machine_peek(process->machine, pc, 4) == END_OF_TEXT_WORD;
+    return pc % 4 == 0 && machine_peek_word(process->machine, pc) == END_OF_TEXT_WORD;
 }
 
 static void reach_end_of_text(Process *process) {

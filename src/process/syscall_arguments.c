@@ -6,7 +6,7 @@
 void record_effect(Process *process, Effect effect) {
     enum { NANOSECONDS_PER_EFFECT = 20 }; // And one for each byte.
     process->state.syscall_time += NANOSECONDS_PER_EFFECT + (uint64_t)effect.size;
-    if (machine_is_observed(process->machine)) {
+    if (process->machine->is_observed) {
         array_push(&process->effects, effect);
     }
 }

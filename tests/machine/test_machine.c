@@ -53,6 +53,36 @@ TEST(a_breakpoint_stops_before_its_instruction) {
     machine_free(machine);
 }
 
+TEST(peeking_touches_no_page) {
+    Machine *machine = machine_new();
+    memory_map(machine->memory, DATA, 2 * PAGE_BYTES, MAY_WRITE);
+    assert_true(machine_write(machine, DATA, 4, 1234));
+    assert_int_equal(machine_peek_word(machine, DATA), 1234);
+    assert_int_equal(machine_peek_word(machine, DATA + PAGE_BYTES), 0);
+    assert_null(memory_peek_page(machine->memory, (DATA >> PAGE_BITS) + 1));
+    assert_int_equal(memory_touched_pages(machine->memory)->count, 1);
+    machine_free(machine);
+}
+
+static void add_addresses(void *context, const Decoded *first, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        *(uint32_t *)context += first[i].instruction.address;
+    }
+}
+
+TEST(the_code_watcher_is_shown_each_instruction_that_has_run) {
+    Machine *machine = counting_machine(false);
+    uint32_t first = machine->processor.pc;
+    uint32_t sum = 0;
+    memory_set_code_watcher(machine->memory, (CodeWatcher){add_addresses, &sum});
+    machine_run(machine, 30);
+    assert_int_equal(memory_forget_all_code(machine->memory), 2);
+    assert_int_equal(sum, first + (first + 4));
+    assert_null(machine_decoded(machine, first));
+    assert_int_equal(memory_forget_all_code(machine->memory), 0);
+    machine_free(machine);
+}
+
 TEST(the_timer_interrupts_when_count_reaches_compare) {
     Machine *machine = counting_machine(false);
     machine->exception_vector = EXCEPTION_VECTOR;
@@ -114,6 +144,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_the_same_however_it_is_cut_into_budgets),
         cmocka_unit_test(a_breakpoint_stops_before_its_instruction),
+        cmocka_unit_test(peeking_touches_no_page),
+        cmocka_unit_test(the_code_watcher_is_shown_each_instruction_that_has_run),
         cmocka_unit_test(the_timer_interrupts_when_count_reaches_compare),
         cmocka_unit_test(memory_agrees_with_a_plain_array_of_pages),
         cmocka_unit_test(the_hosts_arithmetic_gives_the_bits_and_flags_of_the_portable_one),
