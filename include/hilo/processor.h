@@ -56,6 +56,10 @@ static inline uint32_t call_slot(uint32_t depth) {
 
 // The call made at `depth`, counted from 0, or NULL if it is no longer kept.
 const Call *call_chain_at(const CallChain *chain, uint32_t depth);
+// How many of the outermost `highest` calls are still in progress, for code that is at `pc` with
+// that $sp. A longjmp has left the others.
+uint32_t calls_in_progress(const CallChain *chain, uint32_t highest, uint32_t pc,
+                           uint32_t stack_pointer);
 
 // The parts of the FPU's control and status register. Its condition codes are Registers.
 typedef struct {

@@ -11,9 +11,9 @@ uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address
     return procedure ? procedure->value : called;
 }
 
-// longjmp and exceptions leave calls that never return, and those stay in the chain. In a compiled
-// function, which is at `address` with `stack_pointer`, they are the calls that were made deeper in
-// the stack, or by that function itself.
+// longjmp and exceptions leave calls that never return, and outside the debugger those stay in the
+// chain. In a compiled function, which is at `address` with `stack_pointer`, they are the calls
+// that were made deeper in the stack, or by that function itself.
 static bool was_unwound(const Object *image, const Call *call, uint32_t address,
                         uint32_t stack_pointer) {
     const Symbol *function = image_symbol_at(image, address);
@@ -43,6 +43,15 @@ void process_frames(const Process *process, uint32_t address, Frames *frames) {
         if (was_unwound(process->image, call, address, stack_pointer)) {
             skipped = 0;
             continue;
+        }
+        // In hand-written code, the only sign of an unwound call is that its frame is popped.
+        if (call->stack_pointer < stack_pointer) {
+            uint32_t remaining = calls_in_progress(chain, depth + 1, address, stack_pointer);
+            if (remaining <= depth) {
+                depth = remaining;
+                skipped = 0;
+                continue;
+            }
         }
         uint32_t procedure = procedure_behind(process->image, call->procedure, address);
         array_push(frames, (Frame){procedure, address, call->stack_pointer, skipped});

@@ -32,76 +32,95 @@ const Call *call_chain_at(const CallChain *chain, uint32_t depth) {
     return depth < chain->depth && call->depth == depth ? call : NULL;
 }
 
-// Procedures push and pop by constants, which may come through $at, and restore $sp from $fp or
-// from their frame. alloca subtracts.
-bool replaces_stack_pointer(const Decoded *decoded) {
+// Whether one of the few instructions before `address` is an `li` to that register.
+static bool holds_constant(const Machine *machine, Register number, uint32_t address) {
+    for (uint32_t earlier = address - 4; address - earlier <= 16; earlier -= 4) {
+        uint32_t word = machine_peek_word(machine, earlier);
+        Operation operation = operation_of(word);
+        RegisterUse use = instruction_registers(operation, word);
+        if (use.writes[0] == number) {
+            return use.reads[0] == REGISTER_ZERO || operation == OP_ORI;
+        }
+    }
+    return false;
+}
+
+// Procedures push and pop by constants, and restore $sp from $fp or from their frame. alloca
+// subtracts a register, but the unwinder of C++ adds one.
+bool replaces_stack_pointer(const Machine *machine, const Decoded *decoded) {
     const RegisterUse *use = &decoded->registers;
+    const Instruction *instruction = &decoded->instruction;
     if (use->writes[0] != REGISTER_SP) {
         return false;
     }
-    Operation operation = decoded->instruction.operation;
-    bool is_relative = use->reads[0] == REGISTER_SP || use->reads[0] == REGISTER_FP;
-    bool adds_register = (operation == OP_ADDU || operation == OP_ADD) &&
-                         decoded->instruction.rs == REGISTER_SP &&
-                         decoded->instruction.rt > REGISTER_AT; // As the unwinder of C++ does.
-    return !is_relative || adds_register;
+    if ((instruction->operation == OP_ADDU || instruction->operation == OP_ADD) &&
+        instruction->rs == REGISTER_SP) {
+        return !holds_constant(machine, instruction->rt, instruction->address);
+    }
+    return use->reads[0] != REGISTER_SP && use->reads[0] != REGISTER_FP;
 }
 
 // ---- Which calls are over ----
 
 // How far $sp has risen since the call was made.
-static int64_t bytes_popped(const Machine *machine, const Call *call) {
-    return (int64_t)(machine->processor.registers[REGISTER_SP] & ~CALL_MARK) -
-           (call->stack_pointer & ~CALL_MARK);
+static int64_t bytes_popped(const Call *call, uint32_t stack_pointer) {
+    return (int64_t)(stack_pointer & ~CALL_MARK) - (call->stack_pointer & ~CALL_MARK);
 }
 
-// The depth that is left without the calls whose frames have been popped.
-static uint32_t depth_by_stack(const Machine *machine) {
+// What is left of `highest` calls without those whose frames have been popped.
+static uint32_t depth_by_stack(const CallChain *chain, uint32_t highest, uint32_t stack_pointer) {
     enum { OUTERMOST = CALLS_KEPT / 2 };
-    const CallChain *chain = &machine->processor.chain;
-    uint32_t depth = chain->depth;
-    if (depth > OUTERMOST && bytes_popped(machine, &chain->calls[OUTERMOST - 1]) >= 0) {
+    uint32_t depth = highest;
+    if (depth > OUTERMOST && bytes_popped(&chain->calls[OUTERMOST - 1], stack_pointer) >= 0) {
         depth = OUTERMOST; // This passes over the calls that are no longer kept.
     }
     const Call *outermost = NULL;
     for (const Call *call; (call = call_chain_at(chain, depth - 1)); depth--) {
-        if (bytes_popped(machine, call) < 0) {
+        if (bytes_popped(call, stack_pointer) < 0) {
             break;
         }
         outermost = call;
     }
-    return outermost && bytes_popped(machine, outermost) <= MOST_BYTES_PUSHED ? depth
-                                                                              : chain->depth;
+    if (!outermost || bytes_popped(outermost, stack_pointer) > MOST_BYTES_PUSHED) {
+        return highest;
+    }
+    return depth;
 }
 
-// The depth, from `lowest` up, of the procedure that starts most closely before pc.
-static uint32_t depth_by_code(const Machine *machine, uint32_t lowest) {
-    const CallChain *chain = &machine->processor.chain;
-    uint32_t pc = machine->processor.pc;
-    uint32_t best = 0;
+// Hand-written code may restore $sp before or after it jumps. So of the procedures that $sp allows,
+// the program is taken to be in the one that starts most closely before pc.
+uint32_t calls_in_progress(const CallChain *chain, uint32_t highest, uint32_t pc,
+                           uint32_t stack_pointer) {
+    uint32_t lowest = depth_by_stack(chain, highest, stack_pointer);
+    uint32_t best = highest;
     uint32_t best_distance = UINT32_MAX;
     if (lowest == 0) { // Nothing called the program's first code, but its own call lies in it.
+        best = 0;
         best_distance = least(pc, pc - chain->calls[0].site);
     }
-    for (uint32_t depth = lowest; depth <= least(chain->depth, lowest + CALLS_KEPT); depth++) {
+    for (uint32_t depth = lowest; depth <= least(highest, lowest + CALLS_KEPT); depth++) {
         const Call *call = call_chain_at(chain, depth - 1);
-        if (call && pc - call->procedure <= best_distance) {
+        if (call && call->procedure <= pc && pc - call->procedure <= best_distance) {
             best = depth;
             best_distance = pc - call->procedure;
         }
     }
-    return best_distance == UINT32_MAX ? chain->depth : best;
+    return best;
+}
+
+static uint32_t stack_pointer_of(const Machine *machine) {
+    return machine->processor.registers[REGISTER_SP];
 }
 
 static bool returns_to(const Machine *machine, const Call *call, uint32_t address) {
     return address == call->site + (machine->delay_slots ? 8 : 4);
 }
 
-// A procedure with a very large frame pops it by adding a register to $sp.
+// A procedure may also pop its frame by way of another register, and then make a tail call.
 static bool has_popped_own_frame(const Machine *machine) {
     const CallChain *chain = &machine->processor.chain;
     const Call *latest = call_chain_at(chain, chain->depth - 1);
-    return latest && !chain->loaded_stack && bytes_popped(machine, latest) == 0 &&
+    return latest && !chain->loaded_stack && bytes_popped(latest, stack_pointer_of(machine)) == 0 &&
            returns_to(machine, latest, machine->processor.registers[REGISTER_RA]);
 }
 
@@ -129,20 +148,20 @@ static void follow_indirect_jump(Machine *machine, Register through) {
     if (through == REGISTER_RA) {
         chain->depth++; // The jump was taken for a return.
     }
-    if (!unwind_to(machine, depth_by_stack(machine))) {
+    if (!unwind_to(machine, depth_by_stack(chain, chain->depth, stack_pointer_of(machine)))) {
         chain->depth = depth;
     }
 }
 
-// Hand-written code may restore $sp before or after it jumps, so pc must be in the caller too.
 static void follow_other_step(Machine *machine) {
     CallChain *chain = &machine->processor.chain;
     const Call *latest = call_chain_at(chain, chain->depth - 1);
-    if (!latest || bytes_popped(machine, latest) < 0) {
+    if (!latest || bytes_popped(latest, stack_pointer_of(machine)) < 0) {
         chain->steps_watched = 0;
         return;
     }
-    unwind_to(machine, depth_by_code(machine, depth_by_stack(machine)));
+    unwind_to(machine, calls_in_progress(chain, chain->depth, machine->processor.pc,
+                                         stack_pointer_of(machine)));
 }
 
 // The jump that takes effect when the instruction at pc has run. Or else it is some other word.

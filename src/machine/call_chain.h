@@ -6,7 +6,7 @@
 #include "machine/internals.h"
 
 // Whether it gives $sp a value that may belong to another procedure's frame.
-bool replaces_stack_pointer(const Decoded *decoded);
+bool replaces_stack_pointer(const Machine *machine, const Decoded *decoded);
 // Runs one instruction, and takes off the chain the calls that it leaves. This is for the one at
 // which the run loop gave STOP_STACK_SWITCH, and for the chain's `steps_watched` after it.
 Stop run_watched_step(Machine *machine, bool is_at_switch);

@@ -143,7 +143,7 @@ ALWAYS_INLINE bool fetch(Machine *machine, Cursor *cursor) {
             cursor->stop = STOP_EXCEPTION;
             return false;
         }
-        if (machine->follows_every_return && replaces_stack_pointer(found)) {
+        if (machine->follows_every_return && replaces_stack_pointer(machine, found)) {
             cursor->stop = STOP_STACK_SWITCH;
             return false;
         }

@@ -1,4 +1,4 @@
-"""The calls that a longjmp or an exception has left are over, for every command that shows calls."""
+"""The calls that a longjmp or an exception has left are over, in the debugger and in reports."""
 import re
 
 import pytest
@@ -138,6 +138,14 @@ def test_more_calls_are_left_than_the_machine_keeps(work: Workspace, rounds: int
     assert procedures(answers[2]) == ["report", "guard", "main"]
 
 
+@pytest.mark.parametrize("escape", ESCAPES)
+def test_a_fault_report_leaves_them_out(work: Workspace, escape: str) -> None:
+    source = BY_HAND.format(rounds=2, depth=4, escape=escape)
+    report = work.run(source.replace("report: jr $ra", "report: lw $t0, 0($zero)")).stderr
+    assert re.findall(r"in (\w+), called from .* in (\w+)", report) == [
+        ("report", "guard"), ("guard", "main")]
+
+
 ORDINARY = """\
         .data
 saved:  .word 0
@@ -168,7 +176,7 @@ report: jr $ra
 @MACHINES
 @pytest.mark.parametrize("body", [
     "li $t0, 40000\n subu $sp, $sp, $t0\n addu $sp, $sp, $t0\n jr $ra",
-    "li $t0, 40000\n subu $sp, $sp, $t0\n addu $sp, $sp, $t0\n j tail",
+    "move $t0, $s7\n subu $sp, $sp, $t0\n addu $sp, $sp, $t0\n j tail",
     "move $t0, $sp\n addi $sp, $sp, -8\n move $sp, $t0\n la $t9, tail\n jr $t9",
     "sw $sp, saved\n la $sp, other\n lw $sp, saved\n jr $ra"])
 def test_a_procedure_may_restore_its_own_stack_pointer(work: Workspace, body: str,
