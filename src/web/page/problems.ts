@@ -40,10 +40,12 @@ export class Problems {
 
     private item(problem: Problem): HTMLElement {
         const label = element("b", {}, `${problem.kind ?? problem.severity}: `);
+        // The command line ends a finding with its kind, which the label has already given.
+        const text = problem.text.replace(` [${problem.kind ?? ""}]`, "");
         return element(
             "li",
             { class: problem.severity },
-            element("p", {}, ...this.placeOf(problem), label, problem.text),
+            element("p", {}, ...this.placeOf(problem), label, text),
             ...problem.notes.map((note) =>
                 element("p", { class: "quiet" }, ...this.placeOf(note), note.text),
             ),

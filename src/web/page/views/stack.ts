@@ -87,7 +87,7 @@ export class StackView implements View {
         });
     }
 
-    /** A double is shown beside its first word, and may start at any of them. */
+    /** A double is shown beside its first word, and may start at any that is not a saved register. */
     private wordRow(words: Frame["words"], index: number, stack: Stack, state: State): Row {
         const [word = { address: 0 }, following] = words.slice(index, index + 2);
         const next = following?.address === word.address + 4 ? following : undefined;
@@ -104,7 +104,12 @@ export class StackView implements View {
         return {
             cells: [
                 { text: hex(word.address), scope: "row" },
-                this.inspector.memoryCell(word, next, this.format(), state),
+                this.inspector.memoryCell(
+                    word,
+                    word.saved && !isPair ? undefined : next,
+                    this.format(),
+                    state,
+                ),
                 { text: names.join("  "), className: "names" },
             ],
         };
