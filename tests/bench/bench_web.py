@@ -14,7 +14,8 @@ def page_rate(kernel: Path) -> float:
     """Millions of instructions a second of CPU, from pressing Run until the page shows the exit."""
     result = subprocess.run(["node", TIMER, kernel, str(REPEATS)], cwd=ROOT, check=True,
                             stdout=subprocess.PIPE,
-                            env={**os.environ, "NODE_PATH": "src/web/node_modules"})
+                            env={**os.environ, "NODE_PATH": "src/web/node_modules",
+                                 "PATIENCE": "300000"})
     seconds, output = result.stdout.split(b"\n", 1)
     assert output == measure(HILO, "run", kernel, stdin=f"{REPEATS}\n", runs=1).output
     return count_instructions(kernel, stdin=f"{REPEATS}\n") / float(seconds) / 1e6
