@@ -49,6 +49,10 @@ struct Personality {
     // An instruction or a syscall has failed, and the process has ended, unless this lets a handler
     // take over.
     void (*exception)(Process *process);
+
+    // Its programs bring their own startup code and C library, which are compiled like the rest. So
+    // they begin far from main, and the user's code cannot be told from the library's.
+    bool programs_bring_runtime;
 };
 
 extern const Personality COURSE_PERSONALITY, LINUX_PERSONALITY;
@@ -183,6 +187,10 @@ ProcessStatus process_run(Process *process, uint64_t budget);
 // For an observer whose words must follow what has been printed.
 void console_flush(Process *process);
 void process_free(Process *process); // Closes the files that it left open.
+
+static inline bool process_has_own_runtime(const Process *process) {
+    return process->personality->programs_bring_runtime;
+}
 
 static inline bool process_has_ended(const Process *process) {
     return process->state.status >= PROCESS_EXITED;

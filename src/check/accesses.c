@@ -121,7 +121,7 @@ static bool reads_ahead(Checker *checker, const Step *load, Access bytes) {
     if ((word & MARK_UNSET) == MARK_UNSET) {
         return false;
     }
-    return checker->image->is_linux
+    return process_has_own_runtime(checker->process)
                ? bytes.size == 4 || !image_position(checker->image, step_address(load)).line
                : bytes.size == 4 && is_built_in_code(checker, step_address(load));
 }

@@ -32,7 +32,7 @@ static RegisterSet registers_at_start(const Checker *checker) {
             set |= register_bit(number);
         }
     }
-    return set | (checker->image->is_linux ? register_bit(REGISTER_V0) : 0);
+    return set | (process_has_own_runtime(checker->process) ? register_bit(REGISTER_V0) : 0);
 }
 
 static void enter_first_procedure(Checker *checker, RegisterSet arguments) {

@@ -14,7 +14,7 @@ static bool is_lost(const Checker *checker, Register number) {
 // A pseudoinstruction goes on to use the $at that it sets. The user's own write ends its line.
 static bool is_leftover_at(const Checker *checker, uint32_t address) {
     uint32_t writer = checker->state.writers[REGISTER_AT];
-    if (!writer || writer + 4 == address || checker->image->is_linux ||
+    if (!writer || writer + 4 == address || process_has_own_runtime(checker->process) ||
         (address > writer && on_same_line(checker, writer, address))) {
         return false;
     }
@@ -152,7 +152,7 @@ void check_store_not_clobbered(Checker *checker, const Step *store) {
     }
     // `sw $at, label` needs $at for the address.
     if (instruction->rs == REGISTER_AT && instruction->rt == REGISTER_AT &&
-        !checker->image->is_linux &&
+        !process_has_own_runtime(checker->process) &&
         on_same_line(checker, checker->state.writers[REGISTER_AT], instruction->address) &&
         begin_finding(checker, FINDING_CLOBBERED, instruction->address)) {
         report_clobbered(checker, &(RegisterList){{REGISTER_AT}, 1});

@@ -100,8 +100,8 @@ static Call call_at(const Debugger *debugger, const CallLog *log, uint32_t depth
     return call_log_at(log, depth)->call;
 }
 
-static bool is_c_main(const Object *image, const Symbol *procedure) {
-    return image->is_linux && procedure && strcmp(procedure->name, "main") == 0;
+static bool is_c_main(const Process *process, const Symbol *procedure) {
+    return process_has_own_runtime(process) && procedure && strcmp(procedure->name, "main") == 0;
 }
 
 static void add_frames(Debugger *debugger, const CallLog *log, StackFrames *frames) {
@@ -127,7 +127,7 @@ static void add_frames(Debugger *debugger, const CallLog *log, StackFrames *fram
         bottom = frame.top;
         // What is left is startup code: hilo's, or the C library's.
         if (depth == 0 || (depth == 1 && image_is_built_in(image, address)) ||
-            is_c_main(image, frame.procedure)) {
+            is_c_main(debugger->target.process, frame.procedure)) {
             return;
         }
     }

@@ -122,7 +122,9 @@ ShellStatus shell_interrupt(Shell *shell, Buffer *out) {
 // The C library's startup code runs first, so that a compiled program opens at its own first line.
 ShellStatus shell_begin(Shell *shell, Buffer *out) {
     const Object *image = shell_process(shell)->image;
-    const Symbol *start = image->is_linux ? object_find_symbol(image, slice_of("main")) : NULL;
+    const Symbol *start = process_has_own_runtime(shell_process(shell))
+                              ? object_find_symbol(image, slice_of("main"))
+                              : NULL;
     shell->out = out;
     shell->is_opening = true;
     show_pending_breakpoints(shell);

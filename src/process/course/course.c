@@ -141,4 +141,5 @@ void course_syscall(Process *process) {
     }
 }
 
-const Personality COURSE_PERSONALITY = {course_load, course_syscall, course_exception};
+const Personality COURSE_PERSONALITY = {
+    .load = course_load, .syscall = course_syscall, .exception = course_exception};

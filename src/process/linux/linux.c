@@ -84,4 +84,7 @@ static void linux_syscall(Process *process) {
     }
 }
 
-const Personality LINUX_PERSONALITY = {linux_load, linux_syscall, course_exception};
+const Personality LINUX_PERSONALITY = {.load = linux_load,
+                                       .syscall = linux_syscall,
+                                       .exception = course_exception,
+                                       .programs_bring_runtime = true};

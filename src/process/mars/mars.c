@@ -89,7 +89,8 @@ static void mars_syscall(Process *process) {
 }
 
 void imitate_mars(MarsPersonality *mars, const MemoryConfiguration *memory, LoadOptions *load) {
-    mars->personality = (Personality){mars_load, mars_syscall, course_exception};
+    mars->personality =
+        (Personality){.load = mars_load, .syscall = mars_syscall, .exception = course_exception};
     mars->memory = memory;
     mars->dialect = *dialect_settings(DIALECT_MARS);
     mars->dialect.quirks = MARS_QUIRKS;

@@ -92,7 +92,8 @@ static void spim_exception(Process *process) {
 }
 
 void imitate_spim(SpimPersonality *spim, SpimMachine machine, LoadOptions *load) {
-    spim->personality = (Personality){load_as_spim, spim_syscall, spim_exception};
+    spim->personality =
+        (Personality){.load = load_as_spim, .syscall = spim_syscall, .exception = spim_exception};
     spim->machine = machine;
     spim->dialect = *dialect_settings(DIALECT_SPIM);
     spim->dialect.quirks = SPIM_QUIRKS;
