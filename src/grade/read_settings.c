@@ -44,6 +44,9 @@ static void set_from(Reader *reader, Settings *settings, const Setting *row, con
 static void read_map(Reader *reader, Settings *settings, const Node *map, const char *within) {
     for (size_t i = 0; map && i < setting_count(); i++) {
         Setting row = setting_at(i);
+        if (row.step == STEP_TIME) {
+            break; // The rest belong in `timing`.
+        }
         const char *key = key_within(&row, within);
         if (key) {
             set_from(reader, settings, &row, node_find(map, key));

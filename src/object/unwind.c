@@ -27,6 +27,7 @@ static const Symbolic UNKNOWN = {REGISTER_NONE, 0};
 typedef struct {
     uint32_t index; // Of the next instruction.
     bool has_just_called;
+    const UnwindRow *row; // An earlier instruction's that still holds, or NULL.
     Symbolic registers[32];
     UnwindRule saves[PRESERVED_COUNT];
 } Path;
@@ -94,8 +95,22 @@ static void follow_store(Path *path, Instruction store) {
     for (size_t i = 0; address.first == REGISTER_SP && i < PRESERVED_COUNT; i++) {
         if (is_first_value(path->registers[store.rt], PRESERVED_REGISTERS[i])) {
             path->saves[i] = (UnwindRule){KEPT_IN_FRAME, (int32_t)address.plus};
+            path->row = NULL;
         }
     }
+}
+
+// Rows tell only of $s0 to $s7, $sp, $fp and $ra, so most instructions leave the row as it was.
+static bool shows_in_rows(Symbolic value) {
+    return (value.first >= REGISTER_S0 && value.first < REGISTER_S0 + 8) ||
+           (value.first >= REGISTER_SP && value.first <= REGISTER_RA);
+}
+
+static void write_register(Path *path, Register number, Symbolic value) {
+    if (shows_in_rows(path->registers[number]) || shows_in_rows(value)) {
+        path->row = NULL;
+    }
+    path->registers[number] = value;
 }
 
 // ---- Rows ----
@@ -131,7 +146,10 @@ static UnwindRow make_row(const Path *path) {
 
 static Instruction take_instruction(Walk *walk, Path *path) {
     if (!walk->rows[path->index].is_reached) {
-        walk->rows[path->index] = make_row(path);
+        UnwindRow *row = &walk->rows[path->index];
+        *row = path->row ? *path->row : make_row(path);
+        row->follows_call = path->has_just_called;
+        path->row = row;
     }
     path->has_just_called = false;
     uint32_t address = walk->address + 4 * path->index++;
@@ -144,7 +162,7 @@ static Instruction take_instruction(Walk *walk, Path *path) {
     RegisterUse use = instruction_registers(instruction.operation, word);
     for (const uint8_t *written = use.writes; *written; written++) {
         if (*written < 32) {
-            path->registers[*written] = result;
+            write_register(path, *written, result);
         }
     }
     return instruction;

@@ -20,12 +20,24 @@ static bool is_call(Operation operation) {
     return operation == OP_JAL || operation == OP_BGEZAL || operation == OP_BLTZAL;
 }
 
+// Most words are neither a jump nor a branch, and their opcode alone shows it. Decoding them all
+// would be a large part of linking.
+static bool may_jump(uint32_t word) {
+    enum { JR = 8, LAST_BRANCH = 7, FPU = 17, LAST_LIKELY = 23 };
+    uint32_t opcode = word >> 26;
+    return opcode ? opcode <= LAST_BRANCH || (opcode >= FPU && opcode <= LAST_LIKELY)
+                  : word % 64 == JR;
+}
+
 // What is known of each word of the section. The caller frees it.
 static uint8_t *mark_words(const Object *image, const Section *section, uint32_t words) {
     uint8_t *marks = allocate(words + 2);
     for (uint32_t i = 0; i < words; i++) {
-        Instruction instruction =
-            instruction_decode(section_word(image, section, 4 * i), section->address + 4 * i);
+        uint32_t word = read_number(section->bytes.bytes + 4 * i, 4, image->needs.big_endian);
+        if (!may_jump(word)) {
+            continue;
+        }
+        Instruction instruction = instruction_decode(word, section->address + 4 * i);
         Operation operation = instruction.operation;
         uint32_t target = (instruction.immediate - section->address) / 4;
         if (operation == OP_JR && instruction.rs == REGISTER_RA) {
