@@ -136,7 +136,8 @@ ShellStatus shell_interrupt(Shell *shell, Buffer *out) {
 bool opens_before_main(const Debugger *debugger) {
     const Process *process = debugger_target(debugger)->process;
     const Object *image = process->image;
-    const Symbol *start = image->is_linux ? object_find_symbol(image, slice_of("main")) : NULL;
+    const Symbol *start =
+        process_has_own_runtime(process) ? object_find_symbol(image, slice_of("main")) : NULL;
     return start && start->value != process->machine->processor.pc;
 }
 
