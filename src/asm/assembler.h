@@ -44,8 +44,8 @@ extern const Escapes C_ESCAPES;
 
 // How a file is read, where SPIM, MARS and GNU as cannot all be followed at once.
 struct Syntax {
-    DialectName dialect;
     const Escapes *escapes;
+    DialectName dialect;
     bool leading_zero_is_octal;
     bool keeps_unknown_escapes; // "\q" has a backslash in it.
     bool strings_span_lines;
@@ -62,13 +62,13 @@ struct Syntax {
     bool undefined_size_is_zero;
     bool odd_doubles_assemble;
     bool stores_code_in_data, drops_code_in_data;
-    const char *known_directives; // If set, all others are skipped. Each has a blank after it.
-    bool withholds_warnings;      // Other than the three below.
-    // Formats, with a %s for the text that is meant. They are part of the output that scripts see.
-    const char *unknown_directive_warning, *set_warning, *signed_range_warning;
     bool runs_despite_errors; // The first error, other than a duplicate label, ends the file.
     bool bare_allows_operand_forms;
-    bool knows_addresses; // .data is at a multiple of 64 KiB, and a small .extern is near $gp.
+    bool knows_addresses;    // .data is at a multiple of 64 KiB, and a small .extern is near $gp.
+    bool withholds_warnings; // Other than the three below.
+    const char *known_directives; // If set, all others are skipped. Each has a blank after it.
+    // Formats, with a %s for the text that is meant. They are part of the output that scripts see.
+    const char *unknown_directive_warning, *set_warning, *signed_range_warning;
 };
 
 const Syntax *syntax_for(DialectName dialect);

@@ -28,6 +28,7 @@ void add_program_options(CommandLine *line, Program *program, SettingStep last) 
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the option writes through it later.
 void add_engine_option(CommandLine *line, EngineChoice *engine) {
     add_option(line, "engine", "auto|interpreter|translator",
                "What runs the instructions; the results are the same", .choice = engine);
