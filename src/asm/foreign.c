@@ -138,20 +138,33 @@ static Slice take_word_or_mark(Slice *line) {
     return word;
 }
 
-// Returns whether the line has a MIPS register. In x86's `$1, %eax`, the $1 is a number.
-static bool tally_line(Slice line, Tally tallies[]) {
+// In x86's `$1, %eax`, the $1 is a number.
+static bool has_mips_register(Slice line) {
     bool has_register = false;
-    bool has_percent = false;
+    for (Slice word = take_word_or_mark(&line); word.length > 0; word = take_word_or_mark(&line)) {
+        if (word.start[0] == '%') {
+            return false;
+        }
+        has_register =
+            has_register || (word.start[0] == '$' && register_parse(word) != REGISTER_NONE);
+    }
+    return has_register;
+}
+
+// Returns whether the line has a MIPS register. An editor comes here after each key, so such a
+// line is compared only with the languages that it could be in, and only up to the register.
+static bool tally_line(Slice line, Tally tallies[]) {
+    bool has_register = has_mips_register(line);
     uint64_t met[COUNT_OF(LANGUAGES)] = {0};
     for (Slice word = take_word_or_mark(&line); word.length > 0; word = take_word_or_mark(&line)) {
-        if (place_among(word, "j|jal|b") >= 0) {
-            break; // What follows is a label, which may be any word.
+        // What follows a jump is a label, which may be any word.
+        if (word.start[0] == '$' ? has_register : place_among(word, "j|jal|b") >= 0) {
+            break;
         }
-        has_register |= word.start[0] == '$' && register_parse(word) != REGISTER_NONE;
-        has_percent |= word.start[0] == '%';
-        bool is_label = word.start[word.length] == ':';
+        bool is_label = word.start[0] == ':' || word.start[word.length] == ':';
         for (size_t i = 0; i < COUNT_OF(LANGUAGES) && !is_label; i++) {
-            int place = place_among(word, LANGUAGES[i].words);
+            bool could_be = !has_register || LANGUAGES[i].has_mips_registers;
+            int place = could_be ? place_among(word, LANGUAGES[i].words) : -1;
             if (place >= 0) {
                 met[i] |= (uint64_t)1 << place;
             }
@@ -161,7 +174,7 @@ static bool tally_line(Slice line, Tally tallies[]) {
         tallies[i].lines += met[i] != 0;
         tallies[i].words_met |= met[i];
     }
-    return has_register && !has_percent;
+    return has_register;
 }
 
 // A MIPS program with a few slips, or with C pasted into it, has many lines with registers.
