@@ -76,6 +76,7 @@ static Row *read_rows(const Source *source, const Lexemes *words, Arena *arena, 
     const char *start = source->bytes;
     for (size_t i = 0; i < *count; i++) {
         rows[i].text = (Slice){start, strcspn(start, "\n")};
+        rows[i].words = words->items;
         start += rows[i].text.length + 1;
     }
     const char *gap = source->bytes;

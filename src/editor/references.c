@@ -272,6 +272,28 @@ static bool check_for_clash(const Search *search, const char *name, Buffer *prob
     return true;
 }
 
+// An included file may use a name that each of its includers defines for itself.
+static bool check_other_includers(const Search *search, Buffer *problem) {
+    Files near = files_near(search->workspace, search->target.file);
+    bool is_safe = true;
+    for (size_t i = 0; i < near.count && is_safe; i++) {
+        Unit *unit = unit_of(search->workspace, near.items[i]);
+        bool has_its_own = !has_file(&search->roots, near.items[i]) &&
+                           first_definition(search->workspace, unit, search->name);
+        for (size_t j = 1; has_its_own && j < unit->files.count && is_safe; j++) {
+            if (has_file(&search->searched, unit->files.items[j])) {
+                is_safe =
+                    refuse(problem,
+                           "%s uses this name, and is also included by %s, which has its own; "
+                           "rename it by hand",
+                           base_name(unit->files.items[j]->path), base_name(near.items[i]->path));
+            }
+        }
+    }
+    array_free(&near);
+    return is_safe;
+}
+
 bool editor_rename(Workspace *workspace, Position place, const char *name, Edits *edits,
                    Buffer *problem) {
     Position word;
@@ -280,7 +302,8 @@ bool editor_rename(Workspace *workspace, Position place, const char *name, Edits
     }
     Search search = search_for(workspace, place);
     bool is_allowed = slice_is(search.name, name) ||
-                      (check_new_name(name, problem) && check_for_clash(&search, name, problem));
+                      (check_new_name(name, problem) && check_for_clash(&search, name, problem) &&
+                       check_other_includers(&search, problem));
     for (size_t i = 0; is_allowed && i < search.uses.count; i++) {
         array_push(edits, (Edit){search.uses.items[i], name});
     }

@@ -338,7 +338,9 @@ Unit *unit_of(Workspace *workspace, File *file) {
     Sources sources = sources_from(&reader);
     AssemblyOptions options = workspace->options.assembly;
     options.cross_reference = &unit->record;
-    unit->object = assemble(&file->source, &sources, &options, &unit->diagnostics);
+    unit->object = file_kind(&file->source) == FILE_ELF
+                       ? object_read(&file->source, &unit->diagnostics)
+                       : assemble(&file->source, &sources, &options, &unit->diagnostics);
     sources_free(&sources);
     unit->made_at = ++workspace->clock;
     find_entry(unit);

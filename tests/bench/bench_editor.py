@@ -30,7 +30,7 @@ EDITS = {"No mistake": "main:   jal   sum1", "A misspelt instruction": "main:   
 
 def milliseconds(action: Callable[[], Any], between: Callable[[], Any]) -> str:
     times = []
-    for _ in range(21):
+    for _ in range(11):
         between()
         start = time.perf_counter()
         action()

@@ -196,6 +196,14 @@ def test_renaming_refuses_clashes_and_bad_names(work: Workspace, marked: str, na
         assert reason in rename(client, marked, name)["error"]["message"]
 
 
+def test_renaming_takes_care_of_other_programs_that_include_a_file(work: Workspace) -> None:
+    second = '.include "macros.inc"\nmain: wait_for ($t0)\n.data\nvalues: .word 1\n'
+    with editing(work, {**FILES, "second.s": second}) as client:
+        assert "also included by second.s" in rename(client, "|values:", "x")["error"]["message"]
+        assert set(client.edited(rename(client, "|wait_for", "x")["result"])) == {
+            "main.s", "macros.inc", "second.s"}
+
+
 @pytest.mark.parametrize("line, offered, not_offered, typed", [
     ("  ad|", ["addi", "blt", "wait_for", ".word"], ["$t0", "values"], "ad"),
     ("x: .wo|", [".word"], ["values"], ".wo"),

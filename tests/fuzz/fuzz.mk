@@ -32,7 +32,7 @@ $(BUILD)/tests/fuzz/replay_dap $(BUILD)/tests/fuzz/libfuzzer_dap: \
 
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
-SEEDS_lsp := tests/programs/assembler
+SEEDS_lsp := tests/programs
 
 fuzz: | $(SETUP)
 	@$(MAKE) $(TARGETS:%=fuzz-%) BUILD=$(FUZZING) CC=clang SANITIZE=1 \
