@@ -56,6 +56,20 @@ export interface Word {
     summary: string;
 }
 
+/** A part of a line. Its ends count from 0, as a string's indexes do. */
+export interface Span extends Place {
+    from: number;
+    to: number;
+}
+
+/** What the assembler and the linker know of the word at a place. */
+export interface Meaning {
+    /** It is left out if `hover` has nothing to say. */
+    word?: Span;
+    hover: string;
+    definition?: Span;
+}
+
 /** In the order of debug.h's MotionKind. */
 export const MOTIONS = [
     "continue",
@@ -285,7 +299,7 @@ export interface TimingAnswer {
 
 export interface Api {
     words(): Word[];
-    entry(mnemonic: string): string;
+    lookUp(project: Project, place: Span): Meaning;
     settings(): Setting[];
 
     /**

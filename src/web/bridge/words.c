@@ -1,51 +1,63 @@
-// The assembler's vocabulary, for the editor's completion and help.
+// What the page's editor asks: the assembler's vocabulary, and the meaning of a word in the draft.
+// Its columns count UTF-16 units from 0, as JavaScript does.
 
-#include "hilo/reference.h"
+#include "hilo/editor.h"
 #include "web/bridge/workbench.h"
 
-static void describe_word(Buffer *json, const char *name, const char *operands,
-                          const char *summary) {
-    json_open(json, NULL, '{');
-    json_text(json, "name", name);
-    json_text(json, "operands", operands);
-    json_text(json, "summary", summary);
-    json_close(json, '}');
-}
-
-// A mnemonic comes once for each way to write it, the real instruction first.
 EXPORT("words") const char *page_words(Workbench *workbench) {
     Buffer *json = begin_answer(workbench, '[');
-    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
-        const InstructionForm *form = &INSTRUCTION_FORMS[operation];
-        Buffer syntax = {0};
-        operation_format_syntax(&syntax, operation);
-        const char *space = strchr(buffer_text(&syntax), ' ');
-        describe_word(json, form->mnemonic, space ? space + 1 : "", form->summary);
-        buffer_free(&syntax);
-    }
-    const DirectiveHelp *directive = NULL;
-    for (size_t i = 0; (directive = directive_help(i)); i++) {
-        if (directive->summary) {
-            describe_word(json, directive->name, directive->operands, directive->summary);
-        }
-    }
     Arena arena = {0};
-    size_t count = 0;
-    const Pseudoinstruction *list = pseudoinstruction_list(DIALECT_SPIM, &arena, &count);
-    for (size_t i = 0; i < count; i++) {
-        describe_word(json, list[i].mnemonic, list[i].operands, list[i].summary);
+    Terms terms = language_terms(&arena);
+    for (size_t i = 0; i < terms.count; i++) {
+        json_open(json, NULL, '{');
+        json_text(json, "name", terms.items[i].name);
+        json_text(json, "operands", terms.items[i].operands);
+        json_text(json, "summary", terms.items[i].summary);
+        json_close(json, '}');
     }
+    array_free(&terms);
     arena_free(&arena);
-    for (Register number = 0; number < REGISTER_COUNT; number++) {
-        describe_word(json, register_name(number), "", "");
-    }
     return end_answer(workbench);
 }
 
-EXPORT("entry") const char *page_entry(Workbench *workbench, const char *mnemonic) {
-    Buffer entry = {0};
-    reference_format_entry(&entry, slice_of(mnemonic));
-    workbench->answer.length = 0;
-    json_take(&workbench->answer, NULL, &entry);
-    return buffer_text(&workbench->answer);
+// An archive's members go after all other code, so leaving them out moves no label.
+static Workspace *workspace_for(Project *project) {
+    Sources sources = disk_sources(&project->disk);
+    Workspace *workspace = workspace_new(
+        (FileAccess){.read = sources.read, .context = sources.context}, &project->settings.build);
+    for (size_t i = 0; i < project->inputs.count; i++) {
+        const char *problem = NULL;
+        const Source *file = sources_open(&sources, project->inputs.items[i], false, &problem);
+        if (file && file_kind(file) != FILE_ARCHIVE) {
+            workspace_add_to_program(workspace, project->inputs.items[i]);
+        }
+    }
+    sources_free(&sources);
+    return workspace;
+}
+
+static void describe_span(Buffer *json, const char *key, Workspace *workspace, Position span) {
+    if (span.file) {
+        Slice line = workspace_line(workspace, span.file, span.line);
+        json_open(json, key, '{');
+        json_text(json, "file", span.file);
+        json_number(json, "line", span.line);
+        json_number(json, "from", column_to_utf16(line, span.column));
+        json_number(json, "to", column_to_utf16(line, span.column + span.length));
+        json_close(json, '}');
+    }
+}
+
+EXPORT("lookUp")
+const char *page_look_up(Workbench *workbench, const char *file, uint32_t line, uint32_t column) {
+    Workspace *workspace = workspace_for(workbench->draft);
+    Position place = {file, line, column_from_utf16(workspace_line(workspace, file, line), column),
+                      0};
+    Buffer *json = begin_answer(workbench, '{');
+    Buffer hover = {0};
+    describe_span(json, "word", workspace, editor_hover(workspace, place, &hover));
+    json_take(json, "hover", &hover);
+    describe_span(json, "definition", workspace, editor_definition(workspace, place));
+    workspace_free(workspace);
+    return end_answer(workbench);
 }

@@ -10,9 +10,11 @@ import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { areEqual } from "../bytes";
 import type { Place, Problem } from "../protocol";
 import { element, notify, part } from "./dom";
+import type { Engine } from "./engine";
 import { FileNote } from "./file_note";
 import type { Language } from "./language";
 import * as margin from "./margin";
+import { lookUp, meanings } from "./meanings";
 import { showUnknownBytes } from "./unknown_bytes";
 import { Tabs } from "./widgets";
 import type { ProgramFile } from "./work/database";
@@ -58,6 +60,7 @@ export class Editor {
     constructor(
         private readonly library: Library,
         private readonly language: Language,
+        private readonly engine: Engine,
     ) {
         this.note = new FileNote(library);
     }
@@ -138,9 +141,11 @@ export class Editor {
         }
     }
 
-    moveCursorTo(place: Place): void {
-        const anchor = this.turnTo(place);
-        if (anchor !== undefined) {
+    /** `column` counts from 0. */
+    moveCursorTo(place: Place, column = 0): void {
+        const start = this.turnTo(place);
+        if (start !== undefined) {
+            const anchor = Math.min(start + column, this.view.state.doc.lineAt(start).to);
             const effects = [
                 EditorView.scrollIntoView(anchor, { y: "center" }),
                 margin.setFoundLine.of(place.line),
@@ -280,6 +285,12 @@ export class Editor {
         return [
             margin.margin,
             this.language.extension(),
+            meanings(
+                (line, column) => lookUp(this.engine, this.library.program, id, line, column),
+                (definition) => {
+                    this.moveCursorTo(definition, definition.from);
+                },
+            ),
             commands.history(),
             EditorView.lineWrapping,
             views.highlightSpecialChars(),

@@ -4,10 +4,8 @@
 import { autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
 import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import type { EditorState, Extension } from "@codemirror/state";
-import { hoverTooltip } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import type { Word } from "../protocol";
-import { element } from "./dom";
 
 const LABEL = /[\w.$]+\s*:/;
 const LEADING_LABELS = new RegExp(`^\\s*(?:${LABEL.source}\\s*)*`);
@@ -63,7 +61,7 @@ function mnemonicAt(state: EditorState, position: number) {
     const line = state.doc.lineAt(position);
     const start = LEADING_LABELS.exec(line.text)?.[0].length ?? 0;
     const name = /^[\w.]*/.exec(line.text.slice(start))?.[0].toLowerCase() ?? "";
-    return { name, from: line.from + start, to: line.from + start + name.length };
+    return { name, from: line.from + start };
 }
 
 function labelsIn(state: EditorState): Completion[] {
@@ -76,16 +74,11 @@ export class Language {
     private readonly mnemonics: Completion[] = [];
     private readonly registers: Completion[] = [];
 
-    /** `entryFor` gives a mnemonic's entry in the reference, or nothing. */
-    constructor(private readonly entryFor: (mnemonic: string) => Promise<string>) {}
-
     learn(words: Word[]): void {
         for (const word of words) {
-            if (!this.words.has(word.name)) {
-                this.words.set(word.name, word);
-                const list = word.name.startsWith("$") ? this.registers : this.mnemonics;
-                list.push({ label: word.name, detail: word.operands, info: word.summary });
-            }
+            this.words.set(word.name, word);
+            const list = word.name.startsWith("$") ? this.registers : this.mnemonics;
+            list.push({ label: word.name, detail: word.operands, info: word.summary });
         }
     }
 
@@ -104,7 +97,6 @@ export class Language {
                 selectOnOpen: false,
                 icons: false,
             }),
-            hoverTooltip((view, position) => this.tooltip(view.state, position)),
         ];
     }
 
@@ -118,15 +110,5 @@ export class Language {
         const operands = () => (typed.text[0] === "$" ? this.registers : labelsIn(context.state));
         const options = isMnemonic ? this.mnemonics : operands();
         return { from: typed.from, options, validFor: /^[\w.$]+$/ };
-    }
-
-    private async tooltip(state: EditorState, position: number) {
-        const { name, from, to } = mnemonicAt(state, position);
-        const word = this.words.get(name);
-        if (!word || position < from || position > to) {
-            return null;
-        }
-        const text = (await this.entryFor(name)) || `${name} ${word.operands}\n  ${word.summary}`;
-        return { pos: from, end: to, create: () => ({ dom: element("pre", {}, text) }) };
     }
 }

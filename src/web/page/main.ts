@@ -50,10 +50,10 @@ async function start(): Promise<void> {
         engine.call("settings"),
         engine.call("words"),
     ]);
-    const language = new Language((mnemonic) => engine.call("entry", mnemonic));
+    const language = new Language();
     language.learn(words);
     const session = new Session(engine, library, table);
-    const editor = new Editor(library, language);
+    const editor = new Editor(library, language, engine);
     const views = (session.screen = new Views(session, editor));
     const menus = new Menus(library, editor);
     new Naming(library, editor);

@@ -2,6 +2,7 @@
 
 import type { Api } from "../protocol";
 import type { Bridge } from "./bridge";
+import { lookUpInDraft } from "./draft";
 import { Run } from "./run";
 import { sceneFor } from "./scene";
 
@@ -9,7 +10,7 @@ export function apiOver(bridge: Bridge): Api {
     const run = new Run(bridge);
     return {
         words: () => bridge.ask("words"),
-        entry: (mnemonic) => bridge.ask("entry", mnemonic),
+        lookUp: (project, place) => lookUpInDraft(bridge, project, place),
         settings: () => bridge.ask("settings"),
         load: run.load.bind(run),
         state: run.state.bind(run),

@@ -1,6 +1,15 @@
-// Gives the bridge a draft: the files and settings that it builds or times with next.
+// Gives the bridge a draft: the files and settings that it builds, times or looks a word up in next.
 
-import type { Build, Problem, Project, Refusable, Settings, TimingAnswer } from "../protocol";
+import type {
+    Build,
+    Meaning,
+    Problem,
+    Project,
+    Refusable,
+    Settings,
+    Span,
+    TimingAnswer,
+} from "../protocol";
 import type { Bridge } from "./bridge";
 
 /** Starts a new draft, and says what is wrong with each setting that it refuses. */
@@ -12,6 +21,18 @@ function beginDraft(bridge: Bridge, settings: Settings): string[] {
         const isFine = problem === undefined || name === "bitmap";
         return isFine ? [] : [`the setting ${name} cannot be ${value}: ${problem}`];
     });
+}
+
+function addFiles(bridge: Bridge, files: Project["files"]): void {
+    for (const { name, bytes, isInput } of files) {
+        bridge.call("addFile", name, bytes, bytes.length, isInput);
+    }
+}
+
+export function lookUpInDraft(bridge: Bridge, { files, settings }: Project, place: Span): Meaning {
+    beginDraft(bridge, settings);
+    addFiles(bridge, files);
+    return bridge.ask("lookUp", place.file, place.line, place.from);
 }
 
 export function draftTiming(bridge: Bridge, settings: Settings): TimingAnswer {
@@ -28,9 +49,7 @@ export function buildDraft(bridge: Bridge, { files, settings }: Project): Build 
     if (problems.length > 0) {
         return { isBuilt: false, problems, landmarks: [] };
     }
-    for (const { name, bytes, isInput } of files) {
-        bridge.call("addFile", name, bytes, bytes.length, isInput);
-    }
+    addFiles(bridge, files);
     const build = bridge.ask("build") as Build;
     // Linking goes on after a line is refused, and may then miss its instruction.
     const hasBadLine = build.problems.some((each) => each.severity === "error" && each.place?.line);
