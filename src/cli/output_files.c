@@ -220,7 +220,7 @@ bool output_file_open(OutputFile *output, const char *path, OutputKind kind) {
 }
 
 bool output_file_close(OutputFile *output, bool is_complete) {
-    is_complete = is_complete && !ferror(output->stream);
+    is_complete = is_complete && fflush(output->stream) == 0 && !ferror(output->stream);
     int error = errno;
     if (fclose(output->stream) != 0 ||
         (is_complete && output->temporary && rename_file(output->temporary, output->place) != 0)) {

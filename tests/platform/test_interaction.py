@@ -158,6 +158,8 @@ def test_debugging_at_the_prompt(work: Workspace) -> None:
         terminal.type("\x03")
         terminal.expect("spin: b spin")
         terminal.expect("(hilo)")
+        terminal.type("\x03")
+        terminal.expect("(hilo)")
         terminal.type("print $a0 + 1\r")
         terminal.expect("4043")
         terminal.expect("(hilo)")

@@ -113,6 +113,13 @@ def test_an_output_replaces_the_old_file_and_leaves_no_other(work: Workspace) ->
     assert sorted(path.name for path in work.folder.iterdir()) == ["program.s", "report.json"]
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full") or len(COMMAND) > 1 and not WINDOWS,
+                    reason="it needs /dev/full")
+def test_a_full_disk_is_reported(work: Workspace) -> None:
+    result = work.run(SEVEN, "--report", "/dev/full")
+    assert result.status == 1 and "cannot write /dev/full" in result.stderr
+
+
 @pytest.mark.skipif(WINDOWS and os.name != "nt", reason="Wine cannot tell which file it was given")
 def test_an_output_is_not_written_over_what_hilo_prints(work: Workspace) -> None:
     work.write("a.s", SEVEN)

@@ -80,7 +80,8 @@ static char *write_launcher(const char *page, Buffer *link, Arena *arena) {
     }
     Buffer url = {0};
     format_file_url(&url, page);
-    bool is_written = fprintf(file, LAUNCHER, buffer_text(&url), buffer_text(link)) > 0;
+    bool is_written =
+        fprintf(file, LAUNCHER, buffer_text(&url), buffer_text(link)) > 0 && fflush(file) == 0;
     buffer_free(&url);
     char *launcher = fclose(file) == 0 && is_written ? real_path(path) : NULL;
     if (!launcher) {
