@@ -28,14 +28,21 @@ EDITS = {"No mistake": "main:   jal   sum1", "A misspelt instruction": "main:   
          "An undefined label": "main:   jal   smu0"}
 
 
-def milliseconds(action: Callable[[], Any], between: Callable[[], Any]) -> str:
-    times = []
+def processor_time(client: Client) -> float:
+    time.sleep(0.005)  # Linux brings the figure up to date when the server goes back to waiting.
+    return int(Path(f"/proc/{client.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+
+def milliseconds(client: Client, action: Callable[[], Any], between: Callable[[], Any]) -> str:
+    """The server's CPU time, and then the time that the editor waits."""
+    used, waited = [], []
     for _ in range(11):
         between()
-        start = time.perf_counter()
+        before, start = processor_time(client), time.perf_counter()
         action()
-        times.append(time.perf_counter() - start)
-    return f"{1000 * statistics.median(times):.1f}"
+        waited.append(time.perf_counter() - start)
+        used.append(processor_time(client) - before)
+    return f"{1000 * statistics.median(used):.1f} ({1000 * statistics.median(waited):.1f})"
 
 
 def measure_file(lines: int, neighbours: int) -> list[object]:
@@ -55,16 +62,17 @@ def measure_file(lines: int, neighbours: int) -> list[object]:
             assert len(client.read()["params"]["diagnostics"]) == ("jal   sum" not in text)
 
         row: list[object] = [f"{lines:,}", f"{neighbours:,}"]
-        row += [milliseconds(lambda: edit(text), lambda: edit(LINE)) for text in EDITS.values()]
+        row += [milliseconds(client, lambda: edit(text), lambda: edit(LINE))
+                for text in EDITS.values()]
         place = client.about("a.s", position={"line": lines, "character": 15})
         for method in ("hover", "references"):
-            row.append(milliseconds(lambda: client.ask(f"textDocument/{method}", place),
+            row.append(milliseconds(client, lambda: client.ask(f"textDocument/{method}", place),
                                     lambda: (edit(EDITS["No mistake"]), edit(LINE))))
         client.stop()
         return row
 
 
 def main() -> None:
-    print_table("hilo lsp: milliseconds from an edit to its diagnostics, and for a question",
+    print_table("hilo lsp: CPU (and waiting) milliseconds for diagnostics, and for a question",
                 ["Lines", "Other files in the folder", *EDITS, "Hover", "References"],
                 (measure_file(*size) for size in ((5000, 0), (5000, 50), (5000, 1000), (50000, 0))))
