@@ -71,7 +71,8 @@ $(VSCODE)/tests/vscode/%.cjs: tests/vscode/%.ts $(wildcard tests/vscode/*.ts tes
 	    --log-level=warning --outfile=$@
 
 test-vscode: $(VSIX) $(VSCODE_TESTS) | $(SETUP)
-	CODE_SERVER=$(CODE_SERVER) $(WEB_NODE) --test --test-reporter=spec --test-concurrency=1 $(VSCODE_TESTS)
+	CODE_SERVER=$(CODE_SERVER) PATIENCE=60000 $(WEB_NODE) \
+	    --test --test-reporter=spec --test-concurrency=1 $(VSCODE_TESTS)
 
 lint-vscode: $(BUILD)/src/vscode/words.tidy $(NODE_MODULES) $(VSCODE_MODULES)
 	@clang-format --dry-run --Werror src/vscode/*.c

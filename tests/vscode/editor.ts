@@ -59,10 +59,11 @@ export class Editor {
     private browser?: Browser;
 
     /** Ends at the question whether the user trusts the folder. */
-    async start(files: Record<string, string>, settings: object = {}): Promise<void> {
+    async start(files: Record<string, string>, machineSettings = {}): Promise<void> {
         writeFiles(this.folder, files);
         writeFiles(this.scratch, {
-            "data/User/settings.json": JSON.stringify({ ...USER_SETTINGS, ...settings }),
+            "data/User/settings.json": JSON.stringify(USER_SETTINGS),
+"data/Machine/settings.json": JSON.stringify(machineSettings),
         });
         const password = randomUUID();
         const address = await this.serve(password);
@@ -125,12 +126,25 @@ export class Editor {
         return this.page.getByRole("treeitem", { name });
     }
 
+    /** The text of the terminal. */
+    get terminal(): Locator {
+        return this.page.locator(".terminal-wrapper.active .xterm-rows");
+    }
+
+    async showView(name: string): Promise<void> {
+        const tab = this.page.getByRole("tab", { name }).first();
+        if ((await tab.getAttribute("aria-selected")) !== "true") {
+            await tab.click();
+        }
+    }
+
     /** A line of the file that is open. */
     line(text: string | RegExp): Locator {
         return this.page.locator(".editor-instance .view-line", { hasText: text });
     }
 
     async open(name: string): Promise<void> {
+        await this.showView("Explorer");
         await this.row(name).dblclick();
         await this.page.getByRole("tab", { name, selected: true }).waitFor();
     }

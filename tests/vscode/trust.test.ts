@@ -1,0 +1,73 @@
+// A folder that the user does not trust, and one that tries to choose the executable.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { after, before, test } from "node:test";
+import { eventually } from "../web/workbench";
+import { Editor } from "./editor";
+
+const HILO = resolve(process.env.HILO ?? "build/hilo");
+const editor = new Editor();
+const uses = join(editor.scratch, "uses");
+
+/** A hilo that writes down each use of itself. */
+const spy = (owner: string) => `#!/bin/sh\necho "${owner} $1" >> '${uses}'\nexec '${HILO}' "$@"\n`;
+const usesSoFar = () => (existsSync(uses) ? readFileSync(uses, "utf8").trim().split("\n") : []);
+
+function wasActivated(): boolean {
+    const logs = join(editor.scratch, "data/logs");
+    return readdirSync(logs, { recursive: true, encoding: "utf8" })
+        .filter((name) => name.endsWith("exthost.log"))
+        .some((name) => /ActivateExtension hilo\.hilo/.test(readFileSync(join(logs, name), "utf8")));
+}
+
+function colourOf(word: string): Promise<string> {
+    const token = editor.line(word).locator("span > span", { hasText: word }).first();
+    return token.evaluate((element) => getComputedStyle(element).color);
+}
+
+before(async () => {
+    await editor.start(
+        {
+            "words.s": "main: addu $t0, $s8, $9\nBLT $t10, 1, main\naddd 1\n.asciiz\naddv.w\n",
+            "suite.yaml": "tests: [{stdout: a}]\n",
+            "../hilo": spy("user's"),
+            hilo: spy("folder's"),
+            ".vscode/settings.json": JSON.stringify({
+                "hilo.executable": join(editor.folder, "hilo"),
+            }),
+        },
+        { "hilo.executable": join(editor.scratch, "hilo") },
+    );
+    await editor.button("No, I don't trust the authors").click();
+    await editor.open("words.s");
+});
+
+after(() => editor.stop());
+
+test("the assembler's words are coloured, and near misses are not", async () => {
+    const plain = await colourOf("addd");
+    await eventually(async () => (await colourOf("addu")) === plain, false);
+    for (const word of ["BLT", "addv.w", ".asciiz", "$t0", "$s8", "$9"]) {
+        await eventually(async () => (await colourOf(word)) === plain, false);
+    }
+    assert.equal(await colourOf("addd"), plain);
+    assert.equal(await colourOf("$t10"), plain);
+});
+
+test("nothing runs in a folder that is not trusted", async () => {
+    await eventually(() => Promise.resolve(wasActivated()), true);
+    assert.ok(await editor.button("Run Program").isDisabled());
+    await editor.page.keyboard.press("F5");
+    await editor.button("Cancel").click();
+    await editor.screenshot("untrusted");
+    assert.deepEqual(usesSoFar(), []);
+});
+
+test("trust starts the user's hilo, and never the one that the folder names", async () => {
+    await editor.button(/^Restricted Mode/).click();
+    await editor.button(/^Trust\b/).first().click();
+    const kinds = () => Promise.resolve([...new Set(usesSoFar())].sort());
+    await eventually(kinds, ["user's lsp", "user's test"]);
+});
