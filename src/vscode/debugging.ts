@@ -49,12 +49,16 @@ async function complete(
 
 export async function debug(launch: vscode.DebugConfiguration) {
     refuseVariables(Object.values(launch).flat().map(String));
-    return vscode.debug.startDebugging(undefined, launch);
+    if (await vscode.debug.startDebugging(undefined, launch)) {
+        await vscode.commands.executeCommand("workbench.view.debug");
+    }
 }
 
 export function offerDebugging(hilo: Hilo, language: Language): vscode.Disposable[] {
     const provider: vscode.DebugConfigurationProvider = {
+        // The Debug Console has the program's input and output.
         resolveDebugConfiguration: (_, written) => ({
+            internalConsoleOptions: "openOnSessionStart",
             ...written,
             type: "hilo",
             request: "launch",

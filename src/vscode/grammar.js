@@ -1,4 +1,4 @@
-// Makes the TextMate grammar that colours MIPS assembly, from the words that words.c prints.
+// Makes the TextMate grammar that colours MIPS assembly, from the words that tables.c prints.
 
 /** @param {string[]} words */
 function oneOf(words) {

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import type { Hilo } from "./hilo";
+import { asOptions, chosenSettings } from "./settings";
 
 /** A new file is given a name first. Returns where it is, unless the user cancels or saving fails. */
 async function saveEverything(file: vscode.Uri): Promise<vscode.Uri | undefined> {
@@ -18,23 +19,27 @@ function fileInView(): vscode.Uri | undefined {
 
 export class Language {
     private readonly watcher = vscode.workspace.createFileSystemWatcher("**/*.{s,asm,mips,inc}");
+    private readonly listener: vscode.Disposable;
     private readonly client: LanguageClient;
 
     constructor(hilo: Hilo) {
-        this.client = new LanguageClient(
-            "hilo",
-            "hilo",
-            { command: hilo.executable, args: ["lsp"] },
-            {
-                documentSelector: [
-                    { language: "mips", scheme: "file" },
-                    { language: "mips", scheme: "untitled" },
-                ],
-                synchronize: { fileEvents: this.watcher },
-            },
-        );
+        const words = () => ["lsp", ...asOptions(chosenSettings("assembler"))];
+        const server = { command: hilo.executable, args: words() };
+        this.client = new LanguageClient("hilo", "hilo", server, {
+            documentSelector: [
+                { language: "mips", scheme: "file" },
+                { language: "mips", scheme: "untitled" },
+            ],
+            synchronize: { fileEvents: this.watcher },
+        });
         // The client itself tells the user if the server does not start.
         this.client.start().catch(() => undefined);
+        this.listener = vscode.workspace.onDidChangeConfiguration(async () => {
+            if (words().join() !== server.args.join()) {
+                server.args = words();
+                await this.client.restart();
+            }
+        });
     }
 
     /** Saves all edits, and gives the paths of the files that form one program with this file. */
@@ -53,6 +58,7 @@ export class Language {
 
     dispose(): void {
         this.watcher.dispose();
+        this.listener.dispose();
         void this.client.dispose();
     }
 }

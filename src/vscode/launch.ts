@@ -2,6 +2,7 @@
 
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import * as vscode from "vscode";
+import { asOptions, chosenSettings } from "./settings";
 
 export interface Launch extends vscode.DebugConfiguration {
     program: string[];
@@ -14,10 +15,6 @@ export function folderOf([first = ""]: string[]): vscode.WorkspaceFolder | undef
     return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(first));
 }
 
-export function optionsFor(file?: vscode.Uri): string[] {
-    return vscode.workspace.getConfiguration("hilo", file).get("options", []);
-}
-
 /** The paths in `program` are absolute. */
 export function launchOf(program: string[]): Launch {
     const [first = ""] = program;
@@ -27,7 +24,7 @@ export function launchOf(program: string[]): Launch {
         name: basename(first),
         program,
         args: [],
-        options: optionsFor(vscode.Uri.file(first)),
+        options: asOptions(chosenSettings()),
         cwd: dirname(first),
     };
 }
@@ -38,7 +35,7 @@ export function operandFor(path: string, cwd: string): string {
     return name.startsWith("-") ? `.${sep}${name}` : name;
 }
 
-/** The words that follow `hilo run` or `hilo workbench`. */
+/** The words that follow `hilo run`. */
 export function wordsOf({ program, options, args, cwd }: Launch): string[] {
     const files = program.map((path) => operandFor(path, cwd));
     return [...files, ...options, ...(args.length ? ["--", ...args] : [])];

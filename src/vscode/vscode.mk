@@ -17,25 +17,25 @@ PACKAGES += $(call for_goals,vscode %-vscode,$(PAGE_PACKAGES) zip) \
             $(call for_goals,%-vscode,$(BROWSER_PACKAGES) $(LINT_PACKAGES)) \
             $(call for_goals,vsix-%,$(DIST_PACKAGES)) $(call for_goals,dist test-dist vsix-%,unzip)
 
-.PHONY: vscode setup-vscode test-vscode lint-vscode format-vscode $(DIST_TARGETS:%=vsix-%)
+.PHONY: vscode setup-vscode test-vscode test-vsix lint-vscode format-vscode $(DIST_TARGETS:%=vsix-%)
 
 vscode: $(VSIX)
 
 $(VSCODE_MODULES): src/vscode/package-lock.json | $(SETUP)
 	cd src/vscode && npm ci --ignore-scripts
 
-$(BUILD)/src/vscode/words: $(BUILD)/src/vscode/words.o $(ENGINE)
+$(BUILD)/src/vscode/tables: $(BUILD)/src/vscode/tables.o $(ENGINE)
 	@$(LINK)
 
--include $(BUILD)/src/vscode/words.d
+-include $(BUILD)/src/vscode/tables.d
 
-$(VSCODE)/built: $(wildcard src/vscode/*.*) $(HILO) $(BUILD)/src/vscode/words $(NODE_MODULES) \
+$(VSCODE)/built: $(wildcard src/vscode/*.*) $(HILO) $(BUILD)/src/vscode/tables $(NODE_MODULES) \
                  $(VSCODE_MODULES)
 	@rm -rf $(EXTENSION)
 	@$(NODE_BIN)/esbuild src/vscode/extension.ts --bundle --platform=node --external:vscode \
 	    --log-level=warning --outdir=$(EXTENSION)
-	@$(BUILD)/src/vscode/words > $(VSCODE)/words.txt
-	@node --no-warnings src/vscode/build.js $(VERSION) $(VSCODE)/words.txt $(EXTENSION)
+	@$(BUILD)/src/vscode/tables > $(VSCODE)/tables.txt
+	@node --no-warnings src/vscode/build.js $(VERSION) $(VSCODE)/tables.txt $(EXTENSION)
 	@$(HILO) test --schema > $(EXTENSION)/suite.schema.json
 	@cp src/vscode/language-configuration.json src/vscode/README.md $(EXTENSION)
 	@cp LICENSE $(EXTENSION)/LICENSE.txt
@@ -74,7 +74,12 @@ test-vscode: $(VSIX) $(VSCODE_TESTS) | $(SETUP)
 	CODE_SERVER=$(CODE_SERVER) PATIENCE=60000 $(WEB_NODE) \
 	    --test --test-reporter=spec --test-concurrency=1 $(VSCODE_TESTS)
 
-lint-vscode: $(BUILD)/src/vscode/words.tidy $(NODE_MODULES) $(VSCODE_MODULES)
+test-dist: test-vsix
+
+test-vsix: dist
+	HILO_DIST=$(DIST) $(PYTEST) -q tests/vscode/test_packages.py
+
+lint-vscode: $(BUILD)/src/vscode/tables.tidy $(NODE_MODULES) $(VSCODE_MODULES)
 	@clang-format --dry-run --Werror src/vscode/*.c
 	shellcheck src/vscode/*.sh
 	$(PRETTIER) --check $(VSCODE_TEXT)

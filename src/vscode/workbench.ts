@@ -3,7 +3,8 @@
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
 import type { Hilo } from "./hilo";
-import { type Launch, wordsOf } from "./launch";
+import { type Launch, operandFor } from "./launch";
+import { chosenSettings } from "./settings";
 
 /** A panel has no address bar, so a script gives it the link before the page's own script runs. */
 function withLink(page: string, fragment: string): string {
@@ -11,8 +12,17 @@ function withLink(page: string, fragment: string): string {
     return page.replace("<script>", () => `<script>location.hash = ${text};</script><script>`);
 }
 
+function withSettings(fragment: string): string {
+    const fields = new URLSearchParams([...chosenSettings(), ["end", "link"]]);
+    return fragment.replace(/end=link$/, () => fields.toString());
+}
+
 export async function openWorkbench(context: vscode.ExtensionContext, hilo: Hilo, launch: Launch) {
-    const words = ["workbench", "--link", ...wordsOf(launch)];
+    const words = [
+        "workbench",
+        "--link",
+        ...launch.program.map((path) => operandFor(path, launch.cwd)),
+    ];
     const { status, stdout, stderr } = await hilo.run(words, launch.cwd);
     if (status !== 0) {
         throw new Error(stderr);
@@ -24,5 +34,5 @@ export async function openWorkbench(context: vscode.ExtensionContext, hilo: Hilo
         vscode.ViewColumn.Active,
         { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] },
     );
-    panel.webview.html = withLink(page, stdout.trim());
+    panel.webview.html = withLink(page, withSettings(stdout.trim()));
 }

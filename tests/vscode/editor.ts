@@ -9,6 +9,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { test } from "node:test";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { findOnPath } from "../web/workbench";
 
@@ -55,6 +56,7 @@ export class Editor {
     readonly scratch = mkdtempSync(join(tmpdir(), "hilo-"));
     readonly folder = join(this.scratch, "lab 1");
     page!: Page;
+    private hasFailed = false;
     private server?: ChildProcess;
     private browser?: Browser;
 
@@ -63,7 +65,7 @@ export class Editor {
         writeFiles(this.folder, files);
         writeFiles(this.scratch, {
             "data/User/settings.json": JSON.stringify(USER_SETTINGS),
-"data/Machine/settings.json": JSON.stringify(machineSettings),
+            "data/Machine/settings.json": JSON.stringify(machineSettings),
         });
         const password = randomUUID();
         const address = await this.serve(password);
@@ -113,8 +115,18 @@ export class Editor {
         rmSync(this.scratch, { recursive: true, maxRetries: 10 });
     }
 
-    async screenshot(name: string): Promise<void> {
-        await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+    /** A test that goes on from the last one, and leaves a screenshot. A failure skips the rest. */
+    step(name: string, body: () => Promise<void>): void {
+        test(name, async (context) => {
+            if (this.hasFailed) {
+                context.skip();
+                return;
+            }
+            this.hasFailed = true;
+            const path = join(SCREENSHOTS, `${name.replace(/\W+/g, "-")}.png`);
+            await body().finally(() => this.page.screenshot({ path }));
+            this.hasFailed = false;
+        });
     }
 
     button(name: string | RegExp): Locator {

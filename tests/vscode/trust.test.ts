@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { after, before, test } from "node:test";
+import { after, before } from "node:test";
 import { eventually } from "../web/workbench";
 import { Editor } from "./editor";
 
@@ -19,7 +19,9 @@ function wasActivated(): boolean {
     const logs = join(editor.scratch, "data/logs");
     return readdirSync(logs, { recursive: true, encoding: "utf8" })
         .filter((name) => name.endsWith("exthost.log"))
-        .some((name) => /ActivateExtension hilo\.hilo/.test(readFileSync(join(logs, name), "utf8")));
+        .some((name) =>
+            /ActivateExtension hilo\.hilo/.test(readFileSync(join(logs, name), "utf8")),
+        );
 }
 
 function colourOf(word: string): Promise<string> {
@@ -46,7 +48,7 @@ before(async () => {
 
 after(() => editor.stop());
 
-test("the assembler's words are coloured, and near misses are not", async () => {
+editor.step("the assembler's words are coloured, and near misses are not", async () => {
     const plain = await colourOf("addd");
     await eventually(async () => (await colourOf("addu")) === plain, false);
     for (const word of ["BLT", "addv.w", ".asciiz", "$t0", "$s8", "$9"]) {
@@ -56,18 +58,20 @@ test("the assembler's words are coloured, and near misses are not", async () => 
     assert.equal(await colourOf("$t10"), plain);
 });
 
-test("nothing runs in a folder that is not trusted", async () => {
+editor.step("nothing runs in a folder that is not trusted", async () => {
     await eventually(() => Promise.resolve(wasActivated()), true);
     assert.ok(await editor.button("Run Program").isDisabled());
     await editor.page.keyboard.press("F5");
     await editor.button("Cancel").click();
-    await editor.screenshot("untrusted");
     assert.deepEqual(usesSoFar(), []);
 });
 
-test("trust starts the user's hilo, and never the one that the folder names", async () => {
+editor.step("trust starts the user's hilo, and never the one that the folder names", async () => {
     await editor.button(/^Restricted Mode/).click();
-    await editor.button(/^Trust\b/).first().click();
+    await editor
+        .button(/^Trust\b/)
+        .first()
+        .click();
     const kinds = () => Promise.resolve([...new Set(usesSoFar())].sort());
     await eventually(kinds, ["user's lsp", "user's test"]);
 });

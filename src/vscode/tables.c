@@ -1,7 +1,10 @@
-// Prints the assembler's words, one on each line, for grammar.js. It runs only during the build.
+// Prints what build.js needs of hilo's tables. It runs only during the build.
+//
+// A word of the assembler has a line to itself. A setting's line has tabs between its columns.
 
 #include "hilo/asm.h"
 #include "hilo/isa.h"
+#include "hilo/settings.h"
 
 #include <stdio.h>
 
@@ -33,7 +36,20 @@ static void print_registers(char *name, size_t length, size_t room) {
     }
 }
 
+// Those that `hilo run` takes. The last column says whether `hilo lsp` takes it too.
+static void print_settings(void) {
+    for (size_t i = 0; i < setting_count(); i++) {
+        Setting row = setting_at(i);
+        if (row.step <= STEP_RUN) {
+            printf("%s\t%s%s\t%s\t%s\n", row.name, row.value_is_optional ? "on|" : "",
+                   row.form ? row.form : "", row.help,
+                   row.step == STEP_ASSEMBLE ? "assembler" : "program");
+        }
+    }
+}
+
 int main(void) {
+    print_settings();
     print_mnemonics();
     for (size_t i = 0; directive_help(i); i++) {
         puts(directive_help(i)->name);
