@@ -82,6 +82,14 @@ export class Editor {
         await this.page.goto(`${address}?folder=${encodeURIComponent(this.folder)}`);
     }
 
+    /** In a window that has no folder. */
+    async openAlone(name: string): Promise<void> {
+        const { origin, host } = new URL(this.page.url());
+        const file = `vscode-remote://${host}${encodeURI(join(this.folder, name))}`;
+        const payload = encodeURIComponent(JSON.stringify([["openFile", file]]));
+        await this.page.goto(`${origin}/?ew=true&payload=${payload}`);
+    }
+
     private serve(password: string): Promise<string> {
         const env = {
             // conda-forge keeps the Node.js that code-server needs beside it.

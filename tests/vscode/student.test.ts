@@ -170,3 +170,9 @@ editor.step("the workbench opens on the program's files, and runs them", async (
     await press("Enter");
     await shows(page.getByRole("log"), /100/);
 });
+
+editor.step("Run works on a file that is open with no folder", async () => {
+    await editor.openAlone(AWKWARD);
+    await editor.button("Run Program").click();
+    await shows(editor.terminal, /^\?/);
+});
