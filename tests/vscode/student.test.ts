@@ -151,14 +151,13 @@ editor.step("a mistake in a suite is marked", async () => {
 });
 
 editor.step("a setting reaches the marks in the editor", async () => {
-    writeFileSync(join(editor.folder, ".vscode/settings.json"), '{"hilo.options.bare": true}');
+    const settings = join(editor.folder, ".vscode/settings.json");
+    const mark = editor.row(/pseudoinstruction.* at line 2 /).first();
+    writeFileSync(settings, '{"hilo.options.bare": true}');
     await editor.open("main.s");
-    await editor
-        .row(/pseudoinstruction.* at line 2 /)
-        .first()
-        .waitFor();
-    writeFileSync(join(editor.folder, ".vscode/settings.json"), '{"hilo.options.check": "on"}');
-    await editor.button("Errors: 1").waitFor();
+    await mark.waitFor();
+    writeFileSync(settings, '{"hilo.options.check": "on"}');
+    await mark.waitFor({ state: "hidden" });
 });
 
 editor.step("the workbench opens on the program's files, and runs them", async () => {
@@ -166,6 +165,7 @@ editor.step("the workbench opens on the program's files, and runs them", async (
     const page = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
     await shows(page.locator(".cm-content"), /Größe/);
     await page.getByRole("button", { name: "Run", exact: true }).click();
+    await shows(page.getByRole("status"), /Waiting for input/);
     await page.getByRole("textbox", { name: "Console input" }).fill("50");
     await press("Enter");
     await shows(page.getByRole("log"), /100/);

@@ -24,9 +24,17 @@ function wasActivated(): boolean {
         );
 }
 
-function colourOf(word: string): Promise<string> {
-    const token = editor.line(word).locator("span > span", { hasText: word }).first();
-    return token.evaluate((element) => getComputedStyle(element).color);
+/** The words whose colour is not that of a comma. It looks once, as the theme may still change. */
+function colouredWords(): Promise<string> {
+    return editor.page.locator(".editor-instance .view-line span > span").evaluateAll((tokens) => {
+        const colourOf = (token?: Element) => token && getComputedStyle(token).color;
+        const plain = colourOf(tokens.find((token) => token.textContent.includes(",")));
+        const coloured = tokens.filter((token) => colourOf(token) !== plain);
+        return coloured
+            .map((token) => token.textContent.trim())
+            .sort()
+            .join(" ");
+    });
 }
 
 before(async () => {
@@ -49,13 +57,7 @@ before(async () => {
 after(() => editor.stop());
 
 editor.step("the assembler's words are coloured, and near misses are not", async () => {
-    const plain = await colourOf("addd");
-    await eventually(async () => (await colourOf("addu")) === plain, false);
-    for (const word of ["BLT", "addv.w", ".asciiz", "$t0", "$s8", "$9"]) {
-        await eventually(async () => (await colourOf(word)) === plain, false);
-    }
-    assert.equal(await colourOf("addd"), plain);
-    assert.equal(await colourOf("$t10"), plain);
+    await eventually(colouredWords, "$9 $s8 $t0 .asciiz 1 1 BLT addu addv.w main:");
 });
 
 editor.step("nothing runs in a folder that is not trusted", async () => {
