@@ -51,9 +51,9 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    unsigned maps; // Each SuiteMap in which it may stand.
+    unsigned maps;  // Each SuiteMap in which it may stand.
+    SuiteMap holds; // Optional: its value is such a map, or a list of them.
     const char *help;
-    SuiteMap holds;      // Optional: its value is such a map, or a list of them.
     const char *choices; // Optional: its value is one of these words, which have spaces between.
 } SuiteKey;
 

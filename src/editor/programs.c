@@ -157,7 +157,7 @@ static Files grow_program(Workspace *workspace, File *start, const File *favouri
 static Files find_user(Workspace *workspace, File *root, const Files *own, bool at_entry) {
     const Files *beside = files_beside(workspace, root);
     for (size_t i = 0; i < 2 * beside->count; i++) {
-        File *file = beside->items[i % beside->count];
+        File *file = beside->items[i < beside->count ? i : i - beside->count];
         if (file->is_open != (i < beside->count)) { // The open ones are tried first.
             continue;
         }

@@ -88,8 +88,8 @@ typedef struct {
     const char *command;
     Handler *handler;
     Need need;
-    const char *shape; // Of its arguments.
     bool interrupts;   // It does not wait for a search.
+    const char *shape; // Of its arguments.
 } RequestKind;
 
 static const RequestKind REQUESTS[] = {

@@ -33,7 +33,7 @@ SourceFile *find_source_file(Adapter *adapter, const json_t *source) {
     Debuggee *debuggee = adapter->debuggee;
     const char *path = text_in(source, "path");
     SourceFile *found = file_numbered(adapter, number_in(source, "sourceReference"));
-    char *real = path ? real_path(path) : NULL;
+    char *real = path && debuggee->files.items ? real_path(path) : NULL;
     for (size_t i = 0; real && !found && i < debuggee->files.count; i++) {
         SourceFile *file = &debuggee->files.items[i];
         if (file->real_path && same_path(slice_of(file->real_path), slice_of(real))) {

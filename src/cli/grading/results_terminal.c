@@ -49,7 +49,7 @@ void format_feedback(Buffer *out, const Result *result, size_t test) {
 
 const Test *find_test(const Suite *suite, const char *name) {
     const Test *numbered = numbered_test(suite, name);
-    if (numbered) {
+    if (numbered || !suite->tests.items) {
         return numbered;
     }
     for (size_t i = 0; i < suite->tests.count; i++) {

@@ -151,6 +151,7 @@ char *terminal_read_line(const char *prompt) {
             fflush(stdout);
         }
     }
-    line.bytes[line.length - 1] = '\0';
+    line.length--; // Its newline.
+    buffer_text(&line);
     return line.bytes;
 }

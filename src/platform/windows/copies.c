@@ -14,7 +14,7 @@ static bool is_copy;
 bool peer_send(Peer *peer, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         DWORD count = 0;
-        if (!WriteFile((HANDLE)peer->writing, (const char *)bytes + done,
+        if (!WriteFile(as_handle(peer->writing), (const char *)bytes + done,
                        least(size - done, LARGEST_TRANSFER), &count, NULL)) {
             return false;
         }
@@ -26,7 +26,7 @@ bool peer_send(Peer *peer, const void *bytes, size_t size) {
 bool peer_receive(Peer *peer, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         DWORD count = 0;
-        if (!ReadFile((HANDLE)peer->reading, (char *)bytes + done,
+        if (!ReadFile(as_handle(peer->reading), (char *)bytes + done,
                       least(size - done, LARGEST_TRANSFER), &count, NULL)) {
             return false;
         }
@@ -42,7 +42,7 @@ static _Noreturn void become_copy(const char *handles, CopyMain *main, void *con
     char *next = NULL;
     Peer parent = {.reading = strtoll(handles, &next, 10)};
     parent.writing = strtoll(next, &next, 10);
-    doorbell = (HANDLE)strtoll(next, &next, 10);
+    doorbell = as_handle(strtoll(next, &next, 10));
     _dup2(_open_osfhandle(strtoll(next, &next, 10), 0), HANDLE_ERRORS); // Now it may speak.
     is_copy = true;
     if (peer_send(&parent, &fingerprint, sizeof fingerprint)) {
@@ -120,9 +120,9 @@ void await_copies(Peer *const *copies, size_t count, bool *is_ready) {
         bool is_any_ready = false;
         for (size_t i = 0; i < count; i++) {
             DWORD size = 0;
-            is_ready[i] = copies[i] &&
-                          (!PeekNamedPipe((HANDLE)copies[i]->reading, NULL, 0, NULL, &size, NULL) ||
-                           size > 0);
+            is_ready[i] = copies[i] && (!PeekNamedPipe(as_handle(copies[i]->reading), NULL, 0, NULL,
+                                                       &size, NULL) ||
+                                        size > 0);
             is_any_ready |= is_ready[i];
         }
         if (is_any_ready) {
@@ -133,10 +133,10 @@ void await_copies(Peer *const *copies, size_t count, bool *is_ready) {
 }
 
 int copy_stop(Peer *copy) {
-    HANDLE process = (HANDLE)copy->process;
+    HANDLE process = as_handle(copy->process);
     DWORD status = 0;
-    CloseHandle((HANDLE)copy->writing);
-    CloseHandle((HANDLE)copy->reading);
+    CloseHandle(as_handle(copy->writing));
+    CloseHandle(as_handle(copy->reading));
     WaitForSingleObject(process, INFINITE);
     GetExitCodeProcess(process, &status);
     CloseHandle(process);

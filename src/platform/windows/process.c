@@ -35,7 +35,8 @@ void platform_start(int *argc, char ***argv) {
 }
 
 const char *started_as(const char *first_argument) {
-    char *name = strlwr(strdup(base_name(typed_path(first_argument))));
+    char *name = strdup(base_name(typed_path(first_argument)));
+    strlwr(name);
     char *ending = strrchr(name, '.');
     if (ending && strcmp(ending, ".exe") == 0) {
         *ending = '\0';

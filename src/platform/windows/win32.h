@@ -33,8 +33,13 @@ int standard_descriptor_named(const char *path); // 1 for /dev/stdout, and so on
 
 // ---- files.c ----
 
+// A handle is really a number, which the C library and other processes pass as one.
+static inline HANDLE as_handle(intptr_t number) {
+    return (HANDLE)number; // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline HANDLE handle_of(int descriptor) {
-    return (HANDLE)_get_osfhandle(descriptor);
+    return as_handle(_get_osfhandle(descriptor));
 }
 
 enum { LARGEST_TRANSFER = 1 << 24 }; // In one call, whose count has only 32 bits.
