@@ -39,7 +39,7 @@ struct Setting {
     const char *form; // Of its value, for help. NULL for a switch, whose value is "on" or "off".
     const char *help;
     SettingReader *read;
-    size_t offset;          // Of its field in Settings.
+    uint32_t offset;        // Of its field in Settings.
     bool value_is_optional; // The option alone means "on".
 };
 
