@@ -24,7 +24,7 @@ $(DIST_TARGETS:%=dist-%): dist-%: executable-% $(WEB)/index.html
 # The C libraries are linked in as Debian built them. These are their sources, as PACKAGE=VERSION.
 C_LIBRARY_SOURCES = \
     $(shell dpkg-query -W -f '$${source:Package}=$${source:Version} ' libc6-dev mingw-w64-x86-64-dev wasi-libc) \
-    $(shell dpkg-query -W -f '$${Built-Using}' libc6-dev-arm64-cross | sed 's/.*glibc (= \([^)]*\)).*/glibc=\1/')
+    $(shell dpkg-query -W -f '$${Built-Using}' libc6-dev-arm64-cross | tr -d ' ()' | grep -o 'glibc=[^,]*')
 
 $(THIRD_PARTY)/c-libraries-downloaded: | $(SETUP)
 	@echo "  FETCH $(C_LIBRARY_SOURCES)"
@@ -37,4 +37,4 @@ dist-sources: $(THIRD_PARTY)/downloaded $(THIRD_PARTY)/c-libraries-downloaded $(
 
 test-dist: dist
 	$(ACTIONLINT) .github/workflows/*.yml
-	HILO_DIST=$(DIST) $(PYTEST) -q tests/packaging/test_archives.py
+	HILO_DIST=$(DIST) $(PYTEST) -q -s tests/packaging/test_archives.py

@@ -15,7 +15,7 @@ BROWSER_PACKAGES := chromium firefox-esr fonts-dejavu-core
 
 DIST_PACKAGES := $(PAGE_PACKAGES) dpkg-dev zip gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu \
                  libc6-dev-arm64-cross
-DIST_TEST_PACKAGES := $(PYTEST_PACKAGES) qemu-user wine wine64 llvm shellcheck
+DIST_TEST_PACKAGES := $(PYTEST_PACKAGES) qemu-user wine wine64 llvm unzip shellcheck
 CONDA_PACKAGES := zig=0.13.0 actionlint
 
 # $(call for_goals,GOALS,WORDS) is WORDS if one of GOALS is on the command line.
