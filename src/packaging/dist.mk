@@ -37,4 +37,5 @@ dist-sources: $(THIRD_PARTY)/downloaded $(THIRD_PARTY)/c-libraries-downloaded $(
 
 test-dist: dist
 	$(ACTIONLINT) .github/workflows/*.yml
-	HILO_DIST=$(DIST) $(PYTEST) -q -s tests/packaging/test_archives.py
+	HILO_DIST=$(DIST) ACTIONLINT=$$(command -v $(ACTIONLINT)) \
+	    $(PYTEST) -q -s tests/packaging/test_archives.py

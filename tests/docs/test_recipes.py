@@ -17,8 +17,8 @@ def test_the_gradescope_script(work: Workspace, attempt: str, points: int) -> No
     work.write("source/suite.yaml", (EXAMPLES / "assignment/suite.yaml").read_bytes())
     work.write("submission/median.s", (EXAMPLES / "assignment" / attempt).read_bytes())
     (work.folder / "results").mkdir()
-    (work.folder / "source/hilo/build").mkdir(parents=True)
-    (work.folder / "source/hilo/build/hilo").symlink_to(HILO)
+    (work.folder / "hilo").mkdir()
+    (work.folder / "hilo/hilo").symlink_to(HILO)
     script = block_starting("docs/grading.md", "#!/bin/bash\ncd /autograder")
     work.tool("bash", "-c", script.replace("/autograder", "."))
     assert sum(test["score"] for test in work.read_json("results/results.json")["tests"]) == points

@@ -22,6 +22,7 @@ LINUX = ["linux-x86_64", "linux-arm64"]
 MACOS = ["macos-arm64", "macos-x86_64"]
 WINDOWS = "windows-x86_64"
 TARGETS = [*LINUX, *MACOS, WINDOWS]
+PRINTS_SEVEN = "main: li $a0, 7\nli $v0, 1\nsyscall\njr $ra\n"
 
 
 def unpack(target: str, into: Path) -> Path:
@@ -149,7 +150,7 @@ def check_that_it_works(folder: Path, runner: list[str]) -> None:
     """The examples in the download, then the tests that hold on every system."""
     hilo = executable_in(folder)
     marks = Workspace(folder).tool(*runner, hilo, "test", "examples").stdout
-    assert re.search(r"[1-9]\d+ passed, 0 failed", marks), marks
+    assert re.search(r"[1-9]\d+ tests passed, 0 failed", marks), marks
     tests = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-p", "no:cacheprovider",
          f"--basetemp={folder.parent / 'tests'}", "tests/programs", "tests/platform"],
@@ -204,3 +205,32 @@ def test_the_windows_executable_works_under_wine(work: Workspace,
     monkeypatch.delenv("DISPLAY", raising=False)
     with wine_running():
         check_that_it_works(unpack(WINDOWS, work.folder / "download"), ["wine"])
+
+
+# ---- The manual's recipes ----
+
+def prepare_assignment(work: Workspace, folder: str, archive_folder: str) -> str:
+    """A suite and the download. Returns the page that has the recipes."""
+    work.write(f"{folder}/suite.yaml", 'tests:\n  - {name: prints, stdout: "7", points: 3}\n')
+    name = f"hilo-{VERSION}-linux-x86_64.tar.gz"
+    work.write(f"{archive_folder}/{name}", (ROOT / os.environ["HILO_DIST"] / name).read_bytes())
+    return (ROOT / "docs/grading.md").read_text()
+
+
+def test_the_scripts_for_gradescope_mark_with_the_download(work: Workspace) -> None:
+    page = prepare_assignment(work, "source", "source")
+    work.write("submission/answer.s", PRINTS_SEVEN)
+    (work.folder / "results").mkdir()
+    for script in re.findall(r"```sh\n(#!/bin/bash\n[^`]*/autograder[^`]*)```", page):
+        work.tool("bash", "-c", script.replace("/autograder", "."))
+    assert [test["score"] for test in work.read_json("results/results.json")["tests"]] == [3]
+
+
+def test_the_workflow_for_students_marks_with_the_download(work: Workspace) -> None:
+    page = prepare_assignment(work, "repository", "repository/.github")
+    work.write("repository/answer.s", PRINTS_SEVEN)
+    workflow, = re.findall(r"```yaml\n(name: Test\n[^`]*)```", page)
+    work.tool(ROOT / os.environ["ACTIONLINT"], work.write("test.yml", workflow))
+    for command in re.findall(r"- run: (.*)", workflow):
+        work.tool("env", "-C", "repository", f"RUNNER_TEMP={work.folder}", "bash", "-c", command)
+    assert b'tests="1" failures="0"' in work.read("repository/results.xml")
