@@ -6,9 +6,12 @@
 #include <stddef.h>
 #include <string.h>
 
+// On Linux readline expects to find these here. Elsewhere it has its own.
+#ifdef __linux__
 char PC;
 char *BC;
 char *UP;
+#endif
 
 static const struct {
     const char *name;
