@@ -64,7 +64,7 @@ UNIT_SOURCES := $(wildcard tests/*/test_*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
              $(wildcard tests/fuzz/*.c examples/*/*.c $(PACKAGING)/*/*.c)
-C_FILES := $(C_SOURCES) $(WINDOWS_SOURCES) \
+C_FILES := $(C_SOURCES) $(WINDOWS_SOURCES) $(wildcard tests/bench/c/*.c) \
            $(filter-out src/web/%,$(wildcard include/*.h include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h))
 EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
 UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)

@@ -23,6 +23,8 @@ OTHER_BLOCKS = [
     ("docs/architecture.md", "files --", "A drawing"),
     ("docs/architecture.md", '{"writable-text"', "tests/docs/test_recipes.py"),
     ("docs/debugging.md", "hilo ld ", "tests/docs/test_recipes.py"),
+    ("docs/editors.md", "local hilo", "tests/editor/test_neovim.py"),
+    ("docs/editors.md", "local dap", "It needs nvim-dap, which Debian does not have"),
     ("docs/embedding.md", "", "tests/cli/test_installing.py"),
     ("docs/grading.md", "parallel ", "tests/grade/test_fair_marks.py"),
     ("docs/grading.md", "#!/bin/bash\nset -e", "tests/packaging/test_archives.py"),

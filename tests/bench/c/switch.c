@@ -5,12 +5,13 @@ enum { PUSH, LOAD, STORE, ADD, MULTIPLY, AND, HALVE, LESS, JUMP, JUMP_IF_ZERO, H
 enum { START, NUMBER, STEPS };
 
 static unsigned char program[] = {
-    /*  0 */ LOAD, START, STORE, NUMBER,
-    /*  4 */ PUSH, 1, LOAD, NUMBER, LESS, JUMP_IF_ZERO, 44,
-    /* 11 */ LOAD, STEPS, PUSH, 1, ADD, STORE, STEPS,
-    /* 18 */ LOAD, NUMBER, PUSH, 1, AND, JUMP_IF_ZERO, 37,
-    /* 25 */ LOAD, NUMBER, PUSH, 3, MULTIPLY, PUSH, 1, ADD, STORE, NUMBER, JUMP, 4,
-    /* 37 */ LOAD, NUMBER, HALVE, STORE, NUMBER, JUMP, 4,
+    /*  0 */ LOAD, START,  STORE,  NUMBER,
+    /*  4 */ PUSH, 1,      LOAD,   NUMBER, LESS,     JUMP_IF_ZERO, 44,
+    /* 11 */ LOAD, STEPS,  PUSH,   1,      ADD,      STORE,        STEPS,
+    /* 18 */ LOAD, NUMBER, PUSH,   1,      AND,      JUMP_IF_ZERO, 37,
+    /* 25 */ LOAD, NUMBER, PUSH,   3,      MULTIPLY, PUSH,         1,
+    ADD,           STORE,  NUMBER, JUMP,   4,
+    /* 37 */ LOAD, NUMBER, HALVE,  STORE,  NUMBER,   JUMP,         4,
     /* 44 */ HALT};
 
 __attribute__((noipa)) static void run(const unsigned char *code, unsigned *variables) {
@@ -18,17 +19,38 @@ __attribute__((noipa)) static void run(const unsigned char *code, unsigned *vari
     unsigned *top = stack;
     for (const unsigned char *next = code;;) {
         switch (*next++) {
-        case PUSH: *++top = *next++; break;
-        case LOAD: *++top = variables[*next++]; break;
-        case STORE: variables[*next++] = *top--; break;
-        case ADD: top--, *top += top[1]; break;
-        case MULTIPLY: top--, *top *= top[1]; break;
-        case AND: top--, *top &= top[1]; break;
-        case HALVE: *top /= 2; break;
-        case LESS: top--, *top = *top < top[1]; break;
-        case JUMP: next = code + *next; break;
-        case JUMP_IF_ZERO: next = *top-- ? next + 1 : code + *next; break;
-        default: return;
+        case PUSH:
+            *++top = *next++;
+            break;
+        case LOAD:
+            *++top = variables[*next++];
+            break;
+        case STORE:
+            variables[*next++] = *top--;
+            break;
+        case ADD:
+            top--, *top += top[1];
+            break;
+        case MULTIPLY:
+            top--, *top *= top[1];
+            break;
+        case AND:
+            top--, *top &= top[1];
+            break;
+        case HALVE:
+            *top /= 2;
+            break;
+        case LESS:
+            top--, *top = *top < top[1];
+            break;
+        case JUMP:
+            next = code + *next;
+            break;
+        case JUMP_IF_ZERO:
+            next = *top-- ? next + 1 : code + *next;
+            break;
+        default:
+            return;
         }
     }
 }
