@@ -22,7 +22,7 @@ static const struct {
     {"so", "\033[7m"}, {"se", "\033[27m"}, {"kD", "\033[3~"},
 };
 
-int tgetent(char *buffer, const char *terminal) {
+int tgetent(const char *buffer, const char *terminal) {
     (void)buffer;
     return strcmp(terminal, "dumb") != 0;
 }
