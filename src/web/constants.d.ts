@@ -3,4 +3,4 @@
 /** The WebAssembly, gzipped and in base64. */
 declare const ENGINE: string;
 declare const WORKER_SOURCE: string;
-declare const EXAMPLES: import("./page/work/files").Example[];
+declare const EXAMPLES: import("./page/programs/files").Example[];

@@ -70,7 +70,7 @@ function commandFor(path) {
 /**
  * Nothing for a file that is not a program, or that needs what the page lacks.
  * @param {string} path
- * @returns {import("./page/work/files").Example[]}
+ * @returns {import("./page/programs/files").Example[]}
  */
 function exampleAt(path) {
     const [group = "", ...rest] = path.split("/");

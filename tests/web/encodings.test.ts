@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FileText } from "../../src/web/page/work/encodings";
+import { FileText } from "../../src/web/page/programs/encodings";
 
 test("an edit keeps the bytes of every other line, whatever their ends", () => {
     let seed = 1;

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { collectExamples } from "../../src/web/examples.js";
-import type { Example } from "../../src/web/page/work/files";
+import type { Example } from "../../src/web/page/programs/files";
 import { testPage } from "./suite";
 import { onCommandLine, PAGE, shows } from "./workbench";
 

@@ -14,7 +14,8 @@ const Command WORKBENCH_COMMAND = {"workbench", "[FILE...]",
                                    "Edit, run and debug programs in your browser",
                                    "hilo workbench sort.s numbers.txt", workbench_main};
 
-static const char LAUNCHER_PREFIX[] = "hilo-files-"; // src/web/page/work/launcher.ts knows it too.
+static const char LAUNCHER_PREFIX[] =
+    "hilo-files-"; // src/web/page/programs/launcher.ts knows it too.
 
 // A link that may be too long for an address is fetched by the page, through a frame. Both strings
 // are percent-encoded, so neither can end its quotes or the script.

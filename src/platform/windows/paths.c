@@ -2,7 +2,7 @@
 //
 //     in.txt    .\IN.TXT    C:in.txt    \work/in.txt    in.txt.    \\?\C:\work\in.txt
 //
-// Every path goes through `full_path`, which gives C:/work/in.txt or the same in other letter case.
+// Every path goes through `full_path`, which gives C:/lab/in.txt or the same in other letter case.
 // `real_path` then opens the file and asks where it is, which follows links and junctions too.
 // A device, such as NUL or sub\CON, becomes //./NUL or //./CON, and so is in no folder.
 

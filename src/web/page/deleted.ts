@@ -1,9 +1,9 @@
 // Deleting programs and files, and the dialog that brings them back.
 
 import { button, byId, element, notify, onClick, part, setText } from "./dom";
-import type { ProgramFile } from "./work/database";
-import { DAYS_KEPT, type Library } from "./work/library";
-import type { Program } from "./work/program";
+import type { ProgramFile } from "./programs/database";
+import { DAYS_KEPT, type Library } from "./programs/library";
+import type { Program } from "./programs/program";
 
 export function deleteFile(program: Program, { id, name }: ProgramFile): void {
     program.deleteFile(id);

@@ -17,10 +17,10 @@ import * as margin from "./margin";
 import { lookUp, meanings } from "./meanings";
 import { showUnknownBytes } from "./unknown_bytes";
 import { Tabs } from "./widgets";
-import type { ProgramFile } from "./work/database";
-import { commonEnds, FileText, UNKNOWN } from "./work/encodings";
-import { isInEditor } from "./work/files";
-import type { Library } from "./work/library";
+import type { ProgramFile } from "./programs/database";
+import { commonEnds, FileText, UNKNOWN } from "./programs/encodings";
+import { isInEditor } from "./programs/files";
+import type { Library } from "./programs/library";
 
 interface OpenFile {
     text: FileText;

@@ -1,10 +1,10 @@
 // The line above the editor that says when a file is not UTF-8, or is not assembled.
 
 import { byId, element, notify, onClick, part, setText } from "./dom";
-import type { ProgramFile } from "./work/database";
-import { canRead, ENCODINGS, FileText, UNKNOWN } from "./work/encodings";
-import { isInput } from "./work/files";
-import type { Library } from "./work/library";
+import type { ProgramFile } from "./programs/database";
+import { canRead, ENCODINGS, FileText, UNKNOWN } from "./programs/encodings";
+import { isInput } from "./programs/files";
+import type { Library } from "./programs/library";
 
 export class FileNote {
     private readonly menu = byId("encoding", HTMLSelectElement);

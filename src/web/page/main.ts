@@ -12,8 +12,8 @@ import { Session } from "./session";
 import { listenToSettings, showSettings } from "./settings";
 import { counted } from "./values";
 import { makeSplitter } from "./widgets";
-import { Library } from "./work/library";
-import { rememberChoice } from "./work/preferences";
+import { Library } from "./programs/library";
+import { rememberChoice } from "./programs/preferences";
 
 function reportStorage(library: Library): void {
     const { database, uncopied } = library;

@@ -6,7 +6,7 @@ import type { Meaning, Span } from "../protocol";
 import { element } from "./dom";
 import type { Engine } from "./engine";
 import { chosenMain, projectsFor } from "./project";
-import type { Program } from "./work/program";
+import type { Program } from "./programs/program";
 
 /** Asks about a place in one of the program's files. If that file has a main, it is the one that counts. */
 export async function lookUp(

@@ -12,11 +12,11 @@ import {
     say,
 } from "./dom";
 import type { Editor } from "./editor";
-import { contentsOfText, isInput } from "./work/files";
-import { wholeFragment } from "./work/launcher";
-import { FIRST_PROGRAM, type Library } from "./work/library";
-import { linkTo, LONGEST_FRAGMENT, openLink } from "./work/link";
-import { readProgram } from "./work/upload";
+import { contentsOfText, isInput } from "./programs/files";
+import { wholeFragment } from "./programs/launcher";
+import { FIRST_PROGRAM, type Library } from "./programs/library";
+import { linkTo, LONGEST_FRAGMENT, openLink } from "./programs/link";
+import { readProgram } from "./programs/upload";
 
 export class Menus {
     private readonly menu = byId("programs", HTMLSelectElement);

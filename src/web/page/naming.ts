@@ -3,8 +3,8 @@
 import { deleteFile } from "./deleted";
 import { byId, notify, onClick, onSubmit, part, setText } from "./dom";
 import type { Editor } from "./editor";
-import { isInEditor, kindForName, unusedFileName, unusedName } from "./work/files";
-import type { Library } from "./work/library";
+import { isInEditor, kindForName, unusedFileName, unusedName } from "./programs/files";
+import type { Library } from "./programs/library";
 
 export class Naming {
     private readonly dialog = byId("naming", HTMLDialogElement);

@@ -1,9 +1,9 @@
 // What is built from the open program: which files, in which order, and with which settings.
 
 import type { Problem, Project, Settings, State } from "../protocol";
-import type { ProgramFile } from "./work/database";
-import { FileText } from "./work/encodings";
-import { isInput } from "./work/files";
+import type { ProgramFile } from "./programs/database";
+import { FileText } from "./programs/encodings";
+import { isInput } from "./programs/files";
 
 const hasMain = new WeakMap<ProgramFile, boolean>();
 

@@ -20,9 +20,9 @@ import {
 import { notify } from "./dom";
 import type { Engine } from "./engine";
 import { chosenMain, projectsFor, remarksOn } from "./project";
-import { encode } from "./work/encodings";
-import type { Library } from "./work/library";
-import type { Cause, Program } from "./work/program";
+import { encode } from "./programs/encodings";
+import type { Library } from "./programs/library";
+import type { Cause, Program } from "./programs/program";
 
 /** All the views. While a program runs quickly, most redraws are not `isFull`. */
 export interface Screen {

@@ -3,7 +3,7 @@
 
 import type { Setting } from "../protocol";
 import { byId, element, onClick, part } from "./dom";
-import type { Library } from "./work/library";
+import type { Library } from "./programs/library";
 
 type Field = HTMLInputElement | HTMLSelectElement;
 

@@ -2,7 +2,7 @@
 
 import { Decoration, MatchDecorator, ViewPlugin, WidgetType } from "@codemirror/view";
 import { element } from "./dom";
-import { UNKNOWN_BYTE } from "./work/encodings";
+import { UNKNOWN_BYTE } from "./programs/encodings";
 
 const unknownBytes = new MatchDecorator({
     regexp: UNKNOWN_BYTE,

@@ -6,9 +6,9 @@ import { byId, download, notify, onClick, onFilesChosen, onFilesDropped, part, s
 import type { Session } from "../session";
 import { type Cell, type Row, Table } from "../table";
 import { counted, grouped } from "../values";
-import type { ProgramFile } from "../work/database";
-import { isInEditor } from "../work/files";
-import { isExecutable, isObject, readDataFiles } from "../work/upload";
+import type { ProgramFile } from "../programs/database";
+import { isInEditor } from "../programs/files";
+import { isExecutable, isObject, readDataFiles } from "../programs/upload";
 import type { View } from "./view";
 
 function purposeOf({ kind, bytes, isOutput }: ProgramFile): string {
