@@ -16,11 +16,12 @@ PROGRAMS = sorted([*ROOT.glob("tests/programs/**/*.s"), *ROOT.glob("examples/**/
 # library or another file, or one with no main.
 REFUSAL = re.compile(r"\(parser\)|undefined symbol|Invalid address|Unknown system call: [345]\d\n")
 
-# SPIM 8 would use all of its time on these, so they are not started.
-ENDLESS = {name: reason for reason, names in {
+# SPIM 8 gives no result to compare with on these, so they are not started.
+UNCOMPARED = {name: reason for reason, names in {
     "loops on purpose": "endless-loop.s endless-printing-loop.s never-advances.s",
     "waits for a device or the timer":
         "display-interrupts.s keyboard-interrupts.s polled-echo.s timer-interrupts.s",
+    "for the register after $ra, SPIM 8 stores whatever is in its memory": "double-word-of-ra.s",
     "SPIM 8 hangs on a string that is not ASCII": "utf8-string-keeps-its-bytes.s",
 }.items() for name in names.split()}
 
@@ -29,7 +30,6 @@ DIFFERENT = {
     "allocation-broken.s": "hilo's first 4 MiB of data are always usable",
     "three-homes-broken.s": "hilo's first 4 MiB of data are always usable",
     "popped-past-the-top.s": "hilo's page above the stack is usable",
-    "double-word-of-ra.s": "for the register after $ra, SPIM 8 stores a word of its own memory",
     "offset-beyond-16-bits.s": "SPIM 8 takes an offset from 32768 to 65535 as a negative one",
     "not-an-instruction.s": "SPIM 8 itself ends at a word that is not an instruction",
 }
@@ -60,7 +60,7 @@ def run_on_spim(work: Workspace) -> Optional[Result]:
 
 def test_the_projects_programs(work: Workspace) -> None:
     agreed, differed = [], {}
-    for number, program in enumerate(path for path in PROGRAMS if path.name not in ENDLESS):
+    for number, program in enumerate(path for path in PROGRAMS if path.name not in UNCOMPARED):
         folder = Workspace(work.folder / str(number))
         prepare(folder, program)
         theirs = run_on_spim(folder)
