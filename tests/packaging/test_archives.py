@@ -232,5 +232,5 @@ def test_the_workflow_for_students_marks_with_the_download(work: Workspace) -> N
     workflow, = re.findall(r"```yaml\n(name: Test\n[^`]*)```", page)
     work.tool(ROOT / os.environ["ACTIONLINT"], work.write("test.yml", workflow))
     for command in re.findall(r"- run: (.*)", workflow):
-        work.tool("env", "-C", "repository", f"RUNNER_TEMP={work.folder}", "bash", "-c", command)
+        work.tool("env", "-C", "repository", f"HOME={work.folder}", "bash", "-c", command)
     assert b'tests="1" failures="0"' in work.read("repository/results.xml")
