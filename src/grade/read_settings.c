@@ -19,6 +19,9 @@ static void set_from(Reader *reader, Settings *settings, const Setting *row, con
 static void read_map(Reader *reader, Settings *settings, const Node *map, SuiteMap kind) {
     for (size_t i = 0; i < setting_count(); i++) {
         Setting row = setting_at(i);
+        if (row.step == STEP_TIME) {
+            break; // The rest belong in `timing`.
+        }
         SuiteKey key = key_of_setting(&row);
         if (key.maps & kind) {
             set_from(reader, settings, &row, node_find(map, key.name));

@@ -105,14 +105,15 @@ bool console_poll(Process *process, uint8_t *key) {
 
 // Splits `input` at its first LF, CR LF or CR. The first `searched` bytes are known to have none.
 static InputLine first_line(Slice input, size_t searched, bool only_newline_ends) {
-    const char *end = memchr(input.start + searched, '\n', input.length - searched);
-    size_t length = end ? (size_t)(end - input.start) : input.length;
-    const char *early_end =
-        only_newline_ends ? NULL : memchr(input.start + searched, '\r', length - searched);
-    if (early_end) {
-        return (InputLine){{input.start, early_end - input.start}, early_end + 1 == end ? 2 : 1};
+    char other_end = only_newline_ends ? '\n' : '\r';
+    const char *bytes = input.start;
+    for (size_t i = searched; i < input.length; i++) {
+        if (bytes[i] == '\n' || bytes[i] == other_end) {
+            bool is_pair = bytes[i] == '\r' && i + 1 < input.length && bytes[i + 1] == '\n';
+            return (InputLine){{bytes, i}, is_pair ? 2 : 1};
+        }
     }
-    return (InputLine){{input.start, length}, end != NULL};
+    return (InputLine){input, 0};
 }
 
 static bool wait_for_line(Process *process, bool only_newline_ends, InputLine *line) {
