@@ -103,6 +103,10 @@ const char *slice_find(Slice text, const char *word); // Where it first is, or N
 const char *base_name(const char *path); // What follows its last slash.
 bool is_absolute_path(const char *path); // It starts as in /home or C:/Users.
 
+static inline bool slice_starts_with(Slice slice, const char *prefix) {
+    return slice.length >= strlen(prefix) && memcmp(slice.start, prefix, strlen(prefix)) == 0;
+}
+
 // The place of `word` in "one|two|three", whatever its case; or -1.
 int place_among(Slice word, const char *choices);
 

@@ -27,10 +27,6 @@ static Slice slice_from(Slice slice, size_t start) {
     return (Slice){slice.start + start, slice.length - start};
 }
 
-static bool starts_with(Slice slice, const char *prefix) {
-    return slice.length >= strlen(prefix) && memcmp(slice.start, prefix, strlen(prefix)) == 0;
-}
-
 static Slice without_trailing(Slice slice, char padding) {
     while (slice.length && slice.start[slice.length - 1] == padding) {
         slice.length--;
@@ -54,13 +50,13 @@ static bool parse_field(Slice field, size_t largest, size_t *number) {
 // Replaces the name that stands in the header with the one that it stands for.
 static bool find_name(const ArchiveReader *reader, Member *member) {
     size_t number = 0;
-    if (starts_with(member->name, "#1/") && member->name.length > 3) {
+    if (slice_starts_with(member->name, "#1/") && member->name.length > 3) {
         if (!parse_field(slice_from(member->name, 3), member->contents.length, &number)) {
             return false;
         }
         member->name = without_trailing((Slice){member->contents.start, number}, '\0');
         member->contents = slice_from(member->contents, number);
-    } else if (starts_with(member->name, "/")) {
+    } else if (slice_starts_with(member->name, "/")) {
         if (!parse_field(slice_from(member->name, 1), reader->long_names.length, &number)) {
             return false;
         }
@@ -100,7 +96,7 @@ static bool read_member(const Source *file, Member member, Objects *members,
     Buffer name = {0};
     buffer_format(&name, "%s(%.*s)", file->name, (int)member.name.length, member.name.start);
     Object *object = NULL;
-    if (starts_with(member.contents, ELFMAG)) {
+    if (slice_starts_with(member.contents, ELFMAG)) {
         object = elf_read(buffer_text(&name), member.contents, diagnostics);
     } else {
         report_error(diagnostics, (Position){.file = buffer_text(&name)},
@@ -130,7 +126,7 @@ static bool read_members(const Source *file, Objects *members, Diagnostics *diag
             continue;
         } else if (!find_name(&reader, &member)) {
             return refuse_archive(file, diagnostics, DAMAGED);
-        } else if (!starts_with(member.name, "__.SYMDEF") &&
+        } else if (!slice_starts_with(member.name, "__.SYMDEF") &&
                    !read_member(file, member, members, diagnostics)) {
             return false;
         }
@@ -139,7 +135,7 @@ static bool read_members(const Source *file, Objects *members, Diagnostics *diag
 }
 
 bool archive_read(const Source *file, Objects *members, Diagnostics *diagnostics) {
-    if (!starts_with((Slice){file->bytes, file->length}, ARCHIVE_MAGIC)) {
+    if (!slice_starts_with((Slice){file->bytes, file->length}, ARCHIVE_MAGIC)) {
         return refuse_archive(file, diagnostics,
                               "this is a thin archive, which only names its members; make it "
                               "again without ar's T option");

@@ -130,20 +130,16 @@ static bool wait_for_line(Process *process, bool only_newline_ends, InputLine *l
     }
 }
 
-static bool starts_with(Slice text, const char *mark) {
-    return text.length >= strlen(mark) && memcmp(text.start, mark, strlen(mark)) == 0;
-}
-
 // Editors on Windows put a byte-order mark before a file's first line.
 static bool pass_byte_order_mark(Process *process, InputLine *line) {
     static const char UTF8_MARK[] = "\xef\xbb\xbf";
-    if (starts_with(line->text, "\xff\xfe") || starts_with(line->text, "\xfe\xff")) {
+    if (slice_starts_with(line->text, "\xff\xfe") || slice_starts_with(line->text, "\xfe\xff")) {
         fail_syscall(process, ENDING_NO_INPUT,
                      "the input is UTF-16 text, as PowerShell's > and Notepad's \"Unicode\" write "
                      "it; save it as UTF-8");
         return false;
     }
-    if (starts_with(line->text, UTF8_MARK)) {
+    if (slice_starts_with(line->text, UTF8_MARK)) {
         process->state.input_taken += strlen(UTF8_MARK);
         line->text.start += strlen(UTF8_MARK);
         line->text.length -= strlen(UTF8_MARK);
