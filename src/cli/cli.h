@@ -97,8 +97,7 @@ ElfType elf_type(const Source *file);
 
 // ---- Output files (output_files.c): each of these says what is wrong before it returns false ----
 
-// Asks, before any work is done, whether `path` may be written. `option` is the one that named it,
-// or NULL if hilo chose the name.
+// Asks, before any work is done, whether `path` may be written. `option` is the one that named it.
 bool claim_output_file(const char *path, const char *option, OutputKind kind);
 void note_input(const char *path); // No output will be written over it.
 bool claims_still_hold(void);      // Now that more inputs are known.

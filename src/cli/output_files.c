@@ -155,12 +155,12 @@ bool claim_output_file(const char *path, const char *option, OutputKind kind) {
     }
     const Claim *earlier = find_claim(place);
     if (earlier) {
-        complain("%s and %s would both write %s; give each a file of its own",
-                 earlier->option ? earlier->option : "hilo", option ? option : "hilo", path);
+        complain("%s and %s would both write %s; give each a file of its own", earlier->option,
+                 option, path);
         return false;
     }
-    const char *mistake = exists && option ? describe_mistaken_name(path, kind) : NULL;
-    if (exists && option && !mistake) {
+    const char *mistake = exists ? describe_mistaken_name(path, kind) : NULL;
+    if (exists && !mistake) {
         mistake = describe_mistaken_name(place, kind); // It may be a link.
     }
     if (mistake) {
@@ -168,8 +168,8 @@ bool claim_output_file(const char *path, const char *option, OutputKind kind) {
                  mistake, option);
         return false;
     }
-    array_push(&claims, (Claim){arena_copy_text(&arena, path),
-                                option ? arena_copy_text(&arena, option) : NULL, place});
+    array_push(&claims,
+               (Claim){arena_copy_text(&arena, path), arena_copy_text(&arena, option), place});
     return true;
 }
 
