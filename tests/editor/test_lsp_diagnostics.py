@@ -154,8 +154,8 @@ def test_files_that_include_one_another_are_an_error(work: Workspace) -> None:
 
 def test_includes_are_confined_as_on_the_command_line(work: Workspace) -> None:
     work.write("secret.txt", "hidden_word\n")
-    work.write("shared.inc", "nop\n")
-    files = {"a.s": 'main:\n.include "../shared.inc"\n.include "../secret.txt"\n'}
+    work.write("common.inc", "nop\n")
+    files = {"a.s": 'main:\n.include "../common.inc"\n.include "../secret.txt"\n'}
     with editing(work, files) as client:
         assert client.marks() == ['a.s:3 "../secret.txt"']
         assert "outside the program's folders" in str(client.published)
