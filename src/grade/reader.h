@@ -4,8 +4,8 @@
 #ifndef HILO_GRADE_READER_H
 #define HILO_GRADE_READER_H
 
-#include "grade/document.h"
 #include "grade/plan.h"
+#include "hilo/document.h"
 
 typedef struct {
     Suite *suite;

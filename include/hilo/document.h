@@ -1,7 +1,7 @@
 // A YAML document as a tree, in which every node knows where it was written.
 
-#ifndef HILO_GRADE_DOCUMENT_H
-#define HILO_GRADE_DOCUMENT_H
+#ifndef HILO_DOCUMENT_H
+#define HILO_DOCUMENT_H
 
 #include "hilo/base.h"
 

@@ -1,7 +1,7 @@
 // Turns libyaml's events into a tree. Aliases and `<<` are followed here, so that tests can share
-// their parts and the suite's reader need not know.
+// their parts and the readers of suites and boards need not know.
 
-#include "grade/document.h"
+#include "hilo/document.h"
 
 #include <ctype.h>
 #include <yaml.h>
@@ -41,7 +41,7 @@ static void report_syntax(Parser *parser) {
         for (size_t i = 0; i < yaml->problem_offset; i++) {
             position.line += parser->file->bytes[i] == '\n';
         }
-        fail(parser, position, "%s; save the suite as UTF-8", yaml->problem);
+        fail(parser, position, "%s; save the file as UTF-8", yaml->problem);
         return;
     }
     fail(parser, position, "this is not YAML: %s", yaml->problem);
@@ -234,14 +234,14 @@ static const Node *read_stream(Parser *parser) {
     if (!advance(parser, YAML_NO_EVENT) || !advance(parser, YAML_STREAM_END_EVENT) ||
         !advance(parser, YAML_NO_EVENT)) {
         if (!parser->failed) {
-            fail(parser, (Position){.file = parser->file->name, .line = 1}, "the suite is empty");
+            fail(parser, (Position){.file = parser->file->name, .line = 1}, "the file is empty");
         }
         return NULL;
     }
     const Node *root = read_node(parser, 0);
     if (advance(parser, YAML_NO_EVENT) && advance(parser, YAML_STREAM_END_EVENT)) {
         fail(parser, position_of(parser, parser->event.start_mark),
-             "a second document starts here, but a suite is only one");
+             "a second document starts here, but the file may hold only one");
     }
     return parser->failed ? NULL : root;
 }
