@@ -23,12 +23,14 @@ typedef struct {
     const char *folder;  // The one it is in: empty, or with a slash at its end.
     const char *program; // The first file that it names for all its tests, or NULL.
     Names includes;      // The paths of the files that every submission may .include.
+    SourceList starter;  // The files that students begin with, by their paths. They are no secret.
     Array(Test) tests;
     double points;
 
     Array(struct Build *) builds;
     Map program_names; // Every file that a `program` names.
     Map passed_labels; // The labels of `data` that some test passes to the program.
+    Sources kept;      // Its copies of files, which outlast the Sources that it was read from.
     Arena arena;
 } Suite;
 

@@ -12,6 +12,7 @@ static const SuiteKey KEYS[] = {
     {"name", SHARED, .help = "The name in the results"},
     {"description", SHARED, .help = "Text for people who read the suite"},
     {"includes", MAP_SUITE, .help = "Files in the suite's folder that any submission may .include"},
+    {"starter", MAP_SUITE, .help = "The files that students begin with"},
 
     {"stdin", MAP_TEST, .help = "The input: text, or a list of lines"},
     {"args", MAP_TEST, .help = "The arguments of the program, or of the procedure in 'call'"},

@@ -78,6 +78,17 @@ static void read_includes(Reader *reader, const Node *node) {
     }
 }
 
+static void read_starter(Reader *reader, const Node *node) {
+    Suite *suite = reader->suite;
+    for (size_t i = 0; i < item_count(node); i++) {
+        const Source *file = read_file_name(reader, item_at(node, i));
+        if (file) {
+            array_push(&suite->starter,
+                       sources_add(&suite->kept, file->name, file->bytes, file->length));
+        }
+    }
+}
+
 static void read_top(Reader *reader) {
     const Node *top = reader->top;
     if (!read_yaml_keys(reader, top, "a suite", keys_of(reader->arena, MAP_SUITE))) {
@@ -90,6 +101,7 @@ static void read_top(Reader *reader) {
     Words program = read_yaml_words(reader, node_find(top, "program"));
     reader->suite->program = program.count ? program.items[0] : NULL;
     read_includes(reader, node_find(top, "includes"));
+    read_starter(reader, node_find(top, "starter"));
     const Node *tests = node_find(top, "tests");
     if (!tests || tests->kind != NODE_LIST || tests->count == 0) {
         if (tests || reader->diagnostics->error_count == 0) {
@@ -149,6 +161,8 @@ void suite_free(Suite *suite) {
     array_free(&suite->builds);
     array_free(&suite->tests);
     array_free(&suite->includes);
+    array_free(&suite->starter);
+    sources_free(&suite->kept);
     arena_free(&suite->arena);
     free(suite);
 }
