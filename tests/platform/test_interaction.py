@@ -167,6 +167,18 @@ def test_debugging_at_the_prompt(work: Workspace) -> None:
         assert terminal.process.wait(PATIENCE) == 0
 
 
+@needs_terminal
+@pytest.mark.skipif(WINDOWS, reason="the Windows console edits the line")
+def test_control_c_is_never_lost_as_the_prompt_appears(work: Workspace) -> None:
+    with at_terminal(work, DOUBLER, "debug") as terminal:
+        for _ in range(500):
+            terminal.expect("(hilo)")
+            terminal.type("\x03")
+            terminal.expect("(hilo)")
+            terminal.type("print 2021 * 2\r")
+            terminal.expect("4042")
+
+
 def test_piped_commands_share_the_input_with_the_program(work: Workspace) -> None:
     work.write("program.s", DOUBLER)
     commands = "break 11\r\ncontinue\r\n21\r\nprint $a0\r\nreverse-step\r\nprint $v0\r\n"

@@ -38,15 +38,21 @@ static char **complete(const char *word, int start, int end) {
 }
 
 // Ctrl-C abandons the line being typed.
-static int handle_signal(void) {
-    if (pending_interruption()) {
-        clear_interruption();
-        rl_replace_line("", true);
-        rl_crlf();
-        rl_on_new_line();
-        rl_redisplay();
+static int next_key(FILE *stream) {
+    bool has_key = false;
+    for (;;) {
+        rl_check_signals(); // readline holds a signal back until it is asked.
+        if (pending_interruption() == INTERRUPTION_CONTROL_C) {
+            clear_interruption();
+            rl_replace_line("", true);
+            rl_crlf();
+            rl_on_new_line();
+            rl_redisplay();
+        } else if (has_key) {
+            return rl_getc(stream);
+        }
+        has_key = input_is_ready(fileno(stream), MILLISECONDS_BETWEEN_LOOKS);
     }
-    return 0;
 }
 
 void terminal_complete_with(Completer *completer) {
@@ -55,7 +61,7 @@ void terminal_complete_with(Completer *completer) {
     rl_readline_name = "hilo";
     rl_completer_word_break_characters = word_breaks;
     rl_attempted_completion_function = completer ? complete : NULL;
-    rl_signal_event_hook = handle_signal;
+    rl_getc_function = next_key;
 }
 
 char *terminal_read_line(const char *prompt) {

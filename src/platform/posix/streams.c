@@ -23,6 +23,12 @@ bool input_is_ready(int descriptor, int patience_milliseconds) {
 }
 
 int64_t descriptor_read(int descriptor, void *bytes, size_t size) {
+    while (descriptor == STDIN_FILENO && !input_is_ready(descriptor, MILLISECONDS_BETWEEN_LOOKS)) {
+        if (pending_interruption()) {
+            errno = EAGAIN;
+            return -1;
+        }
+    }
     ssize_t count = read(descriptor, bytes, size);
     if (count < 0 && errno == EAGAIN) {
         input_is_ready(descriptor, -1); // Whoever opened the input made it non-blocking.
