@@ -10,10 +10,11 @@ TEST_PACKAGES := $(PYTEST_PACKAGES) libcmocka-dev binutils-mipsel-linux-gnu gcc-
                  zsh time neovim python3-jsonschema python3-yaml
 LINT_PACKAGES := clang clang-format clang-tidy mingw-w64-x86-64-dev flake8 shellcheck gcovr
 
-PAGE_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 $(if $(shell command -v npm),,nodejs npm)
+PAGE_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev \
+                 $(if $(shell command -v npm),,nodejs npm)
 BROWSER_PACKAGES := chromium firefox-esr fonts-dejavu-core
 
-DIST_PACKAGES := $(PAGE_PACKAGES) dpkg-dev zip gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu \
+DIST_PACKAGES := $(PAGE_PACKAGES) zip gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu \
                  libc6-dev-arm64-cross
 DIST_TEST_PACKAGES := $(PYTEST_PACKAGES) qemu-user wine wine64 llvm unzip shellcheck
 CONDA_PACKAGES := zig=0.13.0 actionlint

@@ -1,5 +1,5 @@
 // Packs the engine, its worker, the page and the course examples into one HTML file.
-// Usage: node src/web/build.js ENGINE.wasm PAGE.html
+// Usage: node src/web/build.js ENGINE.wasm PAGE.html LICENCE...
 
 import { buildSync } from "esbuild";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { collectExamples } from "./examples.js";
 
 const LARGEST_PAGE = 2_000_000;
-const [enginePath = "", pagePath = ""] = process.argv.slice(2);
+const [enginePath = "", pagePath = "", ...libraryLicences] = process.argv.slice(2);
 const here = import.meta.dirname;
 
 /**
@@ -29,13 +29,15 @@ function bundle(entry, constants = {}) {
     return outputFiles.map((file) => file.text.replaceAll("<!--", "\\x3c!--")).join("");
 }
 
-/** The page carries copies of the editor's packages, whose licence asks for this notice. */
+/** The page carries copies of the editor's packages and of libraries, whose licences ask for this. */
 function licences() {
     const folder = join(here, "node_modules");
     const packages = ["@codemirror", "@lezer", "@marijn"]
         .flatMap((scope) => readdirSync(join(folder, scope)).map((name) => `${scope}/${name}`))
         .concat("crelt", "style-mod", "w3c-keyname");
     const texts = packages.map((name) => readFileSync(join(folder, name, "LICENSE"), "utf8"));
+    texts.push("It also contains libyaml and PCRE2.\n");
+    texts.push(...libraryLicences.map((path) => readFileSync(path, "utf8")));
     return `This page contains ${packages.join(", ")}.\n\n${[...new Set(texts)].join("\n")}`;
 }
 

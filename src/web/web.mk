@@ -8,14 +8,15 @@ WEB := build/web
 NODE_MODULES := src/web/node_modules/.package-lock.json
 NODE_BIN := src/web/node_modules/.bin
 
-# The engine, less what needs x86-64, threads, or libraries other than libc.
+# The engine, less what needs x86-64 or an operating system.
 WASM_LAYERS := base isa object asm link machine runtime program process process/course process/linux \
                diagnose timing check session debug editor
 BRIDGE_SOURCES := $(wildcard src/web/bridge/*.c)
 WASM_SOURCES := $(wildcard $(WASM_LAYERS:%=src/%/*.c)) src/translate/translator.c \
                 $(BRIDGE_SOURCES)
-WASM_FLAGS = --target=wasm32-wasi -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec \
-             $(PROJECT_FLAGS)
+WASM_LIBRARIES := libyaml pcre2
+WASM_TARGET := --target=wasm32-wasi -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec
+WASM_FLAGS = $(WASM_TARGET) $(PROJECT_FLAGS) -isystem $(HEADERS)
 
 PAGE_SOURCES := $(wildcard src/web/*.[jt]s src/web/worker/* src/web/page/*.* src/web/page/*/*)
 PAGE_EXAMPLES := $(shell find examples -type f 2>/dev/null)
@@ -26,14 +27,19 @@ web: $(WEB)/index.html
 
 $(WEB)/index.html: $(WEB)/hilo.wasm $(PAGE_SOURCES) $(PAGE_EXAMPLES) $(NODE_MODULES)
 	@echo "  PAGE $@"
-	@node src/web/build.js $< $@
+	@node src/web/build.js $< $@ $(UNPACKED)/libyaml/License $(UNPACKED)/pcre2/LICENCE*
 
-$(WEB)/hilo.wasm: $(WASM_SOURCES:%.c=$(WEB)/%.o)
+$(WEB)/hilo.wasm: $(WASM_SOURCES:%.c=$(WEB)/%.o) $(WASM_LIBRARIES:%=$(WEB)/%.library.o)
 	@echo "  LINK $@"
 	@clang --target=wasm32-wasi -mexec-model=reactor -o $@ $^ \
 	    -Wl,--strip-all,--fatal-warnings,--stack-first,-z,stack-size=4194304
 
-$(WEB)/%.o: %.c | $(WEB)/packages-found $(EMBEDDED)
+$(WEB)/%.library.o: $(THIRD_PARTY)/unpacked | $(WEB)/packages-found
+	@echo "  WASM $*"
+	@clang $(WASM_TARGET) -w -Os -isystem $(HEADERS) $($*_FLAGS) -nostdlib -Wl,--relocatable -o $@ \
+	    $($*_FILES:%=$(UNPACKED)/$*/%.c)
+
+$(WEB)/%.o: %.c | $(WEB)/packages-found $(THIRD_PARTY)/unpacked $(EMBEDDED)
 	@mkdir -p $(@D)
 	@echo "  WASM $<"
 	@clang $(WASM_FLAGS) $(CODE_FLAGS) -O2 -MMD -MP -c -o $@ $<

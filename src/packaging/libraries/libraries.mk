@@ -1,4 +1,4 @@
-# Builds the libraries for one CROSS target, from Debian's source packages.
+# Builds the libraries for one CROSS target, or for the workbench, from Debian's source packages.
 #
 # Their configure scripts take longer than compiling does, and would give the same answers each
 # time. So the answers are here, with the files that hilo needs.
@@ -50,9 +50,9 @@ libyaml_FILES := $(addprefix src/,api parser reader scanner)
 libyaml_FLAGS := -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5 \
                  -DYAML_VERSION_STRING='"0.2.5"'
 
-pcre2_FILES := $(addprefix src/pcre2_,auto_possess chartables compile context dfa_match error \
-                 extuni find_bracket match match_data newline ord2utf pattern_info script_run \
-                 string_utils study tables ucd valid_utf xclass)
+pcre2_FILES = $(addprefix src/pcre2_,auto_possess chartables compile context dfa_match error \
+                extuni find_bracket match match_data newline ord2utf pattern_info script_run \
+                string_utils study tables ucd valid_utf xclass)
 pcre2_FLAGS := -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DPCRE2_CODE_UNIT_WIDTH=8 -DSUPPORT_UNICODE
 # PCRE2 split its compiler in version 10.45.
 pcre2_FILES += $(patsubst $(UNPACKED)/pcre2/%.c,%,$(wildcard \
