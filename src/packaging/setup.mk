@@ -12,7 +12,7 @@ LINT_PACKAGES := clang clang-format clang-tidy mingw-w64-x86-64-dev flake8 shell
 
 PAGE_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev \
                  $(if $(shell command -v npm),,nodejs npm)
-BROWSER_PACKAGES := chromium firefox-esr fonts-dejavu-core
+BROWSER_PACKAGES := chromium-headless-shell firefox-esr fonts-dejavu-core
 
 DIST_PACKAGES := $(PAGE_PACKAGES) zip gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu \
                  libc6-dev-arm64-cross

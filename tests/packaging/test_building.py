@@ -36,7 +36,7 @@ def test_setup_installs_only_what_the_goals_need(work: Workspace) -> None:
     assert {name for name in packages_in(running) if not name.endswith("-dev")} == \
         {"gcc", "pkg-config"}
     assert packages_in(testing) >= packages_in(running) | {"python3-pytest", "spim", "clang-tidy"}
-    assert not packages_in(testing) & {"wine", "chromium"}
+    assert not packages_in(testing) & {"wine", "chromium-headless-shell"}
     assert "micromamba" not in running + testing
 
 

@@ -70,7 +70,7 @@ export class Editor {
         const password = randomUUID();
         const address = await this.serve(password);
         this.browser = await chromium.launch({
-            executablePath: process.env.CHROMIUM ?? findOnPath("chromium"),
+            executablePath: process.env.CHROMIUM ?? findOnPath("chromium-headless-shell"),
             args: [
                 ...["--disable-gpu", "--disable-quic", "--disable-background-networking"],
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

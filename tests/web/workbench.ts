@@ -1,4 +1,5 @@
-// Opens the built page, from disk, in the Chromium that is on PATH or named by $CHROMIUM.
+// Opens the built page, from disk, in the Chromium that $CHROMIUM names, or else in the headless
+// shell on PATH, which takes half the time of the whole browser.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -28,7 +29,7 @@ export function findOnPath(name: string): string {
 
 export function launch(): Promise<Browser> {
     return chromium.launch({
-        executablePath: process.env.CHROMIUM ?? findOnPath("chromium"),
+        executablePath: process.env.CHROMIUM ?? findOnPath("chromium-headless-shell"),
         chromiumSandbox: process.getuid?.() !== 0, // It cannot start as root.
         args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
     });
