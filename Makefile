@@ -35,7 +35,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/embedded -Wal
 CODE_FLAGS := -ffp-contract=off -fno-math-errno $(if $(WERROR),-Werror)
 ifdef SANITIZE
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DHILO_SANITIZED
-CFLAGS := -O1 -g
+CFLAGS := -O1 -g1
 endif
 
 MODULES := libpng zlib jansson yaml-0.1 libpcre2-8 readline
