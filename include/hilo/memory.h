@@ -50,6 +50,9 @@ typedef Array(uint32_t) PageNumbers;
 const PageNumbers *memory_touched_pages(const Memory *memory);
 // The PAGE_BYTES of a page, whatever its permissions are, or NULL if it has not been touched.
 const uint8_t *memory_peek_page(const Memory *memory, uint32_t number);
+// From now on, a page that is first touched starts as a copy of the same page of `original`. This
+// is not for a machine with a translator.
+void memory_copy_on_touch(Memory *memory, const Memory *original);
 
 // ---- Seeing writes ----
 

@@ -27,6 +27,7 @@ enum { STACK_BYTES = 8 << 20 };
 
 typedef struct Process Process;
 typedef struct Personality Personality;
+typedef struct Past Past; // See diagnose.h.
 
 typedef struct {
     const Personality *personality; // If NULL, the one that the image was made for.
@@ -140,6 +141,8 @@ typedef struct {
     bool follows_character;     // Syscall 12 has taken part of this line, in a dialect that minds.
     uint32_t line_end_read_at;  // The first syscall 12 that then took the line's end; or 0.
     bool prompt_is_shown;       // By a dialog that then had to wait for its answer.
+    uint32_t
+        reads_past_end; // How often it has asked for input and been told that there is no more.
     Descriptor descriptors[MAX_OPEN_FILES];
     Array(Generator) generators;
     Devices devices;
@@ -172,6 +175,7 @@ struct Process {
     Limits limits;
     Host host;
     uint32_t stack_start; // The lowest address that the stack may reach.
+    Past *past;           // Set by whoever can run it again, to explain a fault. Or NULL.
 
     SystemState state;
     Array(Effect) effects; // Of the latest syscall, in order: for observers of OUTCOME_SYSCALL.
@@ -187,6 +191,12 @@ ProcessStatus process_run(Process *process, uint64_t budget);
 // For an observer whose words must follow what has been printed.
 void console_flush(Process *process);
 void process_free(Process *process); // Closes the files that it left open.
+
+// Makes a second process, on a new machine, that goes on from where the first one is. It has no
+// observers, and its memory is mapped but holds zeros. False if there are devices that are not the
+// process's own, and so cannot be copied.
+bool process_copy(Process *copy, const Process *original, Host host);
+void process_free_copy(Process *copy); // Frees its machine too, and closes no file.
 
 static inline bool process_has_own_runtime(const Process *process) {
     return process->personality->programs_bring_runtime;

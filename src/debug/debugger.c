@@ -112,8 +112,7 @@ Timeline debugger_timeline(const Debugger *debugger) {
                       .output_now = history->recording.now.output,
                       .output_furthest = history->recording.output_shown,
                       .checkpoints = history->checkpoints.count,
-                      .bytes = history_size(history) + history->recording.data.length +
-                               history->recording.answers.count * sizeof(Answer) +
+                      .bytes = history_size(history) + record_size(&history->recording.record) +
                                history->recording.files.saved.length +
                                history->recording.files.events.count * sizeof(FileEvent)};
 }

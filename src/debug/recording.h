@@ -4,30 +4,14 @@
 #define HILO_DEBUG_RECORDING_H
 
 #include "debug/file_log.h"
-
-// How far the program has got in its dealings with the world.
-typedef struct {
-    uint64_t requests;
-    size_t answers, data;
-    uint64_t output; // Bytes printed on the console.
-    int64_t time;    // As it was last told.
-} RecordPosition;
-
-typedef struct {
-    uint64_t request; // Which one, counted from 0.
-    int64_t result;
-    int handle;
-    uint8_t service; // A HostService.
-    bool has_data;   // `result` bytes of it.
-} Answer;
+#include "hilo/record.h"
 
 typedef struct {
     Host world;
     bool world_repeats_input;
     RecordPosition now; // Set this to go to another time.
     uint64_t requests_made, output_shown;
-    Array(Answer) answers;
-    Buffer data;
+    Record record;
     FileLog files;
     Buffer typed_ahead; // Input from a future that was given up,
     size_t typed_taken; // and how much of it has been used again.

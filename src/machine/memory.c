@@ -156,6 +156,10 @@ const uint8_t *memory_peek_page(const Memory *memory, uint32_t number) {
     return memory->pages[number].bytes;
 }
 
+void memory_copy_on_touch(Memory *memory, const Memory *original) {
+    memory->original = original;
+}
+
 static bool guard_lets_go(const Memory *memory, uint32_t address, uint32_t size) {
     return !memory->guard.before_write ||
            memory->guard.before_write(memory->guard.context, address, size);
@@ -235,6 +239,10 @@ static Page *touch(Memory *memory, uint32_t address) {
     if (!page->bytes) {
         page->bytes = allocate(PAGE_BYTES);
         array_push(&memory->touched, address >> PAGE_BITS);
+        if (memory->original && memory_peek_page(memory->original, address >> PAGE_BITS)) {
+            memcpy(page->bytes, memory_peek_page(memory->original, address >> PAGE_BITS),
+                   PAGE_BYTES);
+        }
     }
     if (!page->read && memory_permissions(memory, address) & MAY_READ) {
         page->read = page->bytes;

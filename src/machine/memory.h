@@ -26,7 +26,8 @@ typedef struct {
 struct Memory {
     Page *pages; // PAGE_COUNT of them. The host provides only the parts that are touched.
     Regions regions;
-    PageNumbers touched; // The pages that have bytes.
+    PageNumbers touched;    // The pages that have bytes.
+    const Memory *original; // Where untouched pages get their bytes from; or NULL, for zeros.
     WriteGuard guard;
     CodeWatcher code_watcher;
     Backing backing;

@@ -67,6 +67,7 @@ static Arrival wait_for_input(Process *process, unsigned flags) {
         process->state.status = PROCESS_NEEDS_INPUT;
         return INPUT_IS_LATE;
     }
+    process->state.reads_past_end += count <= 0;
     return count > 0 ? INPUT_CAME : INPUT_ENDED;
 }
 
