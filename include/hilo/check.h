@@ -8,8 +8,41 @@
 
 typedef struct Checker Checker;
 
+typedef enum {
+    FINDING_UNINITIALIZED,
+    FINDING_CLOBBERED,
+    FINDING_CALLEE_SAVED,
+    FINDING_STACK,
+    FINDING_RETURN_ADDRESS,
+    FINDING_BOUNDS,
+    FINDING_DIVIDE_BY_ZERO,
+    FINDING_OVERFLOW,
+    FINDING_OVERRUN,
+    FINDING_UNTERMINATED,
+    FINDING_FALL_THROUGH,
+    FINDING_WRONG_TYPE,
+    FINDING_LOST_RESULT,
+    FINDING_ENDLESS_LOOP,
+    FINDING_KIND_COUNT
+} FindingKind;
+
+const char *finding_name(FindingKind kind); // "callee-saved" and so on.
+FindingKind finding_named(Slice name);      // FINDING_KIND_COUNT if there is none.
+
+typedef uint32_t FindingKinds; // A bit for each.
+
+// All zeros is plain --check.
 typedef struct {
-    bool overflow; // Also find products that do not fit.
+    bool overflow;     // Also find products that do not fit.
+    FindingKinds only; // If it has any, just these are looked for.
+    FindingKinds skipped;
+    // These are reported as notes and not as warnings. They stop nothing, and hide no warning.
+    FindingKinds hinted;
+    bool keeps_consequences; // Also report what only follows from an earlier finding.
+
+    // The course's calling convention.
+    uint64_t results; // A bit for each Register that carries a result, besides $v0 and $v1.
+    bool callee_pops; // A procedure takes its own arguments off the stack.
 } CheckOptions;
 
 // Starts to observe a process that has just been loaded; this takes a few microseconds. Each

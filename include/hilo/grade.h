@@ -48,7 +48,8 @@ typedef enum {
     MAP_LIMITS = 1 << 2,
     MAP_BUDGET = 1 << 3,
     MAP_TIMING = 1 << 4,
-    MAP_DIAGNOSTIC = 1 << 5 // A fault or a finding.
+    MAP_DIAGNOSTIC = 1 << 5, // A fault or a finding.
+    MAP_CHECK = 1 << 6
 } SuiteMap;
 
 typedef struct {

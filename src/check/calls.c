@@ -73,7 +73,8 @@ static void leave_procedure(Checker *checker) {
     const Activation *call = &checker->calls.items[--checker->calls.count];
     RegisterSet touched = state->usage.touched | state->usage.owned | state->usage.written;
     RegisterSet lost = call->caller.lost;
-    for (RegisterSet rest = touched & call->caller.owned & TEMPORARY_REGISTERS; rest;) {
+    RegisterSet temporaries = TEMPORARY_REGISTERS & ~checker->options.results;
+    for (RegisterSet rest = touched & call->caller.owned & temporaries; rest;) {
         Register number = take_register(&rest);
         if (register_value(checker, number) != call->registers[number]) {
             lost |= register_bit(number);
@@ -107,6 +108,7 @@ static void check_saved_registers(Checker *checker, const Activation *call) {
     if (checker->is_compiled) { // There it is the caller that restores $gp.
         changed &= ~register_bit(REGISTER_GP);
     }
+    changed &= ~checker->options.results;
     if (UNLIKELY(changed) && !is_main(checker, call) &&
         !is_built_in_code(checker, checker->state.transfer.site)) {
         report_saved_registers(checker, call, changed);
@@ -198,8 +200,21 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
     }
 }
 
+// Arguments lie in the caller's frame, so a procedure that pops them may go no higher than that.
+static bool has_popped_arguments(const Checker *checker, const Activation *call) {
+    uint32_t now = checker->state.stack_pointer;
+    uint32_t highest =
+        call > checker->calls.items ? call[-1].registers[REGISTER_SP] : checker->state.stack_top;
+    return checker->options.callee_pops && now > call->registers[REGISTER_SP] && now <= highest;
+}
+
 static void follow_odd_return(Checker *checker, uint32_t target) {
     Activation *innermost = array_last(&checker->calls);
+    if (innermost->return_address == target && has_popped_arguments(checker, innermost)) {
+        check_saved_registers(checker, innermost);
+        leave_procedure(checker);
+        return;
+    }
     if (innermost->has_forgotten_callees &&
         checker->state.stack_pointer < innermost->registers[REGISTER_SP]) {
         checker->state.usage = (RegisterUsage){0}; // It is one of those that returns.

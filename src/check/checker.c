@@ -42,6 +42,12 @@ static void enter_first_procedure(Checker *checker, RegisterSet arguments) {
                     register_value(checker, REGISTER_RA));
 }
 
+static FindingKinds wanted_kinds(CheckOptions options) {
+    FindingKinds overflow = 1U << FINDING_OVERFLOW;
+    FindingKinds kinds = options.only ? options.only : ~overflow;
+    return (kinds | (options.overflow ? overflow : 0)) & ~options.skipped;
+}
+
 Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings) {
     Checker *checker = allocate(sizeof *checker);
     checker->observer.after_step = observe_quickly;
@@ -49,6 +55,8 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
     checker->machine = process->machine;
     checker->image = process->image;
     checker->options = options;
+    checker->wanted = wanted_kinds(options);
+    checker->options.overflow = checker->wanted >> FINDING_OVERFLOW & 1;
     checker->findings = findings;
     checker->is_compiled = process->dialect->follows_c_convention;
     checker->has_arguments =

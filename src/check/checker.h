@@ -97,17 +97,6 @@ typedef struct {
     uint32_t first; // The block that it only lengthens, or else its own index.
 } HeapBlock;
 
-typedef enum {
-    FINDING_UNINITIALIZED,
-    FINDING_CLOBBERED,
-    FINDING_CALLEE_SAVED,
-    FINDING_STACK,
-    FINDING_RETURN_ADDRESS,
-    FINDING_BOUNDS,
-    FINDING_DIVIDE_BY_ZERO,
-    FINDING_OVERFLOW
-} FindingKind;
-
 // A finding that has been reported, and is not to be reported again.
 typedef struct {
     FindingKind kind;
@@ -129,6 +118,7 @@ struct Checker {
     Machine *machine;
     const Object *image;
     CheckOptions options;
+    FindingKinds wanted; // The kinds that the options ask for.
     bool is_compiled;   // The program follows C's conventions, and a compiler's idioms are allowed.
     bool has_arguments; // Besides its name.
     struct {

@@ -3,11 +3,21 @@
 
 #include "check/checker.h"
 
-static const char *const KIND_NAMES[] = {
-    [FINDING_UNINITIALIZED] = "uninitialized",   [FINDING_CLOBBERED] = "clobbered",
-    [FINDING_CALLEE_SAVED] = "callee-saved",     [FINDING_STACK] = "stack",
-    [FINDING_RETURN_ADDRESS] = "return-address", [FINDING_BOUNDS] = "bounds",
-    [FINDING_DIVIDE_BY_ZERO] = "divide-by-zero", [FINDING_OVERFLOW] = "overflow"};
+const char *finding_name(FindingKind kind) {
+    static const char *const NAMES[FINDING_KIND_COUNT] = {
+        "uninitialized", "clobbered",      "callee-saved", "stack",       "return-address",
+        "bounds",        "divide-by-zero", "overflow",     "overrun",     "unterminated",
+        "fall-through",  "wrong-type",     "lost-result",  "endless-loop"};
+    return NAMES[kind];
+}
+
+FindingKind finding_named(Slice name) {
+    FindingKind kind = 0;
+    while (kind < FINDING_KIND_COUNT && !slice_is(name, finding_name(kind))) {
+        kind++;
+    }
+    return kind;
+}
 
 // Nothing calls an exception handler, so it answers for its own lines, wherever it came from.
 static bool has_users_line(const Checker *checker, uint32_t address) {
@@ -40,7 +50,7 @@ static bool was_reported(const Checker *checker, FindingSite site, bool anywhere
 }
 
 bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
-    if (checker->findings->warning_count > MAX_DIAGNOSTICS ||
+    if (!(checker->wanted >> kind & 1) || checker->findings->warning_count > MAX_DIAGNOSTICS ||
         was_reported(checker, (FindingSite){kind, address}, false)) {
         return false;
     }
@@ -61,7 +71,9 @@ bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
 PRINTF_LIKE(2) static void add_finding(Checker *checker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_v(checker->findings, SEVERITY_WARNING, KIND_NAMES[checker->current.kind],
+    bool is_hint = checker->options.hinted >> checker->current.kind & 1;
+    report_v(checker->findings, is_hint ? SEVERITY_NOTE : SEVERITY_WARNING,
+             finding_name(checker->current.kind),
              image_position(checker->image, checker->user_address), format, arguments);
     va_end(arguments);
 }
@@ -71,7 +83,7 @@ void describe_finding(Checker *checker, const char *format, ...) {
     va_start(arguments, format);
     const char *message = arena_vformat(&checker->words, format, arguments);
     va_end(arguments);
-    add_finding(checker, "%s [%s]", message, KIND_NAMES[checker->current.kind]);
+    add_finding(checker, "%s [%s]", message, finding_name(checker->current.kind));
 }
 
 void note_line(Checker *checker, uint32_t address, const char *format, ...) {

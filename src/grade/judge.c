@@ -57,7 +57,8 @@ static bool is_as_expected(const Diagnostic *diagnostic, const ExpectedDiagnosti
     for (size_t i = 0; !has_words && i < diagnostic->notes.count; i++) {
         has_words = strstr(diagnostic->notes.items[i].text, wanted->words) != NULL;
     }
-    return has_words && (!wanted->kind || strcmp(wanted->kind, kind) == 0) &&
+    return diagnostic->severity != SEVERITY_NOTE && has_words &&
+           (!wanted->kind || strcmp(wanted->kind, kind) == 0) &&
            (!wanted->line || wanted->line == diagnostic->position.line);
 }
 
@@ -91,7 +92,8 @@ static void show_errors(Buffer *out, const Diagnostics *diagnostics, ExpectedDia
     size_t count = 0;
     for (size_t i = 0; i < diagnostics->list.count; i++) {
         const Diagnostic *diagnostic = &diagnostics->list.items[i];
-        bool is_news = diagnostic->severity == SEVERITY_ERROR || diagnostic->kind;
+        bool is_news = diagnostic->severity == SEVERITY_ERROR ||
+                       (diagnostic->severity == SEVERITY_WARNING && diagnostic->kind);
         for (size_t j = 0; j < expected.count; j++) {
             is_news &= !is_as_expected(diagnostic, &expected.items[j]);
         }
@@ -175,7 +177,7 @@ static bool judge_ending(const Trial *trial, Buffer *problems) {
 
 static void judge_status(const Trial *trial, Buffer *problems) {
     uint64_t expected = trial->plan->status;
-    bool has_findings = trial->findings.list.count && expected == STATUS_FAULT;
+    bool has_findings = trial->findings.warning_count && expected == STATUS_FAULT;
     if (expected != NO_LIMIT && expected != (uint64_t)exit_status(trial) && !has_findings) {
         buffer_format(problems, "expected the exit status %" PRIu64 ", but it was %d\n", expected,
                       exit_status(trial));
@@ -255,7 +257,20 @@ static void judge_budget(const char *what, uint64_t budget, uint64_t used, Buffe
     }
 }
 
+// Findings of the kinds that do not count.
+static void add_hints(const Trial *trial, Buffer *problems) {
+    size_t count = 0;
+    for (size_t i = 0; i < trial->findings.list.count && count < MOST_DIAGNOSTICS_SHOWN; i++) {
+        const Diagnostic *finding = &trial->findings.list.items[i];
+        if (finding->severity == SEVERITY_NOTE) {
+            buffer_append_text(problems, count++ ? "" : "hint: this may be why the test failed\n");
+            diagnostic_format(problems, finding, trial->sources, false);
+        }
+    }
+}
+
 static void add_explanations(const Trial *trial, Buffer *problems) {
+    add_hints(trial, problems);
     Diagnostics notes = {0};
     process_report_notes(trial->process, &notes);
     diagnostics_format(problems, &notes, trial->sources, false);

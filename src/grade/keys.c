@@ -62,8 +62,15 @@ static const SuiteKey KEYS[] = {
 
 SuiteKey key_of_setting(const Setting *row) {
     static const char LIMITS[] = "limits.";
+    static const char CHECK[] = "check.";
     if (strncmp(row->key, LIMITS, strlen(LIMITS)) == 0) {
         return (SuiteKey){row->key + strlen(LIMITS), MAP_LIMITS, .help = row->help};
+    }
+    if (strncmp(row->key, CHECK, strlen(CHECK)) == 0) {
+        return (SuiteKey){row->key + strlen(CHECK), MAP_CHECK, .help = row->help};
+    }
+    if (strcmp(row->key, "check") == 0) {
+        return (SuiteKey){row->key, SHARED, MAP_CHECK, .help = row->help};
     }
     return (SuiteKey){row->key, row->step == STEP_TIME ? MAP_TIMING : SHARED, .help = row->help};
 }

@@ -3,8 +3,6 @@
 #include "grade/reader.h"
 #include "grade/text.h"
 
-#define FINDING_KINDS                                                                              \
-    "uninitialized clobbered callee-saved stack return-address bounds divide-by-zero overflow"
 #define FAULT_KINDS                                                                                \
     "address alignment break divide-by-zero floating-point input instruction jump overflow "       \
     "read-only signal stack-overflow syscall trap steps memory output time build"
@@ -61,6 +59,24 @@ static ExpectedDiagnostic read_diagnostic(Reader *reader, const Node *node, cons
     return wanted;
 }
 
+static const char *finding_kinds(Arena *arena) {
+    const char *kinds = finding_name(0);
+    for (FindingKind kind = 1; kind < FINDING_KIND_COUNT; kind++) {
+        kinds = arena_format(arena, "%s %s", kinds, finding_name(kind));
+    }
+    return kinds;
+}
+
+// A kind that a test expects is looked for and counted, whatever `check` says.
+static void expect_kind(CheckOptions *check, FindingKind kind) {
+    check->overflow |= kind == FINDING_OVERFLOW;
+    check->skipped &= ~(1U << kind);
+    check->hinted &= ~(1U << kind);
+    if (check->only) {
+        check->only |= 1U << kind;
+    }
+}
+
 static void read_diagnostics(Reader *reader, Plan *plan) {
     const Node *fault = node_find(reader->test, "fault");
     if (fault) {
@@ -71,11 +87,15 @@ static void read_diagnostics(Reader *reader, Plan *plan) {
     const Node *findings = node_find(reader->test, "findings");
     plan->settings.is_checked |= findings != NULL;
     list_allocate(reader->arena, &plan->findings, item_count(findings));
+    plan->settings.check.keeps_consequences = findings != NULL;
+    const char *kinds = findings ? finding_kinds(reader->arena) : NULL;
     for (size_t i = 0; i < item_count(findings); i++) {
         ExpectedDiagnostic finding =
-            read_diagnostic(reader, item_at(findings, i), "a finding", FINDING_KINDS);
+            read_diagnostic(reader, item_at(findings, i), "a finding", kinds);
         plan->findings.items[plan->findings.count++] = finding;
-        plan->settings.check.overflow |= finding.kind && strcmp(finding.kind, "overflow") == 0;
+        if (finding.kind) {
+            expect_kind(&plan->settings.check, finding_named(slice_of(finding.kind)));
+        }
     }
 }
 

@@ -6,10 +6,25 @@
 // An endless loop costs a few milliseconds, and few exercises come near any of these.
 static const Limits TEST_LIMITS = {.steps = 1000000, .memory = 64 << 20, .output = 64 << 10};
 
+// A list in a suite is what an option writes with commas.
+static bool read_value(Reader *reader, const Setting *row, const Node *node, Slice *value) {
+    if (!node || node->kind != NODE_LIST || !row->form || !strstr(row->form, ",...")) {
+        return read_yaml_text(reader, node, value);
+    }
+    Words words = read_yaml_words(reader, node);
+    Buffer list = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        buffer_format(&list, "%s,", words.items[i]);
+    }
+    *value = slice_of(arena_copy_text(reader->arena, buffer_text(&list)));
+    buffer_free(&list);
+    return true;
+}
+
 static void set_from(Reader *reader, Settings *settings, const Setting *row, const Node *node) {
     Slice value = {0};
     Buffer problem = {0};
-    if (read_yaml_text(reader, node, &value) &&
+    if (read_value(reader, row, node, &value) &&
         !settings_set(settings, row, value.start, &problem)) {
         mistake(reader, node, "%s: %s", row->key, buffer_text(&problem));
     }
@@ -23,8 +38,25 @@ static void read_map(Reader *reader, Settings *settings, const Node *map, SuiteM
             break; // The rest belong in `timing`.
         }
         SuiteKey key = key_of_setting(&row);
-        if (key.maps & kind) {
-            set_from(reader, settings, &row, node_find(map, key.name));
+        const Node *node = key.maps & kind ? node_find(map, key.name) : NULL;
+        if (node && !(key.holds && node->kind == NODE_MAP)) {
+            set_from(reader, settings, &row, node);
+        }
+    }
+}
+
+// A test's own `check` chooses the kinds afresh, but keeps the suite's calling convention. The
+// kinds from `overrun` on are only hints, until a suite names them or lists what it skips.
+static void read_check(Reader *reader, Settings *settings, const Node *node) {
+    CheckOptions *check = &settings->check;
+    check->only = check->skipped = 0;
+    check->hinted = UINT32_MAX << FINDING_OVERRUN;
+    if (node && node->kind == NODE_MAP &&
+        read_yaml_keys(reader, node, "check", keys_of(reader->arena, MAP_CHECK))) {
+        settings->is_checked = true;
+        read_map(reader, settings, node, MAP_CHECK);
+        if (check->only || (node_find(node, "skip") && !node_find(reader->test, "findings"))) {
+            check->hinted = 0;
         }
     }
 }
@@ -32,6 +64,9 @@ static void read_map(Reader *reader, Settings *settings, const Node *map, SuiteM
 static void read_level(Reader *reader, Plan *plan, const Node *level) {
     const Node *limits = node_find(level, "limits");
     read_map(reader, &plan->settings, level, level == reader->top ? MAP_SUITE : MAP_TEST);
+    if (level == reader->top || node_find(level, "check")) {
+        read_check(reader, &plan->settings, node_find(level, "check"));
+    }
     if (read_yaml_keys(reader, limits, "limits", reader->limit_keys)) {
         read_map(reader, &plan->settings, limits, MAP_LIMITS);
         read_yaml_amount(reader, node_find(limits, "seconds"), &plan->seconds);

@@ -97,6 +97,6 @@ void session_explain(const Session *session, Diagnostics *diagnostics) {
 
 int session_status(const Session *session) {
     const SystemState *state = &session->process.state;
-    bool is_flawed = session->findings.list.count > 0 && state->status != PROCESS_LIMITED;
+    bool is_flawed = session->findings.warning_count > 0 && state->status != PROCESS_LIMITED;
     return is_flawed ? STATUS_FAULT : state->exit_status;
 }

@@ -84,6 +84,77 @@ READER(read_check) {
            takes(problem, "true or false, or overflow");
 }
 
+// Takes the next word of a list such as "stack,bounds". It is empty at the list's end.
+static Slice take_item(const char **list) {
+    const char *start = *list + strspn(*list, ", ");
+    *list = start + strcspn(start, ", ");
+    return (Slice){start, *list - start};
+}
+
+static bool refuse_kind(Slice word, Buffer *problem) {
+    Suggestion suggestion = {.misspelt = word};
+    takes(problem, "kinds of finding:");
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        buffer_format(problem, "%s %s", kind ? "," : "", finding_name(kind));
+        suggestion_offer(&suggestion, finding_name(kind));
+    }
+    if (suggestion.best) {
+        buffer_format(problem, "; did you mean %s?", suggestion.best);
+    }
+    return false;
+}
+
+static bool add_kinds(const char *list, FindingKinds *kinds, Buffer *problem) {
+    for (Slice word = take_item(&list); word.length; word = take_item(&list)) {
+        FindingKind kind = finding_named(word);
+        if (kind == FINDING_KIND_COUNT) {
+            return refuse_kind(word, problem);
+        }
+        *kinds |= 1U << kind;
+    }
+    return true;
+}
+
+READER(read_check_only) {
+    Settings *settings = field;
+    settings->is_checked = true;
+    return add_kinds(value, &settings->check.only, problem) &&
+           (settings->check.only || refuse_kind(slice_of(value), problem));
+}
+
+READER(read_check_skip) {
+    Settings *settings = field;
+    settings->is_checked = true;
+    return add_kinds(value, &settings->check.skipped, problem);
+}
+
+// A shell would take $a0 for a variable, so the dollar sign may be left out.
+READER(read_check_results) {
+    Settings *settings = field;
+    settings->is_checked = true;
+    settings->check.results = 0;
+    Buffer name = {0};
+    bool is_good = *value != '\0';
+    for (Slice word = take_item(&value); is_good && word.length; word = take_item(&value)) {
+        name.length = 0;
+        buffer_append_text(&name, word.start[0] == '$' ? "" : "$");
+        buffer_append(&name, word.start, word.length);
+        Register number = register_parse((Slice){name.bytes, name.length});
+        is_good = number < REGISTER_HI && number != REGISTER_SP && number != REGISTER_RA;
+        settings->check.results |= (uint64_t)is_good << number % 64;
+    }
+    buffer_free(&name);
+    return is_good || takes(problem, "registers other than $sp and $ra, such as a0,s7");
+}
+
+READER(read_check_pops) {
+    Settings *settings = field;
+    int place = place_among(slice_of(value), "caller|callee");
+    settings->is_checked = true;
+    settings->check.callee_pops = place == 1;
+    return place >= 0 || takes(problem, "caller or callee");
+}
+
 READER(read_bitmap) {
     Settings *settings = field;
     const char *reason = bitmap_parse(value, &settings->bitmap);
@@ -130,6 +201,14 @@ static const Setting SETTINGS[] = {
      "Stop if it writes more", read_size, FIELD(load.limits.output)},
     {"check", "check", STEP_RUN, "overflow",
      "Find mistakes as it runs; also products that overflow", read_check, WHOLE, .value_is_optional = true},
+    {"check-only", "check.only", STEP_RUN, "KIND,...",
+     "Check for these kinds of mistake alone", read_check_only, WHOLE},
+    {"check-skip", "check.skip", STEP_RUN, "KIND,...",
+     "Check for all kinds of mistake but these", read_check_skip, WHOLE},
+    {"check-results", "check.results", STEP_RUN, "REGISTER,...",
+     "Check, with these registers carrying results too", read_check_results, WHOLE},
+    {"check-pops", "check.pops", STEP_RUN, "caller|callee",
+     "Check, with arguments popped by that one (caller)", read_check_pops, WHOLE},
     {"bitmap", "bitmap", STEP_RUN, "WxH[:UNIT][@BASE]",
      "The display's settings (512x256:1@0x10010000)", read_bitmap, WHOLE},
 };

@@ -160,6 +160,7 @@ static void compare_program(uint64_t seed, unsigned *kinds) {
     plain->observer.after_step = observe_plainly;
     machine_add_observer(bench.machine, &plain->observer);
     assert_true(bench.checker->observer.after_step == observe_quickly);
+    plain->wanted = bench.checker->wanted = UINT32_MAX;
     plain->options.overflow = bench.checker->options.overflow = random_below(&seed, 4) == 0;
 
     ProcessStatus status = PROCESS_RUNNING;

@@ -23,6 +23,10 @@ TRIALS = {
     "max-memory": ("1.5M", "main: li $a0, 0x200000\n li $v0, 9\n syscall" + EXIT),
     "max-output": ("2", "main: li $a0, 123\n li $v0, 1\n syscall" + EXIT),
     "check": ("overflow", "main: li $a0, 0x10000\n mul $a0, $a0, $a0\n move $a0, $a0" + EXIT),
+    "check-only": ("uninitialized", "main: move $a0, $t0" + EXIT),
+    "check-skip": ("stack", "main: move $a0, $t0" + EXIT),
+    "check-results": ("a0", "main: move $a0, $t0" + EXIT),
+    "check-pops": ("callee", "main: move $a0, $t0" + EXIT),
     "bitmap": ("8x8@0xffff0000", "main: lw $a0, 0xffff0008" + EXIT),
 }
 
@@ -44,6 +48,8 @@ def test_an_option_and_its_key_do_the_same(work: Workspace, name: str, key: str)
     assert status != work.run(source).status
 
     expected = {"bare": "fault: build", "check": "findings: [overflow]"}.get(name)
+    if name.startswith("check-"):
+        expected = "findings: [uninitialized]"
     work.write("suite.yaml", suite_with(key, value, expected or f"status: {status}"))
     assert work.hilo("test", "suite.yaml", "program.s").status == 0
 

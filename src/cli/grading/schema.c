@@ -25,6 +25,8 @@ static json_t *describe_key(const SuiteKey *key) {
     } else if (key->holds == MAP_DIAGNOSTIC) {
         json_object_del(schema, "type");
         json_object_set_new(schema, "items", json_copy(schema));
+    } else if (key->holds == MAP_CHECK) {
+        json_object_del(schema, "type");
     }
     if (key->choices) {
         json_object_set_new(schema, "enum", list_words(key->choices));
