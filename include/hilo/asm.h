@@ -29,7 +29,11 @@ typedef struct CrossReference CrossReference; // In cross_reference.h.
 typedef struct {
     bool has_dialect; // Read the file as `dialect`, whatever it looks like.
     DialectName dialect;
-    const Syntax *syntax; // Optional, with has_dialect: in place of that dialect's own.
+    const Syntax *syntax;      // Optional, with has_dialect: in place of that dialect's own.
+    DialectName least_dialect; // Without has_dialect: for a file that shows no sign of a later one.
+    // Optional: the program is for this board, and not for an operating system. The assembler does
+    // not look at it, but all that builds a program passes these options on.
+    const struct Board *board;
     SlotHandling slots;
     bool big_endian;
     bool bare; // No pseudoinstructions.

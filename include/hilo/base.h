@@ -171,6 +171,10 @@ static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);
 }
 
+static inline bool ranges_overlap(uint64_t a, uint64_t a_size, uint64_t b, uint64_t b_size) {
+    return a < b + b_size && b < a + a_size;
+}
+
 static inline int32_t sign_extend(uint32_t value, unsigned bits) {
     return (int32_t)(value << (32 - bits)) >> (32 - bits);
 }

@@ -134,6 +134,8 @@ typedef struct {
 extern const InstructionForm INSTRUCTION_FORMS[OPERATION_COUNT];
 
 Operation operation_named(Slice mnemonic); // OP_INVALID if there is none. Not for inner loops.
+// Marks each one of "addu, lw beq". Returns false after appending what is wrong to `problem`.
+bool operations_parse(Slice text, bool chosen[OPERATION_COUNT], Buffer *problem);
 const char *operation_group(Operation operation); // Its heading in the table.
 unsigned operand_count(Operation operation);
 bool operation_has_operand(Operation operation, Operand operand);

@@ -11,6 +11,9 @@ typedef struct {
     uint32_t global_pointer;
 } Layout;
 
+// In place of an address: those sections follow on from the text, or from the data.
+enum { AFTER_TEXT = 1, AFTER_DATA = 2 };
+
 extern const Layout DEFAULT_LAYOUT;
 
 typedef struct {
@@ -38,6 +41,7 @@ typedef Array(LinkHint) LinkHints;
 
 typedef struct {
     Layout layout;
+    bool has_two_spaces; // Instructions and data are in separate memories, and may share addresses.
     // The symbol to start at, global or not. If NULL: the first instruction that is not built in.
     const char *entry;
     // For SPIM's drop-in. If set, a name that nothing defines is added here, not reported, and each

@@ -118,6 +118,15 @@ typedef struct {
     void *context;
 } DeviceBus;
 
+// How a board's memories are wired, where the permissions of pages cannot say it.
+typedef struct {
+    // Gives the instruction at a multiple of 4, or returns false if there can be none.
+    bool (*fetch)(void *context, uint32_t address, uint32_t *word);
+    // The Permissions of some bytes in a page that IS_DIVIDED.
+    unsigned (*reach)(void *context, uint32_t address, unsigned size);
+    void *context;
+} Wiring;
+
 // This is the public part of a machine. The rest lies behind it, so only machine_new can make one,
 // and it must not be copied.
 struct Machine {
@@ -134,6 +143,10 @@ struct Machine {
     bool lacks_fpu; // Its instructions are reserved.
     Quirks quirks;
     DeviceBus devices;
+    // For a board:
+    Wiring wiring;
+    bool has_boot_vector; // Status.BEV, Status.ERL and Cause.IV work as the architecture says.
+    const bool *lacks;    // Optional: for each Operation, whether it is reserved.
 
     Exception exception; // The latest.
     bool stop_requested;
@@ -155,6 +168,10 @@ void machine_finish_syscall(Machine *machine);
 void machine_trap(Machine *machine, Exception exception);
 // Only sets Cause, EPC and BadVAddr, as that would.
 void machine_record_exception(Machine *machine, Exception exception);
+// Enters the handler between two instructions, even if the next is a delay slot.
+void machine_interrupt(Machine *machine);
+uint32_t machine_vector(const Machine *machine, ExceptionCode code); // As things are now; or 0.
+uint32_t machine_enabled_interrupts(const Machine *machine);         // As bits of Cause.
 void machine_jump(Machine *machine, uint32_t address);
 
 // Observers are told of each step in the order that they were added.
@@ -175,9 +192,12 @@ bool machine_in_delay_slot(const Machine *machine);
 // A number of 1, 2, 4 or 8 bytes, in the machine's byte order, at any alignment.
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value);
 bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t value);
-uint32_t machine_word(Machine *machine, uint32_t address); // 0 if it cannot be read.
-// The word at a multiple of 4, whatever the permissions are. This does not touch the page.
+// The word of an instruction, or 0 if it cannot be read. A board may have other data there.
+uint32_t machine_word(Machine *machine, uint32_t address);
+// The instruction, or the data, at a multiple of 4, whatever the permissions are. These do not
+// touch the page.
 uint32_t machine_peek_word(const Machine *machine, uint32_t address);
+uint32_t machine_peek_data(const Machine *machine, uint32_t address);
 // The instruction at `address`, or NULL if it has not been decoded.
 const Decoded *machine_decoded(const Machine *machine, uint32_t address);
 

@@ -12,7 +12,13 @@ enum { PAGE_BITS = 12, PAGE_BYTES = 1 << PAGE_BITS, PAGE_COUNT = 1 << (32 - PAGE
 
 // ---- Permissions ----
 
-typedef enum { MAY_READ = 1, MAY_WRITE = 2, MAY_EXECUTE = 4, IS_DEVICE = 8 } Permission;
+typedef enum {
+    MAY_READ = 1,
+    MAY_WRITE = 2,
+    MAY_EXECUTE = 4,
+    IS_DEVICE = 8,
+    IS_DIVIDED = 16 // The machine's Wiring says what the program may do with each of its bytes.
+} Permission;
 
 typedef struct {
     uint32_t first_page, end_page;
@@ -31,6 +37,30 @@ uint32_t memory_extent(const Memory *memory, uint32_t address, uint32_t size,
 const Regions *memory_regions(const Memory *memory);
 // Maps exactly these regions, as memory_map would, and unmaps all else.
 void memory_set_regions(Memory *memory, const Regions *regions);
+
+// ---- A board's ways with addresses ----
+
+// A second place where the same bytes are seen, as in kseg0 and kseg1. It is whole pages.
+typedef struct {
+    uint32_t address, home;
+    uint64_t size;
+} Mirror;
+
+enum { MOST_MIRRORS = 8 };
+
+static inline uint32_t mirrored_address(const Mirror *mirrors, size_t count, uint32_t address) {
+    for (size_t i = 0; i < count; i++) {
+        if (address - mirrors[i].address < mirrors[i].size) {
+            return address - mirrors[i].address + mirrors[i].home;
+        }
+    }
+    return address;
+}
+
+// Only the homes are mapped and touched. Every function here that takes an address follows these.
+void memory_set_mirrors(Memory *memory, const Mirror *mirrors, size_t count);
+// Instructions come from another memory, so a store never changes one.
+void memory_keep_code_apart(Memory *memory);
 
 // ---- Reading and writing ----
 

@@ -13,19 +13,25 @@ typedef enum {
     CP0_COMPARE = 11,
     CP0_STATUS = 12,
     CP0_CAUSE = 13,
-    CP0_EPC = 14
+    CP0_EPC = 14,
+    CP0_ERROR_EPC = 30
 } ControlRegister;
 
 enum {
     STATUS_INTERRUPTS_ENABLED = 1,
     STATUS_EXCEPTION_LEVEL = 2,
+    STATUS_ERROR_LEVEL = 4,
+    STATUS_BOOT_VECTOR = 0x400000,
     CAUSE_SOFTWARE_INTERRUPTS = 0x300,
+    CAUSE_HARDWARE_INTERRUPTS = 0xfc00,
+    FIRST_HARDWARE_INTERRUPT = 0x400,
     CAUSE_INTERRUPTS = 0xff00, // Status masks them with the same bits.
     CAUSE_TIMER = 0x8000,
     FLOAT_CONTROL_STATUS = 31
 };
 
 #define EXCEPTION_VECTOR 0x80000180U
+#define BOOT_EXCEPTION_VECTOR 0xbfc00380U
 #define COMPACT_EXCEPTION_VECTOR 0x4180U
 
 typedef struct {
@@ -89,6 +95,7 @@ typedef struct {
     uint32_t count_offset; // Count, less the clock.
     uint32_t thread_pointer;
     uint32_t nested_pc; // Of the latest exception, if that came before an earlier one's eret; or 0.
+    uint32_t served_interrupt; // A bit of Cause that falls when the handler returns.
     uint32_t cp0[32], spare_float_controls[32];
     CallChain chain;
 } Processor;

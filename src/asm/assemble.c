@@ -159,7 +159,7 @@ static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptio
         .options = options,
         .sources = sources,
         .mnemonics = mnemonics_new(),
-        .evidence = options->has_dialect ? options->dialect : DIALECT_SPIM,
+        .evidence = options->has_dialect ? options->dialect : options->least_dialect,
         .expansion_budget = (MAX_EXPANSION_MIB << 20) + EXPANSION_PER_BYTE * (int64_t)file->length,
     };
     Assembler *pass = run_passes(&start, file);

@@ -57,15 +57,25 @@ static uint64_t place_kind(const Linker *linker, SectionKind kind, uint64_t base
     return counter.highest;
 }
 
+static uint64_t base_or(uint32_t base, uint32_t sign, uint64_t end) {
+    return base == sign ? align_up(end, 4) : base;
+}
+
 void lay_out(Linker *linker) {
     const Layout *layout = &linker->options->layout;
-    place_kind(linker, SECTION_TEXT, layout->text);
-    uint64_t end = place_kind(linker, SECTION_SMALL_DATA, layout->small_data);
+    uint64_t text_end = place_kind(linker, SECTION_TEXT, layout->text);
+    uint64_t kernel_end =
+        place_kind(linker, SECTION_KERNEL_TEXT, base_or(layout->kernel_text, AFTER_TEXT, text_end));
+    if (layout->kernel_text == AFTER_TEXT) {
+        text_end = kernel_end;
+    }
+    uint64_t small_data = base_or(layout->small_data, AFTER_TEXT, text_end);
+    uint64_t data = base_or(layout->data, AFTER_TEXT, text_end);
+    uint64_t end = place_kind(linker, SECTION_SMALL_DATA, small_data);
     // Small data must stay near $gp, so where both want one place, the other data moves up.
-    bool collide = layout->data >= layout->small_data && layout->data < end;
-    end = place_kind(linker, SECTION_DATA, collide ? end : layout->data);
+    bool collide = data >= small_data && data < end;
+    end = place_kind(linker, SECTION_DATA, collide ? end : data);
     end = place_kind(linker, SECTION_READ_ONLY, end);
-    place_kind(linker, SECTION_ZEROED, end);
-    place_kind(linker, SECTION_KERNEL_TEXT, layout->kernel_text);
-    place_kind(linker, SECTION_KERNEL_DATA, layout->kernel_data);
+    end = place_kind(linker, SECTION_ZEROED, end);
+    place_kind(linker, SECTION_KERNEL_DATA, base_or(layout->kernel_data, AFTER_DATA, end));
 }

@@ -2,10 +2,28 @@
 
 #include "machine/execute_memory.h"
 
+static unsigned permissions_at(const Machine *machine, uint32_t address, unsigned size) {
+    unsigned permissions = memory_permissions(machine->memory, address);
+    return permissions & IS_DIVIDED ? machine->wiring.reach(machine->wiring.context, address, size)
+                                    : permissions;
+}
+
+static bool is_allowed(const Machine *machine, uint32_t address, unsigned size, Permission needed) {
+    uint32_t word = 0;
+    if (!machine->wiring.fetch) {
+        return memory_extent(machine->memory, address, size, needed) == size;
+    }
+    if (needed == MAY_EXECUTE) {
+        return machine->wiring.fetch(machine->wiring.context, address, &word);
+    }
+    return permissions_at(machine, address, size) & needed &&
+           memory_extent(machine->memory, address, size, needed) == size;
+}
+
 bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
                 Permission needed) {
     bool is_aligned = address % alignment == 0;
-    if (is_aligned && memory_extent(machine->memory, address, size, needed) == size) {
+    if (is_aligned && is_allowed(machine, address, size, needed)) {
         return true;
     }
     machine->exception =
@@ -17,8 +35,7 @@ bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alig
 }
 
 static bool reaches_device(const Machine *machine, uint32_t address, unsigned size) {
-    return size <= 4 && address % size == 0 &&
-           memory_permissions(machine->memory, address) & IS_DEVICE;
+    return size <= 4 && address % size == 0 && permissions_at(machine, address, size) & IS_DEVICE;
 }
 
 bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment) {
@@ -71,7 +88,9 @@ static Decoded decode(const Machine *machine, uint32_t word, uint32_t address) {
                        .registers = instruction_registers(operation, word),
                        .class = INSTRUCTION_FORMS[operation].class,
                        .bytes = INSTRUCTION_FORMS[operation].bytes};
-    if (!instruction_has_even_pairs(operation, word) ||
+    // A syscall always reaches the layer above, which ends a program with one.
+    bool is_lacking = machine->lacks && machine->lacks[operation] && operation != OP_SYSCALL;
+    if (is_lacking || !instruction_has_even_pairs(operation, word) ||
         (machine->lacks_fpu && uses_fpu(&decoded.registers) &&
          !saves_or_restores(operation, word))) {
         decoded.instruction.operation = OP_INVALID;
@@ -136,9 +155,17 @@ bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t v
     return memory_write(machine->memory, address, bytes, size);
 }
 
-uint32_t machine_peek_word(const Machine *machine, uint32_t address) {
-    const uint8_t *page = page_at(machine, address)->bytes;
+uint32_t machine_peek_data(const Machine *machine, uint32_t address) {
+    const uint8_t *page = page_at(machine, home_of(machine->memory, address))->bytes;
     return page ? read_number(page + address % PAGE_BYTES, 4, machine->big_endian) : 0;
+}
+
+uint32_t machine_peek_word(const Machine *machine, uint32_t address) {
+    uint32_t word = 0;
+    if (machine->wiring.fetch && machine->wiring.fetch(machine->wiring.context, address, &word)) {
+        return word;
+    }
+    return machine_peek_data(machine, address);
 }
 
 const Decoded *machine_decoded(const Machine *machine, uint32_t address) {
@@ -146,6 +173,9 @@ const Decoded *machine_decoded(const Machine *machine, uint32_t address) {
 }
 
 uint32_t machine_word(Machine *machine, uint32_t address) {
+    if (machine->wiring.fetch && address % 4 == 0) {
+        return machine_peek_word(machine, address);
+    }
     uint64_t word = 0;
     machine_read(machine, address, 4, &word);
     return word;

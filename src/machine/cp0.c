@@ -3,6 +3,7 @@
 #include "machine/cp0.h"
 
 #define CAUSE_IN_DELAY_SLOT 0x80000000U
+#define CAUSE_INTERRUPT_VECTOR 0x800000U
 #define COUNT_PERIOD (1ULL << 32)
 
 // Count is not stored, but worked out from the clock, so that it costs nothing to keep.
@@ -27,6 +28,9 @@ static uint32_t writable_bits(const Machine *machine, unsigned number) {
     case CP0_STATUS:
         return quirks->status_writable ? quirks->status_writable : STATUS_WRITABLE;
     case CP0_CAUSE:
+        if (machine->has_boot_vector) {
+            return CAUSE_SOFTWARE_INTERRUPTS | CAUSE_INTERRUPT_VECTOR;
+        }
         return quirks->handlers_clear_cause ? UINT32_MAX : CAUSE_SOFTWARE_INTERRUPTS;
     case CP0_BAD_ADDRESS:
         return quirks->handlers_clear_cause ? UINT32_MAX : 0;
@@ -63,25 +67,54 @@ void machine_record_exception(Machine *machine, Exception exception) {
         processor->cp0[CP0_EPC] = in_slot ? processor->pc - 4 : processor->pc;
         *cause = (*cause & ~CAUSE_IN_DELAY_SLOT) | (in_slot ? CAUSE_IN_DELAY_SLOT : 0);
     }
-    *cause = (*cause & (CAUSE_IN_DELAY_SLOT | CAUSE_INTERRUPTS)) | exception.code << 2;
+    *cause &= CAUSE_IN_DELAY_SLOT | CAUSE_INTERRUPTS |
+              (machine->has_boot_vector ? CAUSE_INTERRUPT_VECTOR : 0);
+    *cause |= exception.code << 2;
     processor->nested_pc = is_nested ? processor->pc : 0;
     if (exception.needed) {
         processor->cp0[CP0_BAD_ADDRESS] = exception.address;
     }
 }
 
+uint32_t machine_vector(const Machine *machine, ExceptionCode code) {
+    const uint32_t *cp0 = machine->processor.cp0;
+    if (!machine->has_boot_vector) {
+        return machine->exception_vector;
+    }
+    uint32_t vector =
+        cp0[CP0_STATUS] & STATUS_BOOT_VECTOR ? BOOT_EXCEPTION_VECTOR : EXCEPTION_VECTOR;
+    bool has_own = code == EXCEPTION_INTERRUPT && cp0[CP0_CAUSE] & CAUSE_INTERRUPT_VECTOR;
+    return has_own ? vector + 0x80 : vector;
+}
+
 void enter_handler(Machine *machine, Exception exception) {
     machine_record_exception(machine, exception);
     machine->processor.cp0[CP0_STATUS] |= STATUS_EXCEPTION_LEVEL;
-    machine_jump(machine, machine->exception_vector);
+    machine_jump(machine, machine_vector(machine, exception.code));
 }
 
-static bool interrupt_is_due(const Machine *machine) {
+void machine_interrupt(Machine *machine) {
+    enter_handler(machine, (Exception){.code = EXCEPTION_INTERRUPT});
+}
+
+// A reset leaves the processor at error level, with ErrorEPC undefined. So eret goes there only if
+// the program has set it, and a handler works as it does on the many processors that have no ERL.
+uint32_t leave_handler(Machine *machine) {
+    uint32_t *cp0 = machine->processor.cp0;
+    if (machine->has_boot_vector && cp0[CP0_STATUS] & STATUS_ERROR_LEVEL && cp0[CP0_ERROR_EPC]) {
+        cp0[CP0_STATUS] &= ~STATUS_ERROR_LEVEL;
+        return cp0[CP0_ERROR_EPC];
+    }
+    cp0[CP0_STATUS] &= ~STATUS_EXCEPTION_LEVEL;
+    return cp0[CP0_EPC];
+}
+
+uint32_t machine_enabled_interrupts(const Machine *machine) {
     uint32_t status = machine->processor.cp0[CP0_STATUS];
-    return machine->exception_vector &&
-           status & machine->processor.cp0[CP0_CAUSE] & CAUSE_INTERRUPTS &&
-           (status & (STATUS_INTERRUPTS_ENABLED | STATUS_EXCEPTION_LEVEL)) ==
-               STATUS_INTERRUPTS_ENABLED;
+    uint32_t levels = STATUS_EXCEPTION_LEVEL | (machine->has_boot_vector ? STATUS_ERROR_LEVEL : 0);
+    bool are_enabled = machine->exception_vector &&
+                       (status & (STATUS_INTERRUPTS_ENABLED | levels)) == STATUS_INTERRUPTS_ENABLED;
+    return are_enabled ? status & CAUSE_INTERRUPTS : 0;
 }
 
 uint64_t take_interrupts(Machine *machine) {
@@ -90,11 +123,16 @@ uint64_t take_interrupts(Machine *machine) {
         processor->cp0[CP0_CAUSE] |= CAUSE_TIMER;
         processor->timer_due += COUNT_PERIOD;
     }
-    if (interrupt_is_due(machine)) {
+    if (processor->served_interrupt && !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL)) {
+        processor->cp0[CP0_CAUSE] &= ~processor->served_interrupt;
+        processor->served_interrupt = 0;
+    }
+    if (processor->cp0[CP0_CAUSE] & CAUSE_INTERRUPTS &&
+        processor->cp0[CP0_CAUSE] & machine_enabled_interrupts(machine)) {
         if (machine_in_delay_slot(machine)) {
             return 1; // Waiting for the slot spares the branch from running twice.
         }
-        enter_handler(machine, (Exception){.code = EXCEPTION_INTERRUPT});
+        machine_interrupt(machine);
     }
     if (!processor->timer_due) {
         return UINT64_MAX;

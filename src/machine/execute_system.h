@@ -3,6 +3,7 @@
 #ifndef HILO_MACHINE_EXECUTE_SYSTEM_H
 #define HILO_MACHINE_EXECUTE_SYSTEM_H
 
+#include "machine/cp0.h"
 #include "machine/execute.h"
 
 #define STATUS (machine->processor.cp0[CP0_STATUS])
@@ -34,8 +35,8 @@ EXECUTE(rfe) {
 }
 
 EXECUTE(eret) {
-    execute_rfe(machine, instruction);
-    internals(machine)->jump_target = machine->processor.cp0[CP0_EPC];
+    machine->processor.link_broken = true;
+    internals(machine)->jump_target = leave_handler(machine);
     return OUTCOME_RESUME;
 }
 

@@ -27,6 +27,8 @@ void memory_open(Memory *memory) {
 
 void memory_clear(Memory *memory) {
     memory->guard = (WriteGuard){0};
+    memory->code_is_apart = false;
+    drop_mirrors(memory);
     memory_map(memory, 0, (uint64_t)PAGE_COUNT * PAGE_BYTES, 0);
     memory->backing.base = NULL;
 }
@@ -60,7 +62,7 @@ const Regions *memory_regions(const Memory *memory) {
 }
 
 unsigned memory_permissions(const Memory *memory, uint32_t address) {
-    const Region *region = region_at(memory, address);
+    const Region *region = region_at(memory, home_of(memory, address));
     return region ? region->permissions : 0;
 }
 
@@ -68,11 +70,13 @@ uint32_t memory_extent(const Memory *memory, uint32_t address, uint32_t size,
                        Permission permission) {
     uint64_t end = address;
     while (end - address < size && end <= UINT32_MAX) {
-        const Region *region = region_at(memory, end);
+        uint32_t home = home_of(memory, end);
+        const Region *region = region_at(memory, home);
         if (!region || !(region->permissions & permission)) {
             break;
         }
-        end = (uint64_t)region->end_page << PAGE_BITS;
+        // A mirror may show only a part of the region.
+        end = home == end ? (uint64_t)region->end_page << PAGE_BITS : align_up(end + 1, PAGE_BYTES);
     }
     return end - address < size ? end - address : size;
 }
@@ -126,10 +130,10 @@ void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
     }
 }
 
-size_t memory_forget_all_code(Memory *memory) {
+static size_t forget_pages(Memory *memory, const PageNumbers *numbers) {
     size_t count = 0;
-    for (size_t i = 0; i < memory->touched.count; i++) {
-        const Decoded *code = memory->pages[memory->touched.items[i]].code;
+    for (size_t i = 0; i < numbers->count; i++) {
+        const Decoded *code = memory->pages[numbers->items[i]].code;
         for (size_t word = 0; code && word < PAGE_WORDS; word++) {
             if (code[word].instruction.operation != OP_INVALID) {
                 memory_forget_code(memory, code[word].instruction.address, 4);
@@ -138,6 +142,10 @@ size_t memory_forget_all_code(Memory *memory) {
         }
     }
     return count;
+}
+
+size_t memory_forget_all_code(Memory *memory) {
+    return forget_pages(memory, &memory->touched) + forget_pages(memory, &memory->mirrored_code);
 }
 
 void memory_set_code_watcher(Memory *memory, CodeWatcher watcher) {
@@ -153,7 +161,7 @@ const PageNumbers *memory_touched_pages(const Memory *memory) {
 }
 
 const uint8_t *memory_peek_page(const Memory *memory, uint32_t number) {
-    return memory->pages[number].bytes;
+    return memory->pages[home_of(memory, number << PAGE_BITS) >> PAGE_BITS].bytes;
 }
 
 void memory_copy_on_touch(Memory *memory, const Memory *original) {
@@ -234,7 +242,12 @@ void memory_set_regions(Memory *memory, const Regions *regions) {
     map_pages(memory, done, PAGE_COUNT, 0);
 }
 
+static bool has_plainly(const Memory *memory, uint32_t address, Permission permission) {
+    return (memory_permissions(memory, address) & (permission | IS_DIVIDED)) == permission;
+}
+
 static Page *touch(Memory *memory, uint32_t address) {
+    address = home_of(memory, address);
     Page *page = &memory->pages[address >> PAGE_BITS];
     if (!page->bytes) {
         page->bytes = allocate(PAGE_BYTES);
@@ -244,24 +257,37 @@ static Page *touch(Memory *memory, uint32_t address) {
                    PAGE_BYTES);
         }
     }
-    if (!page->read && memory_permissions(memory, address) & MAY_READ) {
+    if (!page->read && has_plainly(memory, address, MAY_READ)) {
         page->read = page->bytes;
     }
     return page;
 }
 
+// Tells the guard and the decoded instructions. Returns whether the guard lets the page go.
+static bool announce_write(Memory *memory, uint32_t home, uint32_t size) {
+    uint32_t views[MOST_MIRRORS + 1];
+    bool unguarded = true;
+    for (size_t i = 0, count = list_views(memory, home, views); i < count; i++) {
+        unguarded &= guard_lets_go(memory, views[i], size);
+        if (!memory->code_is_apart) {
+            memory_forget_code(memory, views[i], size);
+        }
+    }
+    return unguarded;
+}
+
 // Returns where to write `size` bytes, which lie in one page.
 static uint8_t *touch_for_writing(Memory *memory, uint32_t address, uint32_t size) {
+    address = home_of(memory, address);
     Page *page = &memory->pages[address >> PAGE_BITS];
     if (!page->write) {
-        bool is_plain = !page->code && memory_permissions(memory, address) & MAY_WRITE;
+        bool is_plain =
+            (!page->code || memory->code_is_apart) && has_plainly(memory, address, MAY_WRITE);
         if (!is_plain && is_backed(memory, address >> PAGE_BITS)) {
             backing_leave(memory);
         }
         touch(memory, address);
-        bool unguarded = guard_lets_go(memory, address, size);
-        memory_forget_code(memory, address, size);
-        if (unguarded && is_plain) {
+        if (announce_write(memory, address, size) && is_plain) {
             page->write = page->bytes;
         }
     }
@@ -274,20 +300,30 @@ void memory_guard_writes(Memory *memory) {
     }
 }
 
+static Decoded *make_code(uint32_t address) {
+    Decoded *code = reallocate(NULL, (PAGE_WORDS + 2) * sizeof(Decoded));
+    for (uint32_t word = 0; word < PAGE_WORDS + 2; word++) {
+        code[word] = (Decoded){.instruction.address = address - address % PAGE_BYTES + word * 4};
+    }
+    return code;
+}
+
+// A mirror's home gets decoded instructions too, so that stores to it take the slow path.
 Decoded *memory_code(Memory *memory, uint32_t address) {
     Page *page = touch(memory, address);
     if (!page->code) {
-        page->code = reallocate(NULL, (PAGE_WORDS + 2) * sizeof(Decoded));
-        for (uint32_t word = 0; word < PAGE_WORDS + 2; word++) {
-            uint32_t place = address - address % PAGE_BYTES + word * 4;
-            page->code[word] = (Decoded){.instruction.address = place};
-        }
+        page->code = make_code(home_of(memory, address));
         page->write = NULL;
         unsigned permissions = memory_permissions(memory, address);
         if (permissions & MAY_WRITE) {
             uint32_t number = address >> PAGE_BITS;
             backing_update(memory, (Region){number, number + 1, permissions});
         }
+    }
+    page = &memory->pages[address >> PAGE_BITS];
+    if (!page->code) {
+        page->code = make_code(address);
+        array_push(&memory->mirrored_code, address >> PAGE_BITS);
     }
     return page->code;
 }

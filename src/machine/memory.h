@@ -31,7 +31,16 @@ struct Memory {
     WriteGuard guard;
     CodeWatcher code_watcher;
     Backing backing;
+
+    Mirror mirrors[MOST_MIRRORS];
+    size_t mirror_count;
+    PageNumbers mirrored_code; // The pages of mirrors that have decoded instructions.
+    bool code_is_apart;
 };
+
+static inline uint32_t home_of(const Memory *memory, uint32_t address) {
+    return mirrored_address(memory->mirrors, memory->mirror_count, address);
+}
 
 void memory_open(Memory *memory);
 void memory_clear(Memory *memory); // Unmaps everything.
@@ -44,6 +53,12 @@ Decoded *memory_code(Memory *memory, uint32_t address);
 void memory_forget_code(Memory *memory, uint32_t address, uint32_t size);
 // Takes the pages that no longer have bytes off the list of those touched.
 void memory_drop_freed_pages(Memory *memory);
+
+// ---- mirrors.c ----
+
+// Lists each address at which the byte at `home` is seen, that one first. Returns how many.
+size_t list_views(const Memory *memory, uint32_t home, uint32_t views[MOST_MIRRORS + 1]);
+void drop_mirrors(Memory *memory);
 
 // ---- The backing ----
 

@@ -49,7 +49,7 @@ void bitmap_draw(const Bitmap *bitmap, const Machine *machine, uint8_t *pixels) 
     for (uint32_t y = 0; y < bitmap->height; y++) {
         uint32_t row = bitmap->base + 4 * columns * (y / bitmap->unit_height);
         for (uint32_t x = 0; x < bitmap->width; x++, pixels += 4) {
-            uint32_t colour = machine_peek_word(machine, row + 4 * (x / bitmap->unit_width));
+            uint32_t colour = machine_peek_data(machine, row + 4 * (x / bitmap->unit_width));
             write_number(pixels, 4, true, colour << 8 | 0xff);
         }
     }
