@@ -14,7 +14,10 @@
 #define TIMING_MODELS(ROW)                                                                         \
     ROW(PIPELINE, "pipeline")                                                                      \
     ROW(MULTI_CYCLE, "multi-cycle")                                                                \
-    ROW(SINGLE_CYCLE, "single-cycle")
+    ROW(SINGLE_CYCLE, "single-cycle")                                                              \
+    ROW(SCOREBOARD, "scoreboard")                                                                  \
+    ROW(TOMASULO, "tomasulo")                                                                      \
+    ROW(SPECULATIVE, "speculative")
 
 #define MODEL_NUMBER(NAME, text) MODEL_##NAME,
 typedef enum { TIMING_MODELS(MODEL_NUMBER) } ProcessorModel;
@@ -27,18 +30,38 @@ typedef enum {
     PREDICT_NOT_TAKEN,
     PREDICT_TAKEN,
     PREDICT_BACKWARD,
-    PREDICT_ONE_BIT, // These three have a table.
+    PREDICT_ONE_BIT, // This and those after it have tables.
     PREDICT_TWO_BIT,
-    PREDICT_GSHARE
+    PREDICT_GSHARE,
+    PREDICT_LOCAL,
+    PREDICT_TOURNAMENT
 } PredictorKind;
 
+// What a dynamically scheduled processor may have several of, as units or as stations.
+typedef enum {
+    UNIT_LOAD,
+    UNIT_STORE,
+    UNIT_ADDRESS,
+    UNIT_INTEGER,
+    UNIT_BRANCH,
+    UNIT_ADD,
+    UNIT_MULTIPLY,
+    UNIT_DIVIDE,
+    UNIT_KIND_COUNT
+} UnitKind;
+
+enum { MAX_WIDTH = 64, MAX_STATIONS = 256, MAX_REORDER_BUFFER = 4096 };
+
 typedef enum { CACHE_INSTRUCTION, CACHE_DATA, CACHE_SECOND_LEVEL, CACHE_COUNT } CacheName;
+typedef enum { TLB_INSTRUCTION, TLB_DATA, TLB_COUNT } TlbName;
 typedef enum { REPLACE_LRU, REPLACE_FIFO, REPLACE_RANDOM } Replacement;
 
 typedef struct {
     uint32_t size, block, ways; // There is no cache if the size is 0.
     Replacement replacement;
     bool writes_through, writes_around; // wt and noalloc.
+    bool prefetches;                    // A miss fetches the next block too.
+    bool has_one_set;                   // Its ways were given as "full", so they follow its size.
 } CacheConfig;
 
 // Start from DEFAULT_TIMING.
@@ -48,9 +71,14 @@ typedef struct {
     bool forwarding;
     Stage branch_stage;
     uint32_t latencies[CLASS_COUNT]; // Cycles in EX.
+    Stage store_data_stage;          // Where the pipeline needs the data of a store: EX or MEM.
+
+    uint32_t issue_width, reorder_buffer_entries;
+    uint32_t buses, units[UNIT_KIND_COUNT], stations[UNIT_KIND_COUNT]; // 0 for the model's usual.
 
     PredictorKind predictor;
     uint32_t predictor_entries, target_buffer_entries, return_stack_entries;
+    uint32_t local_history_bits;
 
     CacheConfig caches[CACHE_COUNT];
     uint32_t memory_latency, second_level_latency;
@@ -58,6 +86,10 @@ typedef struct {
     bool banks_by_high_bits;
     uint32_t seed;
     bool classifies_misses;
+
+    CacheConfig tlbs[TLB_COUNT]; // Each is a cache of page numbers, with blocks of 1.
+    uint32_t page_size, frames;  // With 0 frames, memory has room for every page.
+    uint32_t tlb_latency, page_fault_latency;
 } TimingConfig;
 
 extern const TimingConfig DEFAULT_TIMING;
@@ -69,15 +101,19 @@ typedef struct {
     const char *help;
 } TimingSetting;
 
-enum { TIMING_SETTING_COUNT = 16 };
+enum { TIMING_SETTING_COUNT = 28 };
 
 const TimingSetting *timing_setting(unsigned index);
-// Takes "dcache" and "1K:16:2", say. Both return false after appending the reason to `problem`.
+// Takes "dcache" and "1K:16:2", say, or one field: "dcache.ways" and "4". Both return false after
+// appending the reason to `problem`.
 bool timing_set(TimingConfig *config, const char *name, const char *value, Buffer *problem);
 bool timing_check(const TimingConfig *config, Buffer *problem); // Once all settings are made.
 
 const char *timing_model_name(ProcessorModel model);
 const char *cache_name(CacheName name); // "icache", "dcache" or "l2".
+const char *tlb_name(TlbName name);     // "itlb" or "tlb".
+// It is the scoreboard or a form of Tomasulo's scheme, and so has CycleTables.
+bool is_dynamically_scheduled(const TimingConfig *config);
 
 // ---- The model ----
 
@@ -98,10 +134,12 @@ void timing_detach(Timing *timing, Machine *machine); // Gives the clock back, i
 enum { MAX_STAGES = 8 };
 
 typedef struct {
-    const char *name;  // Its key in reports.
-    const char *label; // For a cell of a chart: at most three letters.
-    const char *latch; // The pipeline register after it, if a value can be forwarded from there.
-    Stage kind;        // Which of the five steps it belongs to. This gives it its colour.
+    const char *name;     // Its key in reports.
+    const char *label;    // For a cell of a chart: at most three letters.
+    const char *latch;    // The pipeline register after it, if a value can be forwarded from there.
+    Stage kind;           // Which of the five steps it belongs to. This gives it its colour.
+    const char *end_name; // The key of its last cycle, if reports give that,
+    bool hides_start;     // and whether they give only that.
 } StageForm;
 
 // In order. Records and charts name a stage by its index here.
@@ -137,7 +175,14 @@ typedef enum {
     STALL_EXCEPTION,
     STALL_BUSY_UNIT,
     STALL_DATAPATH,
+    STALL_NO_UNIT,
+    STALL_NO_STATION,
+    STALL_FULL_BUFFER,
+    STALL_FETCH_TLB_MISS, // From here on, they stop the whole processor: these three at a fetch,
+    STALL_FETCH_FAULT,
     STALL_FETCH_MISS,
+    STALL_DATA_TLB_MISS, // and these three at a load or store.
+    STALL_DATA_FAULT,
     STALL_DATA_MISS,
     STALL_CAUSE_COUNT
 } StallCause;
@@ -150,6 +195,21 @@ typedef struct {
 extern const StallForm STALL_FORMS[STALL_CAUSE_COUNT];
 extern const char *const STALL_KIND_NAMES[STALL_KIND_COUNT];
 
+// Why an instruction waits after a dynamically scheduled processor has issued it. Many can wait at
+// once while others go on, so these are not stalls.
+typedef enum {
+    WAIT_OPERAND,
+    WAIT_BRANCH,
+    WAIT_UNIT,
+    WAIT_STORE,
+    WAIT_BUS,
+    WAIT_READER,
+    WAIT_COMMIT,
+    WAIT_CAUSE_COUNT
+} WaitCause;
+
+extern const StallForm WAIT_FORMS[WAIT_CAUSE_COUNT];
+
 typedef enum { MISS_COMPULSORY, MISS_CAPACITY, MISS_CONFLICT, MISS_KIND_COUNT } MissKind;
 
 extern const char *const MISS_KIND_NAMES[MISS_KIND_COUNT];
@@ -158,6 +218,7 @@ typedef struct {
     uint64_t accesses, misses;
     uint64_t miss_kinds[MISS_KIND_COUNT]; // If misses are classified.
     uint64_t write_backs;
+    uint64_t prefetches, useful_prefetches;
     uint64_t bytes_read, bytes_written; // From and to the level below.
     uint64_t miss_cycles;
     double mean_access_time; // In cycles.
@@ -171,18 +232,25 @@ typedef struct {
     uint64_t hits, misses;
 } TargetFigures;
 
+typedef struct {
+    uint64_t touched, faults, write_backs;
+} PageFigures;
+
 // cycles = issue_cycles + fill + all the stalls.
 typedef struct {
     uint64_t cycles, instructions;
     uint64_t issue_cycles; // One for each instruction, or for each group that is issued together.
-    uint64_t fill;         // Before the first instruction finishes.
+    uint64_t fill; // Before the first instruction finishes, or else after the last one issues.
     uint64_t stalls[STALL_KIND_COUNT], causes[STALL_CAUSE_COUNT];
+    uint64_t waits[WAIT_CAUSE_COUNT];
     double cpi, nanoseconds;
     uint32_t cycle_time; // In picoseconds.
     BranchFigures branches;
     TargetFigures target_buffer, return_stack;
     CacheFigures caches[CACHE_COUNT];
     uint64_t memory_bytes_read, memory_bytes_written;
+    CacheFigures tlbs[TLB_COUNT];
+    PageFigures pages;
 } TimingFigures;
 
 TimingFigures timing_figures(const Timing *timing);
@@ -190,9 +258,12 @@ void timing_format_summary(Buffer *out, const Timing *timing);
 
 // ---- Recent instructions ----
 
-// Keeps a record of the latest `count` instructions, and of each cache's latest access. Recording
-// ends after instruction number `last`, which may be UINT64_MAX. Call it before the run.
+// Keeps a record of the latest `count` instructions up to number `last`, which may be UINT64_MAX,
+// of all that are in the processor together with them, and of each cache's latest access. Call it
+// before the run.
 void timing_keep_history(Timing *timing, uint32_t count, uint64_t last);
+// Instead, keeps all that the CycleTables of these cycles need.
+void timing_keep_cycles(Timing *timing, uint64_t first, uint64_t last);
 
 typedef struct {
     uint64_t writer; // Its number.
@@ -229,10 +300,23 @@ typedef struct {
     uint32_t wrong_path;    // and where fetching went meanwhile.
     uint8_t forward_count;
     Forward forwards[MAX_READS];
+    const char *why_unpaired; // Under two-issue, if the instruction before it went alone.
+
+    // The rest is only for dynamically scheduled processors.
+    uint32_t waits[WAIT_CAUSE_COUNT];
+    Dependence late_reader; // Who last needed the old value of a result.
+    RegisterUse registers;
+    uint8_t class;                 // An InstructionClass.
+    uint8_t station_kind, station; // A UnitKind, and which of those it holds, from 0,
+    uint64_t released;             // until the end of this tick.
+    uint32_t data_address;
+    uint64_t result; // The bits of its first result, with those of the register after it.
 } TimedInstruction;
 
 const TimedInstruction *timing_recall(const Timing *timing, uint64_t number); // Or NULL.
 uint32_t timed_stalls(const TimedInstruction *timed, StallKind kind);
+// Whether the stage has an end_name that applies to this instruction.
+bool timed_has_end(const TimedInstruction *timed, const StageForm *stage);
 
 // ---- The instruction-by-cycle chart ----
 
@@ -264,7 +348,7 @@ typedef struct {
     Arena arena;
 } Chart;
 
-// A miss freezes its neighbours too, so the history should reach this far on each side of a chart.
+// How much further back than its chart a debugger's history reaches, for the tables of past cycles.
 enum { CHART_MARGIN = 64 };
 
 // Lays out the instructions numbered `first` to `last`, as far as the history holds them.
@@ -280,6 +364,33 @@ void chart_free(Chart *chart);
 void timing_format_pipeline(Buffer *out, const Timing *timing, Machine *machine,
                             const Object *image, uint32_t count);
 
+// ---- The book's tables for one cycle ----
+
+// A grid of text, row after row. Its first row is the heading, and a blank cell is "".
+typedef struct {
+    const char *title; // "Instruction status", say. NULL if it continues the table before it.
+    size_t column_count;
+    Names cells;
+} StatusTable;
+
+// The state of a dynamically scheduled processor at the end of a cycle.
+typedef struct {
+    uint64_t cycle;
+    // It has the cycles from `earliest`, as far back as the history reaches, to `final`, when all
+    // that has run is finished. `latest_issue` is when the latest instruction was issued.
+    uint64_t earliest, latest_issue, final;
+    Array(StatusTable) tables; // Empty for other models, and before the first instruction.
+    Names notes;               // Sentences to go below them.
+    Arena arena;
+} CycleTables;
+
+enum { LATEST_ISSUE = 0 };
+
+// Takes a cycle or LATEST_ISSUE. For a cycle that it does not have, it gives the nearest.
+CycleTables cycle_tables_make(const Timing *timing, const Object *image, uint64_t cycle);
+void cycle_tables_format(Buffer *out, const CycleTables *tables);
+void cycle_tables_free(CycleTables *tables);
+
 // ---- Inside the caches ----
 
 #define NO_BLOCK UINT32_MAX
@@ -288,6 +399,7 @@ typedef struct {
     uint32_t block; // Its address divided by the block size, or NO_BLOCK if the way is empty.
     uint16_t way;
     bool is_dirty;
+    bool is_prefetched; // And not used since.
 } CacheLine;
 
 typedef struct {
@@ -298,6 +410,39 @@ typedef struct {
     MissKind kind;     // Of a miss, if misses are classified.
 } CacheAccess;
 
+// ---- Addresses without a program, for homework ----
+
+typedef struct {
+    CacheAccess access;
+    uint32_t prefetched; // A block, or NO_BLOCK,
+    CacheLine displaced; // and what that evicted.
+} CacheVisit;
+
+#define NO_PAGE NO_BLOCK
+
+typedef struct {
+    uint32_t page, frame;
+    bool is_resident, is_dirty;
+} Page;
+
+typedef struct {
+    CacheAccess lookup; // In the TLB, whose addresses and blocks are page numbers.
+    uint32_t frame;
+    bool is_fault;
+    Page evicted; // From memory, to make room. Otherwise its number is NO_PAGE.
+} Translation;
+
+// Each makes one access, as a load or store would: to the dcache, or through the data TLB.
+CacheVisit timing_visit_cache(Timing *timing, uint32_t address, bool is_write);
+Translation timing_translate(Timing *timing, uint32_t address, bool is_write);
+// Starts with a page in a frame, and perhaps in the TLB too, as if it had just been used. A page
+// that comes in later gets a frame above all of these. Nothing is counted.
+void timing_place_page(Timing *timing, uint32_t page, uint32_t frame, bool is_in_tlb);
+// The pages that have been used, in the order of their first use. NULL after the last.
+const Page *timing_page(const Timing *timing, size_t index);
+
+// ---- Looking at the caches ----
+
 // Good until the model next changes.
 typedef struct {
     uint32_t sets, ways;       // 0 if there is no such cache.
@@ -306,6 +451,7 @@ typedef struct {
 } CacheView;
 
 CacheView timing_cache(const Timing *timing, CacheName name);
+CacheView timing_tlb(const Timing *timing, TlbName name);
 // Each cache's figures, its latest access, and the sets around that one.
 void timing_format_caches(Buffer *out, const Timing *timing, const Object *image);
 
@@ -319,6 +465,7 @@ typedef struct {
     uint32_t address;  // The lowest that ran.
     uint64_t calls, instructions, cycles, mispredictions;
     uint64_t stalls[STALL_KIND_COUNT], misses[CACHE_COUNT];
+    uint64_t operand_waits; // After issue, on a dynamically scheduled processor.
 } ProfileRow;
 
 typedef Array(ProfileRow) ProfileRows; // Most cycles first.
@@ -347,7 +494,8 @@ typedef struct {
 // Every combination of some settings' values, each with its own model.
 typedef struct {
     Names settings;
-    Array(SweepPoint) points;
+    Array(SweepPoint) points; // The last setting changes fastest.
+    size_t first_count;       // How many values the first setting has.
     Arena arena;
 } Sweep;
 
@@ -355,6 +503,8 @@ typedef struct {
 // appending the reason to `problem`. Free the sweep either way.
 bool sweep_make(Sweep *sweep, const TimingConfig *base, const Names *lists, Buffer *problem);
 void sweep_format(Buffer *out, const Sweep *sweep, bool as_csv);
+// Cycles, and each rate of misses that varies, against the first setting.
+void sweep_format_svg(Buffer *out, const Sweep *sweep);
 void sweep_free(Sweep *sweep);
 
 #endif

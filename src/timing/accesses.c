@@ -1,13 +1,41 @@
-// The visits to the caches that may miss, and so freeze the processor.
+// The visits to the TLBs and caches that may miss, and so freeze the processor.
 
 #include "timing/accesses.h"
 
+static void translate(Timing *timing, TlbName name, uint32_t address, bool is_write) {
+    Translation found = translate_address(&timing->paging, name, address, is_write);
+    if (!found.lookup.is_hit) {
+        stall(timing, name == TLB_DATA ? STALL_DATA_TLB_MISS : STALL_FETCH_TLB_MISS,
+              timing->config.tlb_latency);
+    }
+    if (found.is_fault) {
+        stall(timing, name == TLB_DATA ? STALL_DATA_FAULT : STALL_FETCH_FAULT,
+              timing->config.page_fault_latency);
+    }
+}
+
 void time_fetch_slowly(Timing *timing, uint32_t address) {
+    const Cache *cache = &timing->hierarchy.caches[CACHE_INSTRUCTION];
     uint32_t block = address & timing->fetch_mask;
-    timing->fetched_block = block == timing->vector_block ? NO_BLOCK : block;
-    if (timing->config.caches[CACHE_INSTRUCTION].size) {
+    // The next fetch from this block may be passed over, unless it could change an order of use.
+    bool must_see_next = block == timing->vector_block;
+    if (timing->config.tlbs[TLB_INSTRUCTION].size) {
+        translate(timing, TLB_INSTRUCTION, address, false);
+        must_see_next |= timing->config.frames != 0;
+    }
+    if (cache->lines) {
         stall(timing, STALL_FETCH_MISS,
               hierarchy_access(&timing->hierarchy, CACHE_INSTRUCTION, (Access){address, 4}, false));
+        must_see_next |= cache->config.prefetches && !cache->latest.is_hit;
+    }
+    timing->fetched_block = must_see_next ? NO_BLOCK : block;
+}
+
+static OUT_OF_LINE void translate_data(Timing *timing, Access access, bool is_write) {
+    uint32_t page_size = timing->config.page_size;
+    translate(timing, TLB_DATA, access.address, is_write);
+    if (access.size > WIDEST_SCALAR && access.address % page_size + access.size > page_size) {
+        translate(timing, TLB_DATA, access.address + page_size, is_write);
     }
 }
 
@@ -25,8 +53,14 @@ static OUT_OF_LINE void access_each_block(Timing *timing, Access access, bool is
     }
 }
 
-// A scalar is one access, and a vector is one for each block that it touches.
+// A scalar is one access, and a vector is one for each page, and each block, that it touches.
 void access_data_slowly(Timing *timing, Access access, bool is_write) {
+    if (UNLIKELY(timing->config.tlbs[TLB_DATA].size)) {
+        translate_data(timing, access, is_write);
+        if (!timing->config.caches[CACHE_DATA].size) {
+            return;
+        }
+    }
     if (UNLIKELY(access.size > WIDEST_SCALAR)) {
         access_each_block(timing, access, is_write);
     } else {

@@ -1,4 +1,4 @@
-// An instruction's visits to the caches, which are the same in every kind of processor.
+// An instruction's visits to the TLBs and caches, which are the same in every kind of processor.
 
 #ifndef HILO_TIMING_ACCESSES_H
 #define HILO_TIMING_ACCESSES_H
@@ -15,7 +15,7 @@ ALWAYS_INLINE bool fetch_quickly(Timing *timing, uint32_t address) {
     }
     const Cache *cache = &timing->hierarchy.caches[CACHE_INSTRUCTION];
     uint32_t block = address & timing->fetch_mask;
-    if (block == timing->vector_block || (cache->lines && !cache_front_hit(cache, address))) {
+    if (block == timing->vector_block || (cache->is_visited && !cache_front_hit(cache, address))) {
         return false;
     }
     timing->fetched_block = block;
@@ -31,13 +31,9 @@ ALWAYS_INLINE void time_fetch(Timing *timing, uint32_t address) {
     }
 }
 
-ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, const Step *step,
-                                    bool is_write) {
+// Only for a dcache that is_visited.
+ALWAYS_INLINE void access_data(Timing *timing, Access access, bool is_write) {
     Cache *cache = &timing->hierarchy.caches[CACHE_DATA];
-    if (!cache->lines) {
-        return;
-    }
-    Access access = step_access(machine, step);
     CacheLine *line = cache_front_hit(cache, access.address);
     if (LIKELY(line && access.size <= WIDEST_SCALAR &&
                !(is_write && cache->config.writes_through))) {
@@ -45,6 +41,13 @@ ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, cons
         cache->figures.accesses++;
     } else {
         access_data_slowly(timing, access, is_write);
+    }
+}
+
+ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, const Step *step,
+                                    bool is_write) {
+    if (timing->hierarchy.caches[CACHE_DATA].is_visited) {
+        access_data(timing, step_access(machine, step), is_write);
     }
 }
 

@@ -12,8 +12,7 @@
 
 #include "timing/cache.h"
 
-void cache_open(Cache *cache, const TimingConfig *config, CacheName name) {
-    const CacheConfig *shape = &config->caches[name];
+void cache_open(Cache *cache, const CacheConfig *shape, uint32_t seed, bool classifies_misses) {
     if (!shape->size) {
         return;
     }
@@ -22,12 +21,13 @@ void cache_open(Cache *cache, const TimingConfig *config, CacheName name) {
                      .sets = blocks / shape->ways,
                      .block_bits = __builtin_ctz(shape->block),
                      .lines = allocate(blocks * sizeof(CacheLine)),
-                     .is_watched = config->classifies_misses,
-                     .random_state = config->seed};
+                     .is_visited = true,
+                     .is_watched = classifies_misses || shape->prefetches,
+                     .random_state = seed};
     for (uint32_t i = 0; i < blocks; i++) {
         cache->lines[i] = (CacheLine){NO_BLOCK, .way = shape->ways - 1 - i % shape->ways};
     }
-    if (config->classifies_misses) {
+    if (classifies_misses) {
         shadow_open(&cache->shadow, blocks);
     }
 }
@@ -70,6 +70,29 @@ static CacheLine *choose_victim(Cache *cache, CacheLine *set) {
     return set + ((cache->random_state >> 32) * cache->config.ways >> 32);
 }
 
+static CacheLine *bring_in(Cache *cache, CacheLine *set, uint32_t block, CacheLine *evicted) {
+    CacheLine *line = move_to_front(set, choose_victim(cache, set));
+    *evicted = *line;
+    *line = (CacheLine){block, .way = line->way};
+    return line;
+}
+
+void cache_prefetch(Cache *cache, uint32_t address) {
+    uint32_t block = address >> cache->block_bits;
+    bring_in(cache, set_of(cache, block), block, &cache->displaced)->is_prefetched = true;
+    cache->figures.prefetches++;
+}
+
+void cache_forget(Cache *cache, uint32_t address) {
+    CacheLine *line = cache_find(cache, address);
+    if (line) {
+        CacheLine *back = set_of(cache, line->block) + cache->config.ways - 1;
+        CacheLine emptied = {NO_BLOCK, .way = line->way};
+        memmove(line, line + 1, (back - line) * sizeof *line);
+        *back = emptied;
+    }
+}
+
 const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write) {
     uint32_t block = address >> cache->block_bits;
     bool allocates = !is_write || !cache->config.writes_around;
@@ -90,15 +113,17 @@ const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write) {
     cache->figures.misses += !line;
 
     if (access->is_fetched) {
-        line = move_to_front(set, choose_victim(cache, set));
-        access->evicted = *line;
-        *line = (CacheLine){block, .way = line->way};
+        line = bring_in(cache, set, block, &access->evicted);
     } else if (line && cache->config.replacement == REPLACE_LRU) {
         line = move_to_front(set, line);
     }
     if (line) {
         line->is_dirty |= is_write && !cache->config.writes_through;
         access->way = line->way;
+        if (UNLIKELY(line->is_prefetched)) {
+            line->is_prefetched = false;
+            cache->figures.useful_prefetches++;
+        }
     }
     return access;
 }

@@ -21,6 +21,9 @@ typedef struct {
 } ShadowCache;
 
 void shadow_open(ShadowCache *shadow, uint32_t block_count);
+// Each block that it has met has an entry in `blocks`, numbered from 1.
+uint32_t shadow_entry(ShadowCache *shadow, uint32_t block);
+uint32_t shadow_victim(const ShadowCache *shadow); // The entry that a miss would evict, or 0.
 // Makes the access, and says which kind of miss it is if the real cache misses.
 MissKind shadow_access(ShadowCache *shadow, uint32_t block, bool allocates);
 
@@ -30,24 +33,32 @@ typedef struct {
     CacheConfig config;
     uint32_t sets, block_bits;
     CacheLine *lines; // NULL if there is no such cache.
-    bool is_watched;  // The shadow or `latest` must hear of every access.
+    bool is_visited;  // There is such a cache, or a TLB in its place.
+    bool is_watched;  // Something must hear of every access: the shadow, `latest` or a TLB, say.
     CacheFigures figures;
     uint64_t random_state;
     ShadowCache shadow; // If misses are classified.
     CacheAccess latest;
+    CacheLine displaced; // By the latest prefetch.
 } Cache;
 
-void cache_open(Cache *cache, const TimingConfig *config, CacheName name);
+void cache_open(Cache *cache, const CacheConfig *shape, uint32_t seed, bool classifies_misses);
 const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write);
 CacheLine *cache_find(const Cache *cache, uint32_t address); // Or NULL. This is not an access.
+// Brings in a block that is absent, though nothing has asked for it yet.
+void cache_prefetch(Cache *cache, uint32_t address);
+void cache_forget(Cache *cache, uint32_t address); // Empties its way, if it is there.
 
 // Most accesses are to the block at the front of its set, and move nothing. Returns its line, or
 // NULL if the access needs cache_access. Where the number of sets is no power of two the mask may
 // pick the wrong set, but the block is then not found.
 ALWAYS_INLINE CacheLine *cache_front_hit(const Cache *cache, uint32_t address) {
+    if (UNLIKELY(cache->is_watched)) {
+        return NULL;
+    }
     uint32_t block = address >> cache->block_bits;
     CacheLine *front = &cache->lines[(block & (cache->sets - 1)) * cache->config.ways];
-    return LIKELY(front->block == block && !cache->is_watched) ? front : NULL;
+    return LIKELY(front->block == block) ? front : NULL;
 }
 
 // ---- All the levels (hierarchy.c) ----

@@ -14,24 +14,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// A tick at which something changes, and the cycles that are frozen just before it.
-typedef struct {
-    uint64_t tick, frozen;
-} Event;
-
-typedef Array(Event) Events;
-
 // ---- Rows ----
 
-static const char *instruction_text(Chart *chart, const Object *image, uint32_t word,
-                                    uint32_t address) {
+const char *instruction_text(Arena *arena, const Object *image, uint32_t word, uint32_t address) {
     Buffer target = {0};
     Buffer text = {0};
     Instruction instruction = instruction_decode(word, address);
     bool is_named = operation_has_delay_slot(instruction.operation) &&
                     image_format_address(&target, image, instruction.immediate);
     disassemble(&text, word, address, is_named ? buffer_text(&target) : NULL);
-    const char *copy = arena_copy_text(&chart->arena, buffer_text(&text));
+    const char *copy = arena_copy_text(arena, buffer_text(&text));
     buffer_free(&target);
     buffer_free(&text);
     return copy;
@@ -53,6 +45,10 @@ static void explain_stall(Chart *chart, const TimedInstruction *timed, StallCaus
                                           [STALL_RESULT] = "computes",
                                           [STALL_UNIT_RESULT] = "is still computing",
                                           [STALL_WRITE_ORDER] = "must write first"};
+    static const char *const MISSES[] = {
+        [STALL_FETCH_TLB_MISS] = "itlb miss", [STALL_FETCH_FAULT] = "page fault",
+        [STALL_FETCH_MISS] = "icache miss",   [STALL_DATA_TLB_MISS] = "tlb miss",
+        [STALL_DATA_FAULT] = "page fault",    [STALL_DATA_MISS] = "dcache miss"};
     const char *cycles = cycles_in_words(&chart->arena, timed->stalls[cause]);
     if (STALL_FORMS[cause].kind == STALLS_DATA) {
         Dependence late = cause == STALL_WRITE_ORDER ? timed->late_result : timed->late_source;
@@ -60,16 +56,63 @@ static void explain_stall(Chart *chart, const TimedInstruction *timed, StallCaus
                  late.writer, AWAITED[cause]);
     } else if (cause == STALL_BUSY_UNIT) {
         add_note(chart, "waits %s for the divider, which is busy", cycles);
+    } else if (cause == STALL_NO_UNIT || cause == STALL_NO_STATION) {
+        add_note(chart, "issues %s late: no %s %s is free", cycles, unit_name(timed->station_kind),
+                 cause == STALL_NO_UNIT ? "unit" : "station");
+    } else if (cause == STALL_FULL_BUFFER) {
+        add_note(chart, "issues %s late: the reorder buffer is full", cycles);
     } else if (STALL_FORMS[cause].kind == STALLS_MEMORY) {
-        add_note(chart, "%s miss: everything waits %s",
-                 cache_name(cause == STALL_FETCH_MISS ? CACHE_INSTRUCTION : CACHE_DATA), cycles);
+        add_note(chart, "%s: everything waits %s", MISSES[cause], cycles);
     }
 }
 
-static void explain_row(Chart *chart, const TimedInstruction *timed) {
+static void explain_wait(Chart *chart, const TimedInstruction *timed, WaitCause cause) {
+    const char *cycles = cycles_in_words(&chart->arena, timed->waits[cause]);
+    if (cause == WAIT_OPERAND) {
+        add_note(chart, "waits %s for %s, which #%" PRIu64 " writes (RAW)", cycles,
+                 register_name(timed->late_source.value), timed->late_source.writer);
+    } else if (cause == WAIT_READER) {
+        add_note(chart, "waits %s to write %s, which #%" PRIu64 " must read first (WAR)", cycles,
+                 register_name(timed->late_reader.value), timed->late_reader.writer);
+    } else {
+        add_note(chart, "waits %s for %s", cycles, WAIT_FORMS[cause].words);
+    }
+}
+
+static const char *reason_for_flush(const TimedInstruction *timed) {
+    if (timed->stalls[STALL_MISPREDICTION]) {
+        return "the branch went the other way";
+    }
+    if (timed->stalls[STALL_JUMP]) {
+        return "a jump's target is not known until ID";
+    }
+    if (timed->stalls[STALL_UNKNOWN_TARGET]) {
+        return "the branch target buffer missed";
+    }
+    if (timed->stalls[STALL_ANNULLED_SLOT]) {
+        return "a branch-likely was not taken";
+    }
+    return "an exception was taken";
+}
+
+static void explain_row(Chart *chart, const Timing *timing, const TimedInstruction *timed) {
+    if (timed->why_unpaired) {
+        add_note(chart, "cannot go with #%" PRIu64 ": %s", timed->number - 1, timed->why_unpaired);
+    }
+    if (!timing->model->record_flushed && timed_stalls(timed, STALLS_CONTROL)) {
+        add_note(chart, "issues %s late: %s",
+                 cycles_in_words(&chart->arena, timed_stalls(timed, STALLS_CONTROL)),
+                 timed->stalls[STALL_JUMP] ? "a jump's target was not predicted"
+                                           : reason_for_flush(timed));
+    }
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
         if (timed->stalls[cause]) {
             explain_stall(chart, timed, cause);
+        }
+    }
+    for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
+        if (timed->waits[cause]) {
+            explain_wait(chart, timed, cause);
         }
     }
     for (unsigned i = 0; i < timed->forward_count; i++) {
@@ -93,15 +136,15 @@ static void add_flushed_rows(Chart *chart, const Timing *timing, const TimedInst
     uint32_t count = timed_stalls(timed, STALLS_CONTROL);
     for (uint32_t i = 0; i < count; i++) {
         ChartRow row = {.timed.address = timed->wrong_path + 4 * i};
-        const char *reason = timing->model->record_flushed(previous, timed, i, &row.timed);
+        timing->model->record_flushed(previous, timed, i, &row.timed);
         row.timed.word = machine_word(machine, row.timed.address);
         const Section *section = image_section_at(image, row.timed.address);
         row.text = section && section_is_code(section) && !section->is_built_in
-                       ? instruction_text(chart, image, row.timed.word, row.timed.address)
+                       ? instruction_text(&chart->arena, image, row.timed.word, row.timed.address)
                        : "(what follows)";
         array_push(&chart->rows, row);
         if (i == 0) {
-            add_note(chart, "%u flushed: %s", count, reason);
+            add_note(chart, "%u flushed: %s", count, reason_for_flush(timed));
         }
     }
 }
@@ -112,26 +155,6 @@ static uint64_t row_end(const Chart *chart, const ChartRow *row) {
 }
 
 // ---- Columns ----
-
-// The tick after the one in which it reaches the data cache.
-static uint64_t after_memory(const Chart *chart, const TimedInstruction *timed) {
-    uint64_t end = timed->starts[chart->stages.count];
-    for (unsigned stage = 0; stage < chart->stages.count; stage++) {
-        if (chart->stages.items[stage].kind == STAGE_MEM) {
-            return earlier(timed->starts[stage] + 1, end);
-        }
-    }
-    return end;
-}
-
-static void list_freezes(Events *events, const Chart *chart, const TimedInstruction *timed) {
-    if (timed->stalls[STALL_FETCH_MISS]) {
-        array_push(events, (Event){timed->starts[0] + 1, timed->stalls[STALL_FETCH_MISS]});
-    }
-    if (timed->stalls[STALL_DATA_MISS]) {
-        array_push(events, (Event){after_memory(chart, timed), timed->stalls[STALL_DATA_MISS]});
-    }
-}
 
 static void list_moves(Events *events, const Chart *chart, const ChartRow *row) {
     const TimedInstruction *timed = &row->timed;
@@ -198,23 +221,20 @@ Chart chart_make(const Timing *timing, Machine *machine, const Object *image, ui
                  uint64_t last) {
     Chart chart = {.stages = timing_stages(timing)};
     Events events = {0};
-    uint64_t newest = earlier(timing->instructions, timing->history.last);
-    uint64_t oldest = newest - earlier(newest, timing->history.capacity) + 1;
-    uint64_t start = later(oldest, first - earlier(first, CHART_MARGIN));
-    for (uint64_t number = start; number <= newest; number++) {
+    uint64_t frozen_before = list_freezes(&events, timing);
+    last = earlier(last, timing->history.newest);
+    for (uint64_t number = later(later(first, 1), timing->history.first_exact); number <= last;
+         number++) {
         const TimedInstruction *timed = timing_recall(timing, number);
-        list_freezes(&events, &chart, timed);
-        if (number >= first && number <= last) {
-            if (chart.rows.count && timing->model->record_flushed) {
-                add_flushed_rows(&chart, timing, timed, machine, image);
-            }
-            const char *text = instruction_text(&chart, image, timed->word, timed->address);
-            array_push(&chart.rows, (ChartRow){.timed = *timed, .text = text});
-            explain_row(&chart, timed);
+        if (chart.rows.count && timing->model->record_flushed) {
+            add_flushed_rows(&chart, timing, timed, machine, image);
         }
+        const char *text = instruction_text(&chart.arena, image, timed->word, timed->address);
+        array_push(&chart.rows, (ChartRow){.timed = *timed, .text = text});
+        explain_row(&chart, timing, timed);
     }
     if (chart.rows.count) {
-        make_columns(&chart, &events, timing_recall(timing, start)->earlier_memory_stalls);
+        make_columns(&chart, &events, frozen_before);
         place_rows(&chart);
     }
     array_free(&events);
@@ -231,6 +251,11 @@ void chart_free(Chart *chart) {
 }
 
 // ---- Cells ----
+
+uint64_t tick_of_forward(const Chart *chart, const TimedInstruction *timed, Forward forward) {
+    bool is_store_data = chart->stages.items[forward.to].kind == STAGE_MEM;
+    return is_store_data ? timed->starts[forward.to] : timed->forward_tick;
+}
 
 ChartCell chart_cell(const Chart *chart, size_t row, size_t column) {
     const ChartRow *line = &chart->rows.items[row];
@@ -253,7 +278,9 @@ ChartCell chart_cell(const Chart *chart, size_t row, size_t column) {
         cell.kind = has_left ? CELL_EMPTY : CELL_FROZEN;
         return cell;
     }
-    cell.is_forwarded_to = timed->forward_count && when.tick == timed->forward_tick;
+    for (unsigned i = 0; i < timed->forward_count; i++) {
+        cell.is_forwarded_to |= when.tick == tick_of_forward(chart, timed, timed->forwards[i]);
+    }
     if (when.tick >= timed->starts[stage] + timed->work[stage] && !cell.is_forwarded_to) {
         cell.kind = CELL_STALLED;
     }

@@ -32,8 +32,15 @@ static size_t y_of(size_t row) {
     return TOP + row * CELL_HEIGHT;
 }
 
+void begin_svg(Buffer *out, size_t width, size_t height, const char *title, const char *style) {
+    buffer_format(out,
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" "
+                  "viewBox=\"0 0 %zu %zu\">\n<title>%s</title>\n%s",
+                  width, height, width, height, title, style);
+}
+
 // Labels are the user's, so they are escaped. Bytes past ASCII could be in any encoding.
-static void draw_text(Buffer *out, const char *style, size_t x, size_t y, const char *text) {
+void draw_svg_text(Buffer *out, const char *style, size_t x, size_t y, const char *text) {
     buffer_format(out, "<text class=\"%s\" x=\"%zu\" y=\"%zu\">", style, x, y);
     for (; *text; text++) {
         if (strchr("<>&", *text)) {
@@ -47,16 +54,16 @@ static void draw_text(Buffer *out, const char *style, size_t x, size_t y, const 
 
 static void draw_heading(const Canvas *canvas, Arena *arena) {
     const ChartColumn *columns = canvas->chart->columns.items;
-    draw_text(canvas->out, "note", BORDER, TOP - 10,
-              arena_format(arena, "From cycle %" PRIu64, columns[0].cycle));
+    draw_svg_text(canvas->out, "note", BORDER, TOP - 10,
+                  arena_format(arena, "From cycle %" PRIu64, columns[0].cycle));
     for (size_t i = 0; i < canvas->chart->columns.count; i++) {
         size_t middle = x_of(canvas, i) + (CELL_WIDTH - GAP) / 2;
         uint64_t cycle = columns[i].cycle;
-        draw_text(canvas->out, "cycle", middle, TOP - 10,
-                  arena_format(arena, "%.*" PRIu64, cycle < 100000 ? 1 : 5, cycle % 100000));
+        draw_svg_text(canvas->out, "cycle", middle, TOP - 10,
+                      arena_format(arena, "%.*" PRIu64, cycle < 100000 ? 1 : 5, cycle % 100000));
         if (columns[i].length > 1) {
-            draw_text(canvas->out, "cycle", middle, TOP - 26,
-                      arena_format(arena, "x%" PRIu64, columns[i].length));
+            draw_svg_text(canvas->out, "cycle", middle, TOP - 26,
+                          arena_format(arena, "x%" PRIu64, columns[i].length));
         }
     }
 }
@@ -76,8 +83,8 @@ static void draw_cell(const Canvas *canvas, size_t row, size_t column) {
                   "<rect x=\"%zu\" y=\"%zu\" width=\"%d\" height=\"%d\" rx=\"%d\" fill=\"%s\"/>\n",
                   x, y_of(row), CELL_WIDTH - GAP, CELL_HEIGHT - GAP, is_working ? 3 : 13,
                   is_working ? STAGE_COLOURS[cell.form->kind] : "#eceef1");
-    draw_text(canvas->out, is_working ? "cell" : "cycle", x + (CELL_WIDTH - GAP) / 2,
-              y_of(row) + 18, is_working ? chart_cell_text(cell) : WORDS[cell.kind]);
+    draw_svg_text(canvas->out, is_working ? "cell" : "cycle", x + (CELL_WIDTH - GAP) / 2,
+                  y_of(row) + 18, is_working ? chart_cell_text(cell) : WORDS[cell.kind]);
 }
 
 static const char *join_notes(Arena *arena, const ChartRow *row) {
@@ -96,14 +103,14 @@ static const char *row_label(Arena *arena, const ChartRow *row) {
 static void draw_row(const Canvas *canvas, Arena *arena, size_t index) {
     const ChartRow *row = &canvas->chart->rows.items[index];
     buffer_append_text(canvas->out, row->timed.number ? "<g>\n" : "<g class=\"flushed\">\n");
-    draw_text(canvas->out, "code", BORDER, y_of(index) + 18, row_label(arena, row));
+    draw_svg_text(canvas->out, "code", BORDER, y_of(index) + 18, row_label(arena, row));
     for (size_t column = row->first_column; column < row->end_column; column++) {
         draw_cell(canvas, index, column);
     }
     buffer_append_text(canvas->out, "</g>\n");
     if (row->notes.count) {
-        draw_text(canvas->out, "note", x_of(canvas, row->end_column) + GAP, y_of(index) + 18,
-                  join_notes(arena, row));
+        draw_svg_text(canvas->out, "note", x_of(canvas, row->end_column) + GAP, y_of(index) + 18,
+                      join_notes(arena, row));
     }
 }
 
@@ -113,7 +120,8 @@ static void draw_forwards(const Canvas *canvas, size_t index) {
     const TimedInstruction *timed = &rows[index].timed;
     for (unsigned i = 0; i < timed->forward_count; i++) {
         size_t column = rows[index].first_column;
-        while (!chart_cell(canvas->chart, index, column).is_forwarded_to) {
+        uint64_t tick = tick_of_forward(canvas->chart, timed, timed->forwards[i]);
+        while (canvas->chart->columns.items[column].tick < tick) {
             column++;
         }
         for (size_t writer = index; writer-- > 0;) {
@@ -139,10 +147,7 @@ void chart_format_svg(Buffer *out, const Chart *chart) {
     }
     width += canvas.left + BORDER;
     size_t height = y_of(chart->rows.count) + BORDER;
-    buffer_format(out,
-                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" "
-                  "viewBox=\"0 0 %zu %zu\">\n<title>Instructions by cycle</title>\n%s",
-                  width, height, width, height, STYLE);
+    begin_svg(out, width, height, "Instructions by cycle", STYLE);
     if (chart->rows.count) {
         draw_heading(&canvas, &arena);
     }

@@ -3,15 +3,19 @@
 
 #include "timing/model.h"
 
+#include <stdlib.h>
+
 // The running totals, before an instruction.
 typedef struct {
-    uint64_t stalls[STALL_CAUSE_COUNT], misses[CACHE_COUNT], mispredicted, shared_cycles;
+    uint64_t stalls[STALL_CAUSE_COUNT], waits[WAIT_CAUSE_COUNT], misses[CACHE_COUNT], mispredicted,
+        shared_cycles;
 } Totals;
 
 static Totals take_totals(const Timing *timing) {
     Totals totals = {.mispredicted = timing->branches.mispredicted,
                      .shared_cycles = timing->shared_cycles};
     memcpy(totals.stalls, timing->stalls, sizeof totals.stalls);
+    memcpy(totals.waits, timing->waits, sizeof totals.waits);
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         totals.misses[name] = timing->hierarchy.caches[name].figures.misses;
     }
@@ -20,19 +24,23 @@ static Totals take_totals(const Timing *timing) {
 
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed) {
     Totals before = take_totals(timing);
-    uint64_t clock = *timing->clock;
     timing->model->time(&timing->observer, machine, step);
     timed->number = timing->instructions;
-    for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
+    timed->has_stalled = memcmp(timing->stalls, before.stalls, sizeof before.stalls) != 0;
+    for (StallCause cause = 0; timed->has_stalled && cause < STALL_CAUSE_COUNT; cause++) {
         timed->stalls[cause] = timing->stalls[cause] - before.stalls[cause];
+    }
+    for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
+        timed->waits[cause] = timing->waits[cause] - before.waits[cause];
     }
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         timed->misses[name] = timing->hierarchy.caches[name].figures.misses - before.misses[name];
     }
-    timed->has_stalled = *timing->clock != clock;
     timed->is_mispredicted = timing->branches.mispredicted != before.mispredicted;
     timed->shares_cycle = timing->shared_cycles != before.shared_cycles;
-    timed->earlier_memory_stalls = before.stalls[STALL_FETCH_MISS] + before.stalls[STALL_DATA_MISS];
+    for (StallCause cause = STALL_FETCH_TLB_MISS; cause < STALL_CAUSE_COUNT; cause++) {
+        timed->earlier_memory_stalls += before.stalls[cause];
+    }
 }
 
 uint32_t timed_stalls(const TimedInstruction *timed, StallKind kind) {
@@ -45,6 +53,67 @@ uint32_t timed_stalls(const TimedInstruction *timed, StallKind kind) {
     return cycles;
 }
 
+// Where the first cycle is given, the book gives no last one for an address or a branch.
+bool timed_has_end(const TimedInstruction *timed, const StageForm *stage) {
+    bool computes = timed->class != CLASS_LOAD && timed->class != CLASS_STORE &&
+                    timed->class != CLASS_BRANCH && timed->class != CLASS_JUMP;
+    return stage->end_name && (computes || stage->hides_start);
+}
+
+// ---- Which records to keep ----
+
+// A miss stops the whole processor, so an instruction's cycles depend on all the others that were
+// in there with it. Behind a slow division, those may be hundreds.
+
+static TimedInstruction *record_of(const History *history, uint64_t number) {
+    return &history->records[number % history->capacity];
+}
+
+static uint64_t end_of(const Timing *timing, const TimedInstruction *timed) {
+    return timed->starts[timing->model->stages.count];
+}
+
+// Moves on from instruction `from` to the oldest that had not finished when `number` began.
+static uint64_t oldest_beside(const Timing *timing, uint64_t from, uint64_t number) {
+    uint64_t start = record_of(&timing->history, number)->starts[0];
+    while (from < number && end_of(timing, record_of(&timing->history, from)) <= start) {
+        from++;
+    }
+    return from;
+}
+
+static void grow_history(History *history) {
+    History old = *history;
+    history->capacity *= 2;
+    history->records = allocate(history->capacity * sizeof(TimedInstruction));
+    for (uint64_t number = old.oldest; number <= old.newest; number++) {
+        *record_of(history, number) = *record_of(&old, number);
+    }
+    free(old.records);
+}
+
+static void keep_record(Timing *timing, const TimedInstruction *timed) {
+    History *history = &timing->history;
+    if (timed->number - history->oldest == history->capacity) {
+        grow_history(history);
+    }
+    *record_of(history, timed->number) = *timed;
+    history->newest = timed->number;
+    if (history->wanted_cycle &&
+        timed->starts[0] + timed->earlier_memory_stalls >= history->wanted_cycle) {
+        history->last = timed->number + history->count / 4;
+        history->wanted_cycle = 0;
+    }
+    if (timed->number > history->last) {
+        history->is_open = timed->starts[0] <= history->horizon + history->overrun;
+        return;
+    }
+    history->horizon = later(history->horizon, end_of(timing, timed));
+    history->first_asked = timed->number - earlier(timed->number, history->count) + 1;
+    history->first_exact = oldest_beside(timing, history->first_exact, history->first_asked);
+    history->oldest = oldest_beside(timing, history->oldest, history->first_exact);
+}
+
 static void time_in_detail(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     timing->fetched_block = NO_BLOCK; // The icache must see each fetch.
@@ -54,22 +123,36 @@ static void time_in_detail(Observer *observer, Machine *machine, const Step *ste
     if (timing->sites.is_kept) {
         profile_count(&timing->sites, &timed, machine, step);
     }
-    if (is_recorded(timing, &timed)) {
+    if (is_recording(timing)) {
         timed.word = machine_word(machine, timed.address);
-        timing->history.records[timed.number % timing->history.capacity] = timed;
+        keep_record(timing, &timed);
     } else if (!timing->sites.is_kept) {
         stop_recording(timing);
     }
 }
 
 void timing_keep_history(Timing *timing, uint32_t count, uint64_t last) {
-    timing->history = (History){
-        .records = allocate(count * sizeof(TimedInstruction)), .capacity = count, .last = last};
+    enum { USUALLY_BESIDE = 16 };
+    uint32_t capacity = count + USUALLY_BESIDE;
+    timing->history = (History){.records = allocate(capacity * sizeof(TimedInstruction)),
+                                .capacity = capacity,
+                                .count = count,
+                                .last = last,
+                                .oldest = 1,
+                                .first_asked = 1,
+                                .first_exact = 1,
+                                .is_open = true};
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         timing->hierarchy.caches[name].is_watched = true;
     }
     timing->observer.after_step = time_in_detail;
     timing->observer.after_class = NULL;
+}
+
+void timing_keep_cycles(Timing *timing, uint64_t first, uint64_t last) {
+    timing_keep_history(timing, CHART_MARGIN, UINT64_MAX);
+    timing->history.wanted_cycle = first;
+    timing->history.overrun = last - first;
 }
 
 void timing_keep_profile(Timing *timing) {
@@ -83,6 +166,38 @@ const TimedInstruction *timing_recall(const Timing *timing, uint64_t number) {
     if (number == 0 || !history->records) {
         return NULL;
     }
-    const TimedInstruction *timed = &history->records[number % history->capacity];
+    const TimedInstruction *timed = record_of(history, number);
     return timed->number == number ? timed : NULL;
+}
+
+// ---- When misses stop the processor ----
+
+// The tick after the one in which it reaches the data cache: in MEM, or else in EX.
+static uint64_t after_memory(Stages stages, const TimedInstruction *timed) {
+    unsigned found = 0;
+    for (unsigned stage = 0; stage < stages.count; stage++) {
+        if (stages.items[stage].kind == STAGE_EX || stages.items[stage].kind == STAGE_MEM) {
+            found = stage;
+        }
+    }
+    return earlier(timed->starts[found] + 1, timed->starts[stages.count]);
+}
+
+uint64_t list_freezes(Events *events, const Timing *timing) {
+    const History *history = &timing->history;
+    if (history->newest == 0) {
+        return 0;
+    }
+    for (uint64_t number = history->oldest; number <= history->newest; number++) {
+        const TimedInstruction *timed = record_of(history, number);
+        for (StallCause cause = STALL_FETCH_TLB_MISS; cause < STALL_CAUSE_COUNT; cause++) {
+            if (timed->stalls[cause]) {
+                uint64_t tick = cause <= STALL_FETCH_MISS
+                                    ? timed->starts[0] + 1
+                                    : after_memory(timing->model->stages, timed);
+                array_push(events, (Event){tick, timed->stalls[cause]});
+            }
+        }
+    }
+    return record_of(history, history->oldest)->earlier_memory_stalls;
 }

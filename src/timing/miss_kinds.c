@@ -12,7 +12,7 @@ const char *const MISS_KIND_NAMES[MISS_KIND_COUNT] = {"compulsory", "capacity", 
 // Entry 0 is no block. It closes the ring, between the newest block and the oldest.
 enum { ANCHOR = 0 };
 
-static uint32_t entry_of(ShadowCache *shadow, uint32_t block) {
+uint32_t shadow_entry(ShadowCache *shadow, uint32_t block) {
     uint32_t entry = key_index_number(&shadow->index, block);
     if (entry == shadow->blocks.count) {
         array_push(&shadow->blocks, (ShadowBlock){0});
@@ -22,7 +22,11 @@ static uint32_t entry_of(ShadowCache *shadow, uint32_t block) {
 
 void shadow_open(ShadowCache *shadow, uint32_t block_count) {
     *shadow = (ShadowCache){.room = block_count};
-    entry_of(shadow, NO_BLOCK);
+    shadow_entry(shadow, NO_BLOCK);
+}
+
+uint32_t shadow_victim(const ShadowCache *shadow) {
+    return shadow->room ? ANCHOR : shadow->blocks.items[ANCHOR].newer;
 }
 
 static void drop(ShadowCache *shadow, uint32_t entry) {
@@ -36,7 +40,7 @@ static void drop(ShadowCache *shadow, uint32_t entry) {
 static void hold_as_newest(ShadowCache *shadow, uint32_t entry) {
     ShadowBlock *blocks = shadow->blocks.items;
     if (shadow->room == 0) {
-        drop(shadow, blocks[ANCHOR].newer);
+        drop(shadow, shadow_victim(shadow));
     }
     blocks[entry] = (ShadowBlock){ANCHOR, blocks[ANCHOR].older, true, true};
     blocks[blocks[ANCHOR].older].newer = entry;
@@ -45,7 +49,7 @@ static void hold_as_newest(ShadowCache *shadow, uint32_t entry) {
 }
 
 MissKind shadow_access(ShadowCache *shadow, uint32_t block, bool allocates) {
-    uint32_t entry = entry_of(shadow, block);
+    uint32_t entry = shadow_entry(shadow, block);
     ShadowBlock before = shadow->blocks.items[entry];
     if (before.is_held) {
         drop(shadow, entry);

@@ -11,6 +11,7 @@
 #define HILO_TIMING_MODEL_H
 
 #include "timing/cache.h"
+#include "timing/paging.h"
 #include "timing/predictor.h"
 
 // ---- The interface ----
@@ -29,12 +30,12 @@ typedef struct {
     StepHandler *time;
     StepHandler *const *time_by_class; // Optional, for speed: see Observer.
     // The same for a chart or profile. It calls time_with_costs, and then fills in the rest of
-    // `timed`: whom to blame for a control stall and, if is_recorded, its stages.
+    // `timed`: whom to blame for a control stall and, if is_recording, its stages.
     void (*record)(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
     // Fills in the stages of the instruction that was fetched by mistake, `index` places after
-    // `previous`, and says why it was flushed. NULL if the chart is to show none.
-    const char *(*record_flushed)(const TimedInstruction *previous, const TimedInstruction *timed,
-                                  unsigned index, TimedInstruction *flushed);
+    // `previous`. NULL if the chart is to show none.
+    void (*record_flushed)(const TimedInstruction *previous, const TimedInstruction *timed,
+                           unsigned index, TimedInstruction *flushed);
 } TimingModel;
 
 // The textbook's, in picoseconds: the slowest stage, and all the steps of a load.
@@ -43,15 +44,24 @@ enum { STAGE_TIME = 200, LOAD_TIME = 800 };
 #define DECLARE_MODEL(NAME, text) extern const TimingModel NAME##_MODEL;
 TIMING_MODELS(DECLARE_MODEL)
 #undef DECLARE_MODEL
+extern const TimingModel TWO_ISSUE_MODEL; // The pipeline, with an issue_width of 2.
 
 Timing *timing_new_model(const TimingModel *model, const TimingConfig *config);
 
 // ---- What every model has ----
 
+// The instructions that were asked for are `count`, and end with `last` or the newest.
 typedef struct {
-    TimedInstruction *records; // A ring, by number.
-    uint32_t capacity;
+    TimedInstruction *records; // A ring, by number, from `oldest` to `newest`.
+    uint32_t capacity, count;
     uint64_t last;
+    uint64_t oldest, newest;
+    uint64_t first_asked;
+    uint64_t first_exact; // The oldest whose cycles can still be worked out.
+    uint64_t horizon;     // Recording goes on past `last`, to this tick and `overrun` more.
+    uint64_t overrun;
+    uint64_t wanted_cycle; // If it is not 0, `last` is set when this cycle comes.
+    bool is_open;
 } History;
 
 // What the instruction at each address has cost.
@@ -76,6 +86,8 @@ struct Timing {
     Hierarchy hierarchy;
     uint64_t stalls[STALL_CAUSE_COUNT];
     BranchFigures branches;
+    uint64_t waits[WAIT_CAUSE_COUNT];
+    Paging paging;
 
     TimingConfig config;
     History history;
@@ -108,9 +120,93 @@ static inline void stop_recording(Timing *timing) {
 // Calls the model's `time`, and notes in `timed` its number, stalls, misses and misprediction.
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
 
-static inline bool is_recorded(const Timing *timing, const TimedInstruction *timed) {
-    return timed->number <= timing->history.last;
+static inline bool is_recording(const Timing *timing) {
+    return timing->history.is_open;
 }
+
+// A tick at which something changes, and the cycles that are frozen just before it.
+typedef struct {
+    uint64_t tick, frozen;
+} Event;
+
+typedef Array(Event) Events;
+
+// Adds the misses of all the history. Returns the frozen cycles that came before those.
+uint64_t list_freezes(Events *events, const Timing *timing);
+
+// settings.c
+const char *unit_name(UnitKind kind); // "integer", say.
+
+// chart_svg.c
+void begin_svg(Buffer *out, size_t width, size_t height, const char *title, const char *style);
+void draw_svg_text(Buffer *out, const char *style, size_t x, size_t y, const char *text);
+
+// chart.c
+uint64_t tick_of_forward(const Chart *chart, const TimedInstruction *timed, Forward forward);
+const char *instruction_text(Arena *arena, const Object *image, uint32_t word, uint32_t address);
+
+// Whether a load or store needs this source to work out its address.
+ALWAYS_INLINE bool is_in_address(const Instruction *instruction, Register source) {
+    return source == instruction->rs ||
+           (source == instruction->rt &&
+            INSTRUCTION_FORMS[instruction->operation].reads[1] == OPERAND_INDEX);
+}
+
+// Counts a conditional branch, and returns whether it was mispredicted.
+ALWAYS_INLINE bool predict_branch(Timing *timing, const Step *step) {
+    bool taken = step->outcome == OUTCOME_TAKEN;
+    timing->branches.executed++;
+    timing->branches.taken += taken;
+    return predict_direction(&timing->predictor, &step->decoded->instruction, taken) != taken;
+}
+
+// No step tells of an interrupt, so it and a trap are both known by the arrival at the handler.
+ALWAYS_INLINE bool enters_handler(const Timing *timing, const Machine *machine, uint32_t address) {
+    return UNLIKELY(address == machine->exception_vector) && machine->exception_vector &&
+           timing->instructions > 0;
+}
+
+// Fetching went the wrong way, so an instruction cannot enter ID, or issue, before `cycle`.
+typedef struct {
+    uint64_t cycle;
+    StallCause cause;
+    uint32_t source, wrong_path;
+} Redirect;
+
+// For speed, a model may be compiled once for each class of instruction. This makes CLASS_TIMERS
+// from `fetched`, which is inlined and takes the class, and `slowly`, which is a StepHandler.
+#define DEFINE_CLASS_TIMERS(fetched, slowly)                                                       \
+    CLASS_TIMER(time_alu, CLASS_ALU, fetched, slowly)                                              \
+    CLASS_TIMER(time_load, CLASS_LOAD, fetched, slowly)                                            \
+    CLASS_TIMER(time_store, CLASS_STORE, fetched, slowly)                                          \
+    CLASS_TIMER(time_branch, CLASS_BRANCH, fetched, slowly)                                        \
+    CLASS_TIMER(time_jump, CLASS_JUMP, fetched, slowly)                                            \
+    CLASS_TIMER(time_multiply, CLASS_MULTIPLY, fetched, slowly)                                    \
+    CLASS_TIMER(time_divide, CLASS_DIVIDE, fetched, slowly)                                        \
+    CLASS_TIMER(time_float_add, CLASS_FLOAT_ADD, fetched, slowly)                                  \
+    CLASS_TIMER(time_float_multiply, CLASS_FLOAT_MULTIPLY, fetched, slowly)                        \
+    CLASS_TIMER(time_float_divide, CLASS_FLOAT_DIVIDE, fetched, slowly)                            \
+    static StepHandler *const CLASS_TIMERS[CLASS_COUNT] = {                                        \
+        [CLASS_ALU] = time_alu,                                                                    \
+        [CLASS_LOAD] = time_load,                                                                  \
+        [CLASS_STORE] = time_store,                                                                \
+        [CLASS_BRANCH] = time_branch,                                                              \
+        [CLASS_JUMP] = time_jump,                                                                  \
+        [CLASS_MULTIPLY] = time_multiply,                                                          \
+        [CLASS_DIVIDE] = time_divide,                                                              \
+        [CLASS_FLOAT_ADD] = time_float_add,                                                        \
+        [CLASS_FLOAT_MULTIPLY] = time_float_multiply,                                              \
+        [CLASS_FLOAT_DIVIDE] = time_float_divide,                                                  \
+        [CLASS_SYSTEM] = (slowly)}
+
+#define CLASS_TIMER(name, class, fetched, slowly)                                                  \
+    static void name(Observer *observer, Machine *machine, const Step *step) {                     \
+        if (LIKELY(fetch_quickly((Timing *)observer, step->decoded->instruction.address))) {       \
+            fetched((Timing *)observer, machine, step, class);                                     \
+        } else {                                                                                   \
+            slowly(observer, machine, step);                                                       \
+        }                                                                                          \
+    }
 
 // pipeline_record.c: IF, ID, EX, MEM and WB.
 extern const StageForm FIVE_STAGES[STAGE_COUNT];

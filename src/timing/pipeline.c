@@ -38,12 +38,12 @@ static size_t pipeline_size(const TimingConfig *config) {
 }
 
 // The first instruction leaves WB four cycles after it was fetched.
-static uint64_t pipeline_fill(const Timing *timing) {
+uint64_t pipeline_fill(const Timing *timing) {
     (void)timing;
     return STAGE_COUNT - 1;
 }
 
-static void pipeline_open(Timing *timing) {
+void pipeline_open(Timing *timing) {
     enum { MEM_AND_WB = 2 };
     const TimingConfig *config = &timing->config;
     Pipeline *pipeline = pipeline_of(timing);
@@ -59,6 +59,7 @@ static void pipeline_open(Timing *timing) {
     // Without forwarding every register is read in ID, and result_delay allows for that.
     pipeline->needs_in_id[CLASS_JUMP] = config->forwarding;
     pipeline->needs_in_id[CLASS_BRANCH] = config->forwarding && config->branch_stage == STAGE_ID;
+    pipeline->store_data_slack = config->forwarding && config->store_data_stage == STAGE_MEM;
 }
 
 // Stalls from `cycle` until `earliest`, if that is later. Returns when the wait is over.
@@ -129,11 +130,7 @@ static OUT_OF_LINE void redirect_branch(Timing *timing, const Machine *machine, 
 }
 
 ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const Step *step) {
-    bool taken = step->outcome == OUTCOME_TAKEN;
-    timing->branches.executed++;
-    timing->branches.taken += taken;
-    if (UNLIKELY(predict_direction(&timing->predictor, &step->decoded->instruction, taken) !=
-                 taken)) {
+    if (UNLIKELY(predict_branch(timing, step))) {
         redirect_branch(timing, machine, step, true);
     } else if (UNLIKELY(step->outcome == OUTCOME_SKIP_SLOT || timing->predictor.guesses_targets)) {
         redirect_branch(timing, machine, step, false);
@@ -158,6 +155,20 @@ ALWAYS_INLINE uint64_t wait_for_sources(Timing *timing, const uint8_t *sources,
         latest = later(latest, board[*sources]);
     }
     return stall_until(timing, latest % DATA_CAUSES, leave, latest / DATA_CAUSES + needs_in_id);
+}
+
+// The latest entry on the scoreboard among a store's sources. Its data may come a cycle later than
+// its address, if that is needed only in MEM.
+ALWAYS_INLINE uint64_t latest_for_store(const Pipeline *pipeline, const Decoded *store) {
+    uint64_t latest = 0;
+    for (const uint8_t *source = store->registers.reads; *source; source++) {
+        uint64_t entry = pipeline->scoreboard[*source];
+        if (entry && !is_in_address(&store->instruction, *source)) {
+            entry -= pipeline->store_data_slack * DATA_CAUSES;
+        }
+        latest = later(latest, entry);
+    }
+    return latest;
 }
 
 // Write after write: a quick instruction must not finish before a slow one with the same result.
@@ -186,9 +197,8 @@ ALWAYS_INLINE uint64_t wait_for_divider(Timing *timing, InstructionClass class, 
 // ---- One instruction ----
 
 // Returns the cycle in which the instruction leaves ID.
-ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const uint8_t *sources,
-                                      const uint8_t *results, InstructionClass class, Unit unit,
-                                      uint32_t latency) {
+ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const Decoded *decoded,
+                                      InstructionClass class, Unit unit, uint32_t latency) {
     Pipeline *pipeline = pipeline_of(timing);
     uint64_t leave = pipeline->leave + 1;
     bool may_need_in_id = unit == INTEGER_UNIT && (class == CLASS_BRANCH || class == CLASS_JUMP);
@@ -197,21 +207,43 @@ ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const uint8_t *sources,
     }
     const Redirect *pending = &pipeline->redirects[timing->instructions % 2];
     leave = stall_until(timing, pending->cause, leave, pending->cycle);
-    leave = wait_for_sources(timing, sources, may_need_in_id ? pipeline->needs_in_id[class] : 0,
-                             unit != INTEGER_UNIT, leave);
+    if (class == CLASS_STORE && UNLIKELY(pipeline->store_data_slack)) {
+        uint64_t latest = latest_for_store(pipeline, decoded);
+        leave = stall_until(timing, latest % DATA_CAUSES, leave, latest / DATA_CAUSES);
+    } else {
+        leave = wait_for_sources(timing, decoded->registers.reads,
+                                 may_need_in_id ? pipeline->needs_in_id[class] : 0,
+                                 unit != INTEGER_UNIT, leave);
+    }
     if (UNLIKELY(leave + latency < pipeline->hazard_free_from)) {
-        leave = keep_writes_in_order(timing, results, latency, leave);
+        leave = keep_writes_in_order(timing, decoded->registers.writes, latency, leave);
     }
     return unit == DIVIDER ? wait_for_divider(timing, class, latency, leave) : leave;
 }
 
+bool would_stall(Timing *timing, const Decoded *decoded, uint64_t leave) {
+    const Pipeline *pipeline = pipeline_of(timing);
+    InstructionClass class = decoded->class;
+    bool stalls = pipeline->redirects[(timing->instructions + 1) % 2].cycle > leave ||
+                  pipeline->unit_done[class] > leave;
+    for (const uint8_t *source = decoded->registers.reads; *source; source++) {
+        uint64_t entry = class == CLASS_STORE ? latest_for_store(pipeline, decoded)
+                                              : pipeline->scoreboard[*source];
+        stalls |= entry / DATA_CAUSES + pipeline->needs_in_id[class] > leave;
+    }
+    for (const uint8_t *result = decoded->registers.writes; *result; result++) {
+        stalls |= pipeline->computed[*result] >= leave + timing->config.latencies[class];
+    }
+    return stalls;
+}
+
 // Takes an instruction through ID, and enters its results on the scoreboard.
-ALWAYS_INLINE void issue(Timing *timing, const uint8_t *sources, const uint8_t *results,
-                         InstructionClass class) {
+ALWAYS_INLINE void issue(Timing *timing, const Decoded *decoded, InstructionClass class) {
+    const uint8_t *results = decoded->registers.writes;
     Pipeline *pipeline = pipeline_of(timing);
     Unit unit = unit_for(class);
     uint32_t latency = unit == INTEGER_UNIT ? 1 : timing->config.latencies[class];
-    uint64_t leave = settle_hazards(timing, sources, results, class, unit, latency);
+    uint64_t leave = settle_hazards(timing, decoded, class, unit, latency);
     pipeline->leave = leave;
     if (unit != INTEGER_UNIT || class == CLASS_LOAD) {
         pipeline->hazard_free_from = later(pipeline->hazard_free_from, leave + latency + 1);
@@ -229,7 +261,7 @@ ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const St
                                 InstructionClass class) {
     const Decoded *decoded = step->decoded;
     timing->instructions++;
-    issue(timing, decoded->registers.reads, decoded->registers.writes, class);
+    issue(timing, decoded, class);
     if (class == CLASS_LOAD || class == CLASS_STORE) {
         time_data_access(timing, machine, step, class == CLASS_STORE);
     } else if (class == CLASS_BRANCH) {
@@ -242,48 +274,14 @@ ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const St
     }
 }
 
-static StepHandler time_pipelined;
+// Most instructions need no more than time_fetched, with their class known to the compiler.
+DEFINE_CLASS_TIMERS(time_fetched, time_pipelined);
 
-// Most instructions need no more than this, with their class known to the compiler.
-#define CLASS_TIMER(name, class)                                                                   \
-    static void name(Observer *observer, Machine *machine, const Step *step) {                     \
-        if (LIKELY(fetch_quickly((Timing *)observer, step->decoded->instruction.address))) {       \
-            time_fetched((Timing *)observer, machine, step, class);                                \
-        } else {                                                                                   \
-            time_pipelined(observer, machine, step);                                               \
-        }                                                                                          \
-    }
-
-CLASS_TIMER(time_alu, CLASS_ALU)
-CLASS_TIMER(time_load, CLASS_LOAD)
-CLASS_TIMER(time_store, CLASS_STORE)
-CLASS_TIMER(time_branch, CLASS_BRANCH)
-CLASS_TIMER(time_jump, CLASS_JUMP)
-CLASS_TIMER(time_multiply, CLASS_MULTIPLY)
-CLASS_TIMER(time_divide, CLASS_DIVIDE)
-CLASS_TIMER(time_float_add, CLASS_FLOAT_ADD)
-CLASS_TIMER(time_float_multiply, CLASS_FLOAT_MULTIPLY)
-CLASS_TIMER(time_float_divide, CLASS_FLOAT_DIVIDE)
-
-static StepHandler *const CLASS_TIMERS[CLASS_COUNT] = {[CLASS_ALU] = time_alu,
-                                                       [CLASS_LOAD] = time_load,
-                                                       [CLASS_STORE] = time_store,
-                                                       [CLASS_BRANCH] = time_branch,
-                                                       [CLASS_JUMP] = time_jump,
-                                                       [CLASS_MULTIPLY] = time_multiply,
-                                                       [CLASS_DIVIDE] = time_divide,
-                                                       [CLASS_FLOAT_ADD] = time_float_add,
-                                                       [CLASS_FLOAT_MULTIPLY] = time_float_multiply,
-                                                       [CLASS_FLOAT_DIVIDE] = time_float_divide,
-                                                       [CLASS_SYSTEM] = time_pipelined};
-
-// A trap or an interrupt is taken in MEM, and flushes the three instructions behind. No step tells
-// of an interrupt, so both are known by the arrival at the handler.
-static OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
+// A trap or an interrupt is taken in MEM, and flushes the three instructions behind.
+OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     uint32_t address = step->decoded->instruction.address;
-    if (UNLIKELY(address == machine->exception_vector) && machine->exception_vector &&
-        timing->instructions > 0) {
+    if (enters_handler(timing, machine, address)) {
         redirect(timing, 1, STAGE_MEM, STALL_EXCEPTION, 0, 0);
     }
     time_fetch(timing, address);

@@ -7,13 +7,6 @@
 
 // Times here leave memory stalls aside, since those hold up everything alike.
 
-// Fetching went the wrong way, so an instruction cannot enter ID before `cycle`.
-typedef struct {
-    uint64_t cycle;
-    StallCause cause;
-    uint32_t source, wrong_path;
-} Redirect;
-
 enum { DATA_CAUSES = 4 };
 _Static_assert((int)STALL_UNIT_RESULT < DATA_CAUSES, "the scoreboard holds the cause of a stall");
 
@@ -37,6 +30,7 @@ typedef struct {
     uint64_t scoreboard[REGISTER_COUNT];
     uint64_t result_delay[CLASS_COUNT]; // From its writer's `leave`, in the same form.
     uint64_t needs_in_id[CLASS_COUNT];  // 1 if a forwarded value is needed in ID.
+    uint64_t store_data_slack;          // 1 if a store's data can be forwarded to MEM.
 
     // The last cycle in EX of the multi-cycle units: for each register, and each divider.
     uint64_t computed[REGISTER_COUNT], unit_done[CLASS_COUNT];
@@ -48,8 +42,16 @@ ALWAYS_INLINE Pipeline *pipeline_of(Timing *timing) {
     return (Pipeline *)timing->state;
 }
 
+// pipeline.c
+void pipeline_open(Timing *timing);
+uint64_t pipeline_fill(const Timing *timing);
+StepHandler time_pipelined;
+// Whether the next instruction would have to stall, if it were in ID in that cycle.
+bool would_stall(Timing *timing, const Decoded *decoded, uint64_t leave);
+
+// pipeline_record.c
 void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
-const char *record_flushed(const TimedInstruction *previous, const TimedInstruction *timed,
-                           unsigned index, TimedInstruction *flushed);
+void record_flushed(const TimedInstruction *previous, const TimedInstruction *timed, unsigned index,
+                    TimedInstruction *flushed);
 
 #endif

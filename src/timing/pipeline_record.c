@@ -2,11 +2,11 @@
 
 #include "timing/pipeline.h"
 
-const StageForm FIVE_STAGES[STAGE_COUNT] = {{"IF", "IF", "IF/ID", STAGE_IF},
-                                            {"ID", "ID", "ID/EX", STAGE_ID},
-                                            {"EX", "EX", "EX/MEM", STAGE_EX},
-                                            {"MEM", "MEM", "MEM/WB", STAGE_MEM},
-                                            {"WB", "WB", NULL, STAGE_WB}};
+const StageForm FIVE_STAGES[STAGE_COUNT] = {{"IF", "IF", "IF/ID", .kind = STAGE_IF},
+                                            {"ID", "ID", "ID/EX", .kind = STAGE_ID},
+                                            {"EX", "EX", "EX/MEM", .kind = STAGE_EX},
+                                            {"MEM", "MEM", "MEM/WB", .kind = STAGE_MEM},
+                                            {"WB", "WB", NULL, .kind = STAGE_WB}};
 
 // An instruction stalls only in IF and ID. It may work for several cycles in EX.
 static void note_work(TimedInstruction *timed, uint32_t latency) {
@@ -26,6 +26,9 @@ static void note_stages(TimedInstruction *timed, Timing *timing, uint64_t before
     // IF is free once the instruction before has moved on, but may then go the wrong way.
     if (bubbles || !previous) {
         starts[STAGE_IF] = starts[STAGE_ID] - 1;
+    } else if (timed->shares_cycle) {
+        starts[STAGE_IF] = later(previous->starts[STAGE_IF] + 1, redirected) - 1;
+        starts[STAGE_ID] = later(previous->starts[STAGE_ID], redirected);
     } else {
         starts[STAGE_IF] = later(previous->starts[STAGE_ID] + 1, redirected) - 1;
     }
@@ -47,7 +50,11 @@ static void note_forwards(TimedInstruction *timed, const Pipeline *pipeline,
         for (unsigned i = 0; i < timed->forward_count; i++) {
             is_new &= timed->forwards[i].writer != writer.number;
         }
-        if (is_new) {
+        // Only a store's data can come too late for EX.
+        if (is_new && writer.ready / DATA_CAUSES > pipeline->leave) {
+            timed->forwards[timed->forward_count++] =
+                (Forward){writer.number, *source, STAGE_MEM, STAGE_MEM};
+        } else if (is_new) {
             Stage from = writer.write_back == timed->forward_tick ? STAGE_MEM : STAGE_EX;
             timed->forwards[timed->forward_count++] =
                 (Forward){writer.number, *source, from, needed_in};
@@ -72,6 +79,15 @@ static Dependence find_latest(const Pipeline *pipeline, const uint8_t *registers
 
 static void note_dependences(TimedInstruction *timed, Pipeline *pipeline, const Decoded *decoded) {
     timed->late_source = find_latest(pipeline, decoded->registers.reads, false);
+    // A store's address is needed before its data, and so may be the cause although it came first.
+    for (const uint8_t *source = decoded->registers.reads; *source; source++) {
+        Writer writer = pipeline->writers[*source];
+        if (decoded->class == CLASS_STORE && pipeline->store_data_slack &&
+            is_in_address(&decoded->instruction, *source) &&
+            writer.ready / DATA_CAUSES == pipeline->leave) {
+            timed->late_source = (Dependence){writer.number, *source};
+        }
+    }
     timed->late_result = find_latest(pipeline, decoded->registers.writes, true);
     for (const uint8_t *result = decoded->registers.writes; *result; result++) {
         pipeline->writers[*result] =
@@ -93,7 +109,7 @@ void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedI
         timed->wrong_path = previous && previous->has_trapped ? previous->address + 4
                                                               : machine->processor.cp0[CP0_EPC];
     }
-    if (is_recorded(timing, timed)) {
+    if (is_recording(timing)) {
         Decoded decoded = timed->has_trapped ? without_effects(step->decoded) : *step->decoded;
         note_stages(timed, timing, before, redirect.cycle, decoded.class);
         note_forwards(timed, pipeline, &decoded);
@@ -103,25 +119,9 @@ void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedI
 
 // ---- The wrong path ----
 
-static const char *reason_for_flush(const TimedInstruction *timed) {
-    if (timed->stalls[STALL_MISPREDICTION]) {
-        return "the branch went the other way";
-    }
-    if (timed->stalls[STALL_JUMP]) {
-        return "a jump's target is not known until ID";
-    }
-    if (timed->stalls[STALL_UNKNOWN_TARGET]) {
-        return "the branch target buffer missed";
-    }
-    if (timed->stalls[STALL_ANNULLED_SLOT]) {
-        return "a branch-likely was not taken";
-    }
-    return "an exception was taken";
-}
-
 // Instructions from the wrong path move on until the right one is fetched.
-const char *record_flushed(const TimedInstruction *previous, const TimedInstruction *timed,
-                           unsigned index, TimedInstruction *flushed) {
+void record_flushed(const TimedInstruction *previous, const TimedInstruction *timed, unsigned index,
+                    TimedInstruction *flushed) {
     for (Stage stage = 0; stage <= STAGE_COUNT; stage++) {
         uint64_t start = previous->starts[STAGE_EX] - 1 + index + stage;
         flushed->starts[stage] = earlier(start, timed->starts[STAGE_IF]);
@@ -130,5 +130,4 @@ const char *record_flushed(const TimedInstruction *previous, const TimedInstruct
         flushed->starts[STAGE_IF] = previous->starts[STAGE_ID];
     }
     note_work(flushed, 1);
-    return reason_for_flush(timed);
 }

@@ -10,12 +10,16 @@ static void *table_of(uint32_t count, size_t entry_size) {
     return count ? allocate(count * entry_size) : NULL;
 }
 
-void predictor_open(Predictor *predictor, const TimingConfig *config) {
+static uint8_t *new_counters(uint32_t count) {
     enum { WEAKLY_NOT_TAKEN = 1 };
+    return count ? memset(allocate(count), WEAKLY_NOT_TAKEN, count) : NULL;
+}
+
+void predictor_open(Predictor *predictor, const TimingConfig *config) {
     *predictor =
         (Predictor){.kind = config->predictor,
                     .counter_count = config->predictor_entries,
-                    .counters = table_of(config->predictor_entries, sizeof(uint8_t)),
+                    .counters = new_counters(config->predictor_entries),
                     .target_count = config->target_buffer_entries,
                     .targets = table_of(config->target_buffer_entries, sizeof(KnownTarget)),
                     .return_count = config->return_stack_entries,
@@ -25,9 +29,29 @@ void predictor_open(Predictor *predictor, const TimingConfig *config) {
     memcpy(predictor->next_count, predictor->kind == PREDICT_ONE_BIT ? LAST_OUTCOME : SATURATING,
            sizeof predictor->next_count);
     predictor->guesses_targets = predictor->targets || predictor->returns;
-    if (predictor->counters) {
-        memset(predictor->counters, WEAKLY_NOT_TAKEN, predictor->counter_count);
+    if (predictor->kind >= PREDICT_LOCAL) {
+        predictor->history_mask = (1U << config->local_history_bits) - 1;
+        predictor->histories = table_of(config->predictor_entries, sizeof(uint16_t));
+        predictor->local_counters = new_counters(predictor->history_mask + 1);
     }
+    if (predictor->kind == PREDICT_TOURNAMENT) {
+        predictor->choosers = new_counters(config->predictor_entries);
+    }
+}
+
+bool ask_local_or_tournament(Predictor *predictor, uint32_t address, bool taken) {
+    uint32_t entry = wrap_index(address / 4, predictor->counter_count);
+    uint16_t *history = &predictor->histories[entry];
+    bool local = ask_counter(predictor, &predictor->local_counters[*history], taken);
+    *history = (*history << 1 | taken) & predictor->history_mask;
+    if (predictor->kind == PREDICT_LOCAL) {
+        return local;
+    }
+    bool global = ask_gshare(predictor, address, taken);
+    if (local == global) {
+        return local;
+    }
+    return ask_counter(predictor, &predictor->choosers[entry], global == taken) ? global : local;
 }
 
 static void push_return(Predictor *predictor, uint32_t address) {

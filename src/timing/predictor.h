@@ -9,6 +9,12 @@
 //
 // A 1-bit predictor would also be wrong at the fifth, because it remembers only the N before it.
 // gshare picks its counter by the branch's address xor the latest outcomes, so it can learn the N.
+//
+// So can a local predictor, which picks its counter by that one branch's latest outcomes. With
+// three of them, the counter for T T T soon says N, and those for T T N, T N T and N T T say T.
+//
+// A tournament runs a local predictor beside gshare. A further counter for each branch moves
+// towards whichever of the two was right when they disagreed, and chooses whom to believe.
 
 #ifndef HILO_TIMING_PREDICTOR_H
 #define HILO_TIMING_PREDICTOR_H
@@ -28,6 +34,11 @@ typedef struct {
     uint8_t next_count[2][4]; // By outcome and count. A 1-bit entry is a counter that is 1 or 2.
     uint32_t history;         // Of outcomes, the latest in bit 0. Only gshare keeps it.
 
+    uint32_t history_mask;
+    uint16_t *histories;     // Each branch's own outcomes, in the same form,
+    uint8_t *local_counters; // which pick one of these.
+    uint8_t *choosers;       // At 2 and 3, a tournament believes gshare.
+
     bool guesses_targets; // It has either of the two tables below.
     uint32_t target_count;
     KnownTarget *targets;
@@ -40,20 +51,38 @@ typedef struct {
 
 void predictor_open(Predictor *predictor, const TimingConfig *config);
 
-// Returns the direction that would have been guessed, and learns the real one.
+// Each of these returns the direction that would have been guessed, and learns the real one.
+
+ALWAYS_INLINE bool ask_counter(const Predictor *predictor, uint8_t *counter, bool taken) {
+    bool guess = *counter >= 2;
+    *counter = predictor->next_count[taken][*counter];
+    return guess;
+}
+
+ALWAYS_INLINE bool ask_table(Predictor *predictor, uint32_t address, bool taken) {
+    uint32_t index = wrap_index(address / 4 ^ predictor->history, predictor->counter_count);
+    return ask_counter(predictor, &predictor->counters[index], taken);
+}
+
+ALWAYS_INLINE bool ask_gshare(Predictor *predictor, uint32_t address, bool taken) {
+    bool guess = ask_table(predictor, address, taken);
+    predictor->history = predictor->history << 1 | taken;
+    return guess;
+}
+
+bool ask_local_or_tournament(Predictor *predictor, uint32_t address, bool taken);
+
 ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *branch, bool taken) {
     if (predictor->kind < PREDICT_ONE_BIT) {
         return predictor->kind == PREDICT_BACKWARD ? branch->immediate <= branch->address
                                                    : predictor->kind == PREDICT_TAKEN;
     }
-    uint32_t index = branch->address / 4 ^ predictor->history;
-    uint8_t *counter = &predictor->counters[wrap_index(index, predictor->counter_count)];
-    bool guess = *counter >= 2;
-    if (UNLIKELY(predictor->kind == PREDICT_GSHARE)) {
-        predictor->history = predictor->history << 1 | taken;
+    if (LIKELY(predictor->kind < PREDICT_GSHARE)) {
+        return ask_table(predictor, branch->address, taken);
     }
-    *counter = predictor->next_count[taken][*counter];
-    return guess;
+    return predictor->kind == PREDICT_GSHARE
+               ? ask_gshare(predictor, branch->address, taken)
+               : ask_local_or_tournament(predictor, branch->address, taken);
 }
 
 // For a jump or a taken branch: returns whether the target would have been known, and learns it.

@@ -31,6 +31,7 @@ void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *m
     ProfileRow *site = site_at(sites, timed->address);
     site->instructions++;
     site->cycles += !timed->shares_cycle; // Its stalls are added at the end.
+    site->operand_waits += timed->waits[WAIT_OPERAND];
     site->mispredictions += timed->is_mispredicted;
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         site->misses[name] += timed->misses[name];
@@ -54,6 +55,7 @@ static void add_costs(ProfileRow *total, const ProfileRow *part) {
     total->calls += part->calls;
     total->instructions += part->instructions;
     total->cycles += part->cycles;
+    total->operand_waits += part->operand_waits;
     total->mispredictions += part->mispredictions;
     for (unsigned kind = 0; kind < STALL_KIND_COUNT; kind++) {
         total->stalls[kind] += part->stalls[kind];
@@ -161,6 +163,9 @@ static void add_cost_headings(Table *table, const TimingFigures *totals) {
             table_add(table, "%s", STALL_KIND_NAMES[kind]);
         }
     }
+    if (totals->waits[WAIT_OPERAND]) {
+        table_add(table, "RAW");
+    }
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (totals->caches[name].accesses) {
             table_add(table, "%s", cache_name(name));
@@ -176,6 +181,9 @@ static void add_cost_cells(Table *table, const TimingFigures *totals, const Prof
         if (totals->stalls[kind]) {
             table_add_count(table, row->stalls[kind]);
         }
+    }
+    if (totals->waits[WAIT_OPERAND]) {
+        table_add_count(table, row->operand_waits);
     }
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (totals->caches[name].accesses) {
@@ -243,4 +251,9 @@ void profile_format(Buffer *out, const Profile *profile, const Timing *timing, S
                                          : slice_of(""));
     }
     table_finish(&table, out);
+    if (totals.waits[WAIT_OPERAND]) {
+        buffer_append_text(
+            out,
+            "RAW counts the cycles spent waiting for operands after issue, while others go on.\n");
+    }
 }

@@ -1,17 +1,14 @@
 // Reads the model's settings from text, and refuses those that no hardware could have.
 
-#include "hilo/timing.h"
+#include "timing/settings.h"
+
+#include "timing/model.h"
 
 enum {
     MAX_UNIT_LATENCY = 1000,
-    MAX_MEMORY_LATENCY = 100000,
     MAX_CYCLE_TIME = 1000000000,
     MAX_ENTRIES = 1 << 20,
-    MAX_CACHE_SIZE = 1 << 30,
-    MAX_CACHE_BLOCKS = 1 << 20,
-    MAX_BLOCK = 1 << 14,
-    MAX_WAYS = 1 << 14,
-    MAX_BANKS = 1024
+    MAX_HISTORY_BITS = 16
 };
 
 const TimingConfig DEFAULT_TIMING = {.forwarding = true,
@@ -27,6 +24,10 @@ const TimingConfig DEFAULT_TIMING = {.forwarding = true,
                                                    [CLASS_FLOAT_ADD] = 4,
                                                    [CLASS_FLOAT_MULTIPLY] = 7,
                                                    [CLASS_FLOAT_DIVIDE] = 25},
+                                     .store_data_stage = STAGE_EX,
+                                     .issue_width = 1,
+                                     .reorder_buffer_entries = 32,
+                                     .page_size = 4096,
                                      .seed = 1};
 
 // "pipeline|multi-cycle|...", without the first bar.
@@ -39,101 +40,35 @@ const char *timing_model_name(ProcessorModel model) {
     return NAMES[model];
 }
 
-const char *cache_name(CacheName name) {
-    static const char *const NAMES[] = {"icache", "dcache", "l2"};
-    return NAMES[name];
-}
-
-// ---- Reading a value, field by field ----
-
-typedef struct {
-    const char *rest; // NULL after the last field.
-    Buffer *problem;
-} Reader;
-
-static PRINTF_LIKE(2) bool refuse(Buffer *problem, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(problem, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-static Slice next_field(Reader *reader) {
-    const char *start = reader->rest ? reader->rest : "";
-    size_t length = strcspn(start, ":=,");
-    reader->rest = start[length] ? start + length + 1 : NULL;
-    return (Slice){start, length};
-}
-
-static bool read_choice(Reader *reader, const char *choices, unsigned *choice) {
-    int place = place_among(next_field(reader), choices);
-    if (place < 0) {
-        return refuse(reader->problem, "the choices are %s", choices);
-    }
-    *choice = (unsigned)place;
-    return true;
-}
-
-// Takes "none" in place of a part that may be left out, which a sweep needs.
-static bool read_none(Reader *reader) {
-    bool is_none = place_among(slice_of(reader->rest), "none|off|0") >= 0;
-    if (is_none) {
-        reader->rest = NULL;
-    }
-    return is_none;
-}
-
-static bool read_count(Reader *reader, const char *what, uint32_t lowest, uint32_t highest,
-                       uint32_t *count) {
-    Slice field = next_field(reader);
-    char text[32] = "";
-    uint64_t value = 0;
-    memcpy(text, field.start, field.length < sizeof text ? field.length : 0);
-    if (!text_to_size(text, &value)) {
-        return field.length ? refuse(reader->problem, "%s must be a whole number, not '%.*s'", what,
-                                     (int)field.length, field.start)
-                            : refuse(reader->problem, "%s is missing", what);
-    }
-    if (value < lowest || value > highest) {
-        return refuse(reader->problem, "%s must be from %u to %u", what, lowest, highest);
-    }
-    *count = (uint32_t)value;
-    return true;
-}
-
-static bool read_switch(Reader *reader, bool *is_on) {
-    int place = place_among(next_field(reader), "off|on|false|true|no|yes");
-    *is_on = place % 2 == 1;
-    return place >= 0 || refuse(reader->problem, "the choices are on|off");
-}
-
-static bool is_power_of_two(uint32_t number) {
-    return (number & (number - 1)) == 0;
-}
-
 // ---- The processor ----
 
-static bool read_model(Reader *reader, TimingConfig *config) {
-    return read_choice(reader, MODEL_CHOICES, &config->model);
+static bool read_model(FieldReader *reader, TimingConfig *config) {
+    return field_choice(reader, MODEL_CHOICES, &config->model);
 }
 
-static bool read_cycle_time(Reader *reader, TimingConfig *config) {
-    return read_count(reader, "the number of picoseconds", 1, MAX_CYCLE_TIME, &config->cycle_time);
+static bool read_cycle_time(FieldReader *reader, TimingConfig *config) {
+    return field_count(reader, "the number of picoseconds", 1, MAX_CYCLE_TIME, &config->cycle_time);
 }
 
-static bool read_forwarding(Reader *reader, TimingConfig *config) {
-    return read_switch(reader, &config->forwarding);
+static bool read_forwarding(FieldReader *reader, TimingConfig *config) {
+    return field_switch(reader, &config->forwarding);
 }
 
-static bool read_branch_stage(Reader *reader, TimingConfig *config) {
+static bool read_branch_stage(FieldReader *reader, TimingConfig *config) {
     unsigned after_id = 0;
-    bool is_read = read_choice(reader, "id|ex|mem", &after_id);
+    bool is_read = field_choice(reader, "id|ex|mem", &after_id);
     config->branch_stage = STAGE_ID + after_id;
     return is_read;
 }
 
-static bool read_latencies(Reader *reader, TimingConfig *config) {
+static bool read_store_data(FieldReader *reader, TimingConfig *config) {
+    unsigned after_ex = 0;
+    bool is_read = field_choice(reader, "ex|mem", &after_ex);
+    config->store_data_stage = STAGE_EX + after_ex;
+    return is_read;
+}
+
+static bool read_latencies(FieldReader *reader, TimingConfig *config) {
     static const char UNITS[] = "multiply|divide|fp-add|fp-multiply|fp-divide";
     while (reader->rest) {
         Slice name = next_field(reader);
@@ -142,161 +77,142 @@ static bool read_latencies(Reader *reader, TimingConfig *config) {
             unit = place_among(name, "mul|div|fadd|fmul|fdiv");
         }
         if (unit < 0) {
-            return refuse(reader->problem, "write UNIT=CYCLES, where the units are %s", UNITS);
+            return refuse_setting(reader->problem, "write UNIT=CYCLES, where the units are %s",
+                                  UNITS);
         }
-        if (!read_count(reader, "the number of cycles", 1, MAX_UNIT_LATENCY,
-                        &config->latencies[CLASS_MULTIPLY + unit])) {
+        if (!field_count(reader, "the number of cycles", 1, MAX_UNIT_LATENCY,
+                         &config->latencies[CLASS_MULTIPLY + unit])) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_predictor(Reader *reader, TimingConfig *config) {
-    int kind = place_among(next_field(reader), "not-taken|taken|backward|1bit|2bit|gshare");
-    if (kind < 0) {
-        return refuse(reader->problem,
-                      "the predictors are not-taken, taken, backward, 1bit:N, 2bit:N and gshare:N");
-    }
-    config->predictor = kind;
-    config->predictor_entries = 0;
-    if (kind >= PREDICT_ONE_BIT && !read_count(reader, "the number of entries (the N of 2bit:N)", 1,
-                                               MAX_ENTRIES, &config->predictor_entries)) {
-        return false;
-    }
-    return kind != PREDICT_GSHARE || is_power_of_two(config->predictor_entries) ||
-           refuse(reader->problem, "gshare mixes whole bits of history into its index, so its "
-                                   "number of entries must be a power of two");
+// ---- Dynamic scheduling ----
+
+const char *unit_name(UnitKind kind) {
+    static const char *const NAMES[UNIT_KIND_COUNT] = {"load",   "store", "address",  "integer",
+                                                       "branch", "add",   "multiply", "divide"};
+    return NAMES[kind];
 }
 
-static bool read_entries(Reader *reader, uint32_t *entries) {
-    *entries = 0;
-    return read_none(reader) ||
-           read_count(reader, "the number of entries", 1, MAX_ENTRIES, entries);
+static bool read_issue_width(FieldReader *reader, TimingConfig *config) {
+    return field_count(reader, "the number of instructions", 1, MAX_WIDTH, &config->issue_width);
 }
 
-static bool read_target_buffer(Reader *reader, TimingConfig *config) {
-    return read_entries(reader, &config->target_buffer_entries);
+static bool read_buses(FieldReader *reader, TimingConfig *config) {
+    return field_count(reader, "the number of buses", 1, MAX_WIDTH, &config->buses);
 }
 
-static bool read_return_stack(Reader *reader, TimingConfig *config) {
-    return read_entries(reader, &config->return_stack_entries);
+static bool read_reorder_buffer(FieldReader *reader, TimingConfig *config) {
+    return field_count(reader, "the number of entries", 1, MAX_REORDER_BUFFER,
+                       &config->reorder_buffer_entries);
 }
 
-// ---- Memory ----
-
-static bool read_policies(Reader *reader, CacheConfig *cache) {
-    enum { REPLACEMENT, WRITE_HIT, WRITE_MISS, POLICY_COUNT };
-    static const char *const CHOICES[] = {"lru|fifo|random", "wb|wt", "alloc|noalloc"};
-    int chosen[POLICY_COUNT] = {-1, -1, -1};
+// KIND=N,KIND=N... The names that --latency uses, such as fp-add, will do too.
+static bool read_counts_by_kind(FieldReader *reader, const char *kinds, uint32_t most,
+                                uint32_t *counts) {
     while (reader->rest) {
-        Slice field = next_field(reader);
-        unsigned policy = 0;
-        while (policy < POLICY_COUNT && place_among(field, CHOICES[policy]) < 0) {
-            policy++;
+        Slice name = next_field(reader);
+        if (slice_starts_with(name, "fp-")) {
+            name = (Slice){name.start + strlen("fp-"), name.length - strlen("fp-")};
         }
-        if (policy == POLICY_COUNT) {
-            return refuse(reader->problem, "'%.*s' is not a policy; they are %s, %s and %s",
-                          (int)field.length, field.start, CHOICES[0], CHOICES[1], CHOICES[2]);
+        if (place_among(name, kinds) < 0) {
+            return refuse_setting(reader->problem, "write KIND=N, where the kinds are %s", kinds);
         }
-        if (chosen[policy] >= 0) {
-            return refuse(reader->problem, "give only one of %s", CHOICES[policy]);
+        UnitKind kind = 0;
+        while (place_among(name, unit_name(kind)) < 0) {
+            kind++;
         }
-        chosen[policy] = place_among(field, CHOICES[policy]);
+        if (!field_count(reader, "the N of KIND=N", 1, most, &counts[kind])) {
+            return false;
+        }
     }
-    cache->replacement = chosen[REPLACEMENT] < 0 ? REPLACE_LRU : chosen[REPLACEMENT];
-    cache->writes_through = chosen[WRITE_HIT] == 1;
-    cache->writes_around = chosen[WRITE_MISS] == 1;
     return true;
 }
 
-static bool check_shape(const CacheConfig *cache, Buffer *problem) {
-    uint32_t set_bytes = cache->block * cache->ways;
-    if (!is_power_of_two(cache->block)) {
-        return refuse(problem, "the block size must be a power of two, and %u is not",
-                      cache->block);
+static bool read_units(FieldReader *reader, TimingConfig *config) {
+    return read_counts_by_kind(reader, "integer|add|multiply|divide|address|branch", MAX_WIDTH,
+                               config->units);
+}
+
+static bool read_stations(FieldReader *reader, TimingConfig *config) {
+    return read_counts_by_kind(reader, "load|store|integer|add|multiply", MAX_STATIONS,
+                               config->stations);
+}
+
+// ---- Prediction ----
+
+static bool read_predictor(FieldReader *reader, TimingConfig *config) {
+    enum { USUAL_HISTORY_BITS = 10 };
+    int kind = place_among(next_field(reader),
+                           "not-taken|taken|backward|1bit|2bit|gshare|local|tournament");
+    if (kind < 0) {
+        return refuse_setting(reader->problem,
+                              "the predictors are not-taken, taken, backward, 1bit:N, 2bit:N, "
+                              "gshare:N, local:N[:BITS] and tournament:N[:BITS]");
     }
-    if (set_bytes == 0 || cache->size % set_bytes != 0) {
-        return refuse(problem,
-                      "a set takes %u x %u = %u bytes (block x ways), so the size must be a "
-                      "multiple of %u, and %u is not",
-                      cache->block, cache->ways, set_bytes, set_bytes, cache->size);
-    }
-    return cache->size / cache->block <= MAX_CACHE_BLOCKS ||
-           refuse(problem, "that is %u blocks, and the limit is %u", cache->size / cache->block,
-                  MAX_CACHE_BLOCKS);
-}
-
-static bool read_cache(Reader *reader, CacheConfig *cache) {
-    *cache = (CacheConfig){0};
-    return read_none(reader) ||
-           (read_count(reader, "the SIZE of SIZE:BLOCK:WAYS", 4, MAX_CACHE_SIZE, &cache->size) &&
-            read_count(reader, "the BLOCK of SIZE:BLOCK:WAYS", 4, MAX_BLOCK, &cache->block) &&
-            read_count(reader, "the WAYS of SIZE:BLOCK:WAYS", 1, MAX_WAYS, &cache->ways) &&
-            read_policies(reader, cache) && check_shape(cache, reader->problem));
-}
-
-static bool read_instruction_cache(Reader *reader, TimingConfig *config) {
-    return read_cache(reader, &config->caches[CACHE_INSTRUCTION]);
-}
-
-static bool read_data_cache(Reader *reader, TimingConfig *config) {
-    return read_cache(reader, &config->caches[CACHE_DATA]);
-}
-
-static bool read_second_level(Reader *reader, TimingConfig *config) {
-    return read_cache(reader, &config->caches[CACHE_SECOND_LEVEL]);
-}
-
-static bool read_second_level_latency(Reader *reader, TimingConfig *config) {
-    return read_count(reader, "the number of cycles", 0, MAX_MEMORY_LATENCY,
-                      &config->second_level_latency);
-}
-
-static bool read_memory_latency(Reader *reader, TimingConfig *config) {
-    return read_count(reader, "the number of cycles", 0, MAX_MEMORY_LATENCY,
-                      &config->memory_latency);
-}
-
-static bool read_banks(Reader *reader, TimingConfig *config) {
-    unsigned is_high = 0;
-    config->banks = 0;
-    if (!read_none(reader) &&
-        !(read_count(reader, "the number of banks", 1, MAX_BANKS, &config->banks) &&
-          (!reader->rest || read_choice(reader, "low|high", &is_high)))) {
+    config->predictor = kind;
+    config->predictor_entries = 0;
+    if (kind >= PREDICT_ONE_BIT && !field_count(reader, "the number of entries (the N of 2bit:N)",
+                                                1, MAX_ENTRIES, &config->predictor_entries)) {
         return false;
     }
-    config->banks_by_high_bits = is_high;
-    return is_power_of_two(config->banks) ||
-           refuse(reader->problem, "address bits choose the bank, so the number of banks must be "
-                                   "a power of two");
+    config->local_history_bits = USUAL_HISTORY_BITS;
+    if (kind >= PREDICT_LOCAL && reader->rest &&
+        !field_count(reader, "the number of bits of history", 1, MAX_HISTORY_BITS,
+                     &config->local_history_bits)) {
+        return false;
+    }
+    return (kind != PREDICT_GSHARE && kind != PREDICT_TOURNAMENT) ||
+           is_power_of_two(config->predictor_entries) ||
+           refuse_setting(reader->problem,
+                          "%s mixes whole bits of history into its index, so its "
+                          "number of entries must be a power of two",
+                          kind == PREDICT_GSHARE ? "gshare" : "a tournament");
 }
 
-static bool read_seed(Reader *reader, TimingConfig *config) {
-    return read_count(reader, "the seed", 0, UINT32_MAX, &config->seed);
+static bool read_entries(FieldReader *reader, uint32_t *entries) {
+    *entries = 0;
+    return field_is_none(reader) ||
+           field_count(reader, "the number of entries", 1, MAX_ENTRIES, entries);
 }
 
-static bool read_classification(Reader *reader, TimingConfig *config) {
-    return read_switch(reader, &config->classifies_misses);
+static bool read_target_buffer(FieldReader *reader, TimingConfig *config) {
+    return read_entries(reader, &config->target_buffer_entries);
+}
+
+static bool read_return_stack(FieldReader *reader, TimingConfig *config) {
+    return read_entries(reader, &config->return_stack_entries);
 }
 
 // ---- Settings by name ----
 
 static const struct {
     TimingSetting setting;
-    bool (*read)(Reader *reader, TimingConfig *config);
+    TimingReader *read;
 } SETTINGS[] = {
     {{"model", MODEL_CHOICES, "The kind of processor"}, read_model},
     {{"cycle-time", "PICOSECONDS", "The clock's period (200; single-cycle 800)"}, read_cycle_time},
     {{"forwarding", "on|off", "Pass results on before they are written (on)"}, read_forwarding},
     {{"branch-stage", "id|ex|mem", "Where a branch is decided (id)"}, read_branch_stage},
+    {{"store-data", "ex|mem", "Where the pipeline needs a store's data (ex)"}, read_store_data},
+    {{"issue", "N", "Instructions issued, and committed, in a cycle (1)"}, read_issue_width},
+    {{"buses", "N", "Results written in a cycle (1)"}, read_buses},
+    {{"reorder-buffer", "N", "Entries of the reorder buffer (32)"}, read_reorder_buffer},
+    {{"units", "KIND=N", "How many integer, add, multiply, divide, address or branch units"},
+     read_units},
+    {{"stations", "KIND=N", "How many load, store, integer, add or multiply stations"},
+     read_stations},
     {{"latency", "UNIT=N", "multiply=4, divide=32, fp-add=4, fp-multiply=7, fp-divide=25"},
      read_latencies},
-    {{"predictor", "KIND", "not-taken (default), taken, backward, 1bit:N, 2bit:N or gshare:N"},
+    {{"predictor", "KIND",
+      "not-taken (default), taken, backward, 1bit:N, 2bit:N, gshare:N, "
+      "local:N[:BITS] or tournament:N[:BITS]"},
      read_predictor},
     {{"btb", "N", "A branch target buffer of N entries"}, read_target_buffer},
     {{"return-stack", "N", "Predict returns with a stack of N addresses"}, read_return_stack},
-    {{"icache", "CACHE", "SIZE:BLOCK:WAYS[:lru|fifo|random][:wb|wt][:alloc|noalloc]"},
+    {{"icache", "CACHE", "SIZE:BLOCK:WAYS[:lru|fifo|random][:wb|wt][:alloc|noalloc][:prefetch]"},
      read_instruction_cache},
     {{"dcache", "CACHE", "A data cache, in the same form"}, read_data_cache},
     {{"l2", "CACHE", "A second level, behind both"}, read_second_level},
@@ -308,6 +224,13 @@ static const struct {
     {{"seed", "N", "The seed of random replacement (1)"}, read_seed},
     {{"classify-misses", NULL, "Split misses into compulsory, capacity and conflict"},
      read_classification},
+    {{"tlb", "TLB", "ENTRIES[:WAYS][:lru|fifo|random], for loads and stores"}, read_data_tlb},
+    {{"itlb", "TLB", "A TLB for fetches, in the same form"}, read_instruction_tlb},
+    {{"page-size", "BYTES", "The size of a page (4K)"}, read_page_size},
+    {{"frames", "N", "How many pages fit in memory (all)"}, read_frames},
+    {{"tlb-latency", "N", "Cycles to read the page table after a TLB miss (0)"}, read_tlb_latency},
+    {{"page-fault-latency", "N", "Cycles to bring a page into memory (0)"},
+     read_page_fault_latency},
 };
 
 _Static_assert(COUNT_OF(SETTINGS) == TIMING_SETTING_COUNT, "the header counts the settings");
@@ -316,41 +239,51 @@ const TimingSetting *timing_setting(unsigned index) {
     return &SETTINGS[index].setting;
 }
 
+// One field is NAME.FIELD. For a setting that takes FIELD=N, that means the same.
+static bool read_setting(unsigned index, const char *field, const char *value, TimingConfig *config,
+                         Buffer *problem) {
+    const TimingSetting *setting = &SETTINGS[index].setting;
+    CacheConfig *cache = cache_called(config, slice_of(setting->name));
+    if (field && !cache && !(setting->placeholder && strchr(setting->placeholder, '='))) {
+        return refuse_setting(problem, "%s has no fields", setting->name);
+    }
+    Arena arena = {0};
+    FieldReader reader = {field && !cache ? arena_format(&arena, "%s=%s", field, value) : value,
+                          problem};
+    bool is_read = field && cache ? read_cache_field(&reader, cache, slice_of(setting->name), field)
+                                  : SETTINGS[index].read(&reader, config);
+    if (is_read && reader.rest) {
+        is_read = refuse_setting(problem, "'%s' does not belong at the end", reader.rest - 1);
+    }
+    arena_free(&arena);
+    return is_read;
+}
+
 bool timing_set(TimingConfig *config, const char *name, const char *value, Buffer *problem) {
-    Suggestion suggestion = {.misspelt = slice_of(name)};
+    const char *dot = strchr(name, '.');
+    Suggestion suggestion = {.misspelt = {name, strcspn(name, ".")}};
     for (unsigned i = 0; i < TIMING_SETTING_COUNT; i++) {
-        if (strcmp(name, SETTINGS[i].setting.name) == 0) {
-            Reader reader = {value, problem};
+        if (slice_is(suggestion.misspelt, SETTINGS[i].setting.name)) {
             TimingConfig changed = *config;
-            if (!SETTINGS[i].read(&reader, &changed)) {
+            if (!read_setting(i, dot ? dot + 1 : NULL, value, &changed, problem)) {
                 return false;
-            }
-            if (reader.rest) {
-                return refuse(problem, "'%s' does not belong at the end", reader.rest - 1);
             }
             *config = changed;
             return true;
         }
         suggestion_offer(&suggestion, SETTINGS[i].setting.name);
     }
-    refuse(problem, "there is no timing setting called '%s'", name);
-    return suggestion.best && refuse(problem, "; did you mean %s?", suggestion.best);
+    refuse_setting(problem, "there is no timing setting called '%s'", name);
+    return suggestion.best && refuse_setting(problem, "; did you mean %s?", suggestion.best);
 }
 
 bool timing_check(const TimingConfig *config, Buffer *problem) {
-    const CacheConfig *caches = config->caches;
-    const CacheConfig *second = &caches[CACHE_SECOND_LEVEL];
-    if (second->size && !caches[CACHE_INSTRUCTION].size && !caches[CACHE_DATA].size) {
-        return refuse(problem, "l2 serves the misses of a first level, so it needs an icache or a "
-                               "dcache in front of it");
+    uint32_t widest = config->model == MODEL_PIPELINE ? 2 : 1;
+    if (!is_dynamically_scheduled(config) && config->issue_width > widest) {
+        return refuse_setting(problem,
+                              "the %s model issues at most %u in a cycle; for more, choose the "
+                              "model scoreboard, tomasulo or speculative",
+                              timing_model_name(config->model), widest);
     }
-    for (CacheName name = 0; second->size && name < CACHE_SECOND_LEVEL; name++) {
-        if (caches[name].block > second->block) {
-            return refuse(problem,
-                          "l2's blocks of %u bytes cannot fill the %s's blocks of %u; make them at "
-                          "least as large",
-                          second->block, cache_name(name), caches[name].block);
-        }
-    }
-    return true;
+    return check_memory(config, problem);
 }

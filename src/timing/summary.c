@@ -22,7 +22,7 @@ static void add_share(Table *table, uint64_t cycles, uint64_t total, const char 
     }
 }
 
-static void format_cycles(Buffer *out, const TimingFigures *figures) {
+static void format_cycles(Buffer *out, const TimingConfig *config, const TimingFigures *figures) {
     Table table = {0};
     table_add(&table, "cycles");
     table_add(&table, "share");
@@ -32,11 +32,31 @@ static void format_cycles(Buffer *out, const TimingFigures *figures) {
               figures->issue_cycles == figures->instructions
                   ? "one for each instruction"
                   : "one for each group of instructions issued together");
-    add_share(&table, figures->fill, figures->cycles, "", "filling the pipeline");
+    add_share(&table, figures->fill, figures->cycles, "",
+              is_dynamically_scheduled(config) ? "finishing, after the last issue"
+                                               : "filling the pipeline");
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
         const StallForm *form = &STALL_FORMS[cause];
         add_share(&table, figures->causes[cause], figures->cycles, STALL_KIND_NAMES[form->kind],
                   form->words);
+    }
+    table_finish(&table, out);
+}
+
+static void format_waits(Buffer *out, const TimingFigures *figures) {
+    Table table = {0};
+    table_add(&table, "cycles");
+    table_add(&table, "that instructions waited after issue, often side by side, for");
+    table_end_heading(&table);
+    size_t heading = table.cells.count;
+    for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
+        if (figures->waits[cause]) {
+            table_add_count(&table, figures->waits[cause]);
+            table_add(&table, "%s", WAIT_FORMS[cause].words);
+        }
+    }
+    if (table.cells.count == heading) {
+        table.cells.count = 0;
     }
     table_finish(&table, out);
 }
@@ -75,7 +95,60 @@ static void format_cache(Buffer *out, const TimingConfig *config, CacheName name
                       kind ? ", " : "\n  misses: ", figures->miss_kinds[kind],
                       MISS_KIND_NAMES[kind]);
     }
+    if (config->caches[name].prefetches) {
+        buffer_format(out, "\n  prefetched: %" PRIu64 " blocks, of which %" PRIu64 " were used",
+                      figures->prefetches, figures->useful_prefetches);
+    }
     buffer_append_byte(out, '\n');
+}
+
+static bool has_tlb(const TimingConfig *config) {
+    return config->tlbs[TLB_INSTRUCTION].size || config->tlbs[TLB_DATA].size;
+}
+
+static void format_paging(Buffer *out, const TimingConfig *config, const TimingFigures *figures) {
+    for (TlbName name = 0; name < TLB_COUNT; name++) {
+        const CacheFigures *tlb = &figures->tlbs[name];
+        if (config->tlbs[name].size) {
+            buffer_format(out, "%s: %" PRIu64 " hits, %" PRIu64 " misses (%.2f%%)\n",
+                          tlb_name(name), tlb->accesses - tlb->misses, tlb->misses,
+                          100 * ratio(tlb->misses, tlb->accesses));
+        }
+    }
+    if (has_tlb(config)) {
+        buffer_format(out,
+                      "pages of %u bytes: %" PRIu64 " used, %" PRIu64 " faults, %" PRIu64
+                      " written back\n",
+                      config->page_size, figures->pages.touched, figures->pages.faults,
+                      figures->pages.write_backs);
+    }
+}
+
+// Settings that did nothing, because another was left out.
+static void format_idle_settings(Buffer *out, const TimingConfig *config) {
+    bool has_units = config->buses != 0;
+    bool has_stations = false;
+    for (UnitKind kind = 0; kind < UNIT_KIND_COUNT; kind++) {
+        has_units |= config->units[kind] != 0;
+        has_stations |= config->stations[kind] != 0;
+    }
+    if (has_units && !is_dynamically_scheduled(config)) {
+        buffer_append_text(
+            out, "note: --units and --buses need --model scoreboard, tomasulo or speculative\n");
+    }
+    if (has_stations && config->model != MODEL_TOMASULO && config->model != MODEL_SPECULATIVE) {
+        buffer_append_text(out, "note: --stations needs --model tomasulo or speculative\n");
+    }
+    if (config->reorder_buffer_entries != DEFAULT_TIMING.reorder_buffer_entries &&
+        config->model != MODEL_SPECULATIVE) {
+        buffer_append_text(out, "note: --reorder-buffer needs --model speculative\n");
+    }
+    if (!has_tlb(config) && (config->frames || config->tlb_latency || config->page_fault_latency ||
+                             config->page_size != DEFAULT_TIMING.page_size)) {
+        buffer_append_text(out, "note: there are pages only behind a TLB; add --tlb or --itlb\n");
+    } else if (has_tlb(config) && !config->tlb_latency && !config->page_fault_latency) {
+        buffer_append_text(out, "note: a TLB miss costs nothing until --tlb-latency is given\n");
+    }
 }
 
 static bool has_caches(const TimingConfig *config) {
@@ -90,13 +163,15 @@ void timing_format_summary(Buffer *out, const Timing *timing) {
     format_time(out, figures.nanoseconds);
     buffer_format(out, " at %u ps a cycle (%s)\n", figures.cycle_time,
                   timing_model_name(config->model));
-    format_cycles(out, &figures);
+    format_cycles(out, config, &figures);
+    format_waits(out, &figures);
     format_branches(out, &figures);
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         if (config->caches[name].size) {
             format_cache(out, config, name, &figures.caches[name]);
         }
     }
+    format_paging(out, config, &figures);
     if (has_caches(config)) {
         buffer_format(out, "memory traffic: %" PRIu64 " bytes read, %" PRIu64 " written\n",
                       figures.memory_bytes_read, figures.memory_bytes_written);
@@ -104,9 +179,11 @@ void timing_format_summary(Buffer *out, const Timing *timing) {
         buffer_append_text(out, "note: memory is only slow behind a cache; add --icache or "
                                 "--dcache\n");
     }
-    if (has_caches(config) && !config->memory_latency && !figures.stalls[STALLS_MEMORY]) {
+    if (has_caches(config) && !config->memory_latency && !figures.causes[STALL_FETCH_MISS] &&
+        !figures.causes[STALL_DATA_MISS]) {
         buffer_append_text(out, "note: a miss costs nothing until --memory-latency is given\n");
     }
+    format_idle_settings(out, config);
 }
 
 // ---- Inside the caches ----
@@ -177,6 +254,7 @@ static void format_lines(Buffer *out, const CacheView *view, uint32_t block_byte
 
 void timing_format_caches(Buffer *out, const Timing *timing, const Object *image) {
     TimingFigures figures = timing_figures(timing);
+    format_paging(out, &timing->config, &figures);
     if (!has_caches(&timing->config)) {
         buffer_append_text(out, "There is no cache. Give one with --icache or --dcache.\n");
     }

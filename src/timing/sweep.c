@@ -81,6 +81,9 @@ bool sweep_make(Sweep *sweep, const TimingConfig *base, const Names *lists, Buff
         Names values = {0};
         is_valid = split_list(sweep, lists->items[i], &values, problem) &&
                    multiply_points(sweep, &values, problem);
+        if (i == 0) {
+            sweep->first_count = values.count;
+        }
         array_free(&values);
     }
     for (size_t i = 0; i < sweep->points.count && is_valid; i++) {
@@ -108,6 +111,14 @@ static bool has_cache(const Sweep *sweep, CacheName name) {
     return is_found;
 }
 
+static bool has_tlb(const Sweep *sweep, TlbName name) {
+    bool is_found = false;
+    for (size_t i = 0; i < sweep->points.count; i++) {
+        is_found |= sweep->points.items[i].config.tlbs[name].size != 0;
+    }
+    return is_found;
+}
+
 static void add_headings(Table *table, const Sweep *sweep, bool as_csv) {
     for (size_t i = 0; i < sweep->settings.count; i++) {
         table_add(table, "%s", sweep->settings.items[i]);
@@ -127,6 +138,14 @@ static void add_headings(Table *table, const Sweep *sweep, bool as_csv) {
             table_add(table, "%s_misses", cache_name(name));
             table_add(table, "%s_time", cache_name(name));
         }
+    }
+    for (TlbName name = 0; name < TLB_COUNT; name++) {
+        if (has_tlb(sweep, name)) {
+            table_add(table, "%s_misses", tlb_name(name));
+        }
+    }
+    if (has_tlb(sweep, TLB_INSTRUCTION) || has_tlb(sweep, TLB_DATA)) {
+        table_add(table, "page_faults");
     }
     table_end_heading(table);
 }
@@ -154,6 +173,16 @@ static void add_point(Table *table, const Sweep *sweep, const SweepPoint *point,
             table_add(table, "%s", as_csv ? "" : "-");
             table_add(table, "%s", as_csv ? "" : "-");
         }
+    }
+    for (TlbName name = 0; name < TLB_COUNT; name++) {
+        if (point->config.tlbs[name].size) {
+            table_add_count(table, figures.tlbs[name].misses);
+        } else if (has_tlb(sweep, name)) {
+            table_add(table, "%s", as_csv ? "" : "-");
+        }
+    }
+    if (has_tlb(sweep, TLB_INSTRUCTION) || has_tlb(sweep, TLB_DATA)) {
+        table_add_count(table, figures.pages.faults);
     }
 }
 

@@ -18,9 +18,33 @@ const StallForm STALL_FORMS[STALL_CAUSE_COUNT] = {
     [STALL_EXCEPTION] = {STALLS_CONTROL, "exception", "traps and interrupts"},
     [STALL_BUSY_UNIT] = {STALLS_STRUCTURAL, "busy_unit", "waiting for a divider"},
     [STALL_DATAPATH] = {STALLS_STRUCTURAL, "datapath", "steps after an instruction's first"},
+    [STALL_NO_UNIT] = {STALLS_STRUCTURAL, "no_unit", "waiting for a free unit"},
+    [STALL_NO_STATION] = {STALLS_STRUCTURAL, "no_station", "waiting for a free station"},
+    [STALL_FULL_BUFFER] = {STALLS_STRUCTURAL, "reorder_buffer", "the reorder buffer is full"},
+    [STALL_FETCH_TLB_MISS] = {STALLS_MEMORY, "itlb_miss", "itlb misses"},
+    [STALL_FETCH_FAULT] = {STALLS_MEMORY, "fetch_page_fault", "page faults of fetches"},
     [STALL_FETCH_MISS] = {STALLS_MEMORY, "icache_miss", "icache misses"},
+    [STALL_DATA_TLB_MISS] = {STALLS_MEMORY, "tlb_miss", "tlb misses"},
+    [STALL_DATA_FAULT] = {STALLS_MEMORY, "page_fault", "page faults"},
     [STALL_DATA_MISS] = {STALLS_MEMORY, "dcache_miss", "dcache misses"},
 };
+
+const StallForm WAIT_FORMS[WAIT_CAUSE_COUNT] = {
+    [WAIT_OPERAND] = {STALLS_DATA, "operand", "an operand (RAW)"},
+    [WAIT_BRANCH] = {STALLS_CONTROL, "branch", "an earlier branch to execute"},
+    [WAIT_UNIT] = {STALLS_STRUCTURAL, "unit", "a unit"},
+    [WAIT_STORE] = {STALLS_DATA, "store", "an earlier store to the same address"},
+    [WAIT_BUS] = {STALLS_STRUCTURAL, "bus", "a bus"},
+    [WAIT_READER] = {STALLS_DATA, "write_after_read", "an earlier read of the old value (WAR)"},
+    [WAIT_COMMIT] = {STALLS_STRUCTURAL, "commit", "earlier instructions to commit"},
+};
+
+// Fetches that stay within this many bytes use the same block and the same page.
+static uint32_t fetch_span(const TimingConfig *config) {
+    uint32_t block = config->caches[CACHE_INSTRUCTION].block;
+    uint32_t span = block ? block : PAGE_BYTES;
+    return config->tlbs[TLB_INSTRUCTION].size ? earlier(span, config->page_size) : span;
+}
 
 Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
     size_t state_size = model->state_size ? model->state_size(config) : 0;
@@ -32,8 +56,16 @@ Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
     stop_recording(timing);
     predictor_open(&timing->predictor, config);
     hierarchy_open(&timing->hierarchy, config);
-    uint32_t block = config->caches[CACHE_INSTRUCTION].block;
-    timing->fetch_mask = ~((block ? block : PAGE_BYTES) - 1);
+    paging_open(&timing->paging, config);
+    // A TLB must hear of the accesses that the cache behind it would pass over quickly.
+    _Static_assert((int)TLB_DATA == (int)CACHE_DATA, "a TLB has the number of its cache");
+    for (TlbName name = 0; name < TLB_COUNT; name++) {
+        if (config->tlbs[name].size) {
+            timing->hierarchy.caches[name].is_visited = true;
+            timing->hierarchy.caches[name].is_watched = true;
+        }
+    }
+    timing->fetch_mask = ~(fetch_span(config) - 1);
     timing->fetched_block = NO_BLOCK;
     if (model->open) {
         model->open(timing);
@@ -44,7 +76,8 @@ Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
 Timing *timing_new(const TimingConfig *config) {
 #define MODEL_ADDRESS(NAME, text) &NAME##_MODEL,
     static const TimingModel *const MODELS[] = {TIMING_MODELS(MODEL_ADDRESS)};
-    return timing_new_model(MODELS[config->model], config);
+    bool is_two_issue = config->model == MODEL_PIPELINE && config->issue_width == 2;
+    return timing_new_model(is_two_issue ? &TWO_ISSUE_MODEL : MODELS[config->model], config);
 }
 
 Stages timing_stages(const Timing *timing) {
@@ -90,7 +123,17 @@ static size_t visit_tables(Timing *timing, TableVisitor *visit) {
         VISIT(cache->shadow.index.slots, cache->shadow.index.capacity);
         VISIT(cache->shadow.blocks.items, cache->shadow.blocks.capacity);
     }
+    Paging *paging = &timing->paging;
+    for (TlbName name = 0; name < TLB_COUNT; name++) {
+        VISIT(paging->tlbs[name].lines, paging->tlbs[name].config.size);
+    }
+    VISIT(paging->frames.index.slots, paging->frames.index.capacity);
+    VISIT(paging->frames.blocks.items, paging->frames.blocks.capacity);
+    VISIT(paging->pages.items, paging->pages.capacity);
     VISIT(timing->predictor.counters, timing->predictor.counter_count);
+    VISIT(timing->predictor.histories, timing->predictor.counter_count);
+    VISIT(timing->predictor.local_counters, timing->predictor.history_mask + 1);
+    VISIT(timing->predictor.choosers, timing->predictor.counter_count);
     VISIT(timing->predictor.targets, timing->predictor.target_count);
     VISIT(timing->predictor.returns, timing->predictor.return_count);
     VISIT(timing->history.records, timing->history.capacity);
@@ -180,6 +223,13 @@ TimingFigures timing_figures(const Timing *timing) {
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         figures.caches[name] = cache_figures(timing, name);
     }
+    memcpy(figures.waits, timing->waits, sizeof figures.waits);
+    figures.pages = timing->paging.figures;
+    figures.tlbs[TLB_DATA] = timing->paging.tlbs[TLB_DATA].figures;
+    if (config->tlbs[TLB_INSTRUCTION].size) {
+        figures.tlbs[TLB_INSTRUCTION] = timing->paging.tlbs[TLB_INSTRUCTION].figures;
+        figures.tlbs[TLB_INSTRUCTION].accesses = timing->instructions;
+    }
     figures.cpi = ratio(figures.cycles, figures.instructions);
     figures.nanoseconds = (double)figures.cycles * figures.cycle_time / 1000;
     return figures;
@@ -190,4 +240,34 @@ CacheView timing_cache(const Timing *timing, CacheName name) {
     bool has_latest = timing->history.records && cache->figures.accesses;
     return (CacheView){cache->sets, cache->config.ways, cache->lines,
                        has_latest ? &cache->latest : NULL};
+}
+
+CacheView timing_tlb(const Timing *timing, TlbName name) {
+    const Cache *tlb = &timing->paging.tlbs[name];
+    return (CacheView){tlb->sets, tlb->config.ways, tlb->lines, NULL};
+}
+
+// ---- Addresses without a program ----
+
+CacheVisit timing_visit_cache(Timing *timing, uint32_t address, bool is_write) {
+    const Cache *cache = &timing->hierarchy.caches[CACHE_DATA];
+    uint64_t prefetches = cache->figures.prefetches;
+    hierarchy_access(&timing->hierarchy, CACHE_DATA, (Access){address, 4}, is_write);
+    if (cache->figures.prefetches == prefetches) {
+        return (CacheVisit){cache->latest, NO_BLOCK, {.block = NO_BLOCK}};
+    }
+    return (CacheVisit){cache->latest, (address >> cache->block_bits) + 1, cache->displaced};
+}
+
+Translation timing_translate(Timing *timing, uint32_t address, bool is_write) {
+    return translate_address(&timing->paging, TLB_DATA, address, is_write);
+}
+
+void timing_place_page(Timing *timing, uint32_t page, uint32_t frame, bool is_in_tlb) {
+    place_page(&timing->paging, page, frame, is_in_tlb);
+}
+
+const Page *timing_page(const Timing *timing, size_t index) {
+    const Paging *paging = &timing->paging;
+    return index + 1 < paging->pages.count ? &paging->pages.items[index + 1] : NULL;
 }

@@ -40,7 +40,7 @@ static void record_alone(Timing *timing, Machine *machine, const Step *step,
 
 // ---- One cycle for each instruction ----
 
-static const StageForm ONE_STAGE[] = {{"EX", "EX", NULL, STAGE_EX}};
+static const StageForm ONE_STAGE[] = {{"EX", "EX", NULL, .kind = STAGE_EX}};
 
 static void time_single_cycle(Observer *observer, Machine *machine, const Step *step) {
     time_alone((Timing *)observer, machine, step, 1);

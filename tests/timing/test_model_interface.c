@@ -7,9 +7,9 @@
 #include "timing/model.h"
 
 static const StageForm STAGES[] = {
-    {"fetch", "F", NULL, STAGE_IF},    {"issue", "IS", NULL, STAGE_ID},
-    {"execute", "X", "bus", STAGE_EX}, {"memory", "M", NULL, STAGE_MEM},
-    {"write", "W", NULL, STAGE_WB},    {"commit", "C", NULL, STAGE_WB}};
+    {"fetch", "F", NULL, .kind = STAGE_IF},    {"issue", "IS", NULL, .kind = STAGE_ID},
+    {"execute", "X", "bus", .kind = STAGE_EX}, {"memory", "M", NULL, .kind = STAGE_MEM},
+    {"write", "W", NULL, .kind = STAGE_WB},    {"commit", "C", NULL, .kind = STAGE_WB}};
 
 enum { ISSUE = 1, EXECUTE = 2, MEMORY = 3 };
 

@@ -304,7 +304,8 @@ TEST(agrees_with_latches) {
         object_free(image);
     }
     for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
-        assert_true(causes[cause] > 100 || cause == STALL_DATAPATH);
+        assert_true(causes[cause] > 100 || (cause >= STALL_DATAPATH && cause != STALL_FETCH_MISS &&
+                                            cause != STALL_DATA_MISS));
     }
     machine_free(machine);
 }

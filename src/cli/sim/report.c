@@ -24,17 +24,49 @@ static json_t *describe_targets(uint32_t entries, TargetFigures figures) {
     return entries ? describe_hits(figures.hits, figures.misses) : json_null();
 }
 
-static json_t *describe_cache(const CacheFigures *figures, bool is_classified) {
+static json_t *describe_cache(const CacheFigures *figures, bool is_classified, bool prefetches) {
     json_t *cache = describe_hits(figures->accesses - figures->misses, figures->misses);
     set_count(cache, "accesses", figures->accesses);
     for (MissKind kind = 0; is_classified && kind < MISS_KIND_COUNT; kind++) {
         set_count(cache, MISS_KIND_NAMES[kind], figures->miss_kinds[kind]);
+    }
+    if (prefetches) {
+        set_count(cache, "prefetches", figures->prefetches);
+        set_count(cache, "useful_prefetches", figures->useful_prefetches);
     }
     set_count(cache, "write_backs", figures->write_backs);
     set_count(cache, "bytes_read", figures->bytes_read);
     set_count(cache, "bytes_written", figures->bytes_written);
     json_object_set_new(cache, "mean_access_time", json_real(figures->mean_access_time));
     return cache;
+}
+
+static void describe_paging(json_t *report, const TimingConfig *config,
+                            const TimingFigures *figures) {
+    json_t *pages = json_null();
+    for (TlbName name = 0; name < TLB_COUNT; name++) {
+        const CacheFigures *tlb = &figures->tlbs[name];
+        json_object_set_new(report, tlb_name(name),
+                            config->tlbs[name].size
+                                ? describe_hits(tlb->accesses - tlb->misses, tlb->misses)
+                                : json_null());
+    }
+    if (config->tlbs[TLB_INSTRUCTION].size || config->tlbs[TLB_DATA].size) {
+        pages = json_object();
+        set_count(pages, "size", config->page_size);
+        set_count(pages, "used", figures->pages.touched);
+        set_count(pages, "faults", figures->pages.faults);
+        set_count(pages, "write_backs", figures->pages.write_backs);
+    }
+    json_object_set_new(report, "pages", pages);
+}
+
+static json_t *describe_waits(const TimingFigures *figures) {
+    json_t *waits = json_object();
+    for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
+        set_count(waits, WAIT_FORMS[cause].key, figures->waits[cause]);
+    }
+    return waits;
 }
 
 json_t *describe_timing(const Timing *timing) {
@@ -58,9 +90,13 @@ json_t *describe_timing(const Timing *timing) {
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         json_object_set_new(report, cache_name(name),
                             config->caches[name].size
-                                ? describe_cache(&figures.caches[name], config->classifies_misses)
+                                ? describe_cache(&figures.caches[name], config->classifies_misses,
+                                                 config->caches[name].prefetches)
                                 : json_null());
     }
+    describe_paging(report, config, &figures);
+    json_object_set_new(report, "waits",
+                        is_dynamically_scheduled(config) ? describe_waits(&figures) : json_null());
     return report;
 }
 
@@ -109,6 +145,9 @@ static json_t *describe_rows(const ProfileRows *rows) {
         set_count(described, "instructions", row->instructions);
         set_count(described, "cycles", row->cycles);
         set_count(described, "mispredicted", row->mispredictions);
+        if (row->operand_waits) {
+            set_count(described, "operand_waits", row->operand_waits);
+        }
         json_object_set_new(described, "stalls", describe_stalls(row->stalls));
         json_object_set_new(described, "misses", misses);
         share_equal_values(described, json_array_get(list, i - 1));
@@ -122,17 +161,41 @@ json_t *describe_profile(const Profile *profile) {
                      describe_rows(&profile->lines));
 }
 
-// The cycle in which the row enters each stage.
+// The cycle in which the row enters each stage, and in which it completes.
 static json_t *describe_stages(const Chart *chart, size_t row) {
     json_t *stages = json_object();
     for (size_t i = chart->rows.items[row].first_column; i < chart->rows.items[row].end_column;
          i++) {
         ChartCell cell = chart_cell(chart, row, i);
-        if (cell.kind == CELL_WORKING && !json_object_get(stages, cell.form->name)) {
-            set_count(stages, cell.form->name, chart->columns.items[i].cycle);
+        ChartColumn column = chart->columns.items[i];
+        if (cell.kind != CELL_WORKING) {
+            continue;
+        }
+        if (!cell.form->hides_start && !json_object_get(stages, cell.form->name)) {
+            set_count(stages, cell.form->name, column.cycle);
+        }
+        if (timed_has_end(&chart->rows.items[row].timed, cell.form)) {
+            set_count(stages, cell.form->end_name, column.cycle + column.length - 1);
         }
     }
     return stages;
+}
+
+json_t *describe_cycle_tables(const CycleTables *tables) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < tables->tables.count; i++) {
+        const StatusTable *table = &tables->tables.items[i];
+        json_t *rows = json_array();
+        for (size_t cell = 0; cell < table->cells.count; cell++) {
+            if (cell % table->column_count == 0) {
+                json_array_append_new(rows, json_array());
+            }
+            json_array_append_new(json_array_get(rows, cell / table->column_count),
+                                  json_text(table->cells.items[cell]));
+        }
+        json_array_append_new(list, json_pack("{s:s?, s:o}", "title", table->title, "rows", rows));
+    }
+    return json_pack("{s:I, s:o}", "cycle", (json_int_t)tables->cycle, "tables", list);
 }
 
 json_t *describe_chart(const Chart *chart) {

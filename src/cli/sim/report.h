@@ -10,6 +10,7 @@
 json_t *describe_timing(const Timing *timing);
 json_t *describe_sweep(const Sweep *sweep);
 json_t *describe_profile(const Profile *profile);
+json_t *describe_cycle_tables(const CycleTables *tables);
 json_t *describe_chart(const Chart *chart);
 
 #endif

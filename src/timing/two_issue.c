@@ -1,0 +1,99 @@
+// Patterson and Hennessy's two-issue pipeline. One half of it can only load and store, and the
+// other half does all else. Two neighbours go through the five stages together if:
+//
+//   - one is a load or store, and the other is not;
+//   - the first is not a branch or jump;
+//   - the second neither reads nor writes a register that the first writes;
+//   - the second would not have to stall.
+//
+// Otherwise the first goes alone, and the second may still go with the instruction after it:
+//
+//                           1   2   3   4   5   6   7   8
+//     lw    $t0, 0($s1)     IF  ID  EX  MEM WB
+//     addiu $s1, $s1, -4    IF  ID  EX  MEM WB
+//     addu  $t0, $t0, $s2       IF  ID  --  EX  MEM WB         waits for the load
+//     sw    $t0, 4($s1)             IF  --  ID  EX  MEM WB     reads $t0, so not with the addu
+//     bne   $s1, $zero, loop        IF  --  ID  EX  MEM WB
+//
+// All else is as in pipeline.c, which lets each instruction leave ID a cycle after the one before.
+// So to pair two, this turns the pipeline's clock back by one cycle between them.
+
+#include "timing/pipeline.h"
+
+typedef struct {
+    Pipeline pipeline;
+    Decoded first; // The latest instruction,
+    bool is_alone; // and whether it still has no partner.
+    const char *why_unpaired;
+} TwoIssue;
+
+static size_t two_issue_size(const TimingConfig *config) {
+    (void)config;
+    return sizeof(TwoIssue);
+}
+
+static bool uses_memory(const Decoded *decoded) {
+    return decoded->class == CLASS_LOAD || decoded->class == CLASS_STORE;
+}
+
+static bool have_one_in_common(const uint8_t *results, const uint8_t *registers) {
+    for (; *results; results++) {
+        for (const uint8_t *other = registers; *other; other++) {
+            if (*other == *results) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// NULL if they can go together.
+static const char *why_not_paired(Timing *timing, const Decoded *first, const Decoded *second) {
+    if (first->class == CLASS_BRANCH || first->class == CLASS_JUMP) {
+        return "that is a branch or jump";
+    }
+    if (uses_memory(first) == uses_memory(second)) {
+        return uses_memory(first) ? "both load or store" : "neither loads or stores";
+    }
+    if (have_one_in_common(first->registers.writes, second->registers.reads)) {
+        return "it reads that instruction's result";
+    }
+    if (have_one_in_common(first->registers.writes, second->registers.writes)) {
+        return "both write the same register";
+    }
+    return would_stall(timing, second, pipeline_of(timing)->leave) ? "it would have to stall"
+                                                                   : NULL;
+}
+
+static void time_two_issue(Observer *observer, Machine *machine, const Step *step) {
+    Timing *timing = (Timing *)observer;
+    TwoIssue *state = (TwoIssue *)timing->state;
+    Decoded decoded =
+        step->outcome == OUTCOME_EXCEPTION ? without_effects(step->decoded) : *step->decoded;
+    bool may_pair =
+        state->is_alone && !enters_handler(timing, machine, decoded.instruction.address);
+    state->why_unpaired = may_pair ? why_not_paired(timing, &state->first, &decoded) : NULL;
+    state->is_alone = !may_pair || state->why_unpaired;
+    state->first = decoded;
+    if (!state->is_alone) {
+        state->pipeline.leave--;
+        timing->shared_cycles++;
+        --*timing->clock;
+    }
+    time_pipelined(observer, machine, step);
+}
+
+static void record_two_issue(Timing *timing, Machine *machine, const Step *step,
+                             TimedInstruction *timed) {
+    record_pipelined(timing, machine, step, timed);
+    timed->why_unpaired = ((TwoIssue *)timing->state)->why_unpaired;
+}
+
+const TimingModel TWO_ISSUE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
+                                     .cycle_time = STAGE_TIME,
+                                     .state_size = two_issue_size,
+                                     .open = pipeline_open,
+                                     .fill = pipeline_fill,
+                                     .time = time_two_issue,
+                                     .record = record_two_issue,
+                                     .record_flushed = record_flushed};
