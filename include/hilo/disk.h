@@ -14,6 +14,7 @@ typedef struct {
     uint64_t
         changed_at;    // The disk's `changes` when the program last changed it; 0 if it never has.
     unsigned openings; // How many handles it has now.
+    FileStatus status; // All but its size.
 } DiskFile;
 
 typedef struct {
@@ -27,6 +28,9 @@ typedef struct {
     Array(DiskFile *) files;
     uint64_t room;    // By how many more bytes a program may make the files grow.
     uint64_t changes; // Goes up whenever a program writes, makes, renames or removes a file.
+    // It is a program's own /tmp: a file can be made only in a folder that is there, and a path
+    // must match in full.
+    bool is_temporary;
 
     Array(DiskHandle) handles;
     Map by_name;
@@ -55,6 +59,9 @@ typedef struct {
     Buffer output, errors;
     uint64_t slept; // In nanoseconds. Sleeping moves the clock, and takes no time.
     uint64_t clock_readings;
+    // Optional: where a Linux program's dlopen finds the libraries that are not on the disk.
+    const char *sysroot;
+    Sources *system_files;
 } Sandbox;
 
 Host sandbox_host(Sandbox *sandbox);

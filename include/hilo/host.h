@@ -19,13 +19,29 @@ typedef enum {
     HOST_RENAME,   // path, new_path
     HOST_TIME,     // -> nanoseconds since 1970
     HOST_SLEEP,    // number (nanoseconds)
-    HOST_SEED      // -> a number that is hard to foresee
+    HOST_SEED,     // -> a number that is hard to foresee
+    // Only Linux programs ask for the rest.
+    // The console's handle, flags (as for HOST_READ), number (nanoseconds at most) -> 1 as soon as
+    // a read would not wait, or else 0. A host that cannot tell fails.
+    HOST_AWAIT_INPUT,
+    HOST_MAKE_FOLDER,   // path, number (its permissions)
+    HOST_REMOVE_FOLDER, // path
+    // path, into, size, number (bytes to pass over) -> a count of bytes. Each entry is a byte for
+    // its FileType, its name, and a NUL.
+    HOST_LIST,
+    HOST_FULL_PATH,       // path, into, size -> the length of the absolute path that it leads to
+    HOST_SET_PERMISSIONS, // path, number
+    HOST_SET_MODIFIED     // path, number (seconds since 1970)
 } HostService;
 
 enum { HANDLE_INPUT, HANDLE_OUTPUT, HANDLE_ERRORS }; // The console is always open.
 
-// A flag of HOST_READ on the console: a person need press only one key, with no Enter after it.
-enum { READ_ONE_KEY = 1 };
+// Flags of HOST_READ on the console: a person need press only one key, with no Enter after it; and
+// that key is not shown.
+enum { READ_ONE_KEY = 1, READ_UNSEEN = 2 };
+
+// A flag of HOST_STATUS: a link at the end of the path is what is asked about.
+enum { PATH_OF_LINK = 1 };
 
 typedef enum {
     OPEN_READ = 1,
@@ -36,10 +52,22 @@ typedef enum {
     OPEN_EXCLUSIVE = 32
 } OpenFlag;
 
+typedef enum {
+    FILE_IS_ORDINARY,
+    FILE_IS_FOLDER,
+    FILE_IS_TERMINAL,
+    FILE_IS_PIPE,
+    FILE_IS_LINK,
+    FILE_IS_DEVICE
+} FileType;
+
 typedef struct {
-    enum { FILE_IS_ORDINARY, FILE_IS_FOLDER, FILE_IS_TERMINAL, FILE_IS_PIPE } type;
+    FileType type;
     int64_t size;
-    int64_t modified; // In seconds since 1970.
+    int64_t modified;  // In seconds since 1970.
+    uint64_t identity; // No two files have the same.
+    uint16_t permissions;
+    uint16_t rows, columns; // Of a terminal; 0 if they are not known.
 } FileStatus;
 
 typedef struct {

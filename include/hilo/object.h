@@ -136,6 +136,26 @@ typedef struct {
     bool writable, executable;
 } Segment;
 
+// A library that Linux's loader will ask for. Its labels and lines are in the image already, so it
+// must then be mapped at `address`.
+typedef struct {
+    const char *path; // As the loader knows it, as in /lib/libc.so.6; or only its name.
+    Slice file;
+    uint32_t address, size;
+} LinuxLibrary;
+
+// What a dynamically linked Linux file needs, besides its `libraries`.
+typedef struct {
+    const char *loader;      // Such as /lib/ld.so.1. NULL for a library or a static executable.
+    const char *search_path; // The folders of its -rpath, with colons between them; or NULL.
+    uint32_t load_bias;      // What has been added to the addresses in the file.
+    // The rest is set once the loader and the libraries have been found.
+    const char *sysroot;
+    uint32_t loader_address, loader_entry;
+    LinuxLibrary *found;
+    size_t found_count;
+} DynamicLinking;
+
 typedef enum { OBJECT_RELOCATABLE, OBJECT_EXECUTABLE } ObjectKind;
 
 // Owns all that it points to.
@@ -159,6 +179,7 @@ typedef struct {
     bool is_linux;
     Array(Segment) segments;
     uint32_t program_headers, program_header_count; // Their address once loaded.
+    DynamicLinking dynamic;
 
     Arena arena;
 } Object;
@@ -248,6 +269,9 @@ typedef enum { FILE_SOURCE, FILE_ELF, FILE_ARCHIVE } FileKind;
 FileKind file_kind(const Source *file); // Told by its content.
 // Both return NULL or false after reporting what is wrong with the file.
 Object *object_read(const Source *file, Diagnostics *diagnostics);
+// A shared library for Linux, as an image whose addresses start at 0.
+Object *linux_library_read(const Source *file, Diagnostics *diagnostics);
+void image_move(Object *image, uint32_t distance); // For a position-independent Linux file.
 bool archive_read(const Source *file, Objects *members, Diagnostics *diagnostics);
 bool object_write(const Object *object, Buffer *out, Diagnostics *diagnostics);
 

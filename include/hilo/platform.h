@@ -66,7 +66,8 @@ typedef struct {
     EntryKind kind;
     FileId id;
     int64_t size;
-    int64_t modified; // In seconds since 1970.
+    int64_t modified;     // In seconds since 1970.
+    unsigned permissions; // As chmod takes them.
 } FileFacts;
 
 bool examine_path(const char *path, FileFacts *facts);
@@ -80,6 +81,10 @@ bool may_write(const char *resolved_path); // And may make files beside it.
 // The names in it, in order, without "." and "..". The array and its names belong to `arena`.
 Names list_folder(const char *folder, Arena *arena);
 int change_folder(const char *folder); // The working one.
+int make_folder(const char *path, unsigned permissions);
+int remove_folder(const char *path); // An empty one.
+int set_permissions(const char *path, unsigned permissions);
+int set_modified(const char *path, int64_t seconds); // Since 1970.
 int remove_file(const char *path);
 int rename_file(const char *path, const char *new_path); // Replaces any file there, in one step.
 
@@ -123,6 +128,7 @@ bool write_standard_output(Slice bytes);
 
 bool is_terminal(int descriptor);
 bool terminal_takes_escapes(int descriptor); // For colours, and for erasing a line.
+bool measure_terminal(int descriptor, uint16_t *rows, uint16_t *columns);
 
 // Makes a terminal give each key as it is pressed, until restore_terminal or the end of hilo.
 // Returns false if it is not a terminal.

@@ -29,12 +29,20 @@ typedef struct Process Process;
 typedef struct Personality Personality;
 typedef struct Past Past; // See diagnose.h.
 
+enum { MOST_VARIABLES = 64 };
+
+typedef struct {
+    const char *items[MOST_VARIABLES]; // Each is NAME=VALUE.
+    size_t count;
+} Environment;
+
 typedef struct {
     const Personality *personality; // If NULL, the one that the image was made for.
     const Dialect *dialect; // If NULL, the image's own, with $sp at the very top of the stack.
     Limits limits;
     const char *name; // For argv[0].
     Names arguments;
+    Environment environment; // For a Linux executable.
     bool writable_text;
     bool no_devices; // Their page is plain memory.
     Host host;
@@ -111,17 +119,7 @@ typedef struct {
     uint64_t next_poll;  // The count of instructions at which to look for one unasked.
 } Devices;
 
-enum { SIGNAL_SET_WORDS = 4 };
-
-typedef struct {
-    uint32_t number;
-    uint32_t words[2 + SIGNAL_SET_WORDS]; // Linux's struct sigaction: flags, handler and mask.
-} SignalAction;
-
-typedef struct {
-    uint32_t blocked[SIGNAL_SET_WORDS], pending[SIGNAL_SET_WORDS];
-    Array(SignalAction) actions;
-} Signals;
+typedef struct Kernel Kernel; // What Linux keeps for a process: see process/linux/linux.h.
 
 // All of a process that changes as it runs, apart from its machine.
 typedef struct {
@@ -146,7 +144,7 @@ typedef struct {
     Descriptor descriptors[MAX_OPEN_FILES];
     Array(Generator) generators;
     Devices devices;
-    Signals signals;
+    Kernel *kernel; // NULL until a syscall of Linux needs it.
 } SystemState;
 
 void system_state_copy(SystemState *copy, const SystemState *state); // Frees what `copy` held.

@@ -28,6 +28,8 @@ typedef struct {
     // Set by the grader: of the built-in library, only the routines in `library` may be linked.
     bool limits_library;
     Names library;
+    // Where a Linux executable's libraries are, and its LD_LIBRARY_PATH. Either may be NULL.
+    const char *sysroot, *library_path;
 } BuildOptions;
 
 // Makes an image from sources, objects and libraries, or reads one from an executable. Returns NULL

@@ -134,6 +134,12 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
     process->state.status = PROCESS_RUNNING;
     while (process->state.status == PROCESS_RUNNING) {
         uint64_t quiet = devices_tick(process);
+        if (process->state.kernel) {
+            quiet = least(quiet, kernel_tick(process));
+        }
+        if (process_has_ended(process)) {
+            break; // A signal has ended it.
+        }
         uint64_t last_step = least(process->limits.steps, steps_in_time(process));
         if (*count >= process->limits.steps) {
             reach_step_limit(process);
@@ -167,16 +173,14 @@ void system_state_copy(SystemState *copy, const SystemState *state) {
     for (size_t i = 0; i < state->generators.count; i++) {
         array_push(&copy->generators, state->generators.items[i]);
     }
-    memset(&copy->signals.actions, 0, sizeof copy->signals.actions);
-    for (size_t i = 0; i < state->signals.actions.count; i++) {
-        array_push(&copy->signals.actions, state->signals.actions.items[i]);
-    }
+    copy->kernel = state->kernel ? kernel_copy(state->kernel) : NULL;
 }
 
 void system_state_free(SystemState *state) {
     buffer_free(&state->input);
     array_free(&state->generators);
-    array_free(&state->signals.actions);
+    kernel_free(state->kernel);
+    state->kernel = NULL;
 }
 
 void process_free(Process *process) {

@@ -77,6 +77,13 @@ void devices_attach(Process *process);
 uint64_t devices_tick(Process *process);
 void devices_note_sleep(Process *process);
 
+// ---- linux/kernel.c ----
+
+Kernel *kernel_copy(const Kernel *kernel);
+void kernel_free(Kernel *kernel); // Takes NULL.
+// Delivers a signal if one is due. Returns what devices_tick does.
+uint64_t kernel_tick(Process *process);
+
 // ---- loader.c: pieces for a personality's `load` ----
 
 enum { DATA_PERMISSIONS = MAY_READ | MAY_WRITE };

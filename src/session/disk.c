@@ -242,7 +242,8 @@ static int64_t rename_file(Disk *disk, DiskFile *file, const char *path) {
 }
 
 static int64_t describe_file(const DiskFile *file, const HostRequest *request) {
-    FileStatus status = {FILE_IS_ORDINARY, (int64_t)file->contents.length, START_OF_TIME};
+    FileStatus status = {FILE_IS_ORDINARY, (int64_t)file->contents.length,
+                         .modified = START_OF_TIME};
     memcpy(request->into, &status, sizeof status);
     return sizeof status;
 }

@@ -22,7 +22,8 @@ static bool take_facts(const struct stat *status, FileFacts *facts) {
                                                             : ENTRY_DEVICE,
                          .id = {status->st_dev, status->st_ino},
                          .size = status->st_size,
-                         .modified = status->st_mtime};
+                         .modified = status->st_mtime,
+                         .permissions = status->st_mode & 0777};
     return true;
 }
 
@@ -61,6 +62,23 @@ void add_folder_entries(const char *folder, Names *names, Arena *arena) {
 
 int change_folder(const char *folder) {
     return chdir(folder);
+}
+
+int make_folder(const char *path, unsigned permissions) {
+    return mkdir(path, permissions);
+}
+
+int remove_folder(const char *path) {
+    return rmdir(path);
+}
+
+int set_permissions(const char *path, unsigned permissions) {
+    return chmod(path, permissions);
+}
+
+int set_modified(const char *path, int64_t seconds) {
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = seconds}};
+    return utimensat(AT_FDCWD, path, times, 0);
 }
 
 int remove_file(const char *path) {

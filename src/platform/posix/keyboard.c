@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <termios.h>
 
 // Signal handlers need these.
@@ -64,4 +65,12 @@ bool read_single_keys(int descriptor, bool echoes) {
 
 bool is_end_of_input_key(char key) {
     return (cc_t)key == by_lines.c_cc[VEOF];
+}
+
+bool measure_terminal(int descriptor, uint16_t *rows, uint16_t *columns) {
+    struct winsize size = {0};
+    bool is_known = ioctl(descriptor, TIOCGWINSZ, &size) == 0;
+    *rows = size.ws_row;
+    *columns = size.ws_col;
+    return is_known;
 }

@@ -20,6 +20,18 @@ bool is_terminal(int descriptor) {
     return GetConsoleMode(handle_of(descriptor), &(DWORD){0});
 }
 
+// Only the console's output has a size.
+bool measure_terminal(int descriptor, uint16_t *rows, uint16_t *columns) {
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    HANDLE output = handle_of(descriptor == HANDLE_INPUT ? HANDLE_OUTPUT : descriptor);
+    if (!GetConsoleScreenBufferInfo(output, &screen)) {
+        return fail_with(ENOTTY);
+    }
+    *rows = screen.srWindow.Bottom - screen.srWindow.Top + 1;
+    *columns = screen.srWindow.Right - screen.srWindow.Left + 1;
+    return true;
+}
+
 bool terminal_takes_escapes(int descriptor) {
     DWORD mode = 0;
     return GetConsoleMode(handle_of(descriptor), &mode) &&

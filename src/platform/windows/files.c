@@ -65,6 +65,10 @@ static bool examine_handle(HANDLE file, FileFacts *facts) {
         .id = {found.dwVolumeSerialNumber, join_halves(found.nFileIndexHigh, found.nFileIndexLow)},
         .size = (int64_t)join_halves(found.nFileSizeHigh, found.nFileSizeLow),
         .modified = nanoseconds_since_1970(found.ftLastWriteTime) / NANOSECONDS};
+    facts->permissions = found.dwFileAttributes & FILE_ATTRIBUTE_READONLY ? 0444 : 0644;
+    if (facts->kind == ENTRY_FOLDER) {
+        facts->permissions = 0755;
+    }
     return true;
 }
 
@@ -145,6 +149,41 @@ int change_folder(const char *folder) {
     wchar_t *wide = widen(folder);
     bool is_done = SetCurrentDirectoryW(wide) || fail_as_system_did();
     free(wide);
+    return is_done ? 0 : -1;
+}
+
+int make_folder(const char *path, unsigned permissions) {
+    (void)permissions; // It has those of the folder that it is in.
+    wchar_t *wide = system_path(path);
+    bool is_done = wide && (CreateDirectoryW(wide, NULL) || fail_as_system_did());
+    free(wide);
+    return is_done ? 0 : -1;
+}
+
+int remove_folder(const char *path) {
+    wchar_t *wide = system_path(path);
+    bool is_done = wide && (RemoveDirectoryW(wide) || fail_as_system_did());
+    free(wide);
+    return is_done ? 0 : -1;
+}
+
+// Windows can only mark a file as read-only, and would then refuse to remove it, as Unix does not.
+int set_permissions(const char *path, unsigned permissions) {
+    (void)permissions;
+    return path_exists(path) ? 0 : -1;
+}
+
+int set_modified(const char *path, int64_t seconds) {
+    enum { TICKS_IN_SECOND = 10000000 };
+    static const int64_t SECONDS_FROM_1601_TO_1970 = 11644473600;
+    uint64_t ticks = ((uint64_t)seconds + SECONDS_FROM_1601_TO_1970) * TICKS_IN_SECOND;
+    HANDLE file = open_handle(path, FILE_WRITE_ATTRIBUTES, OPEN_EXISTING, 0);
+    if (file == INVALID_HANDLE_VALUE) {
+        return -1;
+    }
+    bool is_done =
+        SetFileTime(file, NULL, NULL, &(FILETIME){ticks, ticks >> 32}) || fail_as_system_did();
+    CloseHandle(file);
     return is_done ? 0 : -1;
 }
 

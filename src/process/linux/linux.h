@@ -8,6 +8,24 @@
 enum { PROCESS_ID = 100 };
 enum { FIRST_LINUX_SYSCALL = 4000, LAST_LINUX_SYSCALL = 4999 };
 
+enum { SIGNAL_SET_WORDS = 4 };
+
+typedef struct {
+    uint32_t number;
+    uint32_t words[2 + SIGNAL_SET_WORDS]; // Linux's struct sigaction: flags, handler and mask.
+} SignalAction;
+
+typedef struct {
+    uint32_t blocked[SIGNAL_SET_WORDS], pending[SIGNAL_SET_WORDS];
+    Array(SignalAction) actions;
+} Signals;
+
+struct Kernel {
+    Signals signals;
+};
+
+Kernel *kernel_of(Process *process);
+
 void serve_linux(Process *process);
 
 typedef int64_t LinuxService(Process *process);

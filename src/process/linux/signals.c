@@ -34,7 +34,7 @@ static bool load_words(Process *process, uint32_t address, uint32_t *words, size
 // ---- Actions ----
 
 static SignalAction *find_action(Process *process, uint32_t number) {
-    Signals *signals = &process->state.signals;
+    Signals *signals = &kernel_of(process)->signals;
     for (size_t i = 0; i < signals->actions.count; i++) {
         if (signals->actions.items[i].number == number) {
             return &signals->actions.items[i];
@@ -79,7 +79,7 @@ static void deliver(Process *process, uint32_t number) {
 }
 
 static void deliver_pending(Process *process) {
-    Signals *signals = &process->state.signals;
+    Signals *signals = &kernel_of(process)->signals;
     for (uint32_t number = 1; number <= LAST_SIGNAL && !process_has_ended(process); number++) {
         if (set_has(signals->pending, number) && !set_has(signals->blocked, number)) {
             set_remove(signals->pending, number);
@@ -96,7 +96,7 @@ static int64_t send_signal(Process *process, uint32_t target, uint32_t number) {
         return -EINVAL;
     }
     if (number) { // Signal 0 only asks whether the process is there.
-        set_add(process->state.signals.pending, number);
+        set_add(kernel_of(process)->signals.pending, number);
         deliver_pending(process);
     }
     return 0;
@@ -114,7 +114,7 @@ int64_t linux_tgkill(Process *process) {
 
 static int64_t change_blocked(Process *process, uint32_t how, uint32_t address) {
     enum { BLOCK = 1, UNBLOCK, REPLACE };
-    uint32_t *blocked = process->state.signals.blocked;
+    uint32_t *blocked = kernel_of(process)->signals.blocked;
     uint32_t given[SIGNAL_SET_WORDS];
     if (!load_words(process, address, given, SIGNAL_SET_WORDS)) {
         return -EFAULT;
@@ -142,7 +142,7 @@ int64_t linux_sigprocmask(Process *process) {
     if (linux_argument(process, 3) != SET_BYTES) {
         return -EINVAL;
     }
-    Signals old = process->state.signals;
+    Signals old = kernel_of(process)->signals;
     int64_t result =
         new_address ? change_blocked(process, linux_argument(process, 0), new_address) : 0;
     if (result == 0 && old_address) {
@@ -153,6 +153,6 @@ int64_t linux_sigprocmask(Process *process) {
 }
 
 int64_t linux_sigpending(Process *process) {
-    return store_words(process, linux_argument(process, 0), process->state.signals.pending,
+    return store_words(process, linux_argument(process, 0), kernel_of(process)->signals.pending,
                        SIGNAL_SET_WORDS);
 }
