@@ -7,6 +7,9 @@
 //
 // The host faults wherever the interpreter would take its slow path. Before memory is in the
 // backing, or if faults are frequent, the code looks in the page table as the interpreter does.
+//
+// Memory holds its bytes in the guest's order. So for a big-endian guest, `bswap` reverses a value
+// after it is loaded, and before it is stored.
 
 #include "translate/compiler.h"
 
@@ -92,17 +95,47 @@ static Place reach_indexed(Compiler *compiler, const Instruction *instruction,
     return reach_if_aligned(compiler, instruction, ECX, 0, direction);
 }
 
+// ---- Byte order ----
+
+static bool needs_reversing(const Compiler *compiler, const Instruction *instruction) {
+    return compiler->machine->big_endian && size_of(instruction) > 1;
+}
+
+// Reverses the low `size` bytes. `extension` says how a halfword then fills the register.
+static void reverse_bytes(Compiler *compiler, HostRegister value, unsigned size, Shift extension) {
+    x86_on_register(CODE, X86_SWAP_BYTES | (size == 8 ? WIDE : 0), value);
+    if (size == 2) {
+        x86_shift(CODE, extension, in_register(value), constant(16));
+    }
+}
+
+static void reverse_word(Compiler *compiler, HostRegister value) {
+    if (compiler->machine->big_endian) {
+        x86_on_register(CODE, X86_SWAP_BYTES, value);
+    }
+}
+
 // ---- Integers ----
 
 TRANSLATE(load) {
     Place work = result_register(RT);
     x86_binary(CODE, detail, work.base, reach_operand(compiler, instruction, READING));
+    if (needs_reversing(compiler, instruction)) {
+        Shift extension = detail == X86_SIGN_EXTEND_HALF ? SHIFT_SIGNED : SHIFT_RIGHT;
+        reverse_bytes(compiler, work.base, size_of(instruction), extension);
+    }
     move_value(compiler, RT, work);
 }
 
 TRANSLATE(store) {
     Place place = reach_operand(compiler, instruction, WRITING);
-    x86_binary(CODE, detail, held_in_register(compiler, RT, RAX), place);
+    Place value = RT;
+    if (needs_reversing(compiler, instruction) && instruction->rt != REGISTER_ZERO) {
+        x86_move(CODE, EAX, value);
+        reverse_bytes(compiler, RAX, size_of(instruction), SHIFT_RIGHT);
+        value = EAX;
+    }
+    x86_binary(CODE, detail, held_in_register(compiler, value, RAX), place);
 }
 
 TRANSLATE(ll) {
@@ -131,7 +164,7 @@ static Place reach_whole_word(Compiler *compiler, const Instruction *instruction
 // Puts in RCX how many of the word's bits the instruction leaves alone, give or take 32s.
 static void count_kept_bits(Compiler *compiler, const Instruction *instruction, bool is_left) {
     add_offset(compiler, RS, (int32_t)instruction->immediate);
-    if (is_left) {
+    if (is_left != compiler->machine->big_endian) {
         x86_unary(CODE, X86_NOT, ECX);
     }
     x86_shift(CODE, SHIFT_LEFT, ECX, constant(3));
@@ -142,6 +175,7 @@ static void count_kept_bits(Compiler *compiler, const Instruction *instruction, 
 TRANSLATE(load_part) {
     x86_move(CODE, EAX, reach_whole_word(compiler, instruction, READING));
     if (instruction->rt != REGISTER_ZERO) {
+        reverse_word(compiler, RAX);
         count_kept_bits(compiler, instruction, detail);
         x86_shift(CODE, detail ? ROTATE_RIGHT : ROTATE_LEFT, RT, ECX);
         x86_arithmetic(CODE, XOR, EAX, RT);
@@ -153,10 +187,12 @@ TRANSLATE(load_part) {
 
 TRANSLATE(store_part) {
     x86_move(CODE, EAX, reach_whole_word(compiler, instruction, WRITING));
+    reverse_word(compiler, RAX);
     count_kept_bits(compiler, instruction, detail);
     x86_shift(CODE, detail ? ROTATE_LEFT : ROTATE_RIGHT, EAX, ECX);
     x86_arithmetic(CODE, XOR, EAX, RT);
     x86_shift(CODE, detail ? SHIFT_RIGHT : SHIFT_LEFT, EAX, ECX);
+    reverse_word(compiler, RAX);
     x86_on_register(CODE, X86_PUSH, RAX);
     Place word = reach_whole_word(compiler, instruction, WRITING);
     x86_on_register(CODE, X86_POP, RAX);
@@ -165,24 +201,44 @@ TRANSLATE(store_part) {
 
 // ---- Floating point. The detail is SINGLE or DOUBLE ----
 
+static void load_float(Compiler *compiler, unsigned precision, Place from, unsigned number) {
+    if (compiler->machine->big_endian) {
+        unsigned width = precision == DOUBLE ? WIDE : 0;
+        x86_binary(CODE, width | X86_LOAD, RAX, from);
+        x86_on_register(CODE, width | X86_SWAP_BYTES, RAX);
+        x86_binary(CODE, width | SSE_FROM_BITS, XMM0, EAX);
+    } else {
+        x86_binary(CODE, precision | SSE_LOAD, XMM0, from);
+    }
+    write_float(compiler, precision, number);
+}
+
+static void store_float(Compiler *compiler, unsigned precision, Place to, unsigned number) {
+    read_float(compiler, precision, XMM0, number);
+    if (compiler->machine->big_endian) {
+        unsigned width = precision == DOUBLE ? WIDE : 0;
+        x86_binary(CODE, width | SSE_TO_BITS, XMM0, EAX);
+        x86_on_register(CODE, width | X86_SWAP_BYTES, RAX);
+        x86_binary(CODE, width | X86_STORE, RAX, to);
+    } else {
+        x86_binary(CODE, precision | SSE_STORE, XMM0, to);
+    }
+}
+
 TRANSLATE(load_float) {
-    x86_binary(CODE, detail | SSE_LOAD, XMM0, reach_operand(compiler, instruction, READING));
-    write_float(compiler, detail, instruction->rt);
+    load_float(compiler, detail, reach_operand(compiler, instruction, READING), instruction->rt);
 }
 
 TRANSLATE(store_float) {
-    read_float(compiler, detail, XMM0, instruction->rt);
-    x86_binary(CODE, detail | SSE_STORE, XMM0, reach_operand(compiler, instruction, WRITING));
+    store_float(compiler, detail, reach_operand(compiler, instruction, WRITING), instruction->rt);
 }
 
 TRANSLATE(load_indexed) {
-    x86_binary(CODE, detail | SSE_LOAD, XMM0, reach_indexed(compiler, instruction, READING));
-    write_float(compiler, detail, instruction->sa);
+    load_float(compiler, detail, reach_indexed(compiler, instruction, READING), instruction->sa);
 }
 
 TRANSLATE(store_indexed) {
-    read_float(compiler, detail, XMM0, instruction->rd);
-    x86_binary(CODE, detail | SSE_STORE, XMM0, reach_indexed(compiler, instruction, WRITING));
+    store_float(compiler, detail, reach_indexed(compiler, instruction, WRITING), instruction->rd);
 }
 
 const Rule ACCESS_RULES[OPERATION_COUNT] = {

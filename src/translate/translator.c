@@ -270,7 +270,7 @@ static Stop run(void *context, Machine *machine, uint64_t budget) {
     if (now < translator->rests_until) {
         return machine_interpret(machine, least(budget, translator->rests_until - now));
     }
-    if (machine->big_endian || translator->is_refused) {
+    if (translator->is_refused) {
         return machine_interpret(machine, budget);
     }
     translator->is_refused = !space->frame && !space_reserve(space);

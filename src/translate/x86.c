@@ -68,7 +68,7 @@ void x86_with_byte(Emitter *code, unsigned opcode, Place place, uint8_t byte) {
     put(code, byte);
 }
 
-void x86_on_register(Emitter *code, Opcode opcode, HostRegister number) {
+void x86_on_register(Emitter *code, unsigned opcode, HostRegister number) {
     put_opcode(code, opcode + number % 8, RAX, in_register(number));
 }
 
@@ -82,7 +82,7 @@ void x86_move(Emitter *code, Place to, Place from) {
     enum { SET_REGISTER = 0xb8, SET_MEMORY = 0xc7 };
     if (from.kind == CONSTANT) {
         if (to.kind == IN_REGISTER) {
-            x86_on_register(code, (Opcode)SET_REGISTER, to.base);
+            x86_on_register(code, SET_REGISTER, to.base);
         } else {
             x86_unary(code, SET_MEMORY, to);
         }

@@ -145,7 +145,7 @@ static inline uint32_t x86_here(const Emitter *code) {
 void x86_binary(Emitter *code, unsigned opcode, HostRegister first, Place second);
 void x86_unary(Emitter *code, unsigned opcode, Place place);
 void x86_with_byte(Emitter *code, unsigned opcode, Place place, uint8_t byte);
-void x86_on_register(Emitter *code, Opcode opcode, HostRegister number);
+void x86_on_register(Emitter *code, unsigned opcode, HostRegister number);
 void x86_plain(Emitter *code, Opcode opcode);
 
 // At most one of `to` and `from` is in memory. A move leaves the flags alone.

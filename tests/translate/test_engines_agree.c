@@ -30,10 +30,11 @@ static uint64_t program_count = 1000;
 // What is unusual about one program. Most have little of it, and so stay long in translated code.
 typedef struct {
     uint64_t seed;
-    bool is_wild;       // Any instruction may have any operands.
-    bool changes_text;  // It stores into itself.
-    bool changes_map;   // Its pages change their permissions between budgets.
-    bool uses_floats;   // And, if it is wild, has them trap.
+    bool is_wild;      // Any instruction may have any operands.
+    bool changes_text; // It stores into itself.
+    bool changes_map;  // Its pages change their permissions between budgets.
+    bool uses_floats;  // And, if it is wild, has them trap.
+    bool big_endian;
     uint32_t registers; // How many it works with.
 } Recipe;
 
@@ -177,7 +178,7 @@ static void load_handler(Recipe *recipe, Machine *machine) {
 
 static void load_program(Recipe *recipe, Machine *machine) {
     machine_reset(machine);
-    machine->big_endian = one_in(recipe, 32);
+    machine->big_endian = recipe->big_endian;
     machine->delay_slots = !one_in(recipe, 3);
     DialectName dialect = below(recipe, DIALECT_COUNT);
     machine->quirks = dialect_settings(dialect)->quirks;
@@ -277,7 +278,7 @@ static const char *difference(const Machine *a, const Machine *b, Stop stop) {
 typedef struct {
     uint64_t first_seed, programs;
     unsigned stops; // For each program.
-    bool eagerly;
+    bool eagerly, big_endian;
 
     // The results.
     uint64_t instructions, translated; // How many ran, and how many of those as translated code.
@@ -289,7 +290,7 @@ typedef struct {
 } Trial;
 
 static void compare_program(Trial *trial, Machine *machines[2]) {
-    Recipe recipe = {.seed = trial->seed};
+    Recipe recipe = {.seed = trial->seed, .big_endian = trial->big_endian};
     recipe.is_wild = one_in(&recipe, 3);
     recipe.changes_text = one_in(&recipe, 5);
     recipe.changes_map = one_in(&recipe, 5);
@@ -345,16 +346,24 @@ static void assert_agreed(const Trial *trial) {
     }
 }
 
+static void agree_in_both_byte_orders(Trial little) {
+    Trial big = little;
+    big.big_endian = true;
+    big.first_seed += little.programs;
+    run_trial(&little);
+    assert_agreed(&little);
+    run_trial(&big);
+    assert_agreed(&big);
+}
+
 TEST(eager_translation_agrees_with_the_interpreter) {
-    Trial trial = {.first_seed = 1, .programs = program_count, .eagerly = true, .stops = 200};
-    run_trial(&trial);
-    assert_agreed(&trial);
+    agree_in_both_byte_orders(
+        (Trial){.first_seed = 1, .programs = program_count / 2, .eagerly = true, .stops = 200});
 }
 
 TEST(translating_hot_code_agrees_with_the_interpreter) {
-    Trial trial = {.first_seed = 1ULL << 32, .programs = program_count / 4, .stops = 600};
-    run_trial(&trial);
-    assert_agreed(&trial);
+    agree_in_both_byte_orders(
+        (Trial){.first_seed = 1ULL << 32, .programs = program_count / 8, .stops = 600});
 }
 
 TEST(machines_on_several_threads_keep_their_faults_apart) {
