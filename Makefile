@@ -38,7 +38,13 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DHILO_SANI
 CFLAGS := -O1 -g1
 endif
 
-MODULES := libpng zlib jansson yaml-0.1 libpcre2-8 readline
+MODULES := libpng zlib jansson yaml-0.1 libpcre2-8 readline libzip
+# src/cli/class/libzip.c says why libzip is loaded late, where it is not linked.
+ifeq ($(CROSS)$(ON_MACOS),)
+LOADED_MODULES := libzip
+else
+CODE_FLAGS += -DHILO_LINKS_LIBZIP
+endif
 PKG_CONFIG ?= pkg-config
 ifneq ($(ON_MACOS),)
 # Homebrew hides its readline, because macOS has another library of that name.
@@ -112,7 +118,8 @@ $(BUILD)/embedded/%.bytes: src/%
 
 $(BUILD)/link-flags: | $(SETUP)
 	@mkdir -p $(@D)
-	@CC="$(CC) $(LDFLAGS)" PKG_CONFIG="$(PKG_CONFIG)" sh $(PACKAGING)/find-libraries.sh $(MODULES) > $@
+	@CC="$(CC) $(LDFLAGS)" PKG_CONFIG="$(PKG_CONFIG)" LOADED="$(LOADED_MODULES)" \
+	    sh $(PACKAGING)/find-libraries.sh $(MODULES) > $@
 
 -include $(C_SOURCES:%.c=$(BUILD)/%.d)
 
@@ -154,7 +161,7 @@ $(WINDOWS_SOURCES:%.c=$(BUILD)/%.tidy): $(BUILD)/%.tidy: %.c $(filter %.h,$(C_FI
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(C_SOURCES) $(WINDOWS_SOURCES))
 	@clang-format --dry-run --Werror $(C_FILES)
 	flake8 --max-line-length 100 tests
-	shellcheck .ci/run $(wildcard $(PACKAGING)/*.sh $(PACKAGING)/*.bash tests/*/*.sh)
+	shellcheck .ci/run $(wildcard $(PACKAGING)/*.sh $(PACKAGING)/*/*.sh $(PACKAGING)/*.bash tests/*/*.sh)
 
 format: | $(SETUP)
 	@clang-format -i $(C_FILES)

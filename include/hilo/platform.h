@@ -23,6 +23,9 @@ const char *error_text(int error);
 unsigned count_cores(void);
 uint64_t random_seed(void);
 
+// Loads a shared library, and finds a function there; or NULL. Windows has no need of it.
+void *shared_function(const char *library, const char *name);
+
 enum { NANOSECONDS = 1000000000 };
 
 int64_t calendar_time(void);        // In nanoseconds since 1970.
@@ -100,6 +103,8 @@ int descriptor_copy(int descriptor);
 int descriptor_close(int descriptor);
 // Waits for some bytes. An interruption ends the wait, with EAGAIN.
 int64_t descriptor_read(int descriptor, void *bytes, size_t size);
+// The same for a file on disk, which copies of this process may be reading too.
+int64_t descriptor_read_at(int descriptor, void *bytes, size_t size, int64_t offset);
 int64_t descriptor_write(int descriptor, const void *bytes, size_t size); // May write fewer.
 int64_t descriptor_seek(int descriptor, int64_t offset, int whence);
 int descriptor_truncate(int descriptor, int64_t size);

@@ -2,7 +2,7 @@
 # This file says how each target's compiler is called; dist.mk lists the targets.
 
 # What nothing calls is left out. The linker warns of a function that would load a shared library.
-CROSS_FLAGS := -ffunction-sections -fdata-sections -DYAML_DECLARE_STATIC -DPCRE2_STATIC
+CROSS_FLAGS := -ffunction-sections -fdata-sections -DYAML_DECLARE_STATIC -DPCRE2_STATIC -DZIP_STATIC
 CROSS_LINK := -static -Wl,--gc-sections,--fatal-warnings -lm
 PLATFORM := posix
 

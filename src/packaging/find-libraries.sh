@@ -2,7 +2,8 @@
 # find-libraries.sh MODULE...
 #
 # Prints the flags that link hilo with those pkg-config modules, or says what is missing.
-# CC and PKG_CONFIG are commands, perhaps of several words.
+# CC and PKG_CONFIG are commands, perhaps of several words. The module that LOADED names must be
+# there too, but it is not linked: hilo loads it when it is needed.
 set -eu
 
 missing() {
@@ -24,7 +25,10 @@ links_with "" || missing "a C compiler"
 $PKG_CONFIG --version > /dev/null 2>&1 || missing pkg-config
 for module; do
     $PKG_CONFIG --exists "$module" || missing "the library $module, with its headers"
+    shift
+    [ "$module" = "${LOADED-}" ] || set -- "$@" "$module"
 done
+system="-lm${LOADED:+ -ldl}"
 
 # Loading the libraries at run time would take longer than most programs do. So they are linked
 # statically where the system has them in that form. The C library's own parts stay shared.
@@ -35,10 +39,10 @@ for flag in $($PKG_CONFIG --static --libs "$@"); do
     *) static="$static $flag" ;;
     esac
 done
-static="-Wl,-Bstatic$static -Wl,-Bdynamic -lm"
+static="-Wl,-Bstatic$static -Wl,-Bdynamic $system"
 
 if links_with "-u readline -u png_create_write_struct -u json_dumps $static"; then
     echo "$static"
 else
-    echo "$($PKG_CONFIG --libs "$@") -lm"
+    echo "$($PKG_CONFIG --libs "$@") $system"
 fi

@@ -37,6 +37,7 @@ add_licences() {
     cp "$sources/jansson/LICENSE" "$licences/jansson.txt"
     cp "$sources/libyaml/License" "$licences/libyaml.txt"
     cat "$sources"/pcre2/LICENCE* > "$licences/pcre2.txt"
+    cp "$sources/libzip/LICENSE" "$licences/libzip.txt"
     page_licences > "$licences/workbench.txt"
     cat /usr/share/doc/wasi-libc/copyright /usr/share/common-licenses/Apache-2.0 \
         > "$licences/wasi-libc.txt"

@@ -1,8 +1,8 @@
 # make setup installs what building needs, and what the other goals on the command line need.
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libpng-dev libjansson-dev libyaml-dev \
-                  libpcre2-dev libreadline-dev libncurses-dev
-HOMEBREW_PACKAGES := pkgconf libpng jansson libyaml pcre2 readline
+                  libpcre2-dev libreadline-dev libncurses-dev libzip-dev
+HOMEBREW_PACKAGES := pkgconf libpng jansson libyaml pcre2 readline libzip
 
 PYTEST_PACKAGES := python3-pytest python3-pytest-xdist
 TEST_PACKAGES := $(PYTEST_PACKAGES) libcmocka-dev binutils-mipsel-linux-gnu gcc-mipsel-linux-gnu \

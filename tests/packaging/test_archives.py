@@ -66,7 +66,8 @@ def test_a_download_has_the_licence_of_all_that_is_in_it(work: Workspace, target
     folder = unpack(target, work.folder)
     expected = {"zlib": "Mark Adler", "libpng": "PNG Reference Library", "jansson": "Lehtinen",
                 "libyaml": "Simonov", "pcre2": "University of Cambridge", "wasi-libc": "Apache",
-                "workbench": "Haverbeke", "README": f"hilo-{VERSION}-sources.tar.gz"}
+                "libzip": "Dieter Baron", "workbench": "Haverbeke",
+                "README": f"hilo-{VERSION}-sources.tar.gz"}
     if target == WINDOWS:
         expected["mingw-w64"] = "mingw-w64"
         assert b"INPUTRC" not in executable_in(folder).read_bytes()
@@ -91,7 +92,7 @@ def test_the_archive_of_sources_has_all_that_went_in(work: Workspace) -> None:
     packages = list(folder.glob("third-party/*/*.dsc"))
     assert {path.name.split("_")[0] for path in packages} == {
         "zlib", "libpng1.6", "jansson", "libyaml", "pcre2", "readline", "glibc", "mingw-w64",
-        "wasi-libc"}
+        "wasi-libc", "libzip"}
     for package in packages:
         parts = re.findall(r"^ ([0-9a-f]{64}) \d+ (\S+)$", package.read_text(), re.M)
         assert parts

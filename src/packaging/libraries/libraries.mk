@@ -3,7 +3,7 @@
 # Their configure scripts take longer than compiling does, and would give the same answers each
 # time. So the answers are here, with the files that hilo needs.
 
-SOURCE_PACKAGES := zlib libpng1.6 jansson libyaml pcre2 readline
+SOURCE_PACKAGES := zlib libpng1.6 jansson libyaml pcre2 readline libzip
 # The archive of sources that `make dist` writes has them in third-party/, and so fetches nothing.
 THIRD_PARTY ?= $(firstword $(wildcard third-party) build/third-party)
 UNPACKED := $(THIRD_PARTY)/sources
@@ -27,9 +27,10 @@ $(THIRD_PARTY)/unpacked: $(THIRD_PARTY)/downloaded
 	@cd $(UNPACKED)/libpng1.6 && cp scripts/pnglibconf.h.prebuilt pnglibconf.h
 	@cd $(UNPACKED)/jansson/src && touch jansson_private_config.h && \
 	    sed 's/@json_inline@/inline/; s/@json_have_[a-z_]*@/1/' jansson_config.h.in > jansson_config.h
+	@sh $(PACKAGING)/libraries/configure-libzip.sh $(UNPACKED)/libzip
 	@cd $(UNPACKED) && cp zlib/zlib.h zlib/zconf.h libpng1.6/png.h libpng1.6/png*conf.h \
 	    jansson/src/jansson.h jansson/src/jansson_config.h libyaml/include/yaml.h pcre2/src/pcre2.h \
-	    $(abspath $(HEADERS))
+	    libzip/lib/zip.h libzip/lib/zipconf.h $(abspath $(HEADERS))
 	@cp $(UNPACKED)/readline/*.h $(HEADERS)/readline
 	@touch $@
 
@@ -57,6 +58,13 @@ pcre2_FLAGS := -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DPCRE2_CODE_UNIT_WIDTH=8 -DSUPPOR
 # PCRE2 split its compiler in version 10.45.
 pcre2_FILES += $(patsubst $(UNPACKED)/pcre2/%.c,%,$(wildcard \
                  $(UNPACKED)/pcre2/src/pcre2_chkdint.c $(UNPACKED)/pcre2/src/pcre2_compile_*.c))
+
+# All of it but other ciphers and kinds of compression, and what is for other systems.
+libzip_OMITTED = bzip2 xz zstd crypto aes uwp \
+                 $(if $(filter windows,$(PLATFORM)),unix stdio_named mkstempm,win32)
+libzip_FILES = $(foreach file,$(notdir $(basename $(wildcard $(UNPACKED)/libzip/lib/zip_*.c))), \
+                 $(if $(strip $(foreach word,$(libzip_OMITTED),$(findstring $(word),$(file)))),,lib/$(file)))
+libzip_FLAGS := -D_FILE_OFFSET_BITS=64
 
 readline_FILES := bind callback colors compat complete display funmap histexpand histfile history \
                   histsearch input isearch keymaps kill macro mbutil misc nls parens parse-colors \

@@ -39,6 +39,10 @@ int64_t descriptor_read(int descriptor, void *bytes, size_t size) {
     return count;
 }
 
+int64_t descriptor_read_at(int descriptor, void *bytes, size_t size, int64_t offset) {
+    return pread(descriptor, bytes, size, offset);
+}
+
 int64_t descriptor_write(int descriptor, const void *bytes, size_t size) {
     ssize_t count = write(descriptor, bytes, size);
     if (count < 0 && errno == EAGAIN && !pending_interruption()) {

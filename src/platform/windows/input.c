@@ -158,3 +158,10 @@ int64_t descriptor_read(int descriptor, void *bytes, size_t size) {
     taken += count;
     return (int64_t)count;
 }
+
+// A copy of this process opens its files for itself, so no other moves the position.
+int64_t descriptor_read_at(int descriptor, void *bytes, size_t size, int64_t offset) {
+    return descriptor_seek(descriptor, offset, SEEK_SET) < 0
+               ? -1
+               : read_directly(descriptor, bytes, size);
+}
