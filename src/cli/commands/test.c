@@ -7,7 +7,8 @@
 static int test_main(int argc, char **argv);
 
 const Command TEST_COMMAND = {"test", "SUITE [SUBMISSION...]", "Test one program, or grade a class",
-                              "hilo test arrays.yaml submissions/* --csv marks.csv", test_main};
+                              "hilo test arrays.yaml --class submissions.zip --csv marks.csv",
+                              test_main};
 
 static const struct {
     const char *option, *help;
@@ -17,10 +18,13 @@ static const struct {
     {"csv", "Write the marks for a spreadsheet", &CSV_FORMAT},
     {"junit", "Write the results as JUnit XML", &JUNIT_FORMAT},
     {"gradescope", "Write Gradescope's results.json", &GRADESCOPE_FORMAT},
+    {"gradebook", "Write the marks of a --class as its site imports them", &GRADEBOOK_FORMAT},
 };
 
 typedef struct {
     MarkingOptions marking;
+    ClassOptions class;
+    GradebookOptions gradebook;
     bool lists_tests, prints_schema;
     const char *paths[COUNT_OF(FILE_FORMATS)];
     const char *debugged;
@@ -38,14 +42,64 @@ static void read_shard(const char *text, TestOptions *options) {
     }
 }
 
+static void add_class_options(CommandLine *line, TestOptions *options, const char **out_of) {
+    MarkingOptions *marking = &options->marking;
+    add_option(line, "column", "NAME", "The assignment's column in that gradebook",
+               .text = &options->gradebook.column);
+    add_option(line, "out-of", "N", "Scale the gradebook's marks so that the best is N",
+               .text = out_of);
+    add_option(line, "class", "PATH", "Mark a zip file or folder from a course's site",
+               .text = &options->class.path);
+    add_option(line, "layout", LAYOUT_NAMES, "Say which site that is",
+               .choice = &options->class.layout);
+    add_option(line, "feedback", "DIR", "Write a file there for each student",
+               .text = &marking->feedback.folder);
+    add_option(line, "similarity", "FILE", "Write the pairs that are most alike, as CSV",
+               .text = &marking->similarity.pairs_path);
+    add_option(line, "matches", "FILE", "Write their matching lines side by side",
+               .text = &marking->similarity.lines_path);
+}
+
+static bool wants_format(const TestOptions *options, const Format *format) {
+    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
+        if (FILE_FORMATS[i].format == format && options->paths[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_class_options(TestOptions *options, const char *out_of) {
+    const Similarity *similarity = &options->marking.similarity;
+    bool has_gradebook = wants_format(options, &GRADEBOOK_FORMAT);
+    if ((has_gradebook || options->class.layout != LAYOUT_AUTO) && !options->class.path) {
+        usage_error(&TEST_COMMAND, "--%s needs --class", has_gradebook ? "gradebook" : "layout");
+    }
+    if ((out_of || options->gradebook.column) && !has_gradebook) {
+        usage_error(&TEST_COMMAND, "--%s needs --gradebook", out_of ? "out-of" : "column");
+    }
+    if (out_of) {
+        char *rest = NULL;
+        options->gradebook.out_of = strtod(out_of, &rest);
+        if (*rest || !(options->gradebook.out_of > 0 && options->gradebook.out_of < 1e9)) {
+            usage_error(&TEST_COMMAND, "--out-of takes a number above 0, not '%s'", out_of);
+        }
+    }
+    if ((similarity->pairs_path || similarity->lines_path) && options->shard_count > 1) {
+        usage_error(&TEST_COMMAND, "a shard has only part of the class, so it cannot be compared");
+    }
+}
+
 static void read_options(CommandLine *line, int argc, char **argv, TestOptions *options) {
     MarkingOptions *marking = &options->marking;
     const char *shard = "1/1";
+    const char *out_of = NULL;
     marking->workers = count_cores();
     for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
         add_option(line, FILE_FORMATS[i].option, "FILE", FILE_FORMATS[i].help,
                    .text = &options->paths[i]);
     }
+    add_class_options(line, options, &out_of);
     add_option(line, "verbose", NULL, "Show each submission's feedback, even in a class", 'v',
                .given = &marking->is_verbose);
     add_option(line, "coverage", NULL, "Show the lines that no test reached",
@@ -77,6 +131,7 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
         marking->workers = 1;
     }
     read_shard(shard, options);
+    check_class_options(options, out_of);
 }
 
 // ---- Marking ----
@@ -89,27 +144,50 @@ static void keep_shard(Work *work, const TestOptions *options) {
     work->jobs.count = end - first;
 }
 
-static int mark(Work *work, TestOptions *options) {
+// Says why not, if it fails.
+static bool open_outputs(Work *work, TestOptions *options) {
     MarkingOptions *marking = &options->marking;
-    Outputs *outputs = &marking->outputs;
-    keep_shard(work, options);
-    bool is_open = add_output(outputs, &TERMINAL_FORMAT, NULL, NULL);
+    bool is_open = add_output(&marking->outputs, &TERMINAL_FORMAT, NULL, NULL);
     for (size_t i = 0; is_open && i < COUNT_OF(FILE_FORMATS); i++) {
         const char *option = arena_format(&work->arena, "--%s", FILE_FORMATS[i].option);
         is_open = !options->paths[i] ||
-                  add_output(outputs, FILE_FORMATS[i].format, option, options->paths[i]);
+                  add_output(&marking->outputs, FILE_FORMATS[i].format, option, options->paths[i]);
     }
+    return is_open && (!wants_format(options, &GRADEBOOK_FORMAT) || has_gradebook(&work->class)) &&
+           similarity_open(&marking->similarity, work->suites.items[0].suite);
+}
+
+static int mark(Work *work, TestOptions *options) {
+    MarkingOptions *marking = &options->marking;
+    Outputs *outputs = &marking->outputs;
+    work->gradebook = options->gradebook;
     int status = STATUS_USAGE; // Scripts take 1 to mean that the results are there.
-    if (is_open) {
+    // The folder comes first, since the other files may be meant to go in it.
+    if (feedback_files_open(&marking->feedback, work) && open_outputs(work, options)) {
+        keep_shard(work, options);
         begin_outputs(outputs, work);
         Totals totals = mark_jobs(work, marking);
-        bool is_written = !totals.has_read_output && finish_outputs(outputs, work, &totals);
-        if (is_written && !totals.has_crashed) {
+        bool is_written = !totals.has_read_output && finish_outputs(outputs, work, &totals) &&
+                          similarity_finish(&marking->similarity, work);
+        if (is_written && !totals.has_crashed && !totals.lacks_feedback) {
             status = totals.failures ? STATUS_FAILED : 0;
         }
+        array_free(&totals.passes);
     }
+    similarity_close(&marking->similarity);
+    feedback_files_close(&marking->feedback);
     close_outputs(outputs);
     return status;
+}
+
+// The operands after the suite are submissions; or, with --class, the students to mark.
+static bool find_jobs(Work *work, const TestOptions *options, const Names *operands) {
+    if (options->class.path) {
+        return add_class_jobs(work, &options->class, options->marking.feedback.folder,
+                              operands->items + 1, operands->count - 1);
+    }
+    add_jobs(work, operands->items + 1, operands->count - 1);
+    return true;
 }
 
 static int debug(const Work *work, const TestOptions *options) {
@@ -130,11 +208,10 @@ static int test_main(int argc, char **argv) {
         status = list_tests(operands->items[0], options.marking.shows_hidden);
     } else if (!read_suites(&work, operands->items[0])) {
         complain("nothing was marked");
-    } else if (operands->count > 1 && work.suites.count > 1) {
+    } else if ((operands->count > 1 || options.class.path) && work.suites.count > 1) {
         complain("there are %zu suites below %s; name the one to mark with", work.suites.count,
                  operands->items[0]);
-    } else {
-        add_jobs(&work, operands->items + 1, operands->count - 1);
+    } else if (find_jobs(&work, &options, operands)) {
         status = options.debugged ? debug(&work, &options) : mark(&work, &options);
     }
     work_free(&work);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static void add_to_fingerprint(Work *work, Slice text) {
+void add_to_fingerprint(Work *work, Slice text) {
     for (size_t i = 0; i <= text.length; i++) { // With its NUL, which parts it from the next.
         work->fingerprint = work->fingerprint * 1000003 + (uint8_t)text.start[i];
     }
@@ -120,8 +120,9 @@ void add_jobs(Work *work, const char *const *submissions, size_t count) {
     for (size_t i = 0; count == 0 && i < work->suites.count; i++) {
         const SuiteFile *suite = &work->suites.items[i];
         const char *program = suite->suite->program;
-        array_push(&work->jobs,
-                   (Job){suite, NULL, work->suites.count == 1 && program ? program : suite->path});
+        array_push(
+            &work->jobs,
+            (Job){suite, NULL, .name = work->suites.count == 1 && program ? program : suite->path});
     }
     for (size_t i = 0; i < count; i++) {
         array_push(&work->jobs, (Job){.suite = &work->suites.items[0],
@@ -141,6 +142,10 @@ void work_free(Work *work) {
         suite_free(work->suites.items[i].suite);
         array_free(&work->suites.items[i].secrets);
     }
+    if (work->class.download) {
+        work->class.download->close(work->class.download);
+    }
+    class_free(&work->class);
     map_free(&work->listed_folders);
     array_free(&work->suites);
     array_free(&work->jobs);

@@ -3,7 +3,7 @@
 #include "cli/grading/grading.h"
 
 // A spreadsheet would run text that starts like a formula, so that gets an apostrophe first.
-static void format_field(Buffer *out, const char *text) {
+void format_csv_field(Buffer *out, const char *text) {
     const char *first = text + strspn(text, " ");
     bool is_formula = *first && strchr("=+-@\t\r\n", *first);
     bool needs_quotes = strpbrk(text, ",;\"\t\r\n") != NULL;
@@ -25,14 +25,14 @@ static void open_csv(Buffer *out, const Work *work) {
     buffer_append_text(out, "name,points,possible");
     for (size_t i = 0; i < test_columns(work); i++) {
         buffer_append_byte(out, ',');
-        format_field(out, work->suites.items[0].suite->tests.items[i].name);
+        format_csv_field(out, work->suites.items[0].suite->tests.items[i].name);
     }
     buffer_append_byte(out, '\n');
 }
 
 static void add_to_csv(Buffer *out, const Result *result) {
     const Suite *suite = result->job->suite->suite;
-    format_field(out, result->job->name);
+    format_csv_field(out, result->job->name);
     buffer_append_byte(out, ',');
     format_points(out, result->marks->points);
     buffer_append_byte(out, ',');

@@ -23,6 +23,12 @@ static void open_report(Buffer *out, const Work *work) {
     buffer_append_text(out, "{\"submissions\": [");
 }
 
+static json_t *describe_student(const Student *student) {
+    return student ? json_pack("{s:o, s:o, s:b}", "name", json_text(student->person), "id",
+                               json_text(student->id), "late", student->is_late)
+                   : NULL;
+}
+
 static void add_to_report(Buffer *out, const Result *result) {
     const Suite *suite = result->job->suite->suite;
     json_t *tests = json_array();
@@ -38,17 +44,29 @@ static void add_to_report(Buffer *out, const Result *result) {
     buffer_append_text(out, result->is_first ? "\n" : ",\n");
     Buffer notes = {0};
     feedback_format(&notes, &result->marks->feedback);
-    append_value(out, json_pack("{s:o, s:o, s:o, s:o, s:o*}", "name", json_text(result->job->name),
-                                "points", json_points(result->marks->points), "possible",
-                                json_points(suite->points), "tests", tests, "notes",
-                                notes.length ? json_text(buffer_text(&notes)) : NULL));
+    append_value(out,
+                 json_pack("{s:o, s:o*, s:o, s:o, s:o, s:o*}", "name", json_text(result->job->name),
+                           "student", describe_student(result->job->student), "points",
+                           json_points(result->marks->points), "possible",
+                           json_points(suite->points), "tests", tests, "notes",
+                           notes.length ? json_text(buffer_text(&notes)) : NULL));
     buffer_free(&notes);
 }
 
 static void close_report(Buffer *out, const Work *work, const Totals *totals) {
-    (void)work;
-    (void)totals;
-    buffer_append_text(out, "\n]}\n");
+    buffer_append_text(out, "\n]");
+    if (work->class.download) {
+        json_t *summary = json_array();
+        for (size_t i = 0; i < totals->passes.count; i++) {
+            const Test *test = &work->suites.items[0].suite->tests.items[i];
+            json_array_append_new(summary,
+                                  json_pack("{s:o, s:I}", "name", json_text(test->name), "passed",
+                                            (json_int_t)totals->passes.items[i]));
+        }
+        buffer_append_text(out, ",\n\"summary\": ");
+        append_value(out, summary);
+    }
+    buffer_append_text(out, "}\n");
 }
 
 const Format JSON_FORMAT = {open_report, add_to_report, close_report};

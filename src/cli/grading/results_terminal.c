@@ -1,5 +1,5 @@
 // Results for people. One submission gets a line for each test; a class, or a folder of suites, a
-// line for each of those.
+// line for each of those. A student's feedback file is like the first.
 
 #include "cli/grading/grading.h"
 
@@ -30,12 +30,17 @@ void format_feedback(Buffer *out, const Result *result, size_t test) {
     const Suite *suite = result->job->suite->suite;
     const Test *tests = suite->tests.items;
     buffer_append_text(out, result->marks->verdicts[test].message);
-    if (result->marks->verdicts[test].passed || !result->marks->verdicts[test].ran) {
+    if (result->marks->verdicts[test].passed || !result->marks->verdicts[test].ran ||
+        result->is_for_student) {
         return;
     }
     buffer_append_text(out, "\nto debug it: hilo test");
     format_path(out, result->job->suite->path);
-    if (result->job->path) {
+    if (result->job->student) {
+        buffer_append_text(out, " --class");
+        format_path(out, result->job->path);
+        format_path(out, result->job->name);
+    } else if (result->job->path) {
         format_path(out, result->job->path);
     }
     buffer_append_text(out, tests[test].is_hidden ? " --show-hidden --debug " : " --debug ");
@@ -113,10 +118,19 @@ static void format_score(Buffer *out, const Result *result) {
     buffer_append_text(out, " of ");
     format_points(out, suite->points);
     buffer_append_text(out, suite->points == 1 ? " point" : " points");
+    if (result->job->student && result->job->student->is_late) {
+        buffer_append_text(out, ", handed in late");
+    }
 }
 
 static void format_failed_names(Buffer *out, const Result *result) {
     const Suite *suite = result->job->suite->suite;
+    if (result->problem && result->marks->failures > 0) {
+        buffer_append_text(out, " (");
+        buffer_append_printable(out, slice_of(result->problem));
+        buffer_append_byte(out, ')');
+        return;
+    }
     size_t listed = 0;
     for (size_t i = 0; i < suite->tests.count && listed < MOST_NAMES_LISTED; i++) {
         if (!result->marks->verdicts[i].passed) {
@@ -139,6 +153,37 @@ static void format_notes(Buffer *out, const Result *result, bool shows_clashes) 
     }
     format_indented(out, buffer_text(&notes), (int)strlen("FAIL  "));
     buffer_free(&notes);
+}
+
+// ---- A feedback file ----
+
+void format_student_feedback(Buffer *out, const Result *result) {
+    Result own = *result;
+    own.is_for_student = true;
+    own.has_colour = false;
+    const char *title = result->job->suite->suite->name;
+    if (title && *title) {
+        format_indented(out, title, 0);
+    }
+    format_score(out, &own);
+    buffer_append_text(out, "\n\n");
+    Buffer notes = {0};
+    feedback_format(&notes, &result->marks->feedback);
+    format_indented(out, buffer_text(&notes), 0);
+    buffer_append_text(out, notes.length ? "\n" : "");
+    buffer_free(&notes);
+    format_tests(out, &own, true, 0);
+    coverage_format(out, &result->marks->coverage, result->sources);
+}
+
+// ---- The terminal ----
+
+static void open_terminal(Buffer *out, const Work *work) {
+    size_t count = work->class.students.count;
+    if (work->class.download && work->is_class) {
+        buffer_format(out, "%zu student%s, %s\n\n", count, count == 1 ? "" : "s",
+                      describe_layout(work->class.layout));
+    }
 }
 
 static void add_to_terminal(Buffer *out, const Result *result) {
@@ -166,8 +211,19 @@ static void add_to_terminal(Buffer *out, const Result *result) {
     coverage_format(out, &result->marks->coverage, result->sources);
 }
 
+static void format_passes(Buffer *out, const Work *work, const Totals *totals) {
+    buffer_append_text(out, totals->passes.count ? "\nPassed        Test\n" : "");
+    for (size_t i = 0; i < totals->passes.count; i++) {
+        size_t passes = totals->passes.items[i];
+        buffer_format(out, "%6zu  %3zu%%  ", passes, 100 * passes / work->jobs.count);
+        buffer_append_printable(out, slice_of(work->suites.items[0].suite->tests.items[i].name));
+        buffer_append_byte(out, '\n');
+    }
+}
+
 static void close_terminal(Buffer *out, const Work *work, const Totals *totals) {
     if (work->is_class) {
+        format_passes(out, work, totals);
         buffer_format(out, "\n%zu of %zu submissions passed every test", totals->perfect_jobs,
                       work->jobs.count);
         if (totals->possible > 0) {
@@ -181,4 +237,4 @@ static void close_terminal(Buffer *out, const Work *work, const Totals *totals) 
     }
 }
 
-const Format TERMINAL_FORMAT = {.add = add_to_terminal, .close = close_terminal};
+const Format TERMINAL_FORMAT = {open_terminal, add_to_terminal, close_terminal};

@@ -6,24 +6,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { LARGEST_FILE = 8 << 20 };
-
-bool is_source_name(const char *path) {
-    return has_ending(path, "s|asm|mips");
-}
-
-// Notepad saves median.s as median.s.txt.
-static bool may_be_source(const char *path) {
-    if (!has_ending(path, "txt")) {
-        return is_source_name(path);
-    }
-    Buffer stem = {0};
-    buffer_append(&stem, path, strlen(path) - strlen(".txt"));
-    bool is_source = is_source_name(buffer_text(&stem));
-    buffer_free(&stem);
-    return is_source;
-}
-
 static bool is_in_suite(const SuiteFile *suite, size_t count, const char *real) {
     for (size_t i = 0; real && i < count; i++) {
         if (same_path(slice_of(suite->secrets.items[i]), slice_of(real))) {
@@ -55,19 +37,12 @@ static const char *check_path(const OpenSubmission *open, const char *path, bool
     return problem;
 }
 
-// The suite's file of the same name, if it offers one.
-static const char *offered_include(const Suite *suite, const char *path) {
-    for (size_t i = 0; i < suite->includes.count; i++) {
-        if (strcmp(base_name(suite->includes.items[i]), base_name(path)) == 0) {
-            return suite->includes.items[i];
-        }
-    }
-    return NULL;
-}
-
 static const char *read_file(void *context, const char *path, bool is_include, Buffer *contents) {
     const OpenSubmission *open = context;
     const char *offered = is_include ? offered_include(open->job->suite->suite, path) : NULL;
+    if (open->student_files && !offered) {
+        return student_files_read(open->student_files, path, is_include, contents);
+    }
     const char *problem = offered ? NULL : check_path(open, path, is_include);
     if (problem) {
         return problem;
@@ -80,9 +55,9 @@ static const char *read_file(void *context, const char *path, bool is_include, B
         return error_text(errno);
     }
     Sources disk = sources_on_disk(NULL);
-    return facts.kind != ENTRY_FILE    ? "it is not an ordinary file"
-           : facts.size > LARGEST_FILE ? "it is larger than the limit of 8 MiB"
-                                       : disk.read(disk.context, path, false, contents);
+    return facts.kind != ENTRY_FILE              ? "it is not an ordinary file"
+           : facts.size > LARGEST_SUBMITTED_FILE ? "it is larger than the limit of 8 MiB"
+                                                 : disk.read(disk.context, path, false, contents);
 }
 
 // The teacher's files are not the submission's work, though they may lie in its folder. Nor is its
@@ -127,6 +102,11 @@ void submission_open(OpenSubmission *open, const Job *job, Sources *sources) {
     *sources = (Sources){.read = read_file, .context = open};
     Submission *submission = &open->submission;
     submission->is_handed_in = job->path != NULL;
+    if (job->student) {
+        open->student_files =
+            student_files_open(job->class, job->student, job->suite->suite, submission);
+        return;
+    }
     FileFacts facts = {0};
     if (job->path && examine_name(job->path, &facts) && facts.kind == ENTRY_LINK) {
         open->refusal = "it is a symbolic link, which could lead to someone else's work";
@@ -146,6 +126,7 @@ void submission_open(OpenSubmission *open, const Job *job, Sources *sources) {
 }
 
 void submission_close(OpenSubmission *open) {
+    student_files_close(open->student_files);
     free(open->root);
     array_free(&open->submission.files);
     array_free(&open->submission.strays);

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     Marker marker;
+    MarkingOptions *options;
     bool shows_progress;
     Worker workers[WINDOW];
     size_t worker_count, busy_count;
@@ -35,19 +36,13 @@ typedef struct {
     bool has_colour; // A worker may not have this process's terminal.
 } Request;
 
-static void free_texts(MarkedJob *marked) {
-    for (size_t i = 0; i < MAX_OUTPUTS; i++) {
-        buffer_free(&marked->texts[i]);
-    }
-}
-
-// The structure goes first, since it has the lengths of the texts that follow.
+// The structure goes first, since it has the lengths of the parts that follow.
 static bool send_marked(Peer *peer, MarkedJob *marked) {
     bool is_sent = peer_send(peer, marked, sizeof *marked);
-    for (size_t i = 0; is_sent && i < MAX_OUTPUTS; i++) {
-        is_sent = peer_send(peer, marked->texts[i].bytes, marked->texts[i].length);
+    for (size_t i = 0; is_sent && i < PART_COUNT; i++) {
+        is_sent = peer_send(peer, marked->parts[i].bytes, marked->parts[i].length);
     }
-    free_texts(marked);
+    free_parts(marked);
     return is_sent;
 }
 
@@ -57,11 +52,11 @@ static bool receive_marked(Peer *peer, MarkedJob *result) {
         return false;
     }
     MarkedJob marked = sent;
-    memset(marked.texts, 0, sizeof marked.texts);
-    for (size_t i = 0; i < MAX_OUTPUTS; i++) {
-        size_t length = sent.texts[i].length;
-        if (length && !peer_receive(peer, buffer_extend(&marked.texts[i], length), length)) {
-            free_texts(&marked);
+    memset(marked.parts, 0, sizeof marked.parts);
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        size_t length = sent.parts[i].length;
+        if (length && !peer_receive(peer, buffer_extend(&marked.parts[i], length), length)) {
+            free_parts(&marked);
             return false;
         }
     }
@@ -191,27 +186,19 @@ static void show_progress(const Pool *pool) {
 }
 
 static void write_finished(Pool *pool) {
-    const Outputs *outputs = &pool->marker.options->outputs;
     erase_progress(pool);
     for (MarkedJob *next; (next = &pool->window[pool->written % WINDOW])->is_ready;
          pool->written++) {
-        for (size_t i = 0; i < outputs->count; i++) {
-            write_output(&outputs->items[i], &next->texts[i]);
-        }
-        const Suite *suite = pool->marker.work->jobs.items[pool->written].suite->suite;
-        pool->totals.tests += suite->tests.count;
-        pool->totals.failures += next->failures;
-        pool->totals.perfect_jobs += next->failures == 0;
-        pool->totals.points += next->points;
-        pool->totals.possible += suite->points;
-        pool->totals.has_read_output |= next->has_read_output;
+        record_job(pool->options, &pool->marker.work->jobs.items[pool->written], next,
+                   &pool->totals);
         next->is_ready = false;
     }
     show_progress(pool);
 }
 
-Totals mark_jobs(const Work *work, const MarkingOptions *options) {
+Totals mark_jobs(const Work *work, MarkingOptions *options) {
     Pool pool = {.marker = marker_new(work, options),
+                 .options = options,
                  .shows_progress = work->jobs.count > 1 && terminal_takes_escapes(HANDLE_ERRORS),
                  .worker_count = least(least(options->workers, work->jobs.count), WINDOW)};
     while (pool.written < work->jobs.count && !(pool.totals.has_read_output && !pool.busy_count)) {
