@@ -343,6 +343,7 @@ typedef struct {
 
 typedef struct {
     Stages stages;
+    bool is_out_of_order;
     Array(ChartColumn) columns;
     Array(ChartRow) rows;
     Arena arena;

@@ -219,7 +219,8 @@ static void place_rows(Chart *chart) {
 
 Chart chart_make(const Timing *timing, Machine *machine, const Object *image, uint64_t first,
                  uint64_t last) {
-    Chart chart = {.stages = timing_stages(timing)};
+    Chart chart = {.stages = timing_stages(timing),
+                   .is_out_of_order = is_dynamically_scheduled(&timing->config)};
     Events events = {0};
     uint64_t frozen_before = list_freezes(&events, timing);
     last = earlier(last, timing->history.newest);

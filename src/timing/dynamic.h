@@ -4,7 +4,7 @@
 // Nothing here moves from cycle to cycle. Instructions issue in order, and the oldest wins any
 // contest for a unit or a bus, so no instruction can be delayed by a younger one. All the cycles of
 // an instruction therefore follow from those before it, and it books what it needs in advance.
-// tests/timing/stations.h is a second statement that does move, and the two must agree.
+// tests/timing/out_of_order.h is a second statement that does move, and the two must agree.
 //
 // Times here leave memory stalls aside, since those hold up everything alike.
 

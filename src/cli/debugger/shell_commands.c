@@ -68,6 +68,10 @@ static const ShellCommand COMMANDS[] = {
     {"undisplay", "", "[N]", "Stop showing it, or any", .action = remove_displays, .is_rare = true},
     {"pipeline", "", "[N]", "Chart the latest N instructions, cycle by cycle",
      "It needs a timing option, such as --model pipeline.", STAYS(show_pipeline)},
+    {"tables", "", "[CYCLE]", "Show the stations, registers and reorder buffer in a cycle",
+     "It needs --model scoreboard, tomasulo or speculative. Without CYCLE, it shows the cycle in\n"
+     "which the latest instruction was issued.",
+     STAYS(show_tables)},
     {"cache", "", "", "Show the caches and their latest accesses",
      "It needs a cache option, such as --dcache 1K:16:2.", STAYS(show_caches)},
 

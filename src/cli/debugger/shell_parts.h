@@ -123,6 +123,6 @@ Action print_value, examine_memory, add_display, remove_displays, show_registers
 
 const char *information_topic(size_t index); // NULL past the last.
 Action show_backtrace, show_stack, list_source, show_disassembly, show_symbols, show_information,
-    show_pipeline, show_caches;
+    show_pipeline, show_tables, show_caches;
 
 #endif

@@ -222,6 +222,32 @@ const char *show_pipeline(Shell *shell, const char *operands) {
     return problem;
 }
 
+const char *show_tables(Shell *shell, const char *operands) {
+    const DebugTarget *target = debugger_target(shell->debugger);
+    if (!target->timing || !is_dynamically_scheduled(timing_config(target->timing))) {
+        return "there are no tables; start with --model scoreboard, tomasulo or speculative";
+    }
+    uint64_t cycle = 0;
+    const char *problem = read_count(shell, operands, LATEST_ISSUE, &cycle);
+    if (problem) {
+        return problem;
+    }
+    CycleTables tables = cycle_tables_make(target->timing, target->process->image, cycle);
+    if (*operands && tables.cycle && tables.cycle != cycle) {
+        problem = arena_format(
+            &shell->arena,
+            "from here the tables reach from cycle %llu to %llu; step forwards or back for others",
+            (unsigned long long)tables.earliest, (unsigned long long)tables.final);
+    } else {
+        cycle_tables_format(shell->out, &tables);
+    }
+    if (!problem && tables.cycle > tables.latest_issue && !process_has_ended(target->process)) {
+        say(shell, "Instructions that have not run yet are left out.\n");
+    }
+    cycle_tables_free(&tables);
+    return problem;
+}
+
 const char *show_caches(Shell *shell, const char *operands UNUSED) {
     const DebugTarget *target = debugger_target(shell->debugger);
     if (!target->timing) {
