@@ -172,6 +172,9 @@ const StopEvent *debugger_advance(Debugger *debugger, uint64_t budget);
 // its input and edits, so if the model `sets_clock`, the program must not have read the clock yet.
 void debugger_retime(Debugger *debugger, Timing *timing, bool sets_clock);
 const StopEvent *debugger_interrupt(Debugger *debugger); // Ends the motion.
+// As session_lower_stack, for the session that it is attached to, after a motion has met the fault.
+// The motion then goes on. It does nothing if the user has changed any value.
+bool debugger_lower_stack(Debugger *debugger, Session *session, const Settings *settings);
 
 // Explains the fault, limit or findings that stopped the program. Other stops add nothing.
 void debugger_format_trouble(Buffer *out, Debugger *debugger, const StopEvent *stop, bool colour);

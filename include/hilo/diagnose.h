@@ -25,14 +25,36 @@ uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address
 void process_frames(const Process *process, uint32_t address, Frames *frames);
 // Adds "in sum, called from sum.s:30 in main" and so on to the latest diagnostic.
 void process_report_calls(const Process *process, uint32_t address, Diagnostics *diagnostics);
-// Reports where the process is now, with the calls that led there.
+// Reports where a process that has not ended is now: the loop that it is in, and the calls.
 void process_report(const Process *process, Diagnostics *diagnostics, const char *kind,
                     const char *format, ...) PRINTF_LIKE(4);
-// Reports the fault or limit that ended it: the line, the values, the likely cause and the calls.
+// Reports the fault or limit that ended it: the line, the values, the cause and the calls.
 void process_explain(const Process *process, Diagnostics *diagnostics);
+// It has faulted by adding a little to an address at the top of the stack.
+bool is_overflow_at_top_of_stack(const Process *process);
 
+void report_remark(Diagnostics *diagnostics, Position position, const char *format, ...)
+    PRINTF_LIKE(3);
 // Reports what did not stop the program, but may explain what it did.
 void process_report_notes(const Process *process, Diagnostics *diagnostics);
+
+// ---- Going back to find a cause ----
+
+// A list of the instructions that a process runs while it is attached, in place of any earlier
+// list.
+typedef struct Trail Trail;
+
+void trail_attach(Trail *trail, const Process *process);
+void trail_detach(Trail *trail);
+
+// A session and the debugger can each run a program's past again. Each embeds this.
+struct Past {
+    // Repeats the last `steps` instructions, or as many as it can, with the trail attached. It
+    // prints and writes nothing, and leaves the process as it was. False if it cannot, or not soon.
+    bool (*retrace)(Past *past, uint64_t steps, Trail *trail);
+};
+
+// ---- The trace ----
 
 // Writes one line for a step: address, word, instruction, and what it wrote. docs/running.md gives
 // the form, which is fixed.

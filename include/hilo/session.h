@@ -11,6 +11,7 @@
 #ifndef HILO_SESSION_H
 #define HILO_SESSION_H
 
+#include "hilo/record.h"
 #include "hilo/settings.h"
 
 // Reads the named files and handlers from `sources`. Returns NULL after reporting every error. The
@@ -20,6 +21,8 @@ Object *session_build(const Settings *settings, const Names *files, const Names 
 
 typedef enum { ENGINE_AUTO, ENGINE_INTERPRETER, ENGINE_TRANSLATOR } EngineChoice;
 
+typedef struct SessionPast SessionPast;
+
 // It must stay where it is while it is open.
 typedef struct {
     Machine *machine;
@@ -27,6 +30,9 @@ typedef struct {
     Checker *checker;     // NULL unless the settings ask for it,
     Diagnostics findings; // and what it has found.
     Timing *timing;       // Likewise.
+    EngineChoice engine;
+    SessionPast *past;   // For tracing a fault to its cause.
+    uint32_t lowered_at; // The instruction that made it start again with a lower $sp; or 0.
 } Session;
 
 void session_open(Session *session, EngineChoice engine);
@@ -46,5 +52,19 @@ ProcessStatus session_run(Session *session, uint64_t budget);
 void session_explain(const Session *session, Diagnostics *diagnostics);
 // The program's own status, or STATUS_LIMIT, or STATUS_FAULT for a fault or a finding.
 int session_status(const Session *session);
+
+// ---- The top of the stack ----
+
+// If the program has just overflowed past the top of the stack, and did nothing before that which
+// it would not do with its dialect's lower $sp, replaces it with such a run and returns true. That
+// run stands before the same step, on a new machine with a new checker. `is_cancelled` may be NULL.
+bool session_lower_stack(Session *session, const Settings *settings, bool (*is_cancelled)(void));
+
+// Its parts, for a debugger, which has a record of its own.
+bool stack_may_be_lowered(const Process *process, const Settings *settings);
+// `first`, which has overflowed, may be the session's own process.
+void session_load_lower(Session *session, const Process *first, const Settings *settings,
+                        Host host);
+bool session_catch_up(Session *session, uint64_t time, bool (*is_cancelled)(void));
 
 #endif

@@ -20,6 +20,15 @@ void report_fault(Fault *fault, const char *kind, const char *format, ...) {
     }
 }
 
+void note_guess(Fault *fault, const char *format, ...) {
+    if (fault->cause.notes.count == 0) {
+        va_list arguments;
+        va_start(arguments, format);
+        report_note(fault->diagnostics, "%s", arena_vformat(&fault->arena, format, arguments));
+        va_end(arguments);
+    }
+}
+
 const char *name_of_address(Fault *fault, uint32_t address) {
     Buffer text = {0};
     const char *name = image_format_address(&text, fault->image, address)
@@ -27,6 +36,23 @@ const char *name_of_address(Fault *fault, uint32_t address) {
                            : NULL;
     buffer_free(&text);
     return name;
+}
+
+bool is_overflow_at_top_of_stack(const Process *process) {
+    enum { NEAR = 0x10000 };
+    const Processor *processor = &process->machine->processor;
+    if (process->state.status != PROCESS_FAULTED || process->state.ending != ENDING_EXCEPTION ||
+        process->machine->exception.code != EXCEPTION_OVERFLOW) {
+        return false;
+    }
+    Instruction sum =
+        instruction_decode(machine_word(process->machine, processor->pc), processor->pc);
+    uint32_t a = processor->registers[sum.rs];
+    uint32_t b = sum.operation == OP_ADDI ? sum.immediate : processor->registers[sum.rt];
+    uint32_t result = sum.operation == OP_SUB ? a - b : a + b;
+    uint32_t address = (int32_t)a > (int32_t)b ? a : b;
+    // Adding to the largest integer is a true overflow, and an address on the stack is a word's.
+    return result - STACK_END < NEAR && STACK_END - address < NEAR && address % 4 == 0;
 }
 
 static void explain_overflow(Fault *fault) {
@@ -40,41 +66,44 @@ static void explain_overflow(Fault *fault) {
                  ", which does not fit in a signed word",
                  fault->mnemonic, a, subtracts ? '-' : '+', b, subtracts ? a - b : a + b);
     if (instruction.rs == REGISTER_SP) {
-        report_note(fault->diagnostics,
-                    "$sp is at the top of the stack, so there is nothing to pop. The stack grows "
-                    "down: subtract to make room");
-        report_note(fault->diagnostics, "SPIM and MARS start $sp lower, which hides this; so does "
-                                        "--dialect spim or --dialect mars");
+        note_guess(fault,
+                   "$sp is at the top of the stack, so there is nothing to pop. The stack grows "
+                   "down: subtract to make room");
+        note_guess(fault, "SPIM and MARS start $sp lower, which hides this; so does "
+                          "--dialect spim or --dialect mars");
     } else {
-        report_note(fault->diagnostics, "if the result is meant to wrap around, use %su",
-                    fault->mnemonic);
+        note_guess(fault, "if the result is meant to wrap around, use %su", fault->mnemonic);
     }
 }
 
-// Assemblers and compilers guard a division, or a product, with a break or trap. This finds the
-// instruction that is guarded.
-static Operation guarded_operation(const Fault *fault) {
-    uint32_t address = fault->instruction.address;
-    uint32_t line = image_position(fault->image, address).line;
-    bool has_code = operand_value(OPERAND_TRAP_CODE, fault->word) != 0 ||
-                    (fault->instruction.operation == OP_BREAK &&
-                     operand_value(OPERAND_BREAK_CODE, fault->word) != 0);
-    for (int32_t distance = -8 * 4; distance <= 3 * 4; distance += 4) {
-        Operation operation =
-            operation_of(machine_word(fault->process->machine, address + distance));
-        InstructionClass class = INSTRUCTION_FORMS[operation].class;
-        bool same_line = line && image_position(fault->image, address + distance).line == line;
+// Assemblers and compilers guard a division, or a product, with a break or trap.
+Instruction guarded_instruction(const Process *process) {
+    Machine *machine = process->machine;
+    uint32_t address = machine->processor.pc;
+    uint32_t word = machine_word(machine, address);
+    uint32_t line = image_position(process->image, address).line;
+    bool has_code =
+        operand_value(OPERAND_TRAP_CODE, word) != 0 ||
+        (operation_of(word) == OP_BREAK && operand_value(OPERAND_BREAK_CODE, word) != 0);
+    bool is_guard = machine->exception.code == EXCEPTION_BREAKPOINT ||
+                    machine->exception.code == EXCEPTION_TRAP;
+    for (int32_t distance = -8 * 4; is_guard && distance <= 3 * 4; distance += 4) {
+        Instruction near =
+            instruction_decode(machine_word(machine, address + distance), address + distance);
+        InstructionClass class = INSTRUCTION_FORMS[near.operation].class;
+        bool same_line = line && image_position(process->image, near.address).line == line;
         if ((class == CLASS_DIVIDE && (same_line || (has_code && distance >= -2 * 4))) ||
             (class == CLASS_MULTIPLY && same_line)) {
-            return operation;
+            return near;
         }
     }
-    return OP_INVALID;
+    return (Instruction){OP_INVALID};
 }
 
 static void explain_break_or_trap(Fault *fault) {
     Instruction instruction = fault->instruction;
-    InstructionClass guarded = INSTRUCTION_FORMS[guarded_operation(fault)].class;
+    InstructionClass guarded =
+        INSTRUCTION_FORMS[guarded_instruction(fault->process).operation].class;
     if (guarded == CLASS_DIVIDE) {
         report_fault(fault, "divide-by-zero", "division by zero");
         report_note(fault->diagnostics, "test the divisor first, with beqz");
@@ -162,7 +191,7 @@ static void explain_limit(Fault *fault) {
     if (process->state.ending == ENDING_STEP_LIMIT) {
         report_fault(fault, "steps", "the program reached its limit of %" PRIu64 " steps",
                      process->limits.steps);
-        report_note(fault->diagnostics, "if it should have ended by now, look for an endless loop");
+        note_guess(fault, "if it should have ended by now, look for an endless loop");
     } else if (process->state.ending == ENDING_TIME_LIMIT) {
         uint64_t milliseconds = process->limits.time / 1000000;
         report_fault(fault, "time", "the program %s past its time limit of %g seconds",
@@ -194,8 +223,8 @@ static void explain_syscall(Fault *fault) {
                                            : "syscall",
                  "%s", fault->process->state.problem);
     if (ending == ENDING_UNKNOWN_SYSCALL) {
-        report_note(fault->diagnostics,
-                    "$v0 picks the service. Calls and reads overwrite it, so set it just before");
+        note_guess(fault,
+                   "$v0 picks the service. Calls and reads overwrite it, so set it just before");
     } else if (ending == ENDING_BAD_POINTER) {
         explain_bad_pointer(fault);
     }
@@ -211,10 +240,16 @@ void process_explain(const Process *process, Diagnostics *diagnostics) {
                    .registers = machine->processor.registers,
                    .exception = machine->exception,
                    .word = machine_word(machine, address),
+                   .cause = {process, process->image},
                    .diagnostics = diagnostics};
     fault.instruction = instruction_decode(fault.word, address);
     fault.mnemonic = INSTRUCTION_FORMS[fault.instruction.operation].mnemonic;
 
+    if (process->state.status == PROCESS_LIMITED && ending != ENDING_MEMORY_LIMIT) {
+        trace_endless_run(&fault.cause);
+    } else {
+        trace_fault(&fault.cause);
+    }
     if (process->state.status == PROCESS_LIMITED) {
         explain_limit(&fault);
     } else if (ending == ENDING_EXCEPTION) {
@@ -222,10 +257,12 @@ void process_explain(const Process *process, Diagnostics *diagnostics) {
     } else {
         explain_syscall(&fault);
     }
+    report_cause(&fault.cause, diagnostics);
     if (is_jump) {
         explain_calls_before_jump(&fault);
     } else {
         process_report_calls(process, address, diagnostics);
     }
+    cause_free(&fault.cause);
     arena_free(&fault.arena);
 }

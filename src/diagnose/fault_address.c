@@ -27,19 +27,18 @@ static bool is_text(uint32_t word) {
 
 static bool note_value_for_address(Fault *fault, const char *holder, uint32_t value) {
     if (value == 0) {
-        report_note(fault->diagnostics,
-                    "%s is 0: a null pointer, or a register that was never given an address",
-                    holder);
+        note_guess(fault, "%s is 0: a null pointer, or a register that was never given an address",
+                   holder);
     } else if (value < SMALL_NUMBER || -value < SMALL_NUMBER / 2) {
-        report_note(fault->diagnostics,
-                    "%s is %d, which looks like a value, not an address. la takes a label's "
-                    "address; lw and lb take what is stored there",
-                    holder, (int32_t)value);
+        note_guess(fault,
+                   "%s is %d, which looks like a value, not an address. la takes a label's "
+                   "address; lw and lb take what is stored there",
+                   holder, (int32_t)value);
     } else if (is_text(value)) {
-        report_note(fault->diagnostics,
-                    "%s holds characters, not an address. la takes a label's address; lw takes "
-                    "what is stored there",
-                    holder);
+        note_guess(fault,
+                   "%s holds characters, not an address. la takes a label's address; lw takes "
+                   "what is stored there",
+                   holder);
     } else {
         return false;
     }
@@ -54,23 +53,22 @@ static void explain_misalignment(Fault *fault) {
                  alignment, address);
     const Symbol *label = image_symbol_at(fault->image, address);
     const char *name = name_of_address(fault, base_value(fault));
-    if (label && label->value % alignment != 0) {
+    if (label && label->value % alignment != 0 && !fault->cause.notes.count) {
         report_note_at(fault->diagnostics, symbol_position(fault->image, label),
                        "%s itself is not aligned. Put .align %d before it", label->name,
                        __builtin_ctz(alignment));
     } else if (fault->instruction.rs == REGISTER_SP) {
-        report_note(fault->diagnostics,
-                    "$sp is 0x%08x. Keep it, and offsets from it, multiples of %u",
-                    base_value(fault), alignment);
+        note_guess(fault, "$sp is 0x%08x. Keep it, and offsets from it, multiples of %u",
+                   base_value(fault), alignment);
     } else if (name ||
                !note_value_for_address(fault, base_register_name(fault), base_value(fault))) {
         const char *units = alignment == 2 ? "Halfwords" : alignment == 4 ? "Words" : "Doubles";
         if (!name) {
             name = arena_format(&fault->arena, "0x%08x", base_value(fault));
         }
-        report_note(fault->diagnostics, "%s is %s. %s are %u bytes apart: scale the %s by %u",
-                    base_register_name(fault), name, units, alignment,
-                    base_value(fault) % alignment ? "index" : "offset", alignment);
+        note_guess(fault, "%s is %s. %s are %u bytes apart: scale the %s by %u",
+                   base_register_name(fault), name, units, alignment,
+                   base_value(fault) % alignment ? "index" : "offset", alignment);
     }
 }
 
@@ -80,13 +78,12 @@ static void explain_stack_overflow(Fault *fault) {
     report_fault(fault, "stack-overflow", "the stack overflowed: all %u KiB of it are in use",
                  (STACK_END - process->stack_start) >> 10);
     if (depth > 1000) {
-        report_note(fault->diagnostics,
-                    "%u calls are in progress. Does the recursion ever reach its base case?",
-                    depth);
+        note_guess(fault, "%u calls are in progress. Does the recursion ever reach its base case?",
+                   depth);
     } else {
-        report_note(fault->diagnostics,
-                    "$sp is 0x%08x. Is a frame very large, or does a loop push and never pop?",
-                    fault->registers[REGISTER_SP]);
+        note_guess(fault,
+                   "$sp is 0x%08x. Is a frame very large, or does a loop push and never pop?",
+                   fault->registers[REGISTER_SP]);
     }
 }
 
@@ -99,21 +96,21 @@ static void note_unmapped_address(Fault *fault) {
         return;
     }
     if (address - STACK_END < NEAR) {
-        report_note(fault->diagnostics,
-                    "that is above the top of the stack. The stack grows down: subtract from $sp "
-                    "to make room, and pop only what was pushed");
+        note_guess(fault,
+                   "that is above the top of the stack. The stack grows down: subtract from $sp "
+                   "to make room, and pop only what was pushed");
     } else if (is_after_memory || address - process->state.heap_end < NEAR) {
-        report_note(fault->diagnostics,
-                    "that is just past the end of the program's memory. Does a loop run on past "
-                    "the end of its array, or was too little asked of sbrk?");
+        note_guess(fault,
+                   "that is just past the end of the program's memory. Does a loop run on past "
+                   "the end of its array, or was too little asked of sbrk?");
     } else if (DEFAULT_LAYOUT.small_data - address <= PAGE_BYTES) {
-        report_note(fault->diagnostics, "that is just below the data. Does a loop run back past "
-                                        "the start of its array?");
+        note_guess(fault, "that is just below the data. Does a loop run back past "
+                          "the start of its array?");
     } else {
-        report_note(fault->diagnostics,
-                    "%s is 0x%08x (%d). Was it overwritten, or were two "
-                    "addresses added together?",
-                    base_register_name(fault), value, (int32_t)value);
+        note_guess(fault,
+                   "%s is 0x%08x (%d). Was it overwritten, or were two "
+                   "addresses added together?",
+                   base_register_name(fault), value, (int32_t)value);
     }
 }
 
@@ -131,16 +128,20 @@ static bool note_read_only(Fault *fault) {
     return true;
 }
 
+bool is_stack_overflow(const Process *process) {
+    uint32_t address = process->machine->exception.address;
+    return process->stack_start - address <= 64 * NEAR && address != process->stack_start &&
+           process->machine->processor.registers[REGISTER_SP] < process->stack_start + SMALL_NUMBER;
+}
+
 void explain_bad_access(Fault *fault) {
     const Process *process = fault->process;
     uint32_t address = fault->exception.address;
     bool is_store = fault->exception.needed == MAY_WRITE;
     bool is_mapped = memory_permissions(process->machine->memory, address) != 0;
-    uint32_t stack_pointer = fault->registers[REGISTER_SP];
     if (fault->exception.alignment && (is_mapped || address >= SMALL_NUMBER)) {
         explain_misalignment(fault);
-    } else if (process->stack_start - address <= 64 * NEAR && address != process->stack_start &&
-               stack_pointer < process->stack_start + SMALL_NUMBER) {
+    } else if (is_stack_overflow(process)) {
         explain_stack_overflow(fault);
     } else if (is_mapped && is_store && address - STACK_END >= EXCEPTION_VECTOR - STACK_END) {
         report_fault(fault, "read-only", "%s cannot store at 0x%08x, which is read-only",
@@ -156,13 +157,13 @@ void explain_bad_access(Fault *fault) {
 void explain_bad_pointer(Fault *fault) {
     if (!note_read_only(fault) && !note_value_for_address(fault, "it", fault->exception.address) &&
         fault->exception.address % PAGE_BYTES == 0) {
-        report_note(fault->diagnostics, "a string must end with a zero byte, as .asciiz gives it");
+        note_guess(fault, "a string must end with a zero byte, as .asciiz gives it");
     }
 }
 
 // ---- Jumps ----
 
-static bool is_return(const Fault *fault) {
+static bool is_return_jump(const Fault *fault) {
     return fault->instruction.operation == OP_JR && fault->instruction.rs == REGISTER_RA;
 }
 
@@ -185,13 +186,13 @@ void explain_bad_jump(Fault *fault) {
     const char *why = target % 4 ? "is not a multiple of 4" : "holds no instruction";
     if (!jumped_there(fault)) {
         report_fault(fault, "jump", "the program ran on to 0x%08x, which %s", target, why);
-        report_note(fault->diagnostics, "does an exception handler end without eret, or return to "
-                                        "a wrong address in EPC?");
-    } else if (is_return(fault)) {
+        note_guess(fault, "does an exception handler end without eret, or return to "
+                          "a wrong address in EPC?");
+    } else if (is_return_jump(fault)) {
         report_fault(fault, "jump", "jr cannot return to $ra = 0x%08x, which %s", target, why);
-        report_note(fault->diagnostics,
-                    "$ra was overwritten, or reloaded from a different stack slot than it was "
-                    "saved in. Check the offsets, and that $sp is back where it was");
+        note_guess(fault,
+                   "$ra was overwritten, or reloaded from a different stack slot than it was "
+                   "saved in. Check the offsets, and that $sp is back where it was");
     } else {
         report_fault(fault, "jump", "%s goes to 0x%08x, which %s", fault->mnemonic, target, why);
         if (name && target % 4 == 0) {
@@ -208,7 +209,7 @@ void explain_calls_before_jump(Fault *fault) {
     CallChain *chain = &fault->process->machine->processor.chain;
     uint32_t depth = chain->depth;
     const Call *latest = call_chain_at(chain, chain->depth - 1);
-    if (is_return(fault) && chain->calls[call_slot(chain->depth)].procedure) {
+    if (is_return_jump(fault) && chain->calls[call_slot(chain->depth)].procedure) {
         chain->depth++;
     } else if (latest && latest->site == fault->instruction.address &&
                latest->procedure == fault->exception.address) {

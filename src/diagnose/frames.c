@@ -1,6 +1,6 @@
 // Turns the machine's chain of calls into the lines that end a report.
 
-#include "hilo/diagnose.h"
+#include "diagnose/cause.h"
 #include "hilo/program.h"
 
 uint32_t procedure_behind(const Object *image, uint32_t called, uint32_t address) {
@@ -145,7 +145,11 @@ void process_report_calls(const Process *process, uint32_t address, Diagnostics 
             report_call(diagnostics, "...");
         }
     }
-    if (lines.count == 0 && image_symbol_at(process->image, frames.items[0].procedure)) {
+    // After one return too many, the chain says that the user's code is the startup routine.
+    bool is_lost = image_is_built_in(process->image, frames.items[0].procedure) &&
+                   !image_is_built_in(process->image, address);
+    if (lines.count == 0 && !is_lost &&
+        image_symbol_at(process->image, frames.items[0].procedure)) {
         Buffer name = {0};
         name_procedure(&name, process->image, &frames.items[0]);
         report_call(diagnostics, "in %s", buffer_text(&name));
@@ -166,6 +170,12 @@ void process_report(const Process *process, Diagnostics *diagnostics, const char
     va_end(arguments);
     if (!position.file) {
         report_note(diagnostics, "the program is at 0x%08x", address);
+    }
+    if (process->state.status != PROCESS_NEEDS_INPUT && !process_has_ended(process)) {
+        Cause cause = {.process = process, .image = process->image};
+        trace_endless_run(&cause);
+        report_cause(&cause, diagnostics);
+        cause_free(&cause);
     }
     process_report_calls(process, address, diagnostics);
 }

@@ -2,8 +2,7 @@
 
 #include "hilo/diagnose.h"
 
-static void PRINTF_LIKE(3)
-    report_remark(Diagnostics *diagnostics, Position position, const char *format, ...) {
+void report_remark(Diagnostics *diagnostics, Position position, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report_v(diagnostics, SEVERITY_NOTE, "note", position, format, arguments);
@@ -137,9 +136,38 @@ static void note_misplaced_handler(const Process *process, Diagnostics *diagnost
     }
 }
 
+// ---- A procedure that runs off the end ----
+
+// Some programs use jal as a plain jump, and end by running off the text. So this speaks only if
+// the procedure is the last in the text, and its caller has more to do.
+static void note_open_call(const Process *process, Diagnostics *diagnostics) {
+    const Object *image = process->image;
+    const Processor *processor = &process->machine->processor;
+    const Call *call = call_chain_at(&processor->chain, processor->chain.depth - 1);
+    if (!call || image_is_built_in(image, call->site) || call->procedure >= processor->pc ||
+        processor->registers[REGISTER_RA] == processor->pc) {
+        return;
+    }
+    uint32_t return_address = call->site + (process->machine->delay_slots ? 8 : 4);
+    const Symbol *procedure = image_symbol_at(image, call->procedure);
+    const Symbol *next = image_symbol_at(image, return_address);
+    bool has_more_to_do =
+        return_address < processor->pc && (!next || next->value != return_address);
+    if (procedure && has_more_to_do) {
+        report_remark(
+            diagnostics, image_position(image, processor->pc - 4),
+            "the program ran past its last line, but %s had not returned. Is jr $ra missing here?",
+            procedure->name);
+        report_note_at(diagnostics, image_position(image, call->site), "it was called here");
+    }
+}
+
 void process_report_notes(const Process *process, Diagnostics *diagnostics) {
     if (process->state.line_end_read_at) {
         note_line_end(process, diagnostics);
+    }
+    if (process->state.ending == ENDING_END_OF_TEXT && process->machine->processor.chain.depth) {
+        note_open_call(process, diagnostics);
     }
     if (!process->machine->exception_vector) {
         note_misplaced_handler(process, diagnostics);

@@ -2,6 +2,7 @@
 
 #include "hilo/session.h"
 #include "hilo/translate.h"
+#include "session/past.h"
 
 // ---- Building ----
 
@@ -35,7 +36,7 @@ Object *session_build(const Settings *settings, const Names *files, const Names 
 // ---- Loading ----
 
 void session_open(Session *session, EngineChoice engine) {
-    *session = (Session){.machine = machine_new()};
+    *session = (Session){.machine = machine_new(), .engine = engine};
     if (engine != ENGINE_INTERPRETER) {
         translator_attach(session->machine, engine == ENGINE_TRANSLATOR);
     }
@@ -46,6 +47,7 @@ void session_load(Session *session, const Object *image, const Settings *setting
     LoadOptions load = settings->load;
     load.host = host;
     process_load(&session->process, session->machine, image, &load);
+    session->past = session_past_new(session, stack_may_be_lowered(&session->process, settings));
     if (settings->is_checked) {
         session->checker = checker_new(&session->process, settings->check, &session->findings);
     }
@@ -65,7 +67,8 @@ void session_unload(Session *session) {
         process_free(&session->process);
     }
     diagnostics_free(&session->findings);
-    *session = (Session){.machine = session->machine};
+    session_past_free(session->past);
+    *session = (Session){.machine = session->machine, .engine = session->engine};
 }
 
 void session_close(Session *session) {
@@ -80,7 +83,7 @@ void session_close(Session *session) {
 
 ProcessStatus session_run(Session *session, uint64_t budget) {
     bool had_ended = process_has_ended(&session->process);
-    ProcessStatus status = process_run(&session->process, budget);
+    ProcessStatus status = session_past_run(session->past, budget);
     if (session->checker && status == PROCESS_FAULTED && !had_ended) {
         checker_examine_fault(session->checker);
     }
@@ -89,6 +92,9 @@ ProcessStatus session_run(Session *session, uint64_t budget) {
 
 void session_explain(const Session *session, Diagnostics *diagnostics) {
     ProcessStatus status = session->process.state.status;
+    if (session->lowered_at) {
+        note_lowered_stack(session, diagnostics);
+    }
     if (status == PROCESS_FAULTED || status == PROCESS_LIMITED) {
         process_explain(&session->process, diagnostics);
     }

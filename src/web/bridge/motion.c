@@ -48,6 +48,11 @@ EXPORT("advance") double page_advance(Workbench *workbench, double budget) {
     Progress *progress = &workbench->progress;
     workbench->sleep = 0;
     progress->stop = *debugger_advance(workbench->debugger, budget);
+    if (progress->stop.reason == REASON_ENDED &&
+        debugger_lower_stack(workbench->debugger, &workbench->session,
+                             &workbench->project->settings)) {
+        progress->stop.reason = REASON_NONE;
+    }
     progress->is_at_breakpoint |= progress->stop.reason == REASON_BREAKPOINT;
     workbench->has_reached_end |= progress->stop.reason == REASON_ENDED;
     return progress->stop.reason == REASON_NONE ? workbench->sleep : -1;

@@ -3,4 +3,4 @@ main:   addiu $t0, $sp, -7
         lw    $t1, 0($t0)
 
 #! status: 125
-#! stderr: \$t0 is 0x7ffffff5\. Words are 4 bytes apart
+#! stderr: :2: note: this moves \$t0 back by 7 bytes\. Words are 4 bytes apart

@@ -8,6 +8,6 @@ sum:    addi $t0, $t0, 1
 
 #! status: 125
 #! stderr: :7: error: lw needs an address that is a multiple of 4, but 0x10010001 is not
-#! stderr: \$t0 is values\+1\. Words are 4 bytes apart: scale the index by 4
+#! stderr: :6: note: this moves \$t0 on by 1 byte\. Words are 4 bytes apart, so move it by 4
 #! stderr: in sum, called from unscaled-index.s:5 in main
 #! report: {"stop": "fault", "status": 125, "instructions": 4, "fault": {"kind": "alignment", "line": 7}}

@@ -1,0 +1,201 @@
+// Words for values and places, and the notes that suit any sort of fault.
+
+#include "diagnose/cause.h"
+#include "hilo/program.h"
+
+void add_cause(Cause *cause, uint32_t address, const char *format, ...) {
+    Position position = address ? image_position(cause->image, address) : (Position){0};
+    if (address && (!position.file || find_library_file(position.file))) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    array_push(&cause->notes, (Note){position, arena_vformat(&cause->arena, format, arguments)});
+    va_end(arguments);
+}
+
+uint32_t event_line(const Cause *cause, const Event *event) {
+    return image_position(cause->image, event->instruction.address).line;
+}
+
+bool points_to_memory(const Cause *cause, uint32_t value) {
+    bool is_small_negative = value >= DEVICE_BASE + PAGE_BYTES;
+    return !is_small_negative && memory_permissions(cause->process->machine->memory, value) != 0;
+}
+
+bool is_from_compiler(const Cause *cause, const Event *event) {
+    const Symbol *function = image_symbol_at(cause->image, event->instruction.address);
+    return process_has_own_runtime(cause->process) ||
+           (cause->process->dialect->follows_c_convention && function &&
+            function->type == SYMBOL_FUNCTION);
+}
+
+uint32_t call_target(const Event *call) {
+    return call->outcome == OUTCOME_INDIRECT ? call->inputs[0] : call->instruction.immediate;
+}
+
+const char *name_value(Cause *cause, uint32_t value) {
+    enum { SMALL_NUMBER = 0x10000 };
+    Buffer text = {0};
+    if (value < SMALL_NUMBER || !points_to_memory(cause, value)) {
+        buffer_append_decimal(&text, (int32_t)value);
+    } else if (!image_format_address(&text, cause->image, value)) {
+        buffer_format(&text, "0x%08x", value);
+    }
+    const char *copy = arena_copy(&cause->arena, text.bytes, text.length);
+    buffer_free(&text);
+    return copy;
+}
+
+const char *size_text(Cause *cause, uint32_t count) {
+    return arena_format(&cause->arena, "%u byte%s", count, count == 1 ? "" : "s");
+}
+
+const Symbol *data_label_at(const Cause *cause, uint32_t address) {
+    const Symbol *label = image_symbol_at(cause->image, address);
+    bool is_data = label && !section_is_code(&cause->image->sections.items[label->section]);
+    return is_data && label->value == address ? label : NULL;
+}
+
+// ---- Where a value came from ----
+
+// `move $v0, $t0` for `move $t0, $v0` leaves $t0 as it was, and throws away a value that nothing
+// has read.
+static bool note_reversed_move(Cause *cause, Use use, const Event *since) {
+    const Trail *trail = &cause->trail;
+    const Event *move = use.event;
+    const Event *first = trail->events.items + trail->first_unbroken;
+    do {
+        if (move <= first || --move == since) {
+            return false;
+        }
+    } while (copied_register(move) != use.number);
+    Register target = move->registers.writes[0];
+    const Event *lost = target ? latest_writer(trail, move, target) : NULL;
+    if (!lost || lost < first || lost->depth < move->depth ||
+        result_in(lost, target) == use.value) {
+        return false;
+    }
+    for (const Event *event = lost + 1; event < move; event++) {
+        if (event_reads(event, target)) {
+            return false;
+        }
+    }
+    ADD_CAUSE(cause, move,
+              "this copies %s to %s, and loses the %s that was there. Is it the wrong way round?",
+              register_name(use.number), register_name(target),
+              name_value(cause, result_in(lost, target)));
+    return true;
+}
+
+static void note_unset(Cause *cause, Origin origin) {
+    const Trail *trail = &cause->trail;
+    const char *name = register_name(origin.use.number);
+    cause->wants_longer_trail = !trail->has_beginning;
+    if (!trail->has_beginning || origin.use.value != 0 || origin.use.number == REGISTER_ZERO ||
+        latest_writer(trail, origin.use.event, origin.use.number)) {
+        return;
+    }
+    if (origin.move) {
+        ADD_CAUSE(cause, origin.use.event,
+                  "this copies %s, which no instruction has set, so it is still 0", name);
+    } else {
+        ADD_CAUSE(cause, origin.use.event, "no instruction has set %s, so it is still 0", name);
+    }
+    note_reversed_move(cause, origin.use, NULL);
+}
+
+void note_origin(Cause *cause, Use use) {
+    Origin origin = find_origin(&cause->trail, use);
+    const Event *writer = origin.writer;
+    const char *name = register_name(origin.use.number);
+    const char *value = name_value(cause, use.value);
+    if (!writer) {
+        note_unset(cause, origin);
+        return;
+    }
+    if (writer->found_no_input) {
+        ADD_CAUSE(cause, writer, "the input had ended, so this syscall put %s in %s", value, name);
+    } else if (writer->outcome == OUTCOME_SYSCALL) {
+        ADD_CAUSE(cause, writer, "this syscall put its result, %s, in %s", value, name);
+    } else if (class_of(writer) == CLASS_LOAD) {
+        ADD_CAUSE(cause, writer, "this loaded %s with %s, from %s", name, value,
+                  name_value(cause, writer->access.address));
+    } else {
+        ADD_CAUSE(cause, writer, "this set %s to %s", name, value);
+    }
+    if (is_from_compiler(cause, writer)) {
+        return;
+    }
+    if (origin.move) {
+        ADD_CAUSE(cause, origin.move, "and this copied it to %s",
+                  register_name(origin.move->registers.writes[0]));
+    } else {
+        note_reversed_move(cause, origin.use, writer);
+    }
+}
+
+bool note_clobbering_call(Cause *cause, Use use) {
+    const Trail *trail = &cause->trail;
+    const Event *writer = writer_of(trail, use);
+    if (writer && writer->depth == use.event->depth && copied_register(writer) != REGISTER_NONE) {
+        use = use_of(writer, copied_register(writer));
+        writer = writer_of(trail, use);
+    }
+    bool carries_result = use.number == REGISTER_V0 || use.number == REGISTER_V1;
+    if (!writer || writer->depth <= use.event->depth || carries_result ||
+        use.number >= REGISTER_K0 || is_from_compiler(cause, writer)) {
+        return false;
+    }
+    const Event *call = latest_call(trail, writer, use.event->depth);
+    const Event *before = call ? latest_writer(trail, call, use.number) : NULL;
+    uint32_t old = before ? result_in(before, use.number) : use.value;
+    if (old == use.value || !points_to_memory(cause, old)) {
+        return false;
+    }
+    const char *name = register_name(use.number);
+    const char *callee = name_value(cause, call_target(call));
+    bool is_saved = use.number >= REGISTER_S0 && use.number < REGISTER_T8;
+    ADD_CAUSE(cause, call, "%s was %s before this call, but the call changed it. %s", name,
+              name_value(cause, old),
+              is_saved ? arena_format(&cause->arena, "%s must save and restore it", callee)
+                       : "Keep it on the stack, or in an $s register");
+    ADD_CAUSE(cause, writer, "this set it to %s", name_value(cause, use.value));
+    return true;
+}
+
+// For a value that is older than the trail: the la that makes it, if the text has only one. Or 0.
+static uint32_t find_only_la(const Cause *cause, Use use) {
+    const Section *section = image_section_at(cause->image, use.event->instruction.address);
+    uint32_t found = 0;
+    uint32_t upper = 0;
+    for (uint32_t offset = 0; section && offset + 4 <= section->bytes.length; offset += 4) {
+        Instruction part = instruction_decode(section_word(cause->image, section, offset),
+                                              section->address + offset);
+        bool is_lower = part.operation == OP_ORI || part.operation == OP_ADDIU;
+        uint32_t value = is_lower ? upper + part.immediate : 0;
+        upper = part.operation == OP_LUI ? part.immediate << 16 : 0;
+        if (part.rt == use.number && (value == use.value || upper == use.value)) {
+            if (found) {
+                return 0;
+            }
+            found = part.address;
+        }
+    }
+    return found;
+}
+
+bool note_address_for_value(Cause *cause, Use use) {
+    Origin origin = find_origin(&cause->trail, use);
+    const Symbol *label = data_label_at(cause, use.value);
+    if (!label || is_from_compiler(cause, use.event) || data_kind(cause, use.value) == DATA_TEXT ||
+        (origin.writer && !sets_constant(&cause->trail, origin.writer))) {
+        return false;
+    }
+    uint32_t address =
+        origin.writer ? origin.writer->instruction.address : find_only_la(cause, origin.use);
+    add_cause(cause, address,
+              "%s gets the address of %s. For the number that is stored there, use lw and not la",
+              register_name(origin.use.number), label->name);
+    return true;
+}
