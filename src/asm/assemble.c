@@ -1,5 +1,5 @@
 // The driver. Most files take one pass, because an address that lies ahead becomes a relocation.
-// A file is read again in two cases: it turns out to be in another dialect than was assumed, or it
+// A file is read again in two cases: it turns out to be for another tool than was assumed, or it
 // uses a number before defining it, which the next pass then takes from this one.
 //
 //           beq  $t0, $t1, done     done is not known yet, so the word gets a relocation
@@ -23,6 +23,21 @@ void note_evidence(Assembler *assembler, DialectName dialect) {
     }
 }
 
+// SPIM ignores `.set noreorder`, and MARS skips GNU's directives. A file with both is for neither.
+void note_gnu_word(Assembler *assembler) {
+    assembler->has_gnu_words = true;
+    if (assembler->has_noreorder) {
+        note_evidence(assembler, DIALECT_GNU);
+    }
+}
+
+void note_noreorder(Assembler *assembler) {
+    assembler->has_noreorder = true;
+    if (assembler->has_gnu_words) {
+        note_evidence(assembler, DIALECT_GNU);
+    }
+}
+
 static void free_pass(Assembler *pass) {
     if (!pass) {
         return;
@@ -34,6 +49,7 @@ static void free_pass(Assembler *pass) {
     buffer_free(&pass->scratch);
     map_free(&pass->replacement_names);
     map_free(&pass->macro_names);
+    map_free(&pass->macro_names_in_any_case);
     array_free(&pass->replacements);
     array_free(&pass->macros);
     array_free(&pass->conditionals);
@@ -43,6 +59,10 @@ static void free_pass(Assembler *pass) {
     map_free(&pass->symbol_names);
     array_free(&pass->symbols);
     map_free(&pass->numbered_labels);
+    map_free(&pass->names_not_ahead);
+    map_free(&pass->open_sections);
+    array_free(&pass->extension_uses);
+    array_free(&pass->extended_form_uses);
     array_free(&pass->saved_modes);
     array_free(&pass->written);
     array_free(&pass->recorded_files);
@@ -59,15 +79,31 @@ static unsigned first_conditions(const Assembler *assembler) {
     return 1U << assembler->syntax->dialect | (has_delay_slots(assembler) ? 0 : IF_NO_SLOTS) |
            (options->big_endian ? IF_BIG_ENDIAN : 0) |
            (options->compact_addresses ? IF_COMPACT : 0) |
+           (assembler->syntax->refuses_extensions ? 0 : IF_EXTENDED) |
            (assembler->syntax->copies_expansions ? IF_COPIED : 0);
 }
 
+static Mnemonics *mnemonics_for(Assembler *start, const Syntax *syntax) {
+    bool is_gnu = syntax->dialect == DIALECT_GNU;
+    if (!start->indexes[is_gnu]) {
+        start->indexes[is_gnu] = is_gnu ? mnemonics_new() : mnemonics_without_gnu();
+    }
+    return start->indexes[is_gnu];
+}
+
 // `start` holds what every pass starts with.
-static Assembler *run_pass(const Assembler *start, Source *file) {
+static Assembler *run_pass(Assembler *start, Source *file) {
     Assembler *pass = allocate(sizeof *pass);
     *pass = *start;
     pass->syntax = pass->options->syntax ? pass->options->syntax : syntax_for(pass->evidence);
+    if (pass->takes_plain_registers && pass->has_noreorder) {
+        Syntax *syntax = arena_allocate(&pass->arena, sizeof *syntax);
+        *syntax = *pass->syntax;
+        syntax->has_delay_slots = true; // As QtMips has.
+        pass->syntax = syntax;
+    }
     pass->conditions = first_conditions(pass);
+    pass->mnemonics = mnemonics_for(start, pass->syntax);
     pass->object = object_new(file->name, OBJECT_RELOCATABLE);
     pass->section = pass->previous_section = section_named(pass, slice_of(".text"), SECTION_TEXT);
     if (pass->options->cross_reference) {
@@ -78,6 +114,7 @@ static Assembler *run_pass(const Assembler *start, Source *file) {
         report_error(&pass->diagnostics, array_last(&pass->conditionals)->position,
                      "this .if has no .endif");
     }
+    check_extension_uses(pass);
     return pass;
 }
 
@@ -116,6 +153,29 @@ static Assembler *run_passes(Assembler *start, Source *file) {
             previous = pass;
         }
     }
+}
+
+// A file with errors may have been written for another assembler, which takes what was refused.
+static Assembler *read_as_another_tool(Assembler *failed, Assembler *start, Source *file) {
+    if (has_mostly_plain_registers(failed)) {
+        start->takes_plain_registers = true;
+        start->has_noreorder = failed->has_noreorder;
+        free_pass(failed);
+        return run_passes(start, file);
+    }
+    if (!failed->has_gnu_words || start->options->has_dialect || start->evidence == DIALECT_GNU) {
+        return failed;
+    }
+    DialectName evidence = start->evidence;
+    free_pass(failed);
+    start->evidence = DIALECT_GNU;
+    Assembler *pass = run_passes(start, file);
+    if (pass->diagnostics.error_count == 0) {
+        return pass;
+    }
+    free_pass(pass);
+    start->evidence = evidence;
+    return run_passes(start, file);
 }
 
 static DelaySlots slots_needed(const Assembler *assembler) {
@@ -158,16 +218,23 @@ static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptio
     Assembler start = {
         .options = options,
         .sources = sources,
-        .mnemonics = mnemonics_new(),
+        .modes = {.spare = REGISTER_AT},
         .evidence = options->has_dialect ? options->dialect : options->least_dialect,
         .expansion_budget = (MAX_EXPANSION_MIB << 20) + EXPANSION_PER_BYTE * (int64_t)file->length,
     };
+    // An editor shows the text that it has, and not the files that cpp read.
+    start.has_gnu_words = starts_with_line_marker(file->bytes);
+    start.has_line_markers = start.has_gnu_words && !options->cross_reference && !options->syntax;
     Assembler *pass = run_passes(&start, file);
+    if (pass->diagnostics.error_count > 0 && !pass->is_past_limit) {
+        pass = read_as_another_tool(pass, &start, file);
+    }
     bool is_foreign = pass->diagnostics.error_count > 0 && !pass->syntax->runs_despite_errors &&
                       report_foreign_text(file, diagnostics);
     Object *object = is_foreign ? NULL : finish(pass, diagnostics);
     free_pass(pass);
-    mnemonics_free(start.mnemonics);
+    mnemonics_free(start.indexes[false]);
+    mnemonics_free(start.indexes[true]);
     return object;
 }
 

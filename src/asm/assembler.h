@@ -1,12 +1,13 @@
 // What the assembler's stages share. A pass streams through the source one statement at a time:
 //
-//   lex.c           cuts a statement into tokens, and strings.c reads those in quotes
+//   lex.c           cuts a statement into tokens, with numbers.c and strings.c for their values
 //   statements.c    takes its labels, and hands the rest to one of
-//     macros.c        for macros and .rept, with includes.c for .include
-//     directives.c    for directives, with data.c for those that store values
+//     macros.c        for macros, with blocks.c for .rept and includes.c for .include
+//     directives.c    for directives, with data.c and space.c for those that take up memory
 //     instructions.c  for instructions, with pseudo.c for those that must be expanded
 //   operands.c      and expressions.c parse what follows the first word
 //   sections.c      collects the bytes, and symbols.c the names
+//   extensions.c    keeps mipsy's and QtMips's words from hiding a program's own names
 //   mistakes.c      says what was meant by a wrong instruction, and foreign.c by a wrong file
 //   scan.c          and cross_reference.c tell an editor what they have read
 //
@@ -15,6 +16,8 @@
 #ifndef HILO_ASM_ASSEMBLER_H
 #define HILO_ASM_ASSEMBLER_H
 
+#include "asm/syntax.h"
+#include "asm/tokens.h"
 #include "hilo/cross_reference.h"
 #include "hilo/isa.h"
 
@@ -29,99 +32,6 @@ enum {
     MAX_MACRO_PARAMETERS = 64,
     MAX_ALIGNMENT_POWER = 24
 };
-
-// ---- Syntax ----
-
-// What may follow a backslash in a string.
-typedef struct {
-    const char *letters;      // Those that stand for a character, as n does.
-    const char *hex_letters;  // Those that start two hexadecimal digits.
-    const char *octal_starts; // The digits that start an octal number.
-    bool octal_is_misread;    // The first of three digits has the weight of the second.
-} Escapes;
-
-extern const Escapes C_ESCAPES;
-
-// How a file is read, where SPIM, MARS and GNU as cannot all be followed at once.
-struct Syntax {
-    const Escapes *escapes;
-    DialectName dialect;
-    bool leading_zero_is_octal;
-    bool keeps_unknown_escapes; // "\q" has a backslash in it.
-    bool strings_span_lines;
-    bool has_delay_slots;    // A nop fills each, except under `.set noreorder`.
-    bool has_named_sections; // .rdata and .sdata are not just .data.
-    bool expects_data_in_text;
-    bool forgives_stray_directives; // Those that are unknown and seem to do nothing.
-    // The rest are for the drop-ins.
-    bool copies_expansions; // Word for word, even where they can trap or overflow.
-    bool one_byte_per_character;
-    bool line_end_closes_string;
-    bool minus_starts_item, plus_starts_item; // `.word 5-3` is two words.
-    bool wide_numbers_wrap;
-    bool undefined_size_is_zero;
-    bool odd_doubles_assemble;
-    bool stores_code_in_data, drops_code_in_data;
-    bool runs_despite_errors; // The first error, other than a duplicate label, ends the file.
-    bool bare_allows_operand_forms;
-    bool knows_addresses;    // .data is at a multiple of 64 KiB, and a small .extern is near $gp.
-    bool withholds_warnings; // Other than the three below.
-    const char *known_directives; // If set, all others are skipped. Each has a blank after it.
-    // Formats, with a %s for the text that is meant. They are part of the output that scripts see.
-    const char *unknown_directive_warning, *set_warning, *signed_range_warning;
-};
-
-const Syntax *syntax_for(DialectName dialect);
-
-// ---- Tokens ----
-
-// A mark of one character is its own kind.
-typedef enum {
-    TOKEN_END = 0,
-    TOKEN_NAME = 128,
-    TOKEN_REGISTER,
-    TOKEN_NUMBER,
-    TOKEN_REAL,
-    TOKEN_STRING,
-    TOKEN_CHARACTER,
-    TOKEN_NUMBERED_LABEL, // 1f or 1b.
-    TOKEN_PERCENT_NAME,   // %hi, or a macro's parameter.
-    TOKEN_SHIFT_LEFT,
-    TOKEN_SHIFT_RIGHT,
-    TOKEN_LESS_EQUAL,
-    TOKEN_GREATER_EQUAL,
-    TOKEN_EQUAL,
-    TOKEN_NOT_EQUAL,
-    TOKEN_AND,
-    TOKEN_OR,
-    TOKEN_INVALID
-} TokenKind;
-
-// Commas are optional everywhere, so they are not tokens.
-typedef struct {
-    uint8_t kind;
-    bool after_space, after_comma; // A comma counts as a space too.
-    uint8_t quote_length[2];       // Of a string's opening and closing quotes, which may be curly.
-    Slice text;
-    Slice place; // The text to point at: `text`, or the .eqv name that it replaced.
-    union {
-        int64_t number;      // Also a Register.
-        const char *problem; // Of an invalid token; NULL for a stray character.
-    };
-} Token;
-
-// Text that is being read: a file, the body of a .rept, or the expansion of a macro.
-typedef struct Input {
-    const char *next, *end;
-    const char *line_start;
-    bool follows_semicolon; // The statement in hand is not the first on its line.
-    uint32_t file, line;
-    uint32_t skipped_lines; // Inside a string of the statement in hand.
-    const char *macro;      // The name of the macro that this is an expansion of, or NULL.
-    unsigned depth;
-    struct Input *outer;
-    struct Input *user; // Inside a macro: the input that holds the outermost use. Else NULL.
-} Input;
 
 // ---- Values and operands ----
 
@@ -182,7 +92,8 @@ typedef struct {
     bool is_extern;      // Its definition is only the space that .extern reserved.
     bool is_local;       // Named by .local.
     bool is_used_through_gp;
-    bool is_far_from_gp; // A variable that this pass has put in .bss.
+    bool is_far_from_gp;                              // A variable that this pass has put in .bss.
+    bool was_taken_for_private, was_taken_for_public; // By position-independent code.
 } SymbolState;
 
 typedef struct {
@@ -199,19 +110,33 @@ enum { NO_SECTION = -1, SKIPPED_SECTION = -2 };
 // What `.set push` saves.
 typedef struct {
     bool no_reorder, no_at;
+    Register spare; // The register that expansions use: $at, unless `.set at=` has named another.
 } Modes;
+
+// Where a file first used a mnemonic, or a form of one, that neither SPIM nor MARS has.
+typedef struct {
+    const Mnemonic *mnemonic;
+    const struct PseudoForm *form;
+    Position position;
+} ExtensionUse;
 
 typedef struct Assembler {
     const AssemblyOptions *options;
     const Syntax *syntax;
     Sources *sources;
     Mnemonics *mnemonics;
+    Mnemonics
+        *indexes[2]; // Without and with GNU's forms. Each is made for the first pass that needs it.
     const struct Assembler *previous; // The pass before, which knows what lies ahead; or NULL.
     Object *object;
     Diagnostics diagnostics;
     Arena arena;
 
-    DialectName evidence; // The dialect that the text so far calls for.
+    DialectName evidence;              // The dialect that the text so far calls for.
+    bool has_gnu_words, has_noreorder; // Together, these are evidence of GNU as.
+    bool has_line_markers;             // The text is the output of cpp.
+    bool takes_plain_registers;        // t0 is $t0.
+    size_t plain_register_count, dollar_register_count;
     bool is_stopped, is_past_limit;
     bool has_looked_ahead;
 
@@ -223,7 +148,7 @@ typedef struct Assembler {
     Buffer scratch;
 
     // Macros and conditionals.
-    Map replacement_names, macro_names;
+    Map replacement_names, macro_names, macro_names_in_any_case;
     Array(Slice) replacements;
     Array(struct Macro *) macros;
     Array(Conditional) conditionals;
@@ -235,6 +160,7 @@ typedef struct Assembler {
     Array(int32_t) section_stack;
     Map section_names; // The latest section of each name.
     uint64_t total_size;
+    Map open_sections;      // The names of those that an instruction may turn into code.
     bool is_packed;         // After `.align 0`.
     bool was_misplaced;     // Code in data, or data in code, has been reported in this stretch.
     const Directive *list;  // The data directive that a line of bare values continues.
@@ -243,6 +169,7 @@ typedef struct Assembler {
     // Symbols.
     Map symbol_names;
     Array(SymbolState) symbols; // In step with the object's.
+    Map names_not_ahead;        // Like registers, and taken to be no labels of this file.
     Map numbered_labels;        // How many times each has been defined.
 
     // Instructions.
@@ -250,6 +177,10 @@ typedef struct Assembler {
     Array(Modes) saved_modes;
     unsigned conditions; // Those of pseudo.h that hold.
     bool has_branches;
+    bool uses_frame_pointer;
+    bool has_saved_gp;       // By .cprestore,
+    int32_t saved_gp_offset; // this far above $sp.
+    Array(ExtensionUse) extension_uses, extended_form_uses;
     int32_t service; // The constant last put in $v0.
     Array(WrittenInstruction) written;
 
@@ -260,6 +191,9 @@ typedef struct Assembler {
 
 // The text has something that only `dialect` accepts.
 void note_evidence(Assembler *assembler, DialectName dialect);
+// It has a word of GNU's, which a program for a simulator might also have.
+void note_gnu_word(Assembler *assembler);
+void note_noreorder(Assembler *assembler);
 
 // ---- cross_reference.c ----
 
@@ -273,6 +207,9 @@ void record_bindings(Assembler *assembler);
 Position position_at(const Assembler *assembler, Slice place);
 bool error_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
 void warning_at(Assembler *assembler, Slice place, const char *format, ...) PRINTF_LIKE(3);
+// The same as those two, but it never ends the file and is never withheld.
+void report_at(Assembler *assembler, Severity severity, Slice place, const char *format, ...)
+    PRINTF_LIKE(4);
 // Gives one of the Syntax's own warnings about the text at `place`, unless `format` is NULL.
 void syntax_warning_at(Assembler *assembler, Slice place, const char *format);
 // Reports a limit that the file has passed, and ends assembly.
@@ -282,9 +219,31 @@ void note_suggestion(Assembler *assembler, const Suggestion *suggestion);
 bool unknown_register(Assembler *assembler, const Token *token);
 const char *shown(Assembler *assembler, Slice text); // Cut short if it is long.
 
-// ---- lex.c and strings.c ----
+// ---- extensions.c ----
+
+// For a name in an instruction's operands: the register that `t0` or `$T0` means there, if any.
+Register register_spelt_otherwise(Assembler *assembler, const Token *name);
+Register register_without_dollar(Slice name); // Or REGISTER_NONE.
+bool has_mostly_plain_registers(const Assembler *assembler);
+// Whether the statement is a use of that mnemonic, which is an extension.
+bool uses_extension(Assembler *assembler, const Mnemonic *mnemonic);
+void check_macro_against_extensions(Assembler *assembler, Slice name);
+void note_extended_form(Assembler *assembler, const Mnemonic *mnemonic,
+                        const struct PseudoForm *form);
+void check_extension_uses(Assembler *assembler); // At the end of a pass.
+
+// ---- line_markers.c ----
+
+bool starts_with_line_marker(const char *text);
+// If the line at `text` is one of cpp's markers, moves `input` to just before the place it names.
+void follow_line_marker(Assembler *assembler, Input *input, const char *text);
+
+// ---- lex.c, numbers.c and strings.c ----
 
 void lex_statement(Assembler *assembler);
+void lex_number(Assembler *assembler, const char *start, Token *token);
+// Passes over a statement without reading it, and returns where the next one starts.
+const char *end_of_statement(Input *input, const char *next);
 size_t character_length(const char *text);
 size_t name_length(const char *text);
 // The length of the string or character literal at `text`, or 0 if none starts there.
@@ -294,6 +253,15 @@ bool decode_character(Assembler *assembler, const Token *token, int64_t *code);
 // Copies a word to `lower` in lower case. One too long for any keyword gives an empty Slice.
 enum { MAX_KEYWORD = 24 };
 Slice lower_case(Slice word, char lower[MAX_KEYWORD]);
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline void make_invalid(Token *token, const char *problem) {
+    token->kind = TOKEN_INVALID;
+    token->problem = problem;
+}
 
 static inline bool accept(Assembler *assembler, int kind) {
     bool is_next = assembler->token->kind == kind;
@@ -331,6 +299,8 @@ bool spend_expansion(Assembler *assembler, size_t length);
 // Expands the macro that the next token names. Returns false, having done nothing, if there is
 // none, or if no form of it fits and `is_also_mnemonic`.
 bool try_macro(Assembler *assembler, bool is_also_mnemonic);
+// Makes the name stand for the rest of the statement, as .eqv does.
+bool define_replacement_of(Assembler *assembler, const Token *name);
 void suggest_macros(const Assembler *assembler, Suggestion *suggestion);
 
 // ---- expressions.c and operands.c ----
@@ -366,6 +336,7 @@ bool report_mismatch(Assembler *assembler, const Mnemonic *mnemonic, const Argum
 // Offers the commonest first. With `arguments`, it offers only those that take them; without, it
 // needs no assembler.
 void suggest_mnemonics(Assembler *assembler, const Arguments *arguments, Suggestion *suggestion);
+void note_forms(Assembler *assembler, const Mnemonic *mnemonic);
 bool unknown_word(Assembler *assembler); // The next token is no instruction or macro.
 // Whether the statement is like `loop add ...` or `text .asciiz ...`.
 bool lacks_colon(Assembler *assembler);
@@ -389,11 +360,13 @@ void suggest_directives(Suggestion *suggestion);
 // The section of that name, which is made if it is new.
 int32_t section_named(Assembler *assembler, Slice name, SectionKind kind);
 void enter_section(Assembler *assembler, int32_t section);
+bool make_section_code(Assembler *assembler); // If the current one's directive left that open.
 // These work at the end of the current section.
 Section *current_section(Assembler *assembler);
 bool align_section(Assembler *assembler, uint32_t alignment);
 bool emit_zeros(Assembler *assembler, uint64_t count);
 char *emit_bytes(Assembler *assembler, uint64_t count); // For the caller to fill; or NULL.
+bool advance_to(Assembler *assembler); // Parses a place further on, as for .org, and goes there.
 void relocate_last(Assembler *assembler, unsigned size, RelocationType type, Value value);
 // Resolves the branches that stay within a section.
 void resolve_branches(Assembler *assembler);
@@ -411,6 +384,9 @@ bool define_constant(Assembler *assembler, const Token *name); // Parses the exp
 bool value_of_name(Assembler *assembler, const Token *name, Value *value);
 // A symbol's definition, which may lie ahead; or NULL.
 const Symbol *find_definition(Assembler *assembler, uint32_t index);
+bool is_defined_here(Assembler *assembler, Slice name); // Or declared; above this line or below.
+bool is_private_to_file(Assembler *assembler, uint32_t index);
+bool may_be_in_another_file(const Assembler *assembler, uint32_t index); // Of an immediate.
 bool undefined_name(Assembler *assembler, Slice place, uint32_t index);
 uint32_t absolute_zero(Assembler *assembler); // A symbol for relocations that have none.
 int32_t section_for_variable(Assembler *assembler, uint32_t index); // For .lcomm: .bss or .sbss.

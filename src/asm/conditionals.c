@@ -1,12 +1,49 @@
 // Conditional assembly: .if and its kin. Statements are skipped while is_active() is false.
 
-#include "asm/directives.h"
+#include "asm/macros.h"
+
+static bool number_passes(int64_t number, IfTest test) {
+    switch (test) {
+    case IF_ZERO:
+        return number == 0;
+    case IF_POSITIVE:
+        return number > 0;
+    case IF_NOT_POSITIVE:
+        return number <= 0;
+    case IF_NEGATIVE:
+        return number < 0;
+    case IF_NOT_NEGATIVE:
+        return number >= 0;
+    default:
+        return number != 0;
+    }
+}
+
+// The first comma parts the two texts, and either may be empty.
+static bool are_same_texts(Assembler *assembler) {
+    const Token *end = array_last(&assembler->tokens);
+    const Token *second = assembler->token;
+    while (second < end && !second->after_comma) {
+        second++;
+    }
+    Buffer *text = &assembler->scratch;
+    text->length = 0;
+    take_text(assembler, second, text);
+    size_t length = text->length;
+    take_text(assembler, end, text);
+    return text->length == 2 * length &&
+           memcmp(buffer_text(text), buffer_text(text) + length, length) == 0;
+}
 
 static bool test_holds(Assembler *assembler, IfTest test) {
     bool holds = false;
-    if (test == IF_NONZERO || test == IF_ZERO) {
+    if (test == IF_BLANK || test == IF_NOT_BLANK) {
+        holds = at_end(assembler) == (test == IF_BLANK);
+    } else if (test == IF_SAME || test == IF_NOT_SAME) {
+        holds = are_same_texts(assembler) == (test == IF_SAME);
+    } else if (test != IF_DEFINED && test != IF_UNDEFINED) {
         int64_t number = 0;
-        holds = parse_number(assembler, &number) && (number != 0) == (test == IF_NONZERO);
+        holds = parse_number(assembler, &number) && number_passes(number, test);
     } else if (assembler->token->kind == TOKEN_NAME) {
         uint32_t index = 0;
         bool is_defined = map_find(&assembler->symbol_names, assembler->token->text, &index) &&

@@ -1,8 +1,6 @@
-// The directives that store values or reserve space.
+// The directives that store lists of values.
 
 #include "asm/directives.h"
-
-// ---- Lists of values ----
 
 static bool begin_list(Assembler *assembler, const Directive *directive, unsigned size) {
     bool is_instruction = directive->handler == store_integers && size == 4;
@@ -20,7 +18,7 @@ static bool begin_list(Assembler *assembler, const Directive *directive, unsigne
            align_section(assembler, size);
 }
 
-static bool parse_size(Assembler *assembler, int64_t *size) {
+bool parse_size(Assembler *assembler, int64_t *size) {
     const Token *first = assembler->token;
     return parse_number(assembler, size) &&
            (*size >= 0 ||
@@ -38,8 +36,9 @@ static bool parse_repetition(Assembler *assembler, int64_t *count) {
     return is_parsed;
 }
 
-static bool emit_copies(Assembler *assembler, const char *bytes, size_t size, int64_t count) {
-    if (size == 0 || (count > 1 && bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0)) {
+bool emit_copies(Assembler *assembler, const char *bytes, size_t size, int64_t count) {
+    if (size == 0 || count == 0 ||
+        (count > 1 && bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0)) {
         return emit_zeros(assembler, size * count);
     }
     char *out = emit_bytes(assembler, size * count);
@@ -49,7 +48,7 @@ static bool emit_copies(Assembler *assembler, const char *bytes, size_t size, in
     return out != NULL;
 }
 
-static bool emit_numbers(Assembler *assembler, uint64_t number, unsigned size, int64_t count) {
+bool emit_numbers(Assembler *assembler, uint64_t number, unsigned size, int64_t count) {
     char bytes[sizeof number];
     write_number(bytes, size, assembler->options->big_endian, number);
     return emit_copies(assembler, bytes, size, count);
@@ -167,125 +166,21 @@ bool store_gp_words(Assembler *assembler, const Directive *directive) {
     return store_list(assembler, directive, directive->detail, store_gp_word);
 }
 
-// ---- Space ----
-
-bool reserve_space(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    int64_t size = 0;
-    int64_t filler = 0;
-    if (!parse_size(assembler, &size) ||
-        (!at_end(assembler) && !parse_number(assembler, &filler))) {
-        return false;
+// DWARF's numbers: seven bits in each byte, whose top bit says that more follow. The directive's
+// detail says whether they are signed.
+static bool store_leb128(Assembler *assembler, const Directive *directive) {
+    int64_t number = 0;
+    bool has_more = parse_number(assembler, &number);
+    bool is_stored = has_more;
+    while (has_more && is_stored) {
+        unsigned bits = number & 0x7f;
+        number = directive->detail ? number >> 7 : (int64_t)((uint64_t)number >> 7);
+        has_more = number != (directive->detail && (bits & 0x40) ? -1 : 0);
+        is_stored = emit_numbers(assembler, bits | has_more << 7, 1, 1);
     }
-    for (size_t i = 0; size > 0 && i < assembler->labels.count; i++) {
-        Symbol *label = symbol_at(assembler, assembler->labels.items[i]);
-        if (label->type == SYMBOL_LABEL && !section_is_code(current_section(assembler))) {
-            label->type = SYMBOL_BUFFER;
-            label->size = size;
-        }
-    }
-    return emit_numbers(assembler, filler, 1, size);
+    return is_stored;
 }
 
-static bool check_alignment(Assembler *assembler, const Token *first, int64_t bytes) {
-    return (bytes > 0 && bytes <= 1 << MAX_ALIGNMENT_POWER && (bytes & (bytes - 1)) == 0) ||
-           error_at(assembler, place_since(assembler, first),
-                    "an alignment must be a power of two, up to 2 to the power %d",
-                    MAX_ALIGNMENT_POWER);
-}
-
-bool align_to_power(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *first = assembler->token;
-    int64_t power = 0;
-    if (!parse_size(assembler, &power) ||
-        !check_alignment(assembler, first, power < 32 ? (int64_t)1 << power : 0)) {
-        return false;
-    }
-    assembler->is_packed =
-        power == 0 || (assembler->is_packed && !assembler->syntax->has_named_sections);
-    return align_section(assembler, 1U << power) && skip_statement(assembler);
-}
-
-bool align_to_bytes(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *first = assembler->token;
-    int64_t bytes = 0;
-    return parse_size(assembler, &bytes) && check_alignment(assembler, first, bytes) &&
-           align_section(assembler, bytes) && skip_statement(assembler);
-}
-
-// Defines a variable at the end of another section than the current one.
-static bool allocate_in(Assembler *assembler, int32_t section, const Token *name, int64_t size,
-                        uint32_t alignment) {
-    int32_t current = assembler->section;
-    size_t waiting_labels = assembler->labels.count;
-    assembler->section = section;
-    assembler->labels.count = 0;
-    uint32_t index = symbol_named(assembler, name->text);
-    bool is_allocated =
-        align_section(assembler, alignment) &&
-        define_symbol(assembler, name, index, section, current_section(assembler)->size) &&
-        emit_zeros(assembler, size);
-    symbol_at(assembler, index)->type = SYMBOL_VARIABLE;
-    symbol_at(assembler, index)->size = size;
-    assembler->section = current;
-    assembler->labels.count = waiting_labels;
-    return is_allocated;
-}
-
-// The directive's detail says whether the variable is private to the file.
-bool reserve_common(Assembler *assembler, const Directive *directive) {
-    const Token *name = NULL;
-    int64_t size = 0;
-    if (!take_name(assembler, &name) || !parse_size(assembler, &size)) {
-        return false;
-    }
-    const Token *last = assembler->token;
-    int64_t alignment = size >= 8 ? 8 : 4;
-    if (!at_end(assembler) &&
-        (!parse_size(assembler, &alignment) || !check_alignment(assembler, last, alignment))) {
-        return false;
-    }
-    uint32_t index = symbol_named(assembler, name->text);
-    if (directive->detail || assembler->symbols.items[index].is_local ||
-        size > (int64_t)MAX_OBJECT_MIB << 20) {
-        return allocate_in(assembler, section_for_variable(assembler, index), name, size,
-                           alignment);
-    }
-    Symbol *symbol = symbol_at(assembler, index);
-    if (symbol->section != SYMBOL_COMMON &&
-        !define_symbol(assembler, name, index, SYMBOL_COMMON, alignment)) {
-        return false;
-    }
-    symbol->binding = BINDING_GLOBAL;
-    symbol->type = SYMBOL_VARIABLE;
-    if (size > symbol->size) {
-        symbol->size = size;
-    }
-    return true;
-}
-
-// The space is a weak definition, so that a real one in any file takes its place.
-bool reserve_extern(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *name = NULL;
-    int64_t size = 0;
-    if (!take_name(assembler, &name) || (!at_end(assembler) && !parse_size(assembler, &size))) {
-        return false;
-    }
-    uint32_t index = symbol_named(assembler, name->text);
-    Symbol *symbol = symbol_at(assembler, index);
-    if (symbol->binding == BINDING_LOCAL) {
-        symbol->binding = BINDING_GLOBAL;
-    }
-    bool is_only_declared = size == 0 || assembler->syntax->has_named_sections;
-    if (is_only_declared || symbol->section != SYMBOL_UNDEFINED) {
-        return true;
-    }
-    symbol->binding = BINDING_WEAK;
-    int32_t small_data = section_named(assembler, slice_of(".sbss"), SECTION_SMALL_DATA);
-    bool is_allocated = allocate_in(assembler, small_data, name, size, size >= 4 ? 4 : 1);
-    assembler->symbols.items[index].is_extern = true;
-    return is_allocated;
+bool store_leb128s(Assembler *assembler, const Directive *directive) {
+    return store_list(assembler, directive, 1, store_leb128);
 }

@@ -1,212 +1,10 @@
-// The table of directives, and those that describe symbols or set modes.
+// The table of directives, and how one is looked up in it.
 
 #include "asm/directives.h"
-#include "asm/pseudo.h"
-
-bool take_name(Assembler *assembler, const Token **name) {
-    *name = assembler->token;
-    return accept(assembler, TOKEN_NAME) || expected(assembler, "a name");
-}
-
-static bool ignore(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    return skip_statement(assembler);
-}
-
-// ---- What the code was compiled for ----
-
-static bool is_release_6(Slice word) {
-    return place_among(word, "mips32r6|mips64r6") >= 0;
-}
-
-// The errors that would follow have this one cause, so the rest of the file is not read.
-static bool refuse_instruction_set(Assembler *assembler, const Token *word) {
-    error_at(assembler, word->place, "%s",
-             is_release_6(word->text)
-                 ? "hilo does not have MIPS release 6; compile with -march=mips32r2"
-                 : "hilo does not have the compressed instruction sets; compile with -mno-mips16 "
-                   "-mno-micromips");
-    assembler->is_stopped = true;
-    return false;
-}
-
-// `.module fp=64` and `.nan 2008` ask for floating point that hilo's machine does not have.
-static bool describe_module(Assembler *assembler, const Directive *directive) {
-    Needs *needs = &assembler->object->needs;
-    for (const Token *token = assembler->token; token->kind != TOKEN_END; token++) {
-        if (slice_is(token->text, "64") || slice_is(token->text, "2008")) {
-            needs->other_fpu = true;
-        } else if (slice_is(token->text, "softfloat")) {
-            needs->float_abi = FLOAT_ABI_SOFT;
-        } else if (slice_is(token->text, "singlefloat")) {
-            needs->float_abi = FLOAT_ABI_SINGLE;
-        } else if (is_release_6(token->text)) {
-            return refuse_instruction_set(assembler, token);
-        }
-    }
-    return ignore(assembler, directive);
-}
-
-static bool set_attribute(Assembler *assembler, const Directive *directive) {
-    enum { TAG_FP_ABI = 4 };
-    const Token *tag = assembler->token;
-    if (tag->kind == TOKEN_NUMBER && tag->number == TAG_FP_ABI && tag[1].kind == TOKEN_NUMBER) {
-        needs_add_fp_abi(&assembler->object->needs, tag[1].number);
-    }
-    return ignore(assembler, directive);
-}
-
-// ---- Messages ----
-
-// The directive's detail is the Severity.
-static bool report_message(Assembler *assembler, const Directive *directive) {
-    Buffer *text = &assembler->scratch;
-    text->length = 0;
-    if (assembler->token->kind == TOKEN_STRING) {
-        decode_string(assembler, assembler->token++, text);
-    } else {
-        buffer_format(text, "assembly has reached %s", directive->help.name);
-    }
-    if (directive->detail == SEVERITY_ERROR) {
-        return error_at(assembler, assembler->first_word, "%s", buffer_text(text));
-    }
-    warning_at(assembler, assembler->first_word, "%s", buffer_text(text));
-    return true;
-}
-
-// ---- Symbols ----
-
-// The directive's detail is the Binding.
-static bool bind_names(Assembler *assembler, const Directive *directive) {
-    const Token *name = NULL;
-    do {
-        if (name && directive->detail == BINDING_GLOBAL) {
-            note_evidence(assembler, DIALECT_MARS);
-        }
-        if (!take_name(assembler, &name)) {
-            return false;
-        }
-        uint32_t index = symbol_named(assembler, name->text);
-        Symbol *symbol = symbol_at(assembler, index);
-        if (symbol->binding != BINDING_WEAK) {
-            symbol->binding = directive->detail;
-        }
-        assembler->symbols.items[index].is_local = directive->detail == BINDING_LOCAL;
-    } while (!at_end(assembler));
-    return true;
-}
-
-static bool set_type(Assembler *assembler, const Directive *directive) {
-    const Token *name = NULL;
-    if (!take_name(assembler, &name)) {
-        return false;
-    }
-    skip_statement(assembler);
-    Slice type = assembler->token[-1].text;
-    Symbol *symbol = symbol_at(assembler, symbol_named(assembler, name->text));
-    if (directive->detail == SYMBOL_FUNCTION || slice_find(type, "function")) {
-        symbol->type = SYMBOL_FUNCTION;
-    } else if (slice_find(type, "object")) {
-        symbol->type = SYMBOL_VARIABLE;
-    }
-    return true;
-}
-
-static bool set_size(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *name = NULL;
-    int64_t size = 0;
-    if (!take_name(assembler, &name) || !parse_number(assembler, &size)) {
-        return false;
-    }
-    symbol_at(assembler, symbol_named(assembler, name->text))->size = size;
-    return true;
-}
-
-static bool set_constant(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *name = NULL;
-    if (!take_name(assembler, &name)) {
-        return false;
-    }
-    accept(assembler, '=');
-    return define_constant(assembler, name);
-}
-
-static bool set_label(Assembler *assembler, const Directive *directive) {
-    (void)directive;
-    const Token *name = NULL;
-    return take_name(assembler, &name) && define_label(assembler, name);
-}
-
-// ---- Modes ----
-
-// clang writes `.set alias, function` at the end of the file, among the debug sections.
-static bool is_alias(const Assembler *assembler, const Token *word) {
-    uint32_t index = 0;
-    return word[0].kind == TOKEN_NAME && word[1].kind == TOKEN_NAME && word[2].kind == TOKEN_END &&
-           map_find(&assembler->symbol_names, word[1].text, &index);
-}
-
-static bool set_mode(Assembler *assembler, const Directive *directive) {
-    const Token *word = assembler->token;
-    if (assembler->section == SKIPPED_SECTION && !is_alias(assembler, word)) {
-        return skip_statement(assembler);
-    }
-    if (word->kind == TOKEN_NAME && word[1].kind != TOKEN_END && word[1].kind != '=') {
-        return set_constant(assembler, directive);
-    }
-    Modes *modes = &assembler->modes;
-    if (slice_is(word->text, "reorder") || slice_is(word->text, "noreorder")) {
-        modes->no_reorder = word->text.start[0] == 'n';
-    } else if (slice_is(word->text, "at") || slice_is(word->text, "noat")) {
-        modes->no_at = word->text.start[0] == 'n';
-    } else if (slice_is(word->text, "push")) {
-        array_push(&assembler->saved_modes, *modes);
-    } else if (slice_is(word->text, "pop") && assembler->saved_modes.count > 0) {
-        *modes = assembler->saved_modes.items[--assembler->saved_modes.count];
-    } else if (slice_is(word->text, "mips16") || slice_is(word->text, "micromips")) {
-        return refuse_instruction_set(assembler, word);
-    }
-    return skip_statement(assembler);
-}
-
-// For .abicalls and .option.
-static bool set_position_independence(Assembler *assembler, const Directive *directive) {
-    if (directive->detail || slice_is(assembler->token->text, "pic2")) {
-        assembler->conditions |= assembler->syntax->has_named_sections ? IF_PIC : 0;
-    } else if (slice_is(assembler->token->text, "pic0")) {
-        assembler->conditions &= ~IF_PIC;
-    }
-    return skip_statement(assembler);
-}
-
-// For .cpload and its kin, which are rows of the pseudoinstruction table. The directive's detail
-// says whether the row needs the linker's _gp_disp as well.
-static bool emit_pic_code(Assembler *assembler, const Directive *directive) {
-    Arguments arguments;
-    Slice places[MAX_ARGUMENTS];
-    if (!(assembler->conditions & IF_PIC)) {
-        return skip_statement(assembler);
-    }
-    if (!parse_arguments(assembler, &arguments, places)) {
-        return false;
-    }
-    if (directive->detail && arguments.count == 1) {
-        Value distance = {.symbol = symbol_named(assembler, slice_of("_gp_disp")),
-                          .has_symbol = true};
-        arguments.items[arguments.count++] =
-            (Argument){ARGUMENT_VALUE, REGISTER_NONE, .value = distance};
-    }
-    const Mnemonic *row = mnemonic_named(assembler->mnemonics, slice_of(directive->help.name));
-    return emit_instruction(assembler, row, &arguments);
-}
-
-// ---- The table ----
 
 // clang-format off
 #define DIRECTIVE(name, operands, summary, ...) {.help = {name, operands, summary}, .handler = __VA_ARGS__}
-#define IGNORED(name) DIRECTIVE(name, "", NULL, ignore)
+#define IGNORED(name) DIRECTIVE(name, "", NULL, ignore_directive)
 #define UNALIGNED_LIST (IS_LIST | IS_UNALIGNED)
 
 // The commonest come first, because the table is searched in order.
@@ -219,7 +17,7 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".float", "real, ...", "Store single-precision numbers", store_reals, 4, IS_LIST),
     DIRECTIVE(".double", "real, ...", "Store double-precision numbers", store_reals, 8, IS_LIST),
     DIRECTIVE(".space", "size", "Reserve that many bytes of zeros", reserve_space),
-    DIRECTIVE(".align", "n", "Go on at a multiple of 2 to the power n; 0 turns automatic alignment off", align_to_power),
+    DIRECTIVE(".align", "n", "Go on at a multiple of 2 to the power n; 0 turns automatic alignment off", align_to_power, 1),
     DIRECTIVE(".text", "[address]", "Put what follows among the instructions", enter_standard_section, SECTION_TEXT, IS_SECTION),
     DIRECTIVE(".data", "[address]", "Put what follows among the data", enter_standard_section, SECTION_DATA, IS_SECTION),
     DIRECTIVE(".globl", "name, ...", "Let other files use these labels", bind_names, BINDING_GLOBAL, IS_SECTION),
@@ -238,16 +36,29 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".gpword", "label, ...", "Store addresses less $gp", store_gp_words, 4),
     DIRECTIVE(".skip", "size", "The same as .space", reserve_space),
     DIRECTIVE(".zero", "size", "The same as .space", reserve_space),
-    DIRECTIVE(".p2align", "n", "The same as .align", align_to_power),
-    DIRECTIVE(".balign", "size", "Go on at a multiple of size", align_to_bytes),
+    DIRECTIVE(".p2align", "n", "The same as .align", align_to_power, 1),
+    DIRECTIVE(".balign", "size", "Go on at a multiple of size", align_to_bytes, 1),
+    DIRECTIVE(".balignw", "size, value", "The same as .balign, filling with a 16-bit value", align_to_bytes, 2, IS_GNU),
+    DIRECTIVE(".balignl", "size, value", "The same as .balign, filling with a 32-bit value", align_to_bytes, 4, IS_GNU),
+    DIRECTIVE(".p2alignw", "n, value", "The same as .align, filling with a 16-bit value", align_to_power, 2, IS_GNU),
+    DIRECTIVE(".p2alignl", "n, value", "The same as .align, filling with a 32-bit value", align_to_power, 4, IS_GNU),
+    DIRECTIVE(".fill", "count[, size[, value]]", "Store copies of a value that has that many bytes", fill_space, 0, IS_GNU),
+    DIRECTIVE(".org", "offset[, value]", "Go on that many bytes from the start of the section", set_origin),
+    DIRECTIVE(".incbin", "\"file\"[, skip[, count]]", "Store the bytes of a file", include_bytes, 0, IS_GNU),
+    DIRECTIVE(".hword", "value, ...", "The same as .half", store_integers, 2, IS_LIST | IS_GNU),
+    DIRECTIVE(".single", "real, ...", "The same as .float", store_reals, 4, IS_LIST | IS_GNU),
+    DIRECTIVE(".uleb128", "value, ...", "Store numbers in as few bytes as they need", store_leb128s, false, IS_GNU),
+    DIRECTIVE(".sleb128", "value, ...", "The same as .uleb128, for signed numbers", store_leb128s, true, IS_GNU),
 
     DIRECTIVE(".ktext", "[address]", "Put what follows among the kernel's instructions", enter_standard_section, SECTION_KERNEL_TEXT, IS_SECTION),
     DIRECTIVE(".kdata", "[address]", "Put what follows among the kernel's data", enter_standard_section, SECTION_KERNEL_DATA, IS_SECTION),
     DIRECTIVE(".rdata", "[address]", "Read-only data in gcc's files; else the same as .data", enter_standard_section, SECTION_READ_ONLY, IS_SECTION),
     DIRECTIVE(".sdata", "[address]", "Data near $gp in gcc's files; else the same as .data", enter_standard_section, SECTION_SMALL_DATA, IS_SECTION),
+    DIRECTIVE(".sbss", "", "The same as .sdata, for data that starts as zero", enter_standard_section, SECTION_SMALL_DATA, IS_SECTION | IS_GNU),
     DIRECTIVE(".bss", "", "Put what follows among the data that starts as zero", enter_standard_section, SECTION_ZEROED, IS_SECTION),
-    DIRECTIVE(".section", "name[, \"flags\"]", "Put what follows in the section of that name", enter_named_section, false, IS_SECTION),
-    DIRECTIVE(".pushsection", "name[, \"flags\"]", "The same as .section, until .popsection", enter_named_section, true, IS_SECTION),
+    DIRECTIVE(".section", "name[, \"flags\"]", "Put what follows in the section of that name", enter_named_section, false, IS_SECTION | IS_GNU),
+    DIRECTIVE(".pushsection", "name[, \"flags\"]", "The same as .section, until .popsection", enter_named_section, true, IS_SECTION | IS_GNU),
+    DIRECTIVE(".subsection", "number", "Put what follows after the rest of this section", enter_subsection, 0, IS_GNU),
     DIRECTIVE(".popsection", "", "Go back to the section before .pushsection", pop_section, 0, IS_SECTION),
     DIRECTIVE(".previous", "", "Go back to the section before this one", enter_previous_section, 0, IS_SECTION),
 
@@ -258,34 +69,52 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(".comm", "name, size[, alignment]", "Reserve zeros that every file with this name shares", reserve_common, false, IS_SECTION),
     DIRECTIVE(".lcomm", "name, size[, alignment]", "Reserve zeros for this file alone", reserve_common, true, IS_SECTION),
     DIRECTIVE(".equ", "name, value", "Define a constant, as name = value does", set_constant),
+    DIRECTIVE(".equiv", "name, value", "The same as .equ", set_constant, 0, IS_GNU),
     DIRECTIVE(".lab", "name", "Define a label, as name: does", set_label),
-    DIRECTIVE(".type", "name, @function | @object", "Say what a label is", set_type),
+    DIRECTIVE(".entry", "label", "Start the program at that label", set_entry, 0, 0, DIALECT_MARS),
+    DIRECTIVE(".type", "name, @function | @object", "Say what a label is", set_type, 0, IS_GNU),
     DIRECTIVE(".ent", "name", "Say that a label is a function", set_type, SYMBOL_FUNCTION),
-    DIRECTIVE(".size", "name, size", "Say how long a function or variable is", set_size),
+    DIRECTIVE(".size", "name, size", "Say how long a function or variable is", set_size, 0, IS_GNU),
 
     DIRECTIVE(".eqv", "name text", "Replace the name by the text from here on", define_replacement, 0, 0, DIALECT_MARS),
-    DIRECTIVE(".macro", "name (%parameter, ...)", "Start the definition of a macro", define_macro, 'm'),
-    DIRECTIVE(".end_macro", "", "End a macro in MARS's style", unopened_end, 'm', 0, DIALECT_MARS),
-    DIRECTIVE(".endm", "", "End a macro in GNU's style", unopened_end, 'm'),
-    DIRECTIVE(".rept", "count", "Repeat the lines up to .endr", repeat_block, 'r'),
-    DIRECTIVE(".endr", "", "End a .rept", unopened_end, 'r'),
+    DIRECTIVE(".macro", "name (%parameter, ...)", "Start the definition of a macro", define_macro, 'm', IS_BLOCK),
+    DIRECTIVE(".end_macro", "", "End a macro in MARS's style", unopened_end, 'm', IS_BLOCK, DIALECT_MARS),
+    DIRECTIVE(".endm", "", "End a macro in GNU's style", unopened_end, 'm', IS_BLOCK | IS_GNU),
+    DIRECTIVE(".exitm", "", "Leave this macro early", leave_block, 0, IS_GNU),
+    DIRECTIVE(".purgem", "name", "Forget a macro", purge_macros, 0, IS_GNU),
+    DIRECTIVE(".rept", "count", "Repeat the lines up to .endr", repeat_block, 'r', IS_BLOCK),
+    DIRECTIVE(".irp", "name, value, ...", "Repeat the lines up to .endr, with \\name as each value in turn", repeat_for_values, 'r', IS_BLOCK | IS_GNU),
+    DIRECTIVE(".irpc", "name, text", "The same as .irp, for each character of the text", repeat_for_characters, 'r', IS_BLOCK | IS_GNU),
+    DIRECTIVE(".endr", "", "End a .rept, .irp or .irpc", unopened_end, 'r', IS_BLOCK),
     DIRECTIVE(".include", "\"file\"", "Read another file here", include_file, 0, 0, DIALECT_MARS),
     DIRECTIVE(".if", "value", "Assemble what follows only if the value is not 0", begin_conditional, IF_NONZERO, IS_CONDITIONAL),
     DIRECTIVE(".ifne", "value", "The same as .if", begin_conditional, IF_NONZERO, IS_CONDITIONAL),
     DIRECTIVE(".ifeq", "value", "Assemble what follows only if the value is 0", begin_conditional, IF_ZERO, IS_CONDITIONAL),
     DIRECTIVE(".ifdef", "name", "Assemble what follows only if the name is defined above", begin_conditional, IF_DEFINED, IS_CONDITIONAL),
     DIRECTIVE(".ifndef", "name", "Assemble what follows only if the name is not defined above", begin_conditional, IF_UNDEFINED, IS_CONDITIONAL),
+    DIRECTIVE(".ifnotdef", "name", "The same as .ifndef", begin_conditional, IF_UNDEFINED, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifgt", "value", "Assemble what follows only if the value is above 0", begin_conditional, IF_POSITIVE, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifge", "value", "Assemble what follows only if the value is 0 or more", begin_conditional, IF_NOT_NEGATIVE, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".iflt", "value", "Assemble what follows only if the value is below 0", begin_conditional, IF_NEGATIVE, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifle", "value", "Assemble what follows only if the value is 0 or less", begin_conditional, IF_NOT_POSITIVE, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifb", "text", "Assemble what follows only if there is no text", begin_conditional, IF_BLANK, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifnb", "text", "Assemble what follows only if there is some text", begin_conditional, IF_NOT_BLANK, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifc", "text, text", "Assemble what follows only if the texts are the same", begin_conditional, IF_SAME, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifnc", "text, text", "Assemble what follows only if the texts differ", begin_conditional, IF_NOT_SAME, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifeqs", "\"text\", \"text\"", "The same as .ifc", begin_conditional, IF_SAME, IS_CONDITIONAL | IS_GNU),
+    DIRECTIVE(".ifnes", "\"text\", \"text\"", "The same as .ifnc", begin_conditional, IF_NOT_SAME, IS_CONDITIONAL | IS_GNU),
     DIRECTIVE(".elseif", "value", "Try another condition", continue_conditional, true, IS_CONDITIONAL),
     DIRECTIVE(".else", "", "Assemble what follows if no condition held", continue_conditional, false, IS_CONDITIONAL),
     DIRECTIVE(".endif", "", "End an .if", end_conditional, 0, IS_CONDITIONAL),
     DIRECTIVE(".error", "\"text\"", "Report an error", report_message, SEVERITY_ERROR),
     DIRECTIVE(".err", "", "The same as .error", report_message, SEVERITY_ERROR),
     DIRECTIVE(".warning", "\"text\"", "Report a warning", report_message, SEVERITY_WARNING),
+    DIRECTIVE(".print", "\"text\"", "The same as .warning", report_message, SEVERITY_WARNING),
 
     DIRECTIVE(".module", "option", "Mark the file as gcc's", describe_module, 0, IS_SECTION, DIALECT_GNU),
     DIRECTIVE(".nan", "encoding", "Mark the file as gcc's", describe_module, 0, IS_SECTION, DIALECT_GNU),
     DIRECTIVE(".gnu_attribute", "tag, value", NULL, set_attribute, 0, IS_SECTION),
-    DIRECTIVE(".abicalls", "", "Mark gcc's code as position-independent", set_position_independence, true),
+    DIRECTIVE(".abicalls", "", "Mark gcc's code as position-independent", set_position_independence, true, IS_GNU),
     DIRECTIVE(".option", "pic0 | pic2", "Turn position independence off or on", set_position_independence, false),
     DIRECTIVE(".cpload", "register", "Set $gp from the address of this function", emit_pic_code, true),
     DIRECTIVE(".cpadd", "register", "Add $gp to an entry of a jump table", emit_pic_code, false),
@@ -296,7 +125,10 @@ static const Directive DIRECTIVES[] = {
     IGNORED(".internal"), IGNORED(".insn"), IGNORED(".verstamp"),
     IGNORED(".livereg"), IGNORED(".alias"), IGNORED(".noalias"), IGNORED(".bgnb"), IGNORED(".endb"),
     IGNORED(".asm0"), IGNORED(".vreg"), IGNORED(".aent"), IGNORED(".addrsig"),
-    IGNORED(".addrsig_sym"), IGNORED(".cfi_"),
+    IGNORED(".addrsig_sym"), IGNORED(".cfi_"), IGNORED(".func"), IGNORED(".endfunc"),
+    IGNORED(".stabs"), IGNORED(".stabn"), IGNORED(".stabd"), IGNORED(".symver"), IGNORED(".version"),
+    IGNORED(".list"), IGNORED(".nolist"), IGNORED(".title"), IGNORED(".sbttl"), IGNORED(".eject"),
+    IGNORED(".psize"), IGNORED(".cpsetup"), IGNORED(".cpreturn"), IGNORED(".cplocal"),
 };
 // clang-format on
 
@@ -380,6 +212,9 @@ bool assemble_directive(Assembler *assembler) {
     bool has_capitals =
         strncmp(word->text.start, directive->help.name, strlen(directive->help.name)) != 0;
     note_evidence(assembler, has_capitals ? DIALECT_MARS : directive->evidence);
+    if (flags & IS_GNU) {
+        note_gnu_word(assembler);
+    }
     if (flags & IS_LIST) {
         assembler->list = directive;
     }

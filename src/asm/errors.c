@@ -15,15 +15,16 @@ Position position_at(const Assembler *assembler, Slice place) {
         return line_of(assembler, input->user);
     }
     Position position = line_of(assembler, input);
-    if (place.start >= input->line_start) {
+    // After cpp, the columns are no longer those of the line that is shown.
+    if (place.start >= input->line_start && !assembler->has_line_markers) {
         position.column = place.start - input->line_start + 1;
         position.length = place.length ? place.length : 1;
     }
     return position;
 }
 
-static void report_at(Assembler *assembler, Severity severity, Slice place, const char *format,
-                      va_list arguments) {
+static void report_list_at(Assembler *assembler, Severity severity, Slice place, const char *format,
+                           va_list arguments) {
     report_v(&assembler->diagnostics, severity, NULL, position_at(assembler, place), format,
              arguments);
     for (const Input *input = assembler->input; input; input = input->outer) {
@@ -38,7 +39,7 @@ static void report_at(Assembler *assembler, Severity severity, Slice place, cons
 bool error_at(Assembler *assembler, Slice place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_at(assembler, SEVERITY_ERROR, place, format, arguments);
+    report_list_at(assembler, SEVERITY_ERROR, place, format, arguments);
     va_end(arguments);
     // The first pass reads on, since a definition further down may mend the error.
     bool may_be_mended = assembler->has_looked_ahead && !assembler->previous;
@@ -50,21 +51,21 @@ void warning_at(Assembler *assembler, Slice place, const char *format, ...) {
     if (!assembler->syntax->withholds_warnings) {
         va_list arguments;
         va_start(arguments, format);
-        report_at(assembler, SEVERITY_WARNING, place, format, arguments);
+        report_list_at(assembler, SEVERITY_WARNING, place, format, arguments);
         va_end(arguments);
     }
 }
 
-static void report_warning_at(Assembler *assembler, Slice place, const char *format, ...) {
+void report_at(Assembler *assembler, Severity severity, Slice place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_at(assembler, SEVERITY_WARNING, place, format, arguments);
+    report_list_at(assembler, severity, place, format, arguments);
     va_end(arguments);
 }
 
 void syntax_warning_at(Assembler *assembler, Slice place, const char *format) {
     if (format) {
-        report_warning_at(assembler, place, format, shown(assembler, place));
+        report_at(assembler, SEVERITY_WARNING, place, format, shown(assembler, place));
     }
 }
 
@@ -72,7 +73,7 @@ bool limit_error(Assembler *assembler, const char *format, ...) {
     if (!assembler->is_past_limit) {
         va_list arguments;
         va_start(arguments, format);
-        report_at(assembler, SEVERITY_ERROR, assembler->first_word, format, arguments);
+        report_list_at(assembler, SEVERITY_ERROR, assembler->first_word, format, arguments);
         va_end(arguments);
     }
     assembler->is_stopped = assembler->is_past_limit = true;

@@ -20,27 +20,34 @@ typedef struct {
     unsigned depth;
 } Parser;
 
+// clang-format off
+static const uint8_t C_PRECEDENCES[TOKEN_INVALID + 1] = {
+    ['*'] = 10, ['/'] = 10, ['%'] = 10,
+    ['+'] = 9, ['-'] = 9,
+    [TOKEN_SHIFT_LEFT] = 8, [TOKEN_SHIFT_RIGHT] = 8,
+    ['<'] = 7, ['>'] = 7, [TOKEN_LESS_EQUAL] = 7, [TOKEN_GREATER_EQUAL] = 7,
+    [TOKEN_EQUAL] = 6, [TOKEN_NOT_EQUAL] = 6,
+    ['&'] = 5,
+    ['^'] = 4,
+    ['|'] = 3,
+    [TOKEN_AND] = 2,
+    [TOKEN_OR] = 1};
+
+enum { GNU_COMPARISON = 3 };
+
+static const uint8_t GNU_PRECEDENCES[TOKEN_INVALID + 1] = {
+    ['*'] = 6, ['/'] = 6, ['%'] = 6, [TOKEN_SHIFT_LEFT] = 6, [TOKEN_SHIFT_RIGHT] = 6,
+    ['&'] = 5, ['^'] = 5, ['|'] = 5, ['!'] = 5,
+    ['+'] = 4, ['-'] = 4,
+    ['<'] = 3, ['>'] = 3, [TOKEN_LESS_EQUAL] = 3, [TOKEN_GREATER_EQUAL] = 3,
+    [TOKEN_EQUAL] = 3, [TOKEN_NOT_EQUAL] = 3,
+    [TOKEN_AND] = 2,
+    [TOKEN_OR] = 1};
+// clang-format on
+
 // 0 for a token that is no binary operator.
-static int precedence_of(int kind) {
-    static const uint8_t PRECEDENCES[TOKEN_INVALID + 1] = {['*'] = 10,
-                                                           ['/'] = 10,
-                                                           ['%'] = 10,
-                                                           ['+'] = 9,
-                                                           ['-'] = 9,
-                                                           [TOKEN_SHIFT_LEFT] = 8,
-                                                           [TOKEN_SHIFT_RIGHT] = 8,
-                                                           ['<'] = 7,
-                                                           ['>'] = 7,
-                                                           [TOKEN_LESS_EQUAL] = 7,
-                                                           [TOKEN_GREATER_EQUAL] = 7,
-                                                           [TOKEN_EQUAL] = 6,
-                                                           [TOKEN_NOT_EQUAL] = 6,
-                                                           ['&'] = 5,
-                                                           ['^'] = 4,
-                                                           ['|'] = 3,
-                                                           [TOKEN_AND] = 2,
-                                                           [TOKEN_OR] = 1};
-    return PRECEDENCES[kind];
+static int precedence_of(const Syntax *syntax, int kind) {
+    return syntax->has_gnu_expressions ? GNU_PRECEDENCES[kind] : C_PRECEDENCES[kind];
 }
 
 // Arithmetic wraps at 64 bits. A divisor is not 0.
@@ -87,6 +94,17 @@ static int64_t calculate(int kind, int64_t left, int64_t right) {
     }
 }
 
+static int64_t calculate_as_gnu_does(int kind, int64_t left, int64_t right) {
+    if (kind == '!') {
+        return left | ~right;
+    }
+    if (kind == TOKEN_SHIFT_RIGHT) {
+        return (uint64_t)right < 64 ? (int64_t)((uint64_t)left >> right) : 0;
+    }
+    int64_t result = calculate(kind, left, right);
+    return GNU_PRECEDENCES[kind] == GNU_COMPARISON ? -result : result;
+}
+
 // Reports that `value` is not the plain number that is needed.
 static bool not_a_number(Assembler *assembler, Slice place, Value value) {
     if (value.has_symbol && !find_definition(assembler, value.symbol)) {
@@ -118,6 +136,12 @@ static bool combine(Assembler *assembler, int kind, Slice place, Value *left, Va
     if (kind == '-' && left->has_symbol && right.has_symbol && !left->part && !right.part) {
         return subtract_addresses(assembler, place, left, right);
     }
+    // As in `.if . > limit`. Two addresses compare as their distance does with 0.
+    if (GNU_PRECEDENCES[kind] == GNU_COMPARISON && left->has_symbol && right.has_symbol &&
+        !left->part && !right.part) {
+        return subtract_addresses(assembler, place, left, right) &&
+               combine(assembler, kind, place, left, (Value){0});
+    }
     if (kind == '+' && value_is_number(*left)) {
         Value number = *left;
         *left = right;
@@ -133,7 +157,9 @@ static bool combine(Assembler *assembler, int kind, Slice place, Value *left, Va
     if ((kind == '/' || kind == '%') && right.number == 0) {
         return error_at(assembler, place, "this divides by zero");
     }
-    left->number = calculate(kind, left->number, right.number);
+    left->number = assembler->syntax->has_gnu_expressions
+                       ? calculate_as_gnu_does(kind, left->number, right.number)
+                       : calculate(kind, left->number, right.number);
     return true;
 }
 
@@ -148,16 +174,17 @@ static bool parse_parenthesized(Parser *parser, Value *value) {
 
 static bool parse_part(Parser *parser, const Token *name, Value *value) {
     Assembler *assembler = parser->assembler;
-    Part part = part_named(name->text);
+    char lower[MAX_KEYWORD];
+    Part part = part_named(lower_case(name->text, lower));
     if (part == PART_WHOLE) {
         return error_at(assembler, name->place, "%s is %s", shown(assembler, name->text),
                         assembler->token->kind == '(' ? "not an operator that hilo knows"
                                                       : "not a parameter of this macro");
     }
-    if (!accept(assembler, '(')) {
+    if (assembler->token->kind != '(' && !assembler->syntax->has_gnu_expressions) {
         return expected(assembler, "an opening parenthesis");
     }
-    if (!parse_parenthesized(parser, value)) {
+    if (!parse_unary(parser, value)) {
         return false;
     }
     if (value->part != PART_WHOLE) {
@@ -180,9 +207,16 @@ static bool parse_prefixed(Parser *parser, const Token *sign, Value *value) {
         return not_a_number(assembler, place_since(assembler, sign), *value);
     }
     int64_t number = value->number;
-    value->number = sign->kind == '-'   ? calculate('-', 0, number)
-                    : sign->kind == '~' ? ~number
-                                        : !number;
+    if (sign->kind == '-') {
+        value->number = calculate('-', 0, number);
+    } else if (sign->kind == '!') {
+        value->number = !number;
+    } else if (number > INT32_MAX && number <= UINT32_MAX &&
+               !assembler->syntax->has_gnu_expressions) {
+        value->number = number ^ UINT32_MAX; // The opposite of a 32-bit mask is one too.
+    } else {
+        value->number = ~number;
+    }
     return true;
 }
 
@@ -246,7 +280,7 @@ static bool parse_binary(Parser *parser, int lowest, Value *value) {
     }
     for (;;) {
         const Token *mark = assembler->token;
-        int precedence = precedence_of(mark->kind);
+        int precedence = precedence_of(assembler->syntax, mark->kind);
         if (precedence < lowest || mark->after_comma || starts_item(parser, mark)) {
             return true;
         }
@@ -282,7 +316,8 @@ bool parse_number(Assembler *assembler, int64_t *number) {
 }
 
 bool narrow_to_word(Assembler *assembler, Slice place, Value *value) {
-    if ((value->number < INT32_MIN || value->number > UINT32_MAX) &&
+    int64_t lowest = assembler->syntax->has_gnu_expressions ? ~(int64_t)UINT32_MAX : INT32_MIN;
+    if ((value->number < lowest || value->number > UINT32_MAX) &&
         !assembler->syntax->wide_numbers_wrap) {
         return error_at(assembler, place, "%s does not fit in 32 bits", shown(assembler, place));
     }

@@ -234,13 +234,23 @@ static bool choose(Assembler *assembler, const Mnemonic *mnemonic, const Argumen
     bool is_real = match_real(assembler, mnemonic->operation, arguments, &choice->match);
     choice->furthest = choice->match.taken;
     choice->form = NULL;
-    if (!is_real || (assembler->conditions & IF_PIC)) {
+    if (!is_real) {
+        choice->form = match_pseudo(assembler, mnemonic, arguments, &choice->furthest);
+    }
+    return is_real || choice->form;
+}
+
+// Within an expansion, the name of a real instruction always means that instruction.
+static bool choose_as_written(Assembler *assembler, const Mnemonic *mnemonic,
+                              const Arguments *arguments, Choice *choice) {
+    bool is_chosen = choose(assembler, mnemonic, arguments, choice);
+    if (is_chosen && !choice->form && mnemonic->has_form_before_real && !assembler->options->bare) {
         PseudoForm *form = match_pseudo(assembler, mnemonic, arguments, &choice->furthest);
-        if (form && (!is_real || (form->row->when & IF_PIC))) {
+        if (form && (form->row->when & BEFORE_REAL)) {
             choice->form = form;
         }
     }
-    return is_real || choice->form;
+    return is_chosen;
 }
 
 bool takes_arguments(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments) {
@@ -278,17 +288,19 @@ bool emit_instruction(Assembler *assembler, const Mnemonic *mnemonic, const Argu
 // Returns whether the instruction is to be assembled.
 static bool check_section(Assembler *assembler) {
     const Syntax *syntax = assembler->syntax;
-    if (section_is_code(current_section(assembler)) || syntax->stores_code_in_data) {
+    if (section_is_code(current_section(assembler)) || syntax->stores_code_in_data ||
+        make_section_code(assembler)) {
         return true;
     }
     if (!syntax->drops_code_in_data && !assembler->was_misplaced) {
-        error_at(assembler, assembler->first_word,
-                 "this instruction is in the %s section, where it cannot run",
-                 current_section(assembler)->name);
+        report_at(assembler, syntax->has_named_sections ? SEVERITY_WARNING : SEVERITY_ERROR,
+                  assembler->first_word,
+                  "this instruction is in the %s section, where it cannot run",
+                  current_section(assembler)->name);
         report_note(&assembler->diagnostics, "add a line with .text above the first instruction");
         assembler->was_misplaced = true;
     }
-    return false;
+    return syntax->has_named_sections; // Such code is there to be copied somewhere else.
 }
 
 // An undefined name is a label from another file, except where a constant or a register is
@@ -299,7 +311,8 @@ static bool check_immediates(Assembler *assembler, const PseudoForm *form,
         Value value = arguments->items[i].value;
         if (is_immediate(form, i) && value.has_symbol && !assembler->syntax->runs_despite_errors &&
             symbol_at(assembler, value.symbol)->binding == BINDING_LOCAL &&
-            !find_definition(assembler, value.symbol)) {
+            !find_definition(assembler, value.symbol) &&
+            !may_be_in_another_file(assembler, value.symbol)) {
             return undefined_name(assembler, places[i], value.symbol);
         }
     }
@@ -320,7 +333,7 @@ bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic) {
         !parse_arguments(assembler, &arguments, places)) {
         return false;
     }
-    bool is_chosen = choose(assembler, mnemonic, &arguments, &choice);
+    bool is_chosen = choose_as_written(assembler, mnemonic, &arguments, &choice);
     bool is_refused = choice.form && is_refused_as_pseudo(assembler, mnemonic);
     unsigned taken = choice.match.taken;
     if ((!is_chosen || is_refused) && choice.match.bad_value && choice.furthest <= taken + 1) {
@@ -342,6 +355,9 @@ bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic) {
     if (choice.form ? choice.form->row->when & ONLY_MARS_HAS
                     : mnemonic->operation == OP_BREAK && arguments.count == 0) {
         note_evidence(assembler, DIALECT_MARS);
+    }
+    if (choice.form && (choice.form->row->when & IF_EXTENDED) && !mnemonic->is_extension) {
+        note_extended_form(assembler, mnemonic, choice.form);
     }
     if (assembler->options->on_instruction) {
         array_push(&assembler->written,

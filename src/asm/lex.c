@@ -6,7 +6,6 @@
 #include "asm/pseudo.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 // ---- Characters ----
 
@@ -67,10 +66,6 @@ static inline Character character_at(const char *text) {
     return LIKELY((uint8_t)text[0] < 0x80) ? (Character){text[0], 1} : wide_character_at(text);
 }
 
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static inline bool is_name_character(char c) {
     return (unsigned)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '.' || c == '$' ||
            (uint8_t)c >= 0x80;
@@ -105,11 +100,6 @@ Slice lower_case(Slice word, char lower[MAX_KEYWORD]) {
 
 // ---- Tokens ----
 
-static void make_invalid(Token *token, const char *problem) {
-    token->kind = TOKEN_INVALID;
-    token->problem = problem;
-}
-
 // Curly quotes inside plain ones are just text, unless no plain one closes the literal.
 static void lex_literal(const char *start, Token *token) {
     Character opener = character_at(start);
@@ -137,6 +127,19 @@ static void lex_literal(const char *start, Token *token) {
         make_invalid(token, opener.plain == '"' ? "this string has no closing quote"
                                                 : "this character has no closing quote");
     }
+}
+
+// GNU as needs no closing quote after a character, as in 'a.
+static bool lex_open_character(const char *start, Token *token) {
+    size_t length = start[1] == '\\' ? 3 : 2;
+    if (ends_line(start[1]) || ends_line(start[length - 1]) || start[length] == '\'' ||
+        (uint8_t)start[1] >= 0x80 || name_length(start + length) > 0) {
+        return false;
+    }
+    token->kind = TOKEN_CHARACTER;
+    token->text.length = length;
+    token->quote_length[0] = 1;
+    return true;
 }
 
 // MARS takes the line's last character for the closing quote, unless an escape has used it.
@@ -176,62 +179,6 @@ size_t literal_length(const char *text) {
     return token.text.length;
 }
 
-static bool read_digits(Slice digits, unsigned base, Token *token) {
-    uint64_t number = 0;
-    bool overflows = false;
-    for (size_t i = 0; i < digits.length; i++) {
-        char c = digits.start[i];
-        unsigned digit = is_digit(c) ? (unsigned)(c - '0') : (uint8_t)((c | 0x20) - 'a') + 10U;
-        if (digit >= base) {
-            return false;
-        }
-        overflows |= __builtin_mul_overflow(number, base, &number);
-        overflows |= __builtin_add_overflow(number, digit, &number);
-    }
-    token->kind = overflows && base == 10 ? TOKEN_REAL : TOKEN_NUMBER;
-    token->number = (int64_t)number;
-    if (overflows && base != 10) {
-        make_invalid(token, "this number is too large");
-    }
-    return digits.length > 0;
-}
-
-static bool read_integer(Assembler *assembler, Token *token) {
-    Slice text = token->text;
-    if (text.length > 2 && text.start[0] == '0' && !is_digit(text.start[1])) {
-        Slice digits = {text.start + 2, text.length - 2};
-        int letter = text.start[1] | 0x20;
-        if (text.start[1] == 'X') {
-            note_evidence(assembler, DIALECT_MARS);
-        }
-        return (letter == 'x' || letter == 'b') &&
-               read_digits(digits, letter == 'x' ? 16 : 2, token);
-    }
-    bool is_octal = text.start[0] == '0' && assembler->syntax->leading_zero_is_octal;
-    return (is_octal && read_digits(text, 8, token)) || read_digits(text, 10, token);
-}
-
-static void lex_number(Assembler *assembler, const char *start, Token *token) {
-    size_t length = token->text.length = name_length(start);
-    if (read_integer(assembler, token)) {
-        return;
-    }
-    char last = start[length - 1];
-    if ((last == 'f' || last == 'b') && read_digits((Slice){start, length - 1}, 10, token)) {
-        token->kind = TOKEN_NUMBERED_LABEL;
-        return;
-    }
-    char *end = NULL;
-    (void)strtod(start, &end);
-    end += *end == 'f' || *end == 'd'; // As Java allows.
-    if (end >= start + length && name_length(end) == 0) {
-        token->kind = TOKEN_REAL;
-        token->text.length = end - start;
-    } else {
-        make_invalid(token, "this is not a number, and a name cannot start with a digit");
-    }
-}
-
 static void lex_mark(const char *start, Character first, Token *token) {
     static const char PAIRS[][3] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
     token->kind = first.plain;
@@ -244,6 +191,10 @@ static void lex_mark(const char *start, Character first, Token *token) {
             token->kind = TOKEN_SHIFT_LEFT + i;
             token->text.length = 2;
         }
+    }
+    if (start[0] == '<' && start[1] == '>') {
+        token->kind = TOKEN_NOT_EQUAL;
+        token->text.length = 2;
     }
     if (first.plain == '%' && (isalpha((uint8_t)start[1]) || start[1] == '_')) {
         token->kind = TOKEN_PERCENT_NAME;
@@ -292,6 +243,9 @@ static void lex_token(Assembler *assembler, const char *start, Character first, 
         token->text.length = length_before_register(assembler, (Slice){start, name_length(start)});
         token->number = *start == '$' ? register_named(assembler, token) : REGISTER_NONE;
         token->kind = token->number == REGISTER_NONE ? TOKEN_NAME : TOKEN_REGISTER;
+    } else if (*start == '\'' && assembler->syntax->has_gnu_expressions &&
+               lex_open_character(start, token)) {
+        is_plain = true;
     } else if (first.plain == '"' || first.plain == '\'') {
         lex_literal(start, token);
         is_plain &= token->quote_length[1] == 0 || start[token->text.length - 1] == first.plain;
@@ -326,19 +280,39 @@ static const char *skip_block_comment(Input *input, const char *start) {
     return next < input->end ? next + 2 : NULL;
 }
 
+const char *end_of_statement(Input *input, const char *next) {
+    while (next && next < input->end && *next != ';' && !ends_line(*next)) {
+        if (*next == '#' || (next[0] == '/' && next[1] == '/')) {
+            next += strcspn(next, "\n");
+        } else if (next[0] == '/' && next[1] == '*') {
+            next = skip_block_comment(input, next);
+        } else {
+            size_t literal = literal_length(next);
+            next += literal ? literal : character_length(next);
+        }
+    }
+    return next && next < input->end ? next + 1 : input->end;
+}
+
 static const char *lex_text(Assembler *assembler, const char *next, Token token, unsigned depth);
 
 // What follows .eqv is its definition, and is kept as written.
-static bool is_in_definition(const Assembler *assembler) {
+// So is the name of a register that is being given to another.
+static bool is_in_definition(const Assembler *assembler, const Token *name, Slice replacement) {
     const Token *first = assembler->tokens.items;
-    char lower[MAX_KEYWORD];
-    return assembler->tokens.count > 0 && slice_is(lower_case(first->text, lower), ".eqv");
+    bool is_register = replacement.start[0] == '$';
+    if (assembler->tokens.count == 0) {
+        const char *after = name->text.start + name->text.length;
+        return is_register && after[strspn(after, " \t")] == '=';
+    }
+    int place = first->text.start[0] == '.' ? place_among(first->text, ".eqv|.set|.equ") : -1;
+    return place == 0 || (place > 0 && is_register && assembler->tokens.count == 1);
 }
 
 static bool replace_name(Assembler *assembler, const Token *name, unsigned depth) {
     uint32_t index = 0;
     if (!map_find(&assembler->replacement_names, name->text, &index) ||
-        is_in_definition(assembler)) {
+        is_in_definition(assembler, name, assembler->replacements.items[index])) {
         return false;
     }
     Slice replacement = assembler->replacements.items[index];
@@ -362,7 +336,10 @@ static const char *lex_text(Assembler *assembler, const char *next, Token token,
         char c = first.plain;
         if (c == ' ' || c == '\t' || c == ',' || c == '\f' || c == '\v' || c == '\x1a') {
             token.after_space = true;
-            token.after_comma |= c == ',';
+            if (c == ',') {
+                token.extra_commas += token.after_comma;
+                token.after_comma = true;
+            }
             next += first.length;
             continue;
         }
@@ -406,6 +383,9 @@ void lex_statement(Assembler *assembler) {
         input->line_start = input->next;
         input->line += 1 + input->skipped_lines;
         input->skipped_lines = 0;
+        if (UNLIKELY(assembler->has_line_markers)) {
+            follow_line_marker(assembler, input, input->next);
+        }
     }
     assembler->tokens.count = 0;
     const char *end = lex_text(assembler, input->next, (Token){0}, 0);

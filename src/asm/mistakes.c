@@ -6,7 +6,7 @@
 
 // ---- Operands that do not fit ----
 
-static void note_forms(Assembler *assembler, const Mnemonic *mnemonic) {
+void note_forms(Assembler *assembler, const Mnemonic *mnemonic) {
     Buffer *text = &assembler->scratch;
     text->length = 0;
     if (mnemonic->operation != OP_INVALID) {
@@ -105,10 +105,11 @@ static const struct {
     {"inc|dec", "addi, with 1 or -1"},
     {"muli|multi|imul", "mul"},
     {"divi|idiv", "div"},
-    {"mod", "rem"},
     {"shl|lsl|slli", "sll"},
     {"shr|lsr|srli", "srl"},
     {"sar|asr|srai", "sra"},
+    // The drop-ins do not have these.
+    {"mod", "rem"},
     {"push", "addi $sp, $sp, -4 and then sw"},
     {"pop", "lw and then addi $sp, $sp, 4"},
 };
@@ -135,6 +136,21 @@ static bool peek_at_arguments(Assembler *assembler, Arguments *arguments) {
     return is_parsed;
 }
 
+// An extension is offered only to a program that already uses some.
+static bool is_worth_offering(Assembler *assembler, const char *name, const Arguments *arguments) {
+    const Mnemonic *mnemonic = mnemonic_named(assembler->mnemonics, slice_of(name));
+    unsigned conditions = assembler->conditions;
+    if (assembler->extension_uses.count == 0) {
+        if (mnemonic->is_extension) {
+            return false;
+        }
+        assembler->conditions &= ~IF_EXTENDED;
+    }
+    bool fits = !arguments || takes_arguments(assembler, mnemonic, arguments);
+    assembler->conditions = conditions;
+    return fits;
+}
+
 void suggest_mnemonics(Assembler *assembler, const Arguments *arguments, Suggestion *suggestion) {
     for (size_t i = 0;; i++) {
         const char *name =
@@ -144,10 +160,7 @@ void suggest_mnemonics(Assembler *assembler, const Arguments *arguments, Suggest
         }
         Suggestion trial = *suggestion;
         suggestion_offer(&trial, name);
-        if (trial.best == name &&
-            (!arguments ||
-             takes_arguments(assembler, mnemonic_named(assembler->mnemonics, slice_of(name)),
-                             arguments))) {
+        if (trial.best == name && (!assembler || is_worth_offering(assembler, name, arguments))) {
             *suggestion = trial;
         }
     }
@@ -172,8 +185,12 @@ static Suggestion guess_word(Assembler *assembler, Slice word) {
 
 bool lacks_colon(Assembler *assembler) {
     const Token *second = assembler->token + 1;
-    return second->kind == TOKEN_NAME &&
-           (directive_named(second->text) || mnemonic_named(assembler->mnemonics, second->text));
+    if (second->kind != TOKEN_NAME) {
+        return false;
+    }
+    const Mnemonic *mnemonic = mnemonic_named(assembler->mnemonics, second->text);
+    return directive_named(second->text) ||
+           (mnemonic && (!mnemonic->is_extension || second[1].kind == TOKEN_REGISTER));
 }
 
 bool unknown_word(Assembler *assembler) {

@@ -8,7 +8,11 @@
 static const PseudoRow ROWS[] = {
 #define PSEUDO(...) {__VA_ARGS__},
 #define SUMMARY(...)
+// clang-format off
+#include "asm/gnu_forms.def"
 #include "asm/pseudoinstructions.def"
+#include "asm/extensions.def"
+// clang-format on
 #undef SUMMARY
 #undef PSEUDO
 };
@@ -18,13 +22,17 @@ static const struct {
 } SUMMARIES[] = {
 #define PSEUDO(...)
 #define SUMMARY(...) {__VA_ARGS__},
+// clang-format off
 #include "asm/pseudoinstructions.def"
+#include "asm/extensions.def"
+#include "asm/gnu_forms.def"
+// clang-format on
 #undef SUMMARY
 #undef PSEUDO
 };
 
 enum {
-    MAX_MNEMONICS = OPERATION_COUNT + COUNT_OF(ROWS),
+    MAX_MNEMONICS = OPERATION_COUNT + COUNT_OF(ROWS) / 2,
     MAX_FORMS = 4 * COUNT_OF(ROWS),
     SLOT_COUNT = 2048
 };
@@ -60,7 +68,7 @@ const Mnemonic *mnemonic_named(const Mnemonics *mnemonics, Slice name) {
 static Mnemonic *add_mnemonic(Mnemonics *mnemonics, Slice name) {
     uint16_t *slot = &mnemonics->slots[slot_for(mnemonics, name)];
     if (*slot == 0) {
-        mnemonics->all[mnemonics->count] = (Mnemonic){.name = name};
+        mnemonics->all[mnemonics->count] = (Mnemonic){.name = name, .is_extension = true};
         *slot = ++mnemonics->count;
     }
     return &mnemonics->all[*slot - 1];
@@ -85,25 +93,39 @@ static void add_row(Mnemonics *mnemonics, const PseudoRow *row) {
         PseudoForm *form = &mnemonics->forms[mnemonics->form_count++];
         *form = (PseudoForm){.row = row, .partner = partner, .next = mnemonic->forms};
         mnemonic->forms = form;
+        mnemonic->is_extension &= (row->when & IF_EXTENDED) || (row->when & ALL) == GNU;
+        mnemonic->has_form_before_real |= (row->when & BEFORE_REAL) != 0;
     }
 }
 
-Mnemonics *mnemonics_new(void) {
+static Mnemonics *index_mnemonics(unsigned dialects) {
     Mnemonics *mnemonics = reallocate(NULL, sizeof *mnemonics);
     memset(mnemonics, 0, offsetof(Mnemonics, all));
     for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
-        add_mnemonic(mnemonics, slice_of(INSTRUCTION_FORMS[operation].mnemonic))->operation =
-            operation;
+        Slice name = slice_of(INSTRUCTION_FORMS[operation].mnemonic);
+        *add_mnemonic(mnemonics, name) = (Mnemonic){.name = name, .operation = operation};
     }
     // Each form goes to the front of its list, so the last row goes in first.
     for (size_t i = COUNT_OF(ROWS); i-- > 0;) {
-        add_row(mnemonics, &ROWS[i]);
+        if (ROWS[i].when & dialects) {
+            add_row(mnemonics, &ROWS[i]);
+        }
     }
     return mnemonics;
 }
 
+Mnemonics *mnemonics_new(void) {
+    return index_mnemonics(ALL);
+}
+
+Mnemonics *mnemonics_without_gnu(void) {
+    return index_mnemonics(SPIM | MARS);
+}
+
 void mnemonics_free(Mnemonics *mnemonics) {
-    arena_free(&mnemonics->arena);
+    if (mnemonics) {
+        arena_free(&mnemonics->arena);
+    }
     free(mnemonics);
 }
 
@@ -132,6 +154,9 @@ static const char *expansion_text(Arena *arena, const PseudoForm *form) {
 
 size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *arena,
                       Pseudoinstruction *list) {
+    if (!mnemonic->is_extension) {
+        conditions &= ~IF_EXTENDED; // A student is shown only what SPIM and MARS take too.
+    }
     size_t count = 0;
     for (const PseudoForm *form = mnemonic->forms; form; form = form->next) {
         if (!row_applies(form->row, conditions) || is_special_case(form->row)) {
@@ -155,7 +180,7 @@ size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *aren
 const Pseudoinstruction *pseudoinstruction_list(DialectName dialect, Arena *arena, size_t *count) {
     Mnemonics *mnemonics = mnemonics_new();
     Pseudoinstruction *list = arena_allocate(arena, mnemonics->form_count * sizeof *list);
-    unsigned conditions = 1U << dialect | (dialect == DIALECT_GNU ? 0 : IF_NO_SLOTS);
+    unsigned conditions = 1U << dialect | IF_EXTENDED | (dialect == DIALECT_GNU ? 0 : IF_NO_SLOTS);
     *count = 0;
     for (size_t i = 0; i < COUNT_OF(SUMMARIES) + OPERATION_COUNT - 1; i++) {
         const InstructionForm *real =

@@ -2,37 +2,52 @@
 
 #include "asm/assembler.h"
 
-static Register take_register(Assembler *assembler) {
-    Register number = assembler->token++->number;
+// The register that a token names, or REGISTER_NONE.
+static Register register_at(Assembler *assembler, const Token *token) {
+    if (token->kind == TOKEN_REGISTER) {
+        return token->number;
+    }
+    enum { LONGEST = sizeof "$zero" - 1 };
+    bool may_be = token->kind == TOKEN_NAME && token->text.length <= LONGEST;
+    return may_be ? register_spelt_otherwise(assembler, token) : REGISTER_NONE;
+}
+
+static void take_register(Assembler *assembler, Register number, Argument *argument) {
+    const Token *name = assembler->token++;
+    assembler->dollar_register_count += name->kind == TOKEN_REGISTER && name->text.start[1] > '9';
     if (number == REGISTER_AT && !assembler->modes.no_at && !assembler->options->bare) {
         note_evidence(assembler, DIALECT_MARS);
     }
-    return number;
+    assembler->uses_frame_pointer |= number == REGISTER_FP;
+    argument->reg = number;
 }
 
-static bool at_base(const Token *token) {
-    return token->kind == '(' && token[1].kind == TOKEN_REGISTER;
+static bool at_base(Assembler *assembler) {
+    const Token *token = assembler->token;
+    return token->kind == '(' && register_at(assembler, token + 1) != REGISTER_NONE;
 }
 
 static bool parse_base(Assembler *assembler, Argument *argument) {
     const Token *name = ++assembler->token;
-    if (name->kind == TOKEN_NAME && name->text.start[0] == '$') {
+    Register number = register_at(assembler, name);
+    if (number == REGISTER_NONE && name->kind == TOKEN_NAME && name->text.start[0] == '$') {
         return unknown_register(assembler, name);
     }
-    if (name->kind != TOKEN_REGISTER || name->number >= REGISTER_F0) {
+    if (number >= REGISTER_F0) {
         return expected(assembler, "a base register, such as $t0");
     }
-    argument->reg = take_register(assembler);
+    take_register(assembler, number, argument);
     return accept(assembler, ')') || expected(assembler, "a closing parenthesis");
 }
 
 static bool parse_argument(Assembler *assembler, bool is_first, Argument *argument) {
     const Token *first = assembler->token;
     *argument = (Argument){.kind = ARGUMENT_VALUE, .reg = REGISTER_NONE, .value = {0}};
-    if (first->kind == TOKEN_REGISTER) {
+    Register number = register_at(assembler, first);
+    if (number != REGISTER_NONE) {
         argument->kind = ARGUMENT_REGISTER;
-        argument->is_numbered = first->text.start[1] <= '9';
-        argument->reg = take_register(assembler);
+        argument->is_numbered = first->text.start[0] == '$' && is_digit(first->text.start[1]);
+        take_register(assembler, number, argument);
         return true;
     }
     if (accept(assembler, '[')) {
@@ -44,7 +59,7 @@ static bool parse_argument(Assembler *assembler, bool is_first, Argument *argume
         argument->kind = ARGUMENT_REAL;
         return parse_real(assembler, false, &argument->real);
     }
-    if (at_base(first)) {
+    if (at_base(assembler)) {
         argument->is_base_alone = true;
         return parse_base(assembler, argument);
     }

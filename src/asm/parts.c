@@ -28,7 +28,7 @@ Part part_named(Slice name) {
             return part;
         }
     }
-    return PART_WHOLE;
+    return slice_is(name, "%gprel") ? PART_GP_RELATIVE : PART_WHOLE;
 }
 
 Part part_relocated_by(RelocationType relocation) {

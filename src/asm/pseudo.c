@@ -33,8 +33,44 @@ static bool is_upper_address(Assembler *assembler, Value value) {
 
 static bool is_near_gp(const Assembler *assembler, Value value) {
     const Symbol *symbol = symbol_at(assembler, value.symbol);
+    if (assembler->syntax->has_named_sections) {
+        return symbol->section >= 0 && (uint64_t)value.number < 0x7ff0 &&
+               assembler->object->sections.items[symbol->section].kind == SECTION_SMALL_DATA;
+    }
     return assembler->syntax->knows_addresses && assembler->symbols.items[value.symbol].is_extern &&
            symbol->size <= 8 && (uint64_t)(symbol->value + value.number) < 0x8000;
+}
+
+static bool is_aligned_for_pair(Assembler *assembler, Value value) {
+    const Symbol *symbol = symbol_at(assembler, value.symbol);
+    if (symbol->section < 0) {
+        return false;
+    }
+    const Section *section = &assembler->object->sections.items[symbol->section];
+    return section->alignment >= 8 && (symbol->value + value.number) % 8 == 0;
+}
+
+static bool is_unknown(Assembler *assembler, Value value) {
+    const Symbol *symbol = symbol_at(assembler, value.symbol);
+    return symbol->binding == BINDING_LOCAL && !find_definition(assembler, value.symbol) &&
+           may_be_in_another_file(assembler, value.symbol);
+}
+
+static bool takes_symbol(Assembler *assembler, Takes takes, Value value) {
+    switch (takes) {
+    case TAKES_LONE_SYMBOL:
+        return value.number == 0;
+    case TAKES_PRIVATE:
+        return is_private_to_file(assembler, value.symbol);
+    case TAKES_UNKNOWN:
+        return is_unknown(assembler, value);
+    case TAKES_ALIGNED:
+        return is_aligned_for_pair(assembler, value);
+    case TAKES_NEAR_GP:
+        return is_near_gp(assembler, value);
+    default:
+        return takes == TAKES_SYMBOL;
+    }
 }
 
 static bool takes_value(Assembler *assembler, const Piece *piece, const Argument *argument) {
@@ -56,6 +92,10 @@ static bool takes_value(Assembler *assembler, const Piece *piece, const Argument
                          : is_whole && value.has_symbol && is_upper_address(assembler, value);
     case TAKES_BELOW_MOST:
         return is_number && value.number < INT32_MAX;
+    case TAKES_NEAR:
+        return is_number && value.number >= INT16_MIN && value.number <= INT16_MAX - 3;
+    case TAKES_HALF:
+        return !is_whole;
     case TAKES_SHIFT:
         return is_number && operand_fits(OPERAND_SHIFT, value.number);
     case TAKES_NUMBER:
@@ -64,14 +104,12 @@ static bool takes_value(Assembler *assembler, const Piece *piece, const Argument
     case TAKES_IMMEDIATE:
     case TAKES_LABEL:
         return is_whole;
-    case TAKES_SYMBOL:
-        return is_whole && value.has_symbol;
-    case TAKES_NEAR_GP:
-        return is_whole && value.has_symbol && is_near_gp(assembler, value);
     case TAKES_BASE_ALONE:
         return argument->is_base_alone;
+    case TAKES_ADDRESS:
+        return true;
     default:
-        return piece->takes == TAKES_ADDRESS;
+        return is_whole && value.has_symbol && takes_symbol(assembler, piece->takes, value);
     }
 }
 
@@ -103,7 +141,9 @@ static bool takes(Assembler *assembler, const Piece *piece, const Arguments *arg
                is_consistent(piece->term, argument->reg, arguments);
     }
     if (argument->kind == ARGUMENT_REAL) {
-        return piece->takes == TAKES_REAL;
+        uint64_t bits = read_number(&argument->real, 8, false);
+        return piece->takes == TAKES_REAL || (piece->takes == TAKES_ZERO_REAL && bits == 0) ||
+               (piece->takes == TAKES_SHORT_REAL && bits << 16 == 0);
     }
     bool has_base = argument->reg != REGISTER_NONE;
     return (has_base == piece->has_base || piece->takes == TAKES_ADDRESS) &&
@@ -129,6 +169,9 @@ PseudoForm *match_pseudo(Assembler *assembler, const Mnemonic *mnemonic, const A
         }
         if (taken == pattern->count && taken == arguments->count) {
             return form;
+        }
+        if ((form->row->when & IF_EXTENDED) && !mnemonic->is_extension) {
+            continue; // A mistake is explained by the forms that textbooks teach.
         }
         bool is_long = pattern->count >= arguments->count;
         has_long_form |= is_long;
@@ -160,16 +203,22 @@ static int64_t apply(Function function, const Argument *argument) {
         return (int64_t)read_number(&real, 4, false);
     case HIGH_WORD:
         return (int64_t)(read_number(&real, 8, false) >> 32);
+    case ADDEND:
+        return argument->value.number;
     default:
         return argument->value.number & 31;
     }
 }
 
-static Argument argument_for(Term term, const Arguments *arguments) {
+// `spare` is the register that stands for the table's $at.
+static Argument argument_for(Term term, const Arguments *arguments, Register spare) {
     if (term.argument != NONE && !term.is_base) {
         return arguments->items[term.argument];
     }
     Register reg = term.argument == NONE ? term.reg : arguments->items[term.argument].reg;
+    if (term.argument == NONE && reg == REGISTER_AT) {
+        reg = spare;
+    }
     return (Argument){reg == REGISTER_NONE ? ARGUMENT_VALUE : ARGUMENT_REGISTER, reg, .value = {0}};
 }
 
@@ -187,8 +236,8 @@ static Argument next_register(const Piece *piece, Argument argument) {
     return argument;
 }
 
-static Argument fill_in(const Piece *piece, const Arguments *arguments) {
-    Argument argument = argument_for(piece->term, arguments);
+static Argument fill_in(const Piece *piece, const Arguments *arguments, Register spare) {
+    Argument argument = argument_for(piece->term, arguments, spare);
     if (argument.kind == ARGUMENT_REGISTER) {
         return piece->number == 0 ? argument : next_register(piece, argument);
     }
@@ -203,6 +252,9 @@ static Argument fill_in(const Piece *piece, const Arguments *arguments) {
         if (value->part == PART_WHOLE) {
             value->part = PART_FAR;
         }
+    } else if (piece->function == SYMBOL_ALONE || piece->function == GOT_ENTRY) {
+        value->number = 0;
+        value->part = piece->function == GOT_ENTRY ? PART_GOT : PART_WHOLE;
     } else if (piece->function != KEEP) {
         *value = (Value){.number = apply(piece->function, &argument)};
     }
@@ -210,9 +262,23 @@ static Argument fill_in(const Piece *piece, const Arguments *arguments) {
     argument.kind = ARGUMENT_VALUE;
     argument.is_base_alone &= piece->number == 0;
     if (piece->takes != TAKES_ADDRESS) {
-        argument.reg = piece->has_base ? argument_for(piece->base, arguments).reg : REGISTER_NONE;
+        argument.reg =
+            piece->has_base ? argument_for(piece->base, arguments, spare).reg : REGISTER_NONE;
     }
     return argument;
+}
+
+static bool emit_named(Assembler *assembler, const char *name, Arguments arguments) {
+    return emit_instruction(assembler, mnemonic_named(assembler->mnemonics, slice_of(name)),
+                            &arguments);
+}
+
+// The load must not be in the call's delay slot.
+static bool restore_gp(Assembler *assembler) {
+    Argument gp = {ARGUMENT_REGISTER, REGISTER_GP, .value = {0}};
+    Argument place = {ARGUMENT_VALUE, REGISTER_SP, .value = {assembler->saved_gp_offset}};
+    return (!assembler->modes.no_reorder || emit_named(assembler, "nop", (Arguments){0})) &&
+           emit_named(assembler, "lw", (Arguments){{gp, place}, 2});
 }
 
 bool expand_pseudo(Assembler *assembler, PseudoForm *form, const Arguments *arguments) {
@@ -224,11 +290,12 @@ bool expand_pseudo(Assembler *assembler, PseudoForm *form, const Arguments *argu
          step++) {
         Arguments filled;
         for (filled.count = 0; filled.count < step->count; filled.count++) {
-            filled.items[filled.count] = fill_in(&step->pieces[filled.count], arguments);
+            filled.items[filled.count] =
+                fill_in(&step->pieces[filled.count], arguments, assembler->modes.spare);
         }
         if (!emit_instruction(assembler, step->mnemonic, &filled)) {
             return false;
         }
     }
-    return true;
+    return !(form->row->when & RESTORES_GP) || !assembler->has_saved_gp || restore_gp(assembler);
 }

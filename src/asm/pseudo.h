@@ -14,10 +14,13 @@ enum {
     IF_NO_SLOTS = 1 << 3,
     IF_BIG_ENDIAN = 1 << 4,
     IF_COMPACT = 1 << 5,
-    IF_PIC = 1 << 6,    // Such a row is tried before the real instruction of the same name.
-    IF_COPIED = 1 << 7, // The Syntax copies its assembler's expansions word for word.
-    ALL_IFS = IF_NO_SLOTS | IF_BIG_ENDIAN | IF_COMPACT | IF_PIC | IF_COPIED,
-    ONLY_MARS_HAS = 1 << 8 // Using it is evidence of MARS.
+    IF_PIC = 1 << 6,
+    IF_COPIED = 1 << 7,   // The Syntax copies its assembler's expansions word for word.
+    IF_EXTENDED = 1 << 8, // It takes what neither SPIM nor MARS does.
+    ALL_IFS = IF_NO_SLOTS | IF_BIG_ENDIAN | IF_COMPACT | IF_PIC | IF_COPIED | IF_EXTENDED,
+    ONLY_MARS_HAS = 1 << 9, // Using it is evidence of MARS.
+    BEFORE_REAL = 1 << 10,  // In a source, it wins over the real instruction of the same name.
+    RESTORES_GP = 1 << 11   // A call, after which $gp is loaded from where .cprestore put it.
 };
 
 typedef struct {
@@ -41,17 +44,21 @@ typedef struct PseudoForm {
 struct Mnemonic {
     Slice name;
     Operation operation; // OP_INVALID if no real instruction has the name.
+    bool is_extension;   // Neither SPIM nor MARS has it, so their programs use the name freely.
+    bool has_form_before_real;
     PseudoForm *forms;
 };
 
 // ---- mnemonics.c ----
 
 Mnemonics *mnemonics_new(void);
+// The same, less the forms that only GNU as has, which are many and which most files do not need.
+Mnemonics *mnemonics_without_gnu(void);
 void mnemonics_free(Mnemonics *mnemonics);
 Arena *mnemonics_arena(Mnemonics *mnemonics);
 const Mnemonic *mnemonic_named(const Mnemonics *mnemonics, Slice name); // Or NULL.
 const char *mnemonic_at(size_t index); // Real or not. NULL past the last.
-enum { MAX_DESCRIBED_FORMS = 16 };
+enum { MAX_DESCRIBED_FORMS = 24 };
 // Fills `list` with a mnemonic's general forms, less their summaries, and returns how many.
 size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *arena,
                       Pseudoinstruction *list);

@@ -76,7 +76,7 @@ void scan_text(Slice text, Lexemes *lexemes) {
     Input input = {.next = text.start, .end = text.start + text.length};
     Assembler assembler = {.options = &(AssemblyOptions){.has_dialect = true},
                            .syntax = syntax_for(DIALECT_SPIM),
-                           .mnemonics = mnemonics_new(),
+                           .mnemonics = mnemonics_without_gnu(),
                            .object = object_new("", OBJECT_RELOCATABLE),
                            .input = &input};
     Scanner scanner = {lexemes, text.start, text.start, 1};

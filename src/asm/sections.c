@@ -28,11 +28,9 @@ void enter_section(Assembler *assembler, int32_t section) {
     assembler->is_packed = assembler->was_misplaced = false;
 }
 
-static bool enter_section_at_address(Assembler *assembler, Slice name, SectionKind kind) {
-    const Token *first = assembler->token;
-    Value address = {0};
-    if (!parse_number(assembler, &address.number) ||
-        !narrow_to_word(assembler, place_since(assembler, first), &address)) {
+bool enter_section_at(Assembler *assembler, Slice name, SectionKind kind, Slice place,
+                      Value address) {
+    if (!narrow_to_word(assembler, place, &address)) {
         return false;
     }
     enter_section(assembler, add_section(assembler, name, kind));
@@ -41,8 +39,7 @@ static bool enter_section_at_address(Assembler *assembler, Slice name, SectionKi
     section->address = address.number;
     section->alignment = 1;
     return !section_is_code(section) || section->address % 4 == 0 ||
-           error_at(assembler, place_since(assembler, first),
-                    "instructions need an address that is a multiple of 4");
+           error_at(assembler, place, "instructions need an address that is a multiple of 4");
 }
 
 bool enter_standard_section(Assembler *assembler, const Directive *directive) {
@@ -64,7 +61,9 @@ bool enter_standard_section(Assembler *assembler, const Directive *directive) {
                        symbol_at(assembler, index)->section == SYMBOL_ABSOLUTE;
     bool is_stray = next->kind == ':' || (next->kind == TOKEN_NAME && !is_constant);
     if (!at_end(assembler) && !is_stray) {
-        return enter_section_at_address(assembler, name, kind);
+        Value address = {0};
+        return parse_number(assembler, &address.number) &&
+               enter_section_at(assembler, name, kind, place_since(assembler, next), address);
     }
     enter_section(assembler, section_named(assembler, name, kind));
     if (is_stray) {
@@ -77,12 +76,13 @@ bool enter_standard_section(Assembler *assembler, const Directive *directive) {
     return skip_statement(assembler);
 }
 
-enum { NOT_LOADED = SECTION_KIND_COUNT };
+enum { NOT_LOADED = SECTION_KIND_COUNT, NO_KIND };
 
 static bool has_flag(const Token *flags, char letter) {
     return flags->kind == TOKEN_STRING && memchr(flags->text.start, letter, flags->text.length);
 }
 
+// NO_KIND stands for data that turns into code if an instruction is put in it.
 static int kind_of_section(Slice name, const Token *flags) {
     static const struct {
         const char *prefix;
@@ -116,7 +116,10 @@ static int kind_of_section(Slice name, const Token *flags) {
             return KINDS[i].kind;
         }
     }
-    if (flags->kind != TOKEN_STRING || has_flag(flags, 'w')) {
+    if (flags->kind != TOKEN_STRING || (has_flag(flags, 'w') && has_flag(flags, 'x'))) {
+        return NO_KIND;
+    }
+    if (has_flag(flags, 'w')) {
         return SECTION_DATA;
     }
     return has_flag(flags, 'x') ? SECTION_TEXT : SECTION_READ_ONLY;
@@ -171,6 +174,12 @@ bool enter_named_section(Assembler *assembler, const Directive *directive) {
     } else if (!accept(assembler, TOKEN_NAME)) {
         return expected(assembler, "the name of a section");
     }
+    // A name may have other signs in it, as .text.set-up has.
+    for (; first->kind == TOKEN_NAME && !at_end(assembler) &&
+           assembler->token->text.start == name.start + name.length;
+         assembler->token++) {
+        name.length += assembler->token->text.length;
+    }
     if (names_another_abi(name)) {
         error_at(assembler, first->place, OTHER_ABI_MESSAGE);
         assembler->is_stopped = true; // The errors that would follow have this one cause.
@@ -180,10 +189,47 @@ bool enter_named_section(Assembler *assembler, const Directive *directive) {
         array_push(&assembler->section_stack, assembler->section);
     }
     int kind = kind_of_section(name, assembler->token);
-    enter_section(assembler, kind == NOT_LOADED
-                                 ? SKIPPED_SECTION
-                                 : section_in_group(assembler, name, kind, take_group(assembler)));
+    int32_t section = SKIPPED_SECTION;
+    if (kind != NOT_LOADED) {
+        section = section_in_group(assembler, name, kind == NO_KIND ? SECTION_DATA : kind,
+                                   take_group(assembler));
+    }
+    enter_section(assembler, section);
+    if (kind == NO_KIND) {
+        map_set(&assembler->open_sections, slice_of(current_section(assembler)->name), 0);
+    }
     return skip_statement(assembler);
+}
+
+bool make_section_code(Assembler *assembler) {
+    Section *section = current_section(assembler);
+    uint32_t unused = 0;
+    if (map_find(&assembler->open_sections, slice_of(section->name), &unused)) {
+        section->kind = SECTION_TEXT;
+    }
+    return section_is_code(section);
+}
+
+// A subsection is another section of the same name, which the linker puts after the first.
+bool enter_subsection(Assembler *assembler, const Directive *directive) {
+    (void)directive;
+    int64_t number = 0;
+    if (!parse_size(assembler, &number)) {
+        return false;
+    }
+    Section current = *current_section(assembler);
+    Slice key = slice_of(current.name);
+    if (number > 0) {
+        key =
+            slice_of(arena_format(&assembler->arena, "%s\t%lld", current.name, (long long)number));
+    }
+    uint32_t index = 0;
+    if (!map_find(&assembler->section_names, key, &index)) {
+        index = object_add_section(assembler->object, slice_of(current.name), current.kind);
+        map_set(&assembler->section_names, key, index);
+    }
+    enter_section(assembler, (int32_t)index);
+    return true;
 }
 
 bool enter_previous_section(Assembler *assembler, const Directive *directive) {

@@ -36,7 +36,7 @@ static const Mnemonic *find_mnemonic_in_any_case(Assembler *assembler, Slice wor
     if (!mnemonic) {
         char lower[MAX_KEYWORD];
         mnemonic = mnemonic_named(assembler->mnemonics, lower_case(word, lower));
-        if (mnemonic) {
+        if (mnemonic && !mnemonic->is_extension) {
             note_evidence(assembler, DIALECT_MARS);
         }
     }
@@ -71,10 +71,10 @@ static bool assemble_statement(Assembler *assembler) {
         return define_constant(assembler, first);
     }
     const Mnemonic *mnemonic = is_name ? find_mnemonic_in_any_case(assembler, first->text) : NULL;
-    if (is_name && try_macro(assembler, mnemonic != NULL)) {
+    if (is_name && try_macro(assembler, mnemonic && !mnemonic->is_extension)) {
         return true;
     }
-    if (mnemonic) {
+    if (mnemonic && (!mnemonic->is_extension || uses_extension(assembler, mnemonic))) {
         return assemble_instruction(assembler, mnemonic);
     }
     if (continues_list(assembler)) {
@@ -119,13 +119,17 @@ bool read_input(Assembler *assembler, Slice text, uint32_t file, uint32_t line, 
     }
     Slice first_word = assembler->first_word;
     assembler->input = &input;
-    while (input.next < input.end && !assembler->is_stopped) {
+    size_t open_conditionals = assembler->conditionals.count;
+    while (input.next < input.end && !assembler->is_stopped && !input.is_left) {
         lex_statement(assembler);
         if (assembler->is_stopped || !take_labels(assembler) || at_end(assembler)) {
             continue;
         }
         assembler->first_word = assembler->token->place;
         assemble_and_note(assembler, &input);
+    }
+    if (input.is_left && assembler->conditionals.count > open_conditionals) {
+        assembler->conditionals.count = open_conditionals;
     }
     assembler->input = outer;
     assembler->first_word = first_word;

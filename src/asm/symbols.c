@@ -56,6 +56,40 @@ const Symbol *find_definition(Assembler *assembler, uint32_t index) {
     return previous_definition(assembler, symbol);
 }
 
+bool is_defined_here(Assembler *assembler, Slice name) {
+    uint32_t index = 0;
+    bool is_known = map_find(&assembler->symbol_names, name, &index);
+    if (is_known && (is_defined(symbol_at(assembler, index)) ||
+                     symbol_at(assembler, index)->binding != BINDING_LOCAL)) {
+        return true;
+    }
+    // No symbol is made for the name, because it may turn out to be a register.
+    const Assembler *previous = assembler->previous;
+    bool is_ahead = previous && map_find(&previous->symbol_names, name, &index) &&
+                    is_defined(symbol_at(previous, index));
+    if (!is_ahead && !map_find(&assembler->names_not_ahead, name, &index)) {
+        map_set(&assembler->names_not_ahead,
+                slice_of(arena_copy(&assembler->arena, name.start, name.length)), 0);
+    }
+    return is_ahead;
+}
+
+// The definition may lie ahead, and so may a .globl.
+bool is_private_to_file(Assembler *assembler, uint32_t index) {
+    const Symbol *symbol = symbol_at(assembler, index);
+    const Symbol *before = previous_definition(assembler, symbol);
+    bool is_private = symbol_is_local_definition(before ? before : symbol);
+    assembler->symbols.items[index].was_taken_for_private |= is_private;
+    assembler->symbols.items[index].was_taken_for_public |= !is_private;
+    assembler->has_looked_ahead = true;
+    return is_private;
+}
+
+bool may_be_in_another_file(const Assembler *assembler, uint32_t index) {
+    Slice name = slice_of(symbol_at(assembler, index)->name);
+    return assembler->syntax->has_named_sections && register_without_dollar(name) == REGISTER_NONE;
+}
+
 // gcc -G8 reaches a small variable through $gp, and leaves the assembler to put it near enough.
 // The uses may come after the variable, and then only the next pass can know.
 int32_t section_for_variable(Assembler *assembler, uint32_t index) {
@@ -78,10 +112,14 @@ bool look_ahead_was_right(const Assembler *assembler) {
         if (state->is_far_from_gp && state->is_used_through_gp) {
             return false;
         }
+        const Symbol *now = symbol_at(assembler, i);
+        if (symbol_is_local_definition(now) ? state->was_taken_for_public
+                                            : state->was_taken_for_private) {
+            return false;
+        }
         if (!state->was_looked_for) {
             continue;
         }
-        const Symbol *now = symbol_at(assembler, i);
         const Symbol *before = previous_definition(assembler, now);
         if (before ? before->section != now->section || before->value != now->value
                    : is_defined(now)) {
@@ -100,6 +138,11 @@ static void place_symbol(Assembler *assembler, uint32_t index, int32_t section, 
     symbol->value = value;
     symbol->file = input->file;
     symbol->line = input->line;
+    uint32_t unused = 0;
+    if (assembler->names_not_ahead.count > 0 &&
+        map_find(&assembler->names_not_ahead, slice_of(symbol->name), &unused)) {
+        look_ahead(assembler, index); // It was wrongly taken for a register.
+    }
     if (UNLIKELY(assembler->options->cross_reference)) {
         record_symbol(assembler, index);
     }
@@ -151,7 +194,8 @@ static bool only_mars_takes_label(const Assembler *assembler, Slice name) {
     }
     // SPIM reserves the mnemonics that it has.
     const Mnemonic *mnemonic = mnemonic_named(assembler->mnemonics, name);
-    return mnemonic && mnemonic->operation != OP_PAUSE && mnemonic->operation != OP_WAIT;
+    return mnemonic && !mnemonic->is_extension && mnemonic->operation != OP_PAUSE &&
+           mnemonic->operation != OP_WAIT;
 }
 
 bool define_label(Assembler *assembler, const Token *name) {
@@ -170,12 +214,19 @@ bool define_label(Assembler *assembler, const Token *name) {
 
 bool define_constant(Assembler *assembler, const Token *name) {
     const Token *first = assembler->token;
+    if (slice_is(name->text, ".")) {
+        return advance_to(assembler);
+    }
+    if (first->kind == TOKEN_REGISTER && first[1].kind == TOKEN_END &&
+        !assembler->syntax->refuses_extensions) {
+        return define_replacement_of(assembler, name);
+    }
     Value value;
     if (!parse_expression(assembler, &value)) {
         return false;
     }
     Slice place = place_since(assembler, first);
-    if (value.part != PART_WHOLE || slice_is(name->text, ".")) {
+    if (value.part != PART_WHOLE) {
         return error_at(assembler, place, "%s cannot be given this value",
                         shown(assembler, name->text));
     }
@@ -191,6 +242,7 @@ bool define_constant(Assembler *assembler, const Token *name) {
     if (!narrow_to_word(assembler, place, &value)) {
         return false;
     }
+    is_negative &= value.number < 0;
     uint32_t index = symbol_named(assembler, name->text);
     SymbolState *state = &assembler->symbols.items[index];
     if (state->is_constant) {

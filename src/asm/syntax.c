@@ -21,6 +21,7 @@ static const Syntax PLAIN[DIALECT_COUNT] = {
      .leading_zero_is_octal = true,
      .has_delay_slots = true,
      .has_named_sections = true,
+     .has_gnu_expressions = true,
      .expects_data_in_text = true},
 };
 
@@ -29,6 +30,7 @@ const Syntax SPIM_SYNTAX = {
     .keeps_unknown_escapes = true,
     .strings_span_lines = true,
     .escapes = &SPIM_ESCAPES,
+    .refuses_extensions = true,
     .copies_expansions = true,
     .minus_starts_item = true,
     .wide_numbers_wrap = true,
@@ -44,6 +46,7 @@ const Syntax MARS_SYNTAX = {
     .dialect = DIALECT_MARS,
     .leading_zero_is_octal = true,
     .escapes = &MARS_ESCAPES,
+    .refuses_extensions = true,
     .copies_expansions = true,
     .one_byte_per_character = true,
     .line_end_closes_string = true,

@@ -25,6 +25,8 @@ static const ParameterName PARAMETER_NAMES[] = {
     {"negatable", TAKES_NEGATABLE, true},
     {"upper", TAKES_UPPER, true},
     {"below_most", TAKES_BELOW_MOST, true},
+    {"near", TAKES_NEAR, true},
+    {"half", TAKES_HALF, true},
     {"shift", TAKES_SHIFT, false},
     {"number", TAKES_NUMBER, false},
     {"constant", TAKES_NUMBER, true},
@@ -32,13 +34,19 @@ static const ParameterName PARAMETER_NAMES[] = {
     {"label", TAKES_LABEL, false},
     {"offset", TAKES_LABEL, false},
     {"name", TAKES_SYMBOL, false},
+    {"lone_name", TAKES_LONE_SYMBOL, true},
+    {"private", TAKES_PRIVATE, true},
+    {"unknown", TAKES_UNKNOWN, true},
+    {"aligned", TAKES_ALIGNED, true},
     {"near_gp", TAKES_NEAR_GP, true},
     {"address", TAKES_ADDRESS, false},
     {"real", TAKES_REAL, false},
+    {"zero_real", TAKES_ZERO_REAL, true},
+    {"short_real", TAKES_SHORT_REAL, true},
 };
 
-static const char *const FUNCTION_NAMES[] = {"",          "%shift",     "%single",
-                                             "%low_word", "%high_word", "%far"};
+static const char *const FUNCTION_NAMES[] = {
+    "", "%shift", "%single", "%low_word", "%high_word", "%far", "%symbol", "%got_entry", "%addend"};
 
 // ---- Parsing ----
 
@@ -90,7 +98,7 @@ static Piece parse_piece(const char **next, const Step *pattern) {
         piece.part = PART_DISTANCE;
     }
     if (is_number || **next == '+') {
-        piece.number = (int32_t)strtol(*next, (char **)next, 10);
+        piece.number = (int32_t)strtoll(*next, (char **)next, 10);
     }
     *next += has_function;
     piece.has_base = **next == '(';

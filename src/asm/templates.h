@@ -15,21 +15,39 @@ typedef enum {
     TAKES_NEGATABLE,  // Its negative is signed.
     TAKES_UPPER,      // Its low half is zero.
     TAKES_BELOW_MOST, // It can have 1 added.
+    TAKES_NEAR,       // It is still signed with 3 added.
+    TAKES_HALF,       // %lo(x) and the like.
     TAKES_SHIFT,
     TAKES_NUMBER,
-    TAKES_IMMEDIATE, // A number or an address.
-    TAKES_LABEL,     // The same, but it may be defined in another file.
-    TAKES_SYMBOL,    // An address.
-    TAKES_NEAR_GP,   // An address that $gp is known to reach.
-    TAKES_ADDRESS,   // Anything that a load takes, base and all.
+    TAKES_IMMEDIATE,   // A number or an address.
+    TAKES_LABEL,       // The same, but it may be defined in another file.
+    TAKES_SYMBOL,      // An address.
+    TAKES_LONE_SYMBOL, // One with no number added to it.
+    TAKES_PRIVATE,     // One that no other file can see.
+    TAKES_UNKNOWN,     // One that this file neither defines nor declares.
+    TAKES_ALIGNED,     // One that is known to be a multiple of 8.
+    TAKES_NEAR_GP,     // An address that $gp is known to reach.
+    TAKES_ADDRESS,     // Anything that a load takes, base and all.
     TAKES_BASE_ALONE,
-    TAKES_REAL
+    TAKES_REAL,
+    TAKES_ZERO_REAL,
+    TAKES_SHORT_REAL // As a double, it has only its upper 16 bits.
 } Takes;
 
 // What an expansion can do to an operand, beyond taking a Part of it.
-typedef enum { KEEP, SHIFT_AMOUNT, SINGLE_BITS, LOW_WORD, HIGH_WORD, MAKE_FAR } Function;
+typedef enum {
+    KEEP,
+    SHIFT_AMOUNT,
+    SINGLE_BITS,
+    LOW_WORD,
+    HIGH_WORD,
+    MAKE_FAR,
+    SYMBOL_ALONE,
+    GOT_ENTRY,
+    ADDEND
+} Function;
 
-enum { NONE = -1, MAX_STEPS = 8 };
+enum { NONE = -1, MAX_STEPS = 10 };
 
 // A register or number in the table's text: a literal, an argument, or an argument's base.
 typedef struct {

@@ -22,10 +22,11 @@ static const struct {
     uint8_t first, last; // The numbers in the name.
     uint8_t start;       // The Register of the first.
 } FAMILIES[] = {
-    {"t", 0, 7, REGISTER_T0},  {"", 0, 31, REGISTER_ZERO}, {"s", 0, 7, REGISTER_S0},
-    {"a", 0, 3, REGISTER_A0},  {"v", 0, 1, REGISTER_V0},   {"t", 8, 9, REGISTER_T8},
-    {"f", 0, 31, REGISTER_F0}, {"k", 0, 1, REGISTER_K0},   {"fcc", 0, 7, REGISTER_FCC0},
-    {"s", 8, 8, REGISTER_FP},  {"kt", 0, 1, REGISTER_K0},  {"w", 0, 31, REGISTER_W0},
+    {"t", 0, 7, REGISTER_T0},      {"", 0, 31, REGISTER_ZERO}, {"s", 0, 7, REGISTER_S0},
+    {"a", 0, 3, REGISTER_A0},      {"v", 0, 1, REGISTER_V0},   {"t", 8, 9, REGISTER_T8},
+    {"f", 0, 31, REGISTER_F0},     {"k", 0, 1, REGISTER_K0},   {"fcc", 0, 7, REGISTER_FCC0},
+    {"s", 8, 8, REGISTER_FP},      {"kt", 0, 1, REGISTER_K0},  {"w", 0, 31, REGISTER_W0},
+    {"ta", 0, 3, REGISTER_T0 + 4},
 };
 
 static const uint8_t NAMED_BY_LETTERS[] = {REGISTER_SP, REGISTER_RA, REGISTER_ZERO, REGISTER_FP,

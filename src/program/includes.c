@@ -13,6 +13,7 @@ bool have_same_text(Source *first, Source *second) {
 
 typedef struct {
     Sources *sources;
+    const Source *includer;
     SourceList included;
 } IncludeSearch;
 
@@ -23,6 +24,8 @@ static const char *read_and_list(void *context, const char *path, bool is_includ
     Source *file = sources_open(search->sources, path, is_include, &problem);
     if (file) {
         buffer_append(contents, file->bytes, file->length);
+    }
+    if (file && file != search->includer) { // A program may hold its own text, by .incbin.
         array_push(&search->included, file);
     }
     return problem;
@@ -33,7 +36,8 @@ static bool mentions_include(Source *file) {
         return false;
     }
     const char *dot = strchr(file->bytes, '.');
-    while (dot && strncasecmp(dot, ".include", strlen(".include")) != 0) {
+    while (dot && strncasecmp(dot, ".include", strlen(".include")) != 0 &&
+           strncasecmp(dot, ".incbin", strlen(".incbin")) != 0) {
         dot = strchr(dot + 1, '.');
     }
     return dot != NULL;
@@ -47,6 +51,7 @@ static SourceList find_included(const SourceList *files, Sources *sources,
     for (size_t i = 0; i < files->count; i++) {
         if (mentions_include(files->items[i])) {
             Diagnostics ignored = {0};
+            search.includer = files->items[i];
             object_free(assemble(files->items[i], &listing, options, &ignored));
             diagnostics_free(&ignored);
         }
@@ -57,7 +62,7 @@ static SourceList find_included(const SourceList *files, Sources *sources,
 
 bool is_among_files(Source *file, const SourceList *files) {
     for (size_t i = 0; i < files->count; i++) {
-        if (have_same_text(file, files->items[i])) {
+        if (file == files->items[i] || have_same_text(file, files->items[i])) {
             return true;
         }
     }

@@ -36,7 +36,7 @@ note: the temporaries are $t0 to $t9
     (".macro m(%a)\nli %a, 1\n.end_macro\nm(4)", r"^a\.s:4: error.*a\.s:2: note: .* macro m"),
     (".macro m\nnop", r"no \.end_macro"),
     (".if 1", r"no \.endif"),
-    ("add $t0, $t1", "needs more operands.*add rd, rs, rt; add rd, rs, immediate"),
+    ("add $t0", "needs more operands.*add rd, rs, rt; add rd, rs, immediate"),
     ("lw $t0, $t1", r"1:9: error: lw cannot take \$t1.*lw rt, offset\(base\)"),
     ("lw $f0, 4($zero)", r"lw cannot take \$f0"),
     ("mfc1.d $t0, $f31", "none follows"),

@@ -14,15 +14,15 @@ def errors_in(work: Workspace, source: str) -> str:
 
 
 @pytest.mark.parametrize("line, blamed, wanted", [
-    ("sub $t4, LAST, $t0", "LAST as operand 2", "a general register"),
+    ("sub $t4, main, $t0", "main as operand 2", "a general register"),
     ("add $t4, 1, 2", "1 as operand 2", "a general register"),
     ("addi $t4, main, 2", "main as operand 2", "a general register"),
     ("sll $t4, 1, $t0", "1 as operand 2", "a general register"),
-    ("beq 0, $t0, main", "0 as operand 1", "a general register"),
+    ("beq LAST, 0, main", "LAST as operand 1", "a general register"),
     ("add $t0, $t1, 4($sp)", "4($sp) as operand 3", "a general register"),
     ("sw $t0, $sp", "$sp as operand 2", "an address"),
     ("add.s $f0, $t0, $f2", "$t0 as operand 2", "a floating-point register"),
-    ("mult $t0, $t1, $t2", "$t2 as operand 3", "its form is"),
+    ("mthi $t0, $t1", "$t1 as operand 2", "its form is"),
     ("move $t0, $t1, $t2", "$t2 as operand 3", "its form is"),
 ])
 def test_the_wrong_operand_is_blamed(work: Workspace, line: str, blamed: str, wanted: str) -> None:
@@ -44,7 +44,7 @@ def test_a_register_that_does_not_exist_is_named(work: Workspace, command: list[
     ("sww $t0, 0($sp)", "sw"), ("ad $t0, $t1, $t2", "add"), ("bez $t0, main", "beqz"),
     ("bez $t0, $t1, main", "beq"), ("jl main", "j"), ("jrr $ra", "jr"), ("mflow $t0", "mflo"),
     ("ret", "jr $ra"), ("call main", "jal"), ("JMP main", "j"), ("multi $t0, $t0, 4", "mul"),
-    ("mod $t0, $t0, 4", "rem"), ("lii $t10, 1", "li"),
+    ("divi $t0, $t0, 4", "div"), ("lii $t10, 1", "li"),
 ])
 def test_the_suggestion_is_what_a_student_means(work: Workspace, line: str, meant: str) -> None:
     errors = errors_in(work, f"main: {line}\n")
@@ -87,7 +87,7 @@ def test_a_file_of_another_kind_gets_one_line(work: Workspace, kind: str, conten
 
 @pytest.mark.parametrize("source", [
     "main: mov $t0, $t1\ncmp $t0, $t1\ncall main\nret\n",
-    "main: li t0, 1\nadd t1, t0, t0\nli v0, 10\nsyscall\n",
+    "main: li t0, 1\nadd t1, t0, t0\nli v0, 10\nsycall\n",
     "int f(int n) {\nreturn n; }\nf: move $v0, $a0\njr $ra\n",
     "# int main(void) { return 0; }\nmain: sycall\n",
     "print: nop\ninput: nop\nreturn: sycall\n",

@@ -12,6 +12,7 @@ from harness import Workspace
 MASK = 0xffffffff
 CORNERS = [0, 1, -1, 31, 0x7fff, 0x8000, -0x8000, -0x8001, 0xffff, 0x10000, 0x7fffffff,
            -0x80000000, 0xffffffff, 0xffff8000]
+SIGNED_FIELDS = ("addi", "addiu", "slti", "sltiu")
 Order = Literal["little", "big"]
 # Code that leaves a result in $a0, and that result.
 Case = tuple[str, int]
@@ -62,11 +63,13 @@ def pairs(chance: random.Random) -> Iterator[tuple[int, int]]:
             yield signed(a), b
 
 
-def arithmetic_cases(chance: random.Random) -> Iterator[Case]:
+def arithmetic_cases(chance: random.Random, dialect: str) -> Iterator[Case]:
     for names, function in ARITHMETIC.items():
         for name in names.split():
             for a, b in pairs(chance):
-                result = function(a, signed(b))
+                # GNU as puts any 16 bits in a signed field as they are.
+                wraps = dialect == "gnu" and name in SIGNED_FIELDS and 0x8000 <= b <= 0xffff
+                result = function(a, b - 0x10000 if wraps else signed(b))
                 # The destination is either source, or neither.
                 left, right = chance.choice([("$a0", "$t1"), ("$t0", "$a0"), ("$t0", "$t1")])
                 takes_registers = "i" not in name.replace("div", "")
@@ -74,11 +77,12 @@ def arithmetic_cases(chance: random.Random) -> Iterator[Case]:
                     yield f"li {left}, {a}; li {right}, {b}; {name} $a0, {left}, {last}", result
 
 
-def unary_cases(chance: random.Random) -> Iterator[Case]:
+def unary_cases(chance: random.Random, dialect: str) -> Iterator[Case]:
     for a, b in pairs(chance):
         source = chance.choice(["$a0", "$t0"])
+        size = exact(abs(a)) if dialect == "gnu" else abs(a)  # GNU's abs can trap.
         for code, result in [(f"li $a0, {b}", b), (f"la $a0, {b}", b), (f"move $a0, {source}", a),
-                             (f"la $a0, {b}({source})", a + b), (f"abs $a0, {source}", abs(a)),
+                             (f"la $a0, {b}({source})", a + b), (f"abs $a0, {source}", size),
                              (f"negu $a0, {source}", -a), (f"neg $a0, {source}", exact(-a)),
                              (f"not $a0, {source}", ~a), (f"move $a0, {source}; not $a0", ~a),
                              (f"move $a0, {source}; xori $a0, {b}", a ^ b),
@@ -143,7 +147,9 @@ def real_cases() -> Iterator[Case]:
     "mars --big-endian"])
 def test_results(work: Workspace, options: str) -> None:
     chance = random.Random(options)
-    cases = [*arithmetic_cases(chance), *unary_cases(chance), *branch_cases(chance),
+    dialect = options.split()[0]
+    cases = [*arithmetic_cases(chance, dialect), *unary_cases(chance, dialect),
+             *branch_cases(chance),
              *memory_cases(chance, "big" if "big" in options else "little"), *real_cases()]
     # Aligned so that the accesses straddle the place where %hi changes.
     source = ".data\n.align 16\n.space 0x7ff8\nroom: .space 16\n.text\nmain:\n"

@@ -179,7 +179,7 @@ def test_a_file_that_was_never_saved_is_checked(work: Workspace) -> None:
     ("main: addii $t0, $t0, 1", "addii", ["addi"]),
     ("main: mov $t0, $t1", "mov", ["move", "li", "la"]),
     ("main: ret", "ret", ["jr $ra"]),
-    ("main: push $t0", "push", []),
+    ("main: inc $t0", "inc", []),
     ("main: move $t0, $zeor", "$zeor", ["$zero"]),
     ("main: add $t0, $t0, t1", "t1", ["$t1"]),
     (".data\n.wrod 1", ".wrod", [".word"]),
