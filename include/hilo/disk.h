@@ -31,6 +31,7 @@ typedef struct {
     // It is a program's own /tmp: a file can be made only in a folder that is there, and a path
     // must match in full.
     bool is_temporary;
+    int64_t now; // In seconds since 1970, for the files that change. 0 means START_OF_TIME.
 
     Array(DiskHandle) handles;
     Map by_name;
@@ -49,6 +50,11 @@ Sources disk_sources(Disk *disk);
 bool is_disk_request(const HostRequest *request);
 int64_t disk_serve(Disk *disk, const HostRequest *request);
 void disk_free(Disk *disk);
+
+// For any host's answers to HOST_LIST and HOST_FULL_PATH. The second gives the part of `bytes` that
+// the request asks for, and returns its length.
+void append_folder_entry(Buffer *list, FileType type, Slice name);
+int64_t answer_with(const HostRequest *request, Slice bytes);
 
 // ---- A world in memory ----
 

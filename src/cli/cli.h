@@ -83,6 +83,7 @@ typedef struct {
 bool confinement_allow(Confinement *confinement, const char *folder); // False if there is none.
 void confinement_allow_beside(Confinement *confinement, const char *file);
 bool confinement_contains(const Confinement *confinement, const char *resolved_path);
+bool confinement_is_below(const Confinement *confinement, const char *resolved_folder); // In part.
 void confinement_free(Confinement *confinement);
 
 // Sources that are read from disk, with includes kept to `confinement`, which must outlive them.

@@ -24,14 +24,28 @@ void confinement_allow_beside(Confinement *confinement, const char *file) {
     }
 }
 
-bool confinement_contains(const Confinement *confinement, const char *resolved_path) {
+static bool is_above(const char *path, const char *folder) {
+    return is_within(folder, path);
+}
+
+// Whether it stands in that relation to the working folder, or to any other that is allowed.
+static bool holds_for_any(const Confinement *confinement, const char *resolved_path,
+                          bool (*relation)(const char *path, const char *folder)) {
     char *working_directory = real_path(".");
-    bool contains = working_directory && is_within(resolved_path, working_directory);
+    bool holds = working_directory && relation(resolved_path, working_directory);
     free(working_directory);
     for (size_t i = 0; i < confinement->folders.count; i++) {
-        contains |= is_within(resolved_path, confinement->folders.items[i]);
+        holds |= relation(resolved_path, confinement->folders.items[i]);
     }
-    return contains;
+    return holds;
+}
+
+bool confinement_contains(const Confinement *confinement, const char *resolved_path) {
+    return holds_for_any(confinement, resolved_path, is_within);
+}
+
+bool confinement_is_below(const Confinement *confinement, const char *resolved_folder) {
+    return holds_for_any(confinement, resolved_folder, is_above);
 }
 
 void confinement_free(Confinement *confinement) {

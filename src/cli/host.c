@@ -1,9 +1,9 @@
-// Serves a process from the real console, disk and clock, within its confinement.
+// Serves a process from the real console, disk and clock, within its confinement. The requests
+// that name a path go on to host_paths.c.
 
 #include "cli/real_host.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 static int64_t result_of(int64_t value) {
     return value < 0 ? -errno : value;
@@ -23,13 +23,27 @@ static int64_t read_bytes(RealHost *host, const HostRequest *request) {
     return result_of(descriptor_read(descriptor, request->into, request->size));
 }
 
-static int64_t read_console(RealHost *host, const HostRequest *request) {
-    if (!(request->flags & READ_ONE_KEY) || !read_single_keys(host->input, true)) {
-        restore_terminal();
-        return read_bytes(host, request);
+// Returns whether keys now come singly.
+static bool set_reading_mode(const RealHost *host, unsigned flags) {
+    if (flags & READ_ONE_KEY && read_single_keys(host->input, !(flags & READ_UNSEEN))) {
+        return true;
     }
+    restore_terminal();
+    return false;
+}
+
+static int64_t read_console(RealHost *host, const HostRequest *request) {
+    bool is_by_keys = set_reading_mode(host, request->flags);
     int64_t count = read_bytes(host, request);
-    return count == 1 && is_end_of_input_key(*(const char *)request->into) ? 0 : count;
+    return is_by_keys && count == 1 && is_end_of_input_key(*(const char *)request->into) ? 0
+                                                                                         : count;
+}
+
+static int64_t await_input(const RealHost *host, const HostRequest *request) {
+    enum { MILLISECOND = NANOSECONDS / 1000 };
+    int64_t patience = pending_interruption() ? 0 : (int64_t)least(request->number, NANOSECONDS);
+    set_reading_mode(host, request->flags);
+    return input_is_ready(host->input, (int)((patience + MILLISECOND - 1) / MILLISECOND));
 }
 
 // A loop that waits for a key asks millions of times a second, and nobody types that fast. A pipe's
@@ -70,75 +84,35 @@ static int64_t write_bytes(RealHost *host, const HostRequest *request) {
 
 // ---- Files ----
 
-// Where `path` leads, if the program may go there. Otherwise NULL, with errno set.
-static char *reach(RealHost *host, HostService service, const char *path) {
-    // Removing or renaming a link must not touch what it points to.
-    bool is_of_name = service == HOST_REMOVE || service == HOST_RENAME;
-    char *resolved = is_of_name ? resolve_folders(path) : resolve_path(path);
-    if (!resolved || confinement_contains(host->confinement, resolved)) {
-        return resolved;
-    }
-    if (!host->has_refused) {
-        Buffer note = {0};
-        buffer_append_text(&note, "hilo: note: the program may not use ");
-        buffer_append_printable(&note, slice_of(path));
-        buffer_append_text(&note, ", which is outside its folders; --allow-dir DIR lets it\n");
-        show_message(&note);
-    }
-    host->has_refused = true;
-    free(resolved);
-    errno = EACCES;
-    return NULL;
-}
-
-static int open_file(const char *path, unsigned flags, unsigned permissions) {
-    int descriptor = descriptor_open(path, flags | OPEN_NO_LINK, permissions);
-    if (descriptor >= 0) {
-        note_input(path); // What the program has made must not be overwritten either.
-    }
-    return descriptor;
-}
-
-static int64_t describe_file(const RealHost *host, const char *path, const HostRequest *request) {
+static int64_t describe_handle(const RealHost *host, const HostRequest *request) {
     FileFacts found;
     int descriptor = descriptor_of(host, request->handle);
-    if (!(path ? examine_path(path, &found) : examine_descriptor(descriptor, &found))) {
-        return -1;
+    if (!examine_descriptor(descriptor, &found)) {
+        return -errno;
     }
-    bool is_console = !path && request->handle <= HANDLE_ERRORS;
     FileStatus *status = request->into;
-    *status = (FileStatus){.size = found.size, .modified = found.modified};
-    status->type = !path && is_terminal(descriptor)          ? FILE_IS_TERMINAL
-                   : found.kind == ENTRY_FOLDER              ? FILE_IS_FOLDER
-                   : found.kind == ENTRY_FILE && !is_console ? FILE_IS_ORDINARY
-                                                             : FILE_IS_PIPE;
-    return sizeof *status;
-}
-
-static int64_t serve_path(RealHost *host, const HostRequest *request) {
-    char *path = reach(host, request->service, request->path);
-    char *new_path =
-        path && request->new_path ? reach(host, request->service, request->new_path) : NULL;
-    int64_t result = -1;
-    if (path && request->service == HOST_OPEN) {
-        result = open_file(path, request->flags, request->number);
-    } else if (path && request->service == HOST_STATUS) {
-        result = describe_file(host, path, request);
-    } else if (path && request->service == HOST_REMOVE) {
-        result = remove_file(path);
-    } else if (new_path) {
-        result = rename_file(path, new_path);
+    *status = status_from(&found);
+    if (is_terminal(descriptor)) {
+        status->type = FILE_IS_TERMINAL;
+        measure_terminal(descriptor, &status->rows, &status->columns);
+    } else if (request->handle <= HANDLE_ERRORS && status->type == FILE_IS_ORDINARY) {
+        status->type = FILE_IS_PIPE;
     }
-    result = result_of(result);
-    free(path);
-    free(new_path);
-    return result;
+    return sizeof *status;
 }
 
 // ---- The door ----
 
 static int64_t dispatch(RealHost *host, const HostRequest *request) {
+    if (request->path) {
+        return serve_path(host, request);
+    }
+    if (request->handle >= FIRST_TEMPORARY_HANDLE) {
+        return serve_temporary(host, *request);
+    }
     switch (request->service) {
+    case HOST_AWAIT_INPUT:
+        return await_input(host, request);
     case HOST_READ:
         return request->handle == HANDLE_INPUT ? read_console(host, request)
                                                : read_bytes(host, request);
@@ -159,8 +133,7 @@ static int64_t dispatch(RealHost *host, const HostRequest *request) {
     case HOST_SEED:
         return (int64_t)(random_seed() >> 1);
     default:
-        return request->path ? serve_path(host, request)
-                             : result_of(describe_file(host, NULL, request));
+        return describe_handle(host, request);
     }
 }
 

@@ -4,6 +4,7 @@
 #define HILO_CLI_REAL_HOST_H
 
 #include "cli/cli.h"
+#include "hilo/disk.h"
 #include "hilo/process.h"
 
 typedef struct {
@@ -14,8 +15,23 @@ typedef struct {
     bool line_is_open;      // The program's output does not end with a newline.
     bool output_failed, has_refused;
     int64_t idle_since; // When the keyboard was last found to have nothing; 0 if it had a key.
+
+    bool is_linux;  // The program is a Linux executable, and so it also has these:
+    char *sysroot;  // With no links in it. NULL if it is not there.
+    Disk temporary; // Its own /tmp.
 } RealHost;
 
 Host real_host(RealHost *host);
+
+// ---- host_paths.c ----
+
+enum { FIRST_TEMPORARY_HANDLE = 1 << 24 }; // Far above the system's descriptors.
+
+void real_host_prepare(RealHost *host, const Process *process); // Once it is loaded.
+void real_host_free(RealHost *host);
+void note_temporary_files(const RealHost *host); // That the user may expect to find afterwards.
+int64_t serve_path(RealHost *host, const HostRequest *request);
+int64_t serve_temporary(RealHost *host, HostRequest request);
+FileStatus status_from(const FileFacts *facts);
 
 #endif

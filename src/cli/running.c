@@ -1,6 +1,7 @@
 // One run of a program from the command line: load it, run it, and say how it ended.
 
 #include "cli/running.h"
+#include "hilo/linux.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -63,6 +64,7 @@ bool run_load(Run *run) {
     }
     run->host.machine = session->machine;
     session_load(session, run->program.image, &run->program.settings, run->world);
+    real_host_prepare(&run->host, &session->process);
     if (session->checker) {
         checker_listen(session->checker, (FindingListener){show_finding, run});
     }
@@ -77,6 +79,13 @@ ProcessStatus run_to_stop(Run *run) {
     while ((status == PROCESS_RUNNING || status == PROCESS_NEEDS_INPUT) &&
            !pending_interruption() && !run->host.output_failed) {
         status = session_run(&run->session, BUDGET);
+        if (pending_interruption() == INTERRUPTION_CONTROL_C &&
+            !process_has_ended(&run->session.process) &&
+            linux_take_interrupt(&run->session.process)) {
+            clear_interruption();
+            run->session.machine->stop_requested = false;
+            status = PROCESS_RUNNING;
+        }
     }
     run->interruption =
         process_has_ended(&run->session.process) ? INTERRUPTION_NONE : pending_interruption();
@@ -133,6 +142,7 @@ int run_finish(Run *run, json_t *extra) {
             leave_programs_line(run);
         }
         show_diagnostics(&shown, &run->program.sources);
+        note_temporary_files(&run->host);
         written &= !run->screenshot_path || save_screenshot(run);
     }
     if (run->report_path) {
@@ -147,6 +157,7 @@ int run_finish(Run *run, json_t *extra) {
 void run_free(Run *run) {
     tracer_finish(run->tracer);
     session_close(&run->session);
+    real_host_free(&run->host);
     diagnostics_free(&run->ending);
     program_free(&run->program);
 }

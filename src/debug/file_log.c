@@ -82,7 +82,11 @@ static Slice plain_path(const char *path) {
     while (path[0] == '.' && path[1] == '/' && path[2] != '/') {
         path += 2;
     }
-    return slice_of(path);
+    Slice plain = slice_of(path);
+    while (plain.length > 1 && path[plain.length - 1] == '/') {
+        plain.length--;
+    }
+    return plain;
 }
 
 void file_log_name(FileLog *log, uint32_t index, Slice path) {
@@ -90,6 +94,24 @@ void file_log_name(FileLog *log, uint32_t index, Slice path) {
     file->path = arena_copy(&log->paths, path.start, path.length);
     file->has_name = true;
     map_set(&log->names, slice_of(file->path), index);
+}
+
+void file_log_rename(FileLog *log, uint32_t index, Slice path) {
+    Slice old = slice_of(log->files.items[index].path);
+    bool is_folder = log->files.items[index].status.type == FILE_IS_FOLDER;
+    Buffer moved = {0};
+    for (size_t i = 0; is_folder && i < log->files.count; i++) {
+        LoggedFile *file = &log->files.items[i];
+        if (file->has_name && slice_starts_with(slice_of(file->path), old.start) &&
+            file->path[old.length] == '/') {
+            moved.length = 0;
+            buffer_append(&moved, path.start, path.length);
+            buffer_append_text(&moved, file->path + old.length);
+            file_log_name(log, i, slice_of(buffer_text(&moved)));
+        }
+    }
+    buffer_free(&moved);
+    file_log_name(log, index, path);
 }
 
 static uint32_t add_file(FileLog *log, const char *path, FileStatus status) {
@@ -120,8 +142,12 @@ static uint32_t find_file(FileLog *log, const char *path) {
 // ---- Events ----
 
 static FileEvent event_for(const FileLog *log, uint64_t number, FileEventKind kind, uint32_t file) {
-    return (FileEvent){number, kind, .file = file, .opening = NO_INDEX,
-                       .size = log->files.items[file].status.size};
+    return (FileEvent){number,
+                       kind,
+                       .file = file,
+                       .opening = NO_INDEX,
+                       .size = log->files.items[file].status.size,
+                       .former = log->files.items[file].status.permissions};
 }
 
 // Saves what the file holds from `start` up to `end`.
@@ -169,7 +195,7 @@ static int64_t open_file(FileLog *log, uint64_t number, HostRequest request) {
         return handle;
     }
     if (file == NO_INDEX) {
-        file = add_file(log, request.path, (FileStatus){0});
+        file = add_file(log, request.path, (FileStatus){.permissions = request.number});
         array_push(&log->events, event_for(log, number, EVENT_CREATE, file));
     } else if (request.flags & OPEN_TRUNCATE) {
         log->files.items[file].status.size = 0;
@@ -187,7 +213,8 @@ static int64_t remove_file(FileLog *log, uint64_t number, HostRequest request, u
     if (file == NO_INDEX) {
         return file_log_ask(log, request);
     }
-    FileEvent event = event_for(log, number, EVENT_REMOVE, file);
+    bool is_folder = log->files.items[file].status.type == FILE_IS_FOLDER;
+    FileEvent event = event_for(log, number, is_folder ? EVENT_REMOVE_FOLDER : EVENT_REMOVE, file);
     save_bytes(log, &event, 0, event.size);
     int64_t result = ask_and_log(log, request, event);
     log->files.items[file].has_name = result < 0;
@@ -205,8 +232,32 @@ static int64_t rename_file(FileLog *log, uint64_t number, HostRequest request) {
         event.saved = strlen(log->files.items[file].path);
         buffer_append_text(&log->saved, log->files.items[file].path);
         array_push(&log->events, event);
-        file_log_name(log, file, plain_path(request.new_path));
+        file_log_rename(log, file, plain_path(request.new_path));
     }
+    return result;
+}
+
+static int64_t make_folder(FileLog *log, uint64_t number, HostRequest request) {
+    int64_t result = file_log_ask(log, request);
+    if (result >= 0) {
+        uint32_t folder = add_file(log, request.path, (FileStatus){.type = FILE_IS_FOLDER});
+        array_push(&log->events, event_for(log, number, EVENT_MAKE_FOLDER, folder));
+    }
+    return result;
+}
+
+static int64_t change_status(FileLog *log, uint64_t number, HostRequest request) {
+    uint32_t file = find_file(log, request.path);
+    if (file == NO_INDEX) {
+        return file_log_ask(log, request);
+    }
+    FileEvent event = event_for(log, number, EVENT_SET_PERMISSIONS, file);
+    if (request.service == HOST_SET_MODIFIED) {
+        event.kind = EVENT_SET_MODIFIED;
+        event.former = log->files.items[file].status.modified;
+    }
+    int64_t result = ask_and_log(log, request, event);
+    file_log_status(log, request.path, &log->files.items[file].status);
     return result;
 }
 
@@ -304,7 +355,13 @@ int64_t file_log_serve(FileLog *log, uint64_t number, HostRequest request) {
     switch (request.service) {
     case HOST_OPEN:
         return open_file(log, number, request);
+    case HOST_MAKE_FOLDER:
+        return make_folder(log, number, request);
+    case HOST_SET_PERMISSIONS:
+    case HOST_SET_MODIFIED:
+        return change_status(log, number, request);
     case HOST_REMOVE:
+    case HOST_REMOVE_FOLDER:
         return remove_file(log, number, request, find_file(log, request.path));
     case HOST_RENAME:
         return rename_file(log, number, request);

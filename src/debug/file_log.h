@@ -35,7 +35,11 @@ typedef enum {
     EVENT_CREATE,
     EVENT_WRITE, // Or truncate.
     EVENT_RENAME,
-    EVENT_REMOVE
+    EVENT_REMOVE,
+    EVENT_MAKE_FOLDER,
+    EVENT_REMOVE_FOLDER,
+    EVENT_SET_PERMISSIONS,
+    EVENT_SET_MODIFIED
 } FileEventKind;
 
 // How things stood just before a request.
@@ -47,6 +51,7 @@ typedef struct {
     uint32_t saved;         // How many bytes it added to the log's `saved`,
     int64_t offset;         // and where in the file they were.
     int64_t position, size;
+    int64_t former; // The time that EVENT_SET_MODIFIED replaces. For the others, the permissions.
 } FileEvent;
 
 typedef struct {
@@ -73,6 +78,7 @@ static inline int64_t file_log_ask(FileLog *log, HostRequest request) {
 bool file_log_status(FileLog *log, const char *path, FileStatus *status);
 bool file_is_as_left(const LoggedFile *file, const FileStatus *status);
 void file_log_name(FileLog *log, uint32_t index, Slice path);
+void file_log_rename(FileLog *log, uint32_t index, Slice path); // And all that is inside it.
 // Reads, writes or truncates at `offset`, and leaves the program's own positions alone.
 bool file_log_access(FileLog *log, uint32_t index, int64_t offset, HostRequest request);
 void file_log_close(FileLog *log, uint32_t index); // The world's handle for an opening, if any.

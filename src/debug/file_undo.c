@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// The Host does not tell a file's permissions, so one that comes back is its owner's alone.
-enum { PRIVATE_FILE = 0600 };
-
 static const char CHANGED_OUTSIDE[] = "something else has changed it";
 static const char NOT_ORDINARY[] = "it is not an ordinary file";
 static const char NOT_SAVED[] = "what it held could not be saved (the limit is 64 MiB in all)";
@@ -77,6 +74,7 @@ static bool write_back(FileLog *log, const FileEvent *event, Slice saved) {
 }
 
 static bool undo_removal(FileLog *log, const FileEvent *event, Slice saved) {
+    enum { PRIVATE_FILE = 0600 }; // Until it has been filled.
     LoggedFile *file = &log->files.items[event->file];
     HostRequest create = {HOST_OPEN, .path = file->path, .number = PRIVATE_FILE,
                           .flags = OPEN_WRITE | OPEN_CREATE | OPEN_EXCLUSIVE};
@@ -87,7 +85,9 @@ static bool undo_removal(FileLog *log, const FileEvent *event, Slice saved) {
     file_log_ask(log, (HostRequest){HOST_CLOSE, .handle = (int)handle});
     close_all(log, file); // Those handles lead to the old one.
     file_log_name(log, event->file, slice_of(file->path));
-    return write_back(log, event, saved);
+    return write_back(log, event, saved) &&
+           file_log_ask(log, (HostRequest){HOST_SET_PERMISSIONS, .path = file->path,
+                                           .number = event->former}) >= 0;
 }
 
 static bool undo_renaming(FileLog *log, const FileEvent *event, Slice old_path) {
@@ -97,7 +97,26 @@ static bool undo_renaming(FileLog *log, const FileEvent *event, Slice old_path) 
     if (file_log_status(log, path, &(FileStatus){0}) || file_log_ask(log, rename) < 0) {
         return false;
     }
-    file_log_name(log, event->file, old_path);
+    file_log_rename(log, event->file, old_path);
+    return true;
+}
+
+// These take one request each. A folder is empty by now, unless something else has used it.
+static bool undo_by_opposite(FileLog *log, const FileEvent *event) {
+    static const HostService OPPOSITES[] = {[EVENT_MAKE_FOLDER] = HOST_REMOVE_FOLDER,
+                                            [EVENT_REMOVE_FOLDER] = HOST_MAKE_FOLDER,
+                                            [EVENT_SET_PERMISSIONS] = HOST_SET_PERMISSIONS,
+                                            [EVENT_SET_MODIFIED] = HOST_SET_MODIFIED};
+    LoggedFile *file = &log->files.items[event->file];
+    HostRequest request = {OPPOSITES[event->kind], .path = file->path, .number = event->former};
+    if (file_log_ask(log, request) < 0) {
+        return false;
+    }
+    if (event->kind == EVENT_MAKE_FOLDER) {
+        file->has_name = false;
+    } else if (event->kind == EVENT_REMOVE_FOLDER) {
+        file_log_name(log, event->file, slice_of(file->path));
+    }
     return true;
 }
 
@@ -105,6 +124,9 @@ static bool undo_renaming(FileLog *log, const FileEvent *event, Slice old_path) 
 static bool undo_on_disk(FileLog *log, const FileEvent *event, const Plan *plan, Slice saved) {
     LoggedFile *file = &log->files.items[event->file];
     file->status.size = event->size;
+    if (event->kind >= EVENT_MAKE_FOLDER) {
+        return undo_by_opposite(log, event);
+    }
     if (event->kind == EVENT_REMOVE) {
         return undo_removal(log, event, saved);
     }

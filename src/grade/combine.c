@@ -295,6 +295,8 @@ static Object *make_image(const Attempt *attempt, const Plan *plan, Feedback *fe
     BuildOptions options = {
         .assembly = plan->build->options,
         .link = plan->settings.build.link,
+        .sysroot = plan->settings.build.sysroot,
+        .library_path = plan->settings.build.library_path,
         .limits_library = true,
         .library = {.items = plan->library.items, .count = plan->library.count}};
     if (!attempt->is_executable) {

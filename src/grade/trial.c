@@ -61,6 +61,8 @@ bool trial_begin(Trial *trial, Session *session, Buffer *problem) {
     Checker *checker = trial->checker = session->checker;
     trial->has_run_on = trial->is_out_of_time = false;
     make_world_new(&trial->sandbox, trial->plan);
+    trial->sandbox.sysroot = trial->image->dynamic.sysroot;
+    trial->sandbox.system_files = trial->sources;
     if (process_has_ended(process)) {
         return true; // It is too large to load, as its ending will say.
     }

@@ -7,6 +7,9 @@
 #include "hilo/sort.h"
 #include "object/elf_reader.h"
 
+// Where a position-independent executable goes. It must end well below the libraries.
+enum { LOAD_BIAS = 0x00400000, LONGEST_MOVABLE = 0x78000000 };
+
 bool refuse_file(ElfReader *reader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -49,11 +52,6 @@ const FileSection *file_section_named(const ElfReader *reader, const char *name)
 }
 
 // ---- The header ----
-
-bool refuse_dynamic(ElfReader *reader) {
-    return refuse_file(reader, "this file is dynamically linked and needs Linux's ld.so, which "
-                               "hilo does not have; link it with -static");
-}
 
 static const char *processor_name(unsigned machine) {
     switch (machine) {
@@ -227,6 +225,11 @@ static bool read_sections(ElfReader *reader) {
 
 // ---- Executables ----
 
+// One past the highest address that the file may use.
+static uint64_t address_limit(const ElfReader *reader) {
+    return reader->header.e_type == ET_DYN ? LONGEST_MOVABLE : (uint64_t)UINT32_MAX + 1;
+}
+
 static bool check_addresses(ElfReader *reader) {
     const Object *object = reader->object;
     uint64_t end = 0;
@@ -234,7 +237,7 @@ static bool check_addresses(ElfReader *reader) {
         const Section *section = &object->sections.items[i];
         bool overlaps = section->address < end;
         end = (uint64_t)section->address + section->size;
-        if (overlaps || end > (uint64_t)UINT32_MAX + 1) {
+        if (overlaps || end > address_limit(reader)) {
             return refuse_damage(reader, "the addresses of its sections");
         }
     }
@@ -270,13 +273,18 @@ static bool read_segments(ElfReader *reader) {
     }
     uint64_t total = 0;
     for (const Elf32_Phdr *header = headers; header < headers + count; header++) {
-        if (header->p_type == PT_INTERP) {
-            return refuse_dynamic(reader);
+        Slice contents = {0};
+        if (is_in_file(reader, header->p_offset, header->p_filesz)) {
+            contents = (Slice){reader->file.start + header->p_offset, header->p_filesz};
         }
-        if (header->p_type == PT_MIPS_ABIFLAGS &&
-            is_in_file(reader, header->p_offset, header->p_filesz)) {
-            read_abi_flags(reader,
-                           (Slice){reader->file.start + header->p_offset, header->p_filesz});
+        if (header->p_type == PT_INTERP && !read_loader_name(reader, contents)) {
+            return false;
+        }
+        if (header->p_type == PT_DYNAMIC) {
+            reader->dynamic_table = contents;
+        }
+        if (header->p_type == PT_MIPS_ABIFLAGS) {
+            read_abi_flags(reader, contents);
         }
         if (header->p_type != PT_LOAD || header->p_memsz == 0) {
             continue;
@@ -284,13 +292,27 @@ static bool read_segments(ElfReader *reader) {
         total += header->p_filesz;
         if ((header->p_filesz && !is_in_file(reader, header->p_offset, header->p_filesz)) ||
             header->p_filesz > header->p_memsz || total / 2 > reader->file.length ||
-            (uint64_t)header->p_vaddr + header->p_memsz - 1 > UINT32_MAX) {
+            (uint64_t)header->p_vaddr + header->p_memsz > address_limit(reader)) {
             return refuse_damage(reader, "its program headers");
         }
         add_segment(reader, header);
     }
     reader->object->program_header_count = count;
     return reader->object->segments.count || refuse_damage(reader, "its program headers");
+}
+
+static bool read_dynamic_needs(ElfReader *reader) {
+    const Object *object = reader->object;
+    bool is_movable = object->is_linux && reader->header.e_type == ET_DYN;
+    if (reader->wants_library && (!is_movable || object->segments.items[0].address != 0)) {
+        return refuse_file(reader, "this is not a shared library for Linux; make one with "
+                                   "gcc -shared -fPIC");
+    }
+    if (!reader->wants_library && is_movable && !object->dynamic.loader) {
+        return refuse_file(reader, "this is a shared library for Linux, not a program; link a "
+                                   "program with it by gcc, and run that");
+    }
+    return !(reader->wants_library || object->dynamic.loader) || read_dynamic_table(reader);
 }
 
 static bool finish_image(ElfReader *reader) {
@@ -302,19 +324,22 @@ static bool finish_image(ElfReader *reader) {
     if (object->kind == OBJECT_EXECUTABLE) {
         image_sort_symbols(object);
     }
+    if (object->is_linux && reader->header.e_type == ET_DYN && !reader->wants_library) {
+        image_move(object, LOAD_BIAS);
+    }
     return true;
 }
 
 // ---- The whole file ----
 
-Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
+static Object *read_as(const char *name, Slice file, bool wants_library, Diagnostics *diagnostics) {
     static bool (*const STEPS[])(ElfReader *) = {
-        read_header,      check_architecture, read_section_table, read_abi_section,
-        read_note_needs,  read_segments,      read_sections,      read_file_symbols,
-        read_file_groups, read_note_details,  check_addresses,    read_file_relocations,
-        read_file_lines,  finish_image,
+        read_header,           check_architecture, read_section_table, read_abi_section,
+        read_note_needs,       read_segments,      read_dynamic_needs, read_sections,
+        read_file_symbols,     read_file_groups,   read_note_details,  check_addresses,
+        read_file_relocations, read_file_lines,    finish_image,
     };
-    ElfReader reader = {.file = file, .diagnostics = diagnostics};
+    ElfReader reader = {.file = file, .diagnostics = diagnostics, .wants_library = wants_library};
     reader.object = object_new(name, OBJECT_RELOCATABLE);
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < COUNT_OF(STEPS); i++) {
@@ -325,6 +350,14 @@ Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
         object_free(reader.object);
     }
     return is_sound ? reader.object : NULL;
+}
+
+Object *elf_read(const char *name, Slice file, Diagnostics *diagnostics) {
+    return read_as(name, file, false, diagnostics);
+}
+
+Object *linux_library_read(const Source *file, Diagnostics *diagnostics) {
+    return read_as(file->name, (Slice){file->bytes, file->length}, true, diagnostics);
 }
 
 Object *object_read(const Source *file, Diagnostics *diagnostics) {

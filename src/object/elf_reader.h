@@ -6,6 +6,7 @@
 
 #include "object/elf_format.h"
 
+enum { PT_DYNAMIC = 2, SHT_DYNSYM = 11 };
 enum { NOT_KEPT = -1, LONGEST_NAME = 4096 };
 
 typedef struct {
@@ -26,14 +27,15 @@ typedef struct {
     size_t symbol_count;
     const char *symbol_names; // The object's copy of them.
     int32_t *symbol_indexes;  // For each of the file's symbols: in the object, or NOT_KEPT.
-    Slice note; // What is still to be read of it. Empty if hilo did not write the file.
+    Slice note;         // What is still to be read of it. Empty if hilo did not write the file.
+    bool wants_library; // One for Linux, and not a program.
+    Slice dynamic_table;
     Arena scratch;
 } ElfReader;
 
 // Each reports an error and returns false.
 bool refuse_file(ElfReader *reader, const char *format, ...) PRINTF_LIKE(2);
 bool refuse_damage(ElfReader *reader, const char *part);
-bool refuse_dynamic(ElfReader *reader);
 
 const FileSection *file_section_named(const ElfReader *reader, const char *name); // Or NULL.
 
@@ -62,6 +64,7 @@ Elf32_Rela relocation_entry(const ElfReader *reader, const FileSection *table, s
 
 bool check_architecture(ElfReader *reader); // elf_abi.c
 bool read_abi_section(ElfReader *reader);   // elf_abi.c
+bool read_dynamic_table(ElfReader *reader); // elf_dynamic.c
 bool read_file_groups(ElfReader *reader);   // elf_symbols.c
 bool read_note_needs(ElfReader *reader);    // note_read.c
 bool read_note_details(ElfReader *reader);  // note_read.c
@@ -69,7 +72,8 @@ bool read_file_symbols(ElfReader *reader);  // elf_symbols.c
 bool read_file_relocations(ElfReader *elf); // elf_relocations.c
 bool read_file_lines(ElfReader *elf);       // dwarf_read.c
 
-void read_abi_flags(ElfReader *reader, Slice flags); // elf_abi.c
+bool read_loader_name(ElfReader *reader, Slice contents); // elf_dynamic.c
+void read_abi_flags(ElfReader *reader, Slice flags);      // elf_abi.c
 // The object's symbol for one that a relocation names, or NOT_KEPT.
 int32_t symbol_for_relocation(ElfReader *reader, uint32_t number); // elf_symbols.c
 

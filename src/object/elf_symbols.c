@@ -56,13 +56,18 @@ static bool is_worth_keeping(const ElfReader *reader, const Elf32_Sym *entry, in
            (has_address || reader->object->kind == OBJECT_RELOCATABLE);
 }
 
+// A stripped Linux file still has the symbols that its loader needs.
 static const FileSection *find_symbol_table(const ElfReader *reader) {
+    const FileSection *exported = NULL;
     for (size_t i = 0; i < reader->section_count; i++) {
         if (reader->sections[i].header.sh_type == SHT_SYMTAB) {
             return &reader->sections[i];
         }
+        if (reader->sections[i].header.sh_type == SHT_DYNSYM && reader->object->is_linux) {
+            exported = &reader->sections[i];
+        }
     }
-    return NULL;
+    return exported;
 }
 
 static int32_t keep_symbol(ElfReader *reader, const Elf32_Sym *entry, const char *name) {

@@ -62,8 +62,9 @@ static bool open_note(ElfReader *reader, const FileSection *section) {
 
 static bool treat_as_foreign(ElfReader *reader) {
     Object *object = reader->object;
-    if (object->is_shared) {
-        return refuse_dynamic(reader);
+    if (object->is_shared) { // Linux's are already linked, at addresses that start from 0.
+        object->is_shared = false;
+        object->kind = OBJECT_EXECUTABLE;
     }
     object->needs.dialect = DIALECT_GNU;
     object->needs.delay_slots = DELAY_SLOTS_ON;

@@ -1,7 +1,8 @@
 // File descriptors, for the course's syscalls and Linux's alike. A program sees only small numbers
 // of its own, so it can never name a file that the host has open for some other reason.
+// A negative handle is a pipe or a device, which only Linux's syscalls can use.
 
-#include "process/services.h"
+#include "process/files.h"
 
 #include <errno.h>
 
@@ -34,17 +35,23 @@ int64_t file_open(Process *process, const char *path, unsigned flags, uint32_t p
     return descriptor;
 }
 
+bool handle_is_in_use(Process *process, int handle, unsigned access) {
+    for (uint32_t descriptor = 0; descriptor < MAX_OPEN_FILES; descriptor++) {
+        const Descriptor *file = find_descriptor(process, descriptor);
+        if (file && file->handle == handle && (file->flags & access) == access) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int64_t file_close(Process *process, uint32_t descriptor) {
     Descriptor *file = find_descriptor(process, descriptor);
     if (!file) {
         return -EBADF;
     }
     file->is_open = false;
-    bool is_shared = file->handle <= HANDLE_ERRORS;
-    for (uint32_t other = 0; other < MAX_OPEN_FILES; other++) {
-        const Descriptor *copy = find_descriptor(process, other);
-        is_shared |= copy && copy->handle == file->handle;
-    }
+    bool is_shared = file->handle <= HANDLE_ERRORS || handle_is_in_use(process, file->handle, 0);
     return is_shared ? 0 : ask_host(process, (HostRequest){HOST_CLOSE, .handle = file->handle});
 }
 
@@ -52,9 +59,9 @@ static uint32_t next_transfer(uint32_t remaining) {
     return remaining < LARGEST_TRANSFER ? remaining : LARGEST_TRANSFER;
 }
 
-static int64_t read_console(Process *process, uint32_t address, uint32_t size) {
+int64_t read_console(Process *process, unsigned flags, uint32_t address, uint32_t size) {
     Slice input = {0};
-    if (size == 0 || !console_peek(process, 0, &input)) {
+    if (size == 0 || !console_peek(process, flags, &input)) {
         return 0;
     }
     uint32_t count = input.length < size ? input.length : size;
@@ -65,7 +72,7 @@ static int64_t read_console(Process *process, uint32_t address, uint32_t size) {
 
 int64_t file_read(Process *process, uint32_t descriptor, uint32_t address, uint32_t size) {
     const Descriptor *file = find_descriptor(process, descriptor);
-    if (!file || !(file->flags & OPEN_READ)) {
+    if (!file || !(file->flags & OPEN_READ) || file->handle < 0) {
         return -EBADF;
     }
     // Programs often name a size far larger than the file, or the buffer.
@@ -74,7 +81,7 @@ int64_t file_read(Process *process, uint32_t descriptor, uint32_t address, uint3
         return -EFAULT;
     }
     if (file->handle == HANDLE_INPUT) {
-        return read_console(process, address, room);
+        return read_console(process, 0, address, room);
     }
     uint32_t done = 0;
     for (bool is_full = true; is_full && done < room;) {
@@ -98,6 +105,9 @@ static int64_t write_bytes(Process *process, int handle, const char *bytes, uint
         console_print(process, bytes, size);
         return size;
     }
+    if (handle == HANDLE_INPUT) {
+        handle = HANDLE_ERRORS; // Linux's /dev/tty is the keyboard and the screen in one.
+    }
     size = claim_output(process, size);
     return ask_host(process,
                     (HostRequest){HOST_WRITE, .handle = handle, .from = bytes, .size = size});
@@ -105,7 +115,7 @@ static int64_t write_bytes(Process *process, int handle, const char *bytes, uint
 
 int64_t file_write(Process *process, uint32_t descriptor, uint32_t address, uint32_t size) {
     const Descriptor *file = find_descriptor(process, descriptor);
-    if (!file || !(file->flags & OPEN_WRITE)) {
+    if (!file || !(file->flags & OPEN_WRITE) || file->handle < 0) {
         return -EBADF;
     }
     if (memory_extent(process->machine->memory, address, size, MAY_READ) != size) {

@@ -5,6 +5,7 @@
 #include "program/constructors.h"
 #include "program/entry.h"
 #include "program/library.h"
+#include "program/linux_libraries.h"
 
 // ---- Assembling ----
 
@@ -305,6 +306,9 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
 static Object *open_executable(Object *executable, Sources *sources, const BuildOptions *options,
                                Diagnostics *diagnostics) {
     Objects libraries = {0};
+    if (executable && executable->is_linux) {
+        executable = add_linux_libraries(executable, sources, options, diagnostics);
+    }
     if (executable && !open_shared_libraries(executable, &libraries, sources, diagnostics)) {
         object_free(executable);
         executable = NULL;

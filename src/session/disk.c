@@ -1,103 +1,11 @@
-// The one in-memory disk. It has no folders of its own: a file's name is its whole path.
-//
-// Paths are compared in a plain form, so `data\in.txt`, `./data/in.txt` and `data/old/../in.txt`
-// are all `data/in.txt`. Programs written for MARS often name a folder of their author's computer,
-// as in `C:\Users\me\in.txt`. If there is no file with that whole path, they find the file
-// `in.txt`, unless they are about to replace it.
+// The one in-memory disk. It is a list of files, and a file's name is its whole path.
 
-#include "hilo/disk.h"
+#include "session/disk_parts.h"
 
 #include <errno.h>
 #include <stdio.h>
 
-enum { FIRST_HANDLE = HANDLE_ERRORS + 1, MOST_NAMES = 1024, LONGEST_PATH = 4096 };
-
-// ---- Names ----
-
-typedef struct {
-    char text[LONGEST_PATH];
-    size_t length;
-} PlainPath;
-
-static size_t start_of_last_part(const PlainPath *path) {
-    size_t start = path->length;
-    while (start > 0 && path->text[start - 1] != '/') {
-        start--;
-    }
-    return start;
-}
-
-static Slice last_part(const PlainPath *path) {
-    size_t start = start_of_last_part(path);
-    return (Slice){path->text + start, path->length - start};
-}
-
-static void add_part(PlainPath *path, Slice part) {
-    Slice last = last_part(path);
-    if (slice_is(part, "..") && last.length > 0 && !slice_is(last, "..")) {
-        path->length -= last.length;
-        path->length -= path->length > 1; // Its slash too, unless that is the root.
-    } else if (part.length > 0 && !slice_is(part, ".")) {
-        if (last.length > 0) {
-            path->text[path->length++] = '/';
-        }
-        memcpy(path->text + path->length, part.start, part.length);
-        path->length += part.length;
-    }
-}
-
-// The result is empty if the path is too long, or names no file.
-static Slice make_plain(PlainPath *plain, const char *path) {
-    plain->length = 0;
-    if (strnlen(path, LONGEST_PATH) < LONGEST_PATH) {
-        plain->text[0] = '/';
-        plain->length = *path == '/' || *path == '\\';
-        while (*path) {
-            Slice part = {path, strcspn(path, "/\\")};
-            add_part(plain, part);
-            path += part.length + (path[part.length] != '\0');
-        }
-    }
-    return (Slice){plain->text, last_part(plain).length ? plain->length : 0};
-}
-
-// The map keeps a name after its file has gone or has been renamed.
-static DiskFile *file_named(const Disk *disk, Slice name) {
-    uint32_t index = 0;
-    DiskFile *file = map_find(&disk->by_name, name, &index) ? disk->files.items[index] : NULL;
-    return file && file->name && slice_is(name, file->name) ? file : NULL;
-}
-
-DiskFile *disk_find(const Disk *disk, const char *path) {
-    PlainPath plain;
-    return file_named(disk, make_plain(&plain, path));
-}
-
-static DiskFile *find_in_any_folder(const Disk *disk, const char *path) {
-    PlainPath plain;
-    DiskFile *file = file_named(disk, make_plain(&plain, path));
-    return file ? file : file_named(disk, last_part(&plain));
-}
-
-static void set_name(Disk *disk, size_t index, Slice name) {
-    const char *kept = map_name(&disk->by_name, name);
-    if (!kept) {
-        kept = arena_copy(&disk->arena, name.start, name.length);
-    }
-    disk->files.items[index]->name = kept;
-    map_set(&disk->by_name, slice_of(kept), index);
-}
-
-// Returns 0 if a program may give a file this name.
-static int64_t claim_name(Disk *disk, const char *path, Slice name) {
-    if (name.length == 0) {
-        return strnlen(path, LONGEST_PATH) < LONGEST_PATH ? -ENOENT : -ENAMETOOLONG;
-    }
-    if (!map_name(&disk->by_name, name) && disk->names_made++ >= MOST_NAMES) {
-        return -ENOSPC;
-    }
-    return 0;
-}
+enum { FIRST_HANDLE = HANDLE_ERRORS + 1 };
 
 // ---- Files ----
 
@@ -105,7 +13,11 @@ static bool is_gone(const DiskFile *file) {
     return !file->name && file->openings == 0;
 }
 
-static DiskFile *make_file(Disk *disk, Slice name) {
+static int64_t present_time(const Disk *disk) {
+    return disk->now ? disk->now : START_OF_TIME;
+}
+
+DiskFile *make_file(Disk *disk, Slice name, FileType type, unsigned permissions) {
     size_t index = 0;
     while (index < disk->files.count && !is_gone(disk->files.items[index])) {
         index++;
@@ -114,7 +26,11 @@ static DiskFile *make_file(Disk *disk, Slice name) {
         array_push(&disk->files, arena_allocate(&disk->arena, sizeof(DiskFile)));
     }
     set_name(disk, index, name);
-    return disk->files.items[index];
+    DiskFile *file = disk->files.items[index];
+    file->changed_at = 0;
+    file->status = (FileStatus){type, .modified = present_time(disk), .identity = index + 1,
+                                .permissions = permissions};
+    return file;
 }
 
 static int64_t resize(Disk *disk, DiskFile *file, uint64_t length) {
@@ -133,6 +49,7 @@ static int64_t resize(Disk *disk, DiskFile *file, uint64_t length) {
     }
     contents->length = length;
     file->changed_at = ++disk->changes;
+    file->status.modified = present_time(disk);
     return 0;
 }
 
@@ -143,7 +60,7 @@ static void release_if_gone(Disk *disk, DiskFile *file) {
     }
 }
 
-static void remove_file(Disk *disk, DiskFile *file) {
+void remove_from_disk(Disk *disk, DiskFile *file) {
     file->name = NULL;
     disk->changes++;
     release_if_gone(disk, file);
@@ -152,9 +69,9 @@ static void remove_file(Disk *disk, DiskFile *file) {
 DiskFile *disk_put(Disk *disk, const char *path, Slice contents) {
     PlainPath plain;
     Slice name = make_plain(&plain, path);
-    DiskFile *file = file_named(disk, name);
+    DiskFile *file = entry_named(disk, name);
     if (!file) {
-        file = make_file(disk, name);
+        file = make_file(disk, name, FILE_IS_ORDINARY, 0644);
     }
     file->contents.length = file->changed_at = 0;
     buffer_append(&file->contents, contents.start, contents.length);
@@ -201,20 +118,37 @@ static int64_t add_handle(Disk *disk, DiskFile *file, bool appends) {
     return FIRST_HANDLE + (int64_t)index;
 }
 
-static int64_t open_file(Disk *disk, const char *path, unsigned flags) {
+// Returns 0 if a program may give a file or a folder this path.
+static int64_t claim_path(Disk *disk, const char *path, PlainPath *plain) {
+    Slice name = make_plain(plain, path);
+    if (disk->is_temporary && name.length && !disk_has_folder(disk, folder_part(plain))) {
+        return entry_named(disk, folder_part(plain)) ? -ENOTDIR : -ENOENT;
+    }
+    return claim_name(disk, path, name);
+}
+
+static bool is_folder(const DiskFile *file) {
+    return file->status.type == FILE_IS_FOLDER;
+}
+
+static int64_t open_file(Disk *disk, const HostRequest *request) {
+    PlainPath plain;
+    unsigned flags = request->flags;
+    Slice name = make_plain(&plain, request->path);
     bool replaces = flags & (OPEN_CREATE | OPEN_TRUNCATE) && !(flags & OPEN_APPEND);
-    DiskFile *file = replaces ? disk_find(disk, path) : find_in_any_folder(disk, path);
+    DiskFile *file = replaces ? entry_named(disk, name) : find_in_any_folder(disk, request->path);
     if (file && flags & OPEN_CREATE && flags & OPEN_EXCLUSIVE) {
         return -EEXIST;
     }
+    if (file ? is_folder(file) : disk->is_temporary && disk_has_folder(disk, name)) {
+        return -EISDIR;
+    }
     if (!file) {
-        PlainPath plain;
-        Slice name = make_plain(&plain, path);
-        int64_t refusal = flags & OPEN_CREATE ? claim_name(disk, path, name) : -ENOENT;
+        int64_t refusal = flags & OPEN_CREATE ? claim_path(disk, request->path, &plain) : -ENOENT;
         if (refusal) {
             return refusal;
         }
-        file = make_file(disk, name);
+        file = make_file(disk, name, FILE_IS_ORDINARY, request->number);
         flags |= OPEN_TRUNCATE;
     }
     if (flags & OPEN_TRUNCATE) {
@@ -223,48 +157,112 @@ static int64_t open_file(Disk *disk, const char *path, unsigned flags) {
     return add_handle(disk, file, flags & OPEN_APPEND);
 }
 
+static int64_t check_renaming(const Disk *disk, const DiskFile *file, Slice name) {
+    const DiskFile *replaced = entry_named(disk, name);
+    size_t length = strlen(file->name);
+    if (!is_folder(file)) {
+        return replaced && is_folder(replaced) ? -EISDIR : 0;
+    }
+    if (name.length > length && slice_starts_with(name, file->name) && name.start[length] == '/') {
+        return -EINVAL; // It cannot go inside itself.
+    }
+    if (replaced && !is_folder(replaced)) {
+        return -ENOTDIR;
+    }
+    return folder_is_empty(disk, name) ? 0 : -ENOTEMPTY;
+}
+
 static int64_t rename_file(Disk *disk, DiskFile *file, const char *path) {
     PlainPath plain;
-    Slice name = make_plain(&plain, path);
-    DiskFile *replaced = file_named(disk, name);
-    int64_t refusal = claim_name(disk, path, name);
-    uint32_t index = 0;
+    int64_t refusal = claim_path(disk, path, &plain);
+    Slice name = {plain.text, plain.length};
+    DiskFile *replaced = entry_named(disk, name);
     if (refusal || replaced == file) {
         return refusal;
     }
-    if (replaced) {
-        remove_file(disk, replaced);
+    refusal = check_renaming(disk, file, name);
+    if (!refusal && is_folder(file)) {
+        refusal = rename_contents(disk, slice_of(file->name), name);
     }
+    if (refusal) {
+        return refusal;
+    }
+    if (replaced) {
+        remove_from_disk(disk, replaced);
+    }
+    uint32_t index = 0;
     map_find(&disk->by_name, slice_of(file->name), &index);
     set_name(disk, index, name);
-    file->changed_at = ++disk->changes;
+    file->changed_at = is_folder(file) ? 0 : ++disk->changes;
     return 0;
 }
 
 static int64_t describe_file(const DiskFile *file, const HostRequest *request) {
-    FileStatus status = {FILE_IS_ORDINARY, (int64_t)file->contents.length,
-                         .modified = START_OF_TIME};
+    FileStatus status = file->status;
+    status.size = (int64_t)file->contents.length;
     memcpy(request->into, &status, sizeof status);
     return sizeof status;
 }
 
-static int64_t serve_path(Disk *disk, const HostRequest *request) {
-    if (request->service == HOST_OPEN) {
-        return open_file(disk, request->path, request->flags);
-    }
-    if (request->service == HOST_STATUS) {
-        const DiskFile *file = find_in_any_folder(disk, request->path);
+// A folder that nobody made has no entry, so its identity comes from its name.
+static int64_t describe_path(const Disk *disk, const HostRequest *request) {
+    PlainPath plain;
+    make_plain(&plain, request->path);
+    Slice name = {plain.text, plain.length};
+    const DiskFile *file = find_in_any_folder(disk, request->path);
+    if (file || !disk_has_folder(disk, name)) {
         return file ? describe_file(file, request) : -ENOENT;
     }
-    DiskFile *file = disk_find(disk, request->path);
+    uint32_t hash = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        hash = hash * 31 + (uint8_t)name.start[i];
+    }
+    DiskFile folder = {.status = {FILE_IS_FOLDER, .modified = present_time(disk),
+                                  .identity = hash | 1U << 31, .permissions = 0755}};
+    return describe_file(&folder, request);
+}
+
+static int64_t change_file(Disk *disk, const HostRequest *request) {
+    PlainPath plain;
+    DiskFile *file = entry_named(disk, make_plain(&plain, request->path));
     if (!file) {
-        return -ENOENT;
+        return disk_has_folder(disk, (Slice){plain.text, plain.length}) ? -EISDIR : -ENOENT;
     }
-    if (request->service == HOST_RENAME) {
+    switch (request->service) {
+    case HOST_RENAME:
         return rename_file(disk, file, request->new_path);
+    case HOST_SET_PERMISSIONS:
+        file->status.permissions = request->number;
+        return 0;
+    case HOST_SET_MODIFIED:
+        file->status.modified = request->number;
+        return 0;
+    default:
+        if (is_folder(file)) {
+            return -EISDIR;
+        }
+        remove_from_disk(disk, file);
+        return 0;
     }
-    remove_file(disk, file);
-    return 0;
+}
+
+static int64_t serve_path(Disk *disk, const HostRequest *request) {
+    if (strnlen(request->path, LONGEST_PATH) == LONGEST_PATH || !*request->path) {
+        return *request->path ? -ENAMETOOLONG : -ENOENT;
+    }
+    switch (request->service) {
+    case HOST_OPEN:
+        return open_file(disk, request);
+    case HOST_STATUS:
+        return describe_path(disk, request);
+    case HOST_MAKE_FOLDER:
+    case HOST_REMOVE_FOLDER:
+    case HOST_LIST:
+    case HOST_FULL_PATH:
+        return serve_folder(disk, request);
+    default:
+        return change_file(disk, request);
+    }
 }
 
 // ---- Requests that name a handle ----

@@ -33,6 +33,7 @@ static bool is_nothing_new(const Record *record, const RecordPosition *now,
         return result <= 0;
     case HOST_READ:
     case HOST_SLEEP:
+    case HOST_AWAIT_INPUT:
         return result == 0;
     default:
         return false;

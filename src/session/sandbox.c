@@ -16,8 +16,28 @@ static int64_t read_input(Slice *input, const HostRequest *request) {
     return (int64_t)count;
 }
 
+// A library that dlopen asks for is copied from the sysroot to the disk.
+static void fetch_library(Sandbox *sandbox, const char *path) {
+    bool is_system = slice_starts_with(slice_of(path), "/lib/") ||
+                     slice_starts_with(slice_of(path), "/usr/lib/");
+    if (!is_system || strstr(path, "..") || disk_find(&sandbox->disk, path)) {
+        return;
+    }
+    Buffer real = {0};
+    const char *problem = NULL;
+    buffer_format(&real, "%s%s", sandbox->sysroot, path);
+    const Source *file = sources_open(sandbox->system_files, buffer_text(&real), false, &problem);
+    if (file) {
+        disk_put(&sandbox->disk, path, (Slice){file->bytes, file->length});
+    }
+    buffer_free(&real);
+}
+
 static int64_t serve(void *context, const HostRequest *request) {
     Sandbox *sandbox = context;
+    if (request->path && sandbox->sysroot && sandbox->system_files) {
+        fetch_library(sandbox, request->path);
+    }
     if (is_disk_request(request)) {
         return disk_serve(&sandbox->disk, request);
     }

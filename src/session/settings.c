@@ -38,6 +38,11 @@ READER(read_label) {
     return *value || takes(problem, "the name of a label");
 }
 
+READER(read_folder) {
+    *(const char **)field = value;
+    return *value || takes(problem, "the path of a folder");
+}
+
 READER(read_address) {
     uint64_t address = 0;
     if (!text_to_count(value, &address) || address > UINT32_MAX || address % 4 != 0) {
@@ -155,6 +160,32 @@ READER(read_check_pops) {
     return place >= 0 || takes(problem, "caller or callee");
 }
 
+// Each use adds a variable, or replaces the one of that name.
+READER(read_variable) {
+    static const char LIBRARY_PATH[] = "LD_LIBRARY_PATH=";
+    Settings *settings = field;
+    Environment *environment = &settings->load.environment;
+    size_t length = strcspn(value, "=");
+    size_t index = 0;
+    if (length == 0 || !value[length]) {
+        return takes(problem, "NAME=VALUE");
+    }
+    while (index < environment->count &&
+           strncmp(environment->items[index], value, length + 1) != 0) {
+        index++;
+    }
+    if (index == MOST_VARIABLES) {
+        buffer_format(problem, "there may be at most %d variables", MOST_VARIABLES);
+        return false;
+    }
+    environment->items[index] = value;
+    environment->count += index == environment->count;
+    if (slice_starts_with(slice_of(value), LIBRARY_PATH)) {
+        settings->build.library_path = value + strlen(LIBRARY_PATH);
+    }
+    return true;
+}
+
 READER(read_bitmap) {
     Settings *settings = field;
     const char *reason = bitmap_parse(value, &settings->bitmap);
@@ -193,6 +224,10 @@ static const Setting SETTINGS[] = {
 
     {"writable-text", "writable_text", STEP_RUN, NULL,
      "Let the program change its own instructions", read_switch, FIELD(load.writable_text)},
+    {"env", "env", STEP_RUN, "NAME=VALUE",
+     "Add to a Linux program's environment", read_variable, WHOLE},
+    {"sysroot", "sysroot", STEP_RUN, "DIR",
+     "Where a Linux program's libraries are", read_folder, FIELD(build.sysroot)},
     {"max-steps", "limits.steps", STEP_RUN, "N",
      "Stop after N instructions", read_count, FIELD(load.limits.steps)},
     {"max-memory", "limits.memory", STEP_RUN, "SIZE",

@@ -12,6 +12,7 @@ from harness import ROOT
 HEADER_FOLDERS = {
     "reference": "asm", "cross_reference": "asm",
     "soft_float": "machine", "host": "process", "dialect": "process",
+    "linux": "process",
     "drop_ins": "process", "settings": "session", "disk": "session", "debug_values": "debug",
     "memory": "machine", "processor": "machine", "tables": "isa", "sort": "base",
     "record": "session"}

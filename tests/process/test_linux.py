@@ -114,13 +114,6 @@ def test_removing_a_link_leaves_its_target(work: Workspace) -> None:
     assert not (work.folder / "a").is_symlink() and not (work.folder / "b").is_symlink()
 
 
-def test_a_dynamic_executable_says_to_link_statically(work: Workspace) -> None:
-    compile_c(work, "int main(void) { return 0; }")
-    result = work.hilo("run", "main")
-    assert result.status == 1
-    assert "-static" in result.stderr
-
-
 SIGNALS_AND_PARTS = r"""
 #include <signal.h>
 #include <sys/syscall.h>

@@ -7,6 +7,8 @@ from harness import ROOT, Workspace
 
 ROWS = re.findall(r'^    \{"([a-z-]+)", "([a-z_.]+)", STEP_',
                   (ROOT / "src/session/settings.c").read_text(), re.MULTILINE)
+# These need a Linux executable, and tests/process/test_linux_libraries.py tries them.
+ROWS = [row for row in ROWS if row[0] not in ("env", "sysroot")]
 
 # For each row: a value, and a program that ends with another status when it has that value.
 EXIT = "\n li $v0, 17\n syscall\n"

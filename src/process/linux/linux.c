@@ -1,8 +1,9 @@
 // The personality of Linux executables: it loads segments, and builds the stack that the kernel
-// gives a new process.
+// gives a new process. A dynamically linked one starts in Linux's own loader, ld.so, which maps the
+// libraries with ordinary syscalls and then jumps to the program.
 
-#include "process/linux/linux.h"
 #include "process/course/course.h"
+#include "process/linux/signals.h"
 
 // Linux's keys for the auxiliary vector.
 enum {
@@ -11,7 +12,12 @@ enum {
     AT_PHENT = 4,
     AT_PHNUM = 5,
     AT_PAGESZ = 6,
+    AT_BASE = 7,
     AT_ENTRY = 9,
+    AT_UID = 11,
+    AT_EUID = 12,
+    AT_GID = 13,
+    AT_EGID = 14,
     AT_CLKTCK = 17,
     AT_SECURE = 23,
     AT_RANDOM = 25,
@@ -21,6 +27,8 @@ enum { PROGRAM_HEADER_BYTES = 32 };
 
 static void load_segments(Process *process, bool writable_text) {
     Memory *memory = process->machine->memory;
+    const DynamicLinking *dynamic = &process->image->dynamic;
+    uint32_t heap_limit = dynamic->loader ? dynamic->loader_address : process->stack_start;
     for (size_t i = 0; i < process->image->segments.count; i++) {
         const Segment *segment = &process->image->segments.items[i];
         if (segment->size > 0 && claim_memory(process, segment->size)) {
@@ -28,7 +36,7 @@ static void load_segments(Process *process, bool writable_text) {
                               MAY_READ | (segment->writable || writable_text ? MAY_WRITE : 0) |
                                   (segment->executable ? MAY_EXECUTE : 0));
             memory_poke(memory, segment->address, segment->bytes.start, segment->bytes.length);
-            if (segment->address < process->stack_start) {
+            if (segment->address < heap_limit) {
                 start_heap_past(process,
                                 align_up((uint64_t)segment->address + segment->size, PAGE_BYTES));
             }
@@ -44,7 +52,12 @@ static void add_auxiliary_vector(Process *process, StackWords *words) {
                                  {AT_PHENT, PROGRAM_HEADER_BYTES},
                                  {AT_PHNUM, image->program_header_count},
                                  {AT_PAGESZ, PAGE_BYTES},
+                                 {AT_BASE, image->dynamic.loader_address},
                                  {AT_ENTRY, image->entry},
+                                 {AT_UID, USER_ID},
+                                 {AT_EUID, USER_ID},
+                                 {AT_GID, USER_ID},
+                                 {AT_EGID, USER_ID},
                                  {AT_CLKTCK, 100},
                                  {AT_SECURE, 0},
                                  {AT_RANDOM, random_bytes},
@@ -56,14 +69,20 @@ static void add_auxiliary_vector(Process *process, StackWords *words) {
     }
 }
 
-// From $sp up there are argc, argv, an empty environment, the auxiliary vector, and the strings.
+// From $sp up there are argc, argv, the environment, the auxiliary vector, and the strings.
 static void build_stack(Process *process, const LoadOptions *options) {
     process->machine->processor.registers[REGISTER_SP] = STACK_TOP;
     uint32_t name = push_string(process, options->name ? options->name : "");
     StackWords words = push_arguments(process, name, &options->arguments);
+    for (size_t i = 0; i < options->environment.count; i++) {
+        array_push(&words, push_string(process, options->environment.items[i]));
+    }
     array_push(&words, 0);
+    uint32_t before_vector = 4 * words.count;
     add_auxiliary_vector(process, &words);
-    push_words(process, &words, 16);
+    uint32_t start = push_words(process, &words, 16);
+    kernel_of(process)->auxiliary_vector =
+        (Access){start + before_vector, 4 * words.count - before_vector};
     array_free(&words);
 }
 
@@ -72,6 +91,10 @@ static void linux_load(Process *process, const LoadOptions *options) {
     map_stack(process, DATA_PERMISSIONS | MAY_EXECUTE);
     load_segments(process, options->writable_text);
     build_stack(process, options);
+    buffer_append_text(&kernel_of(process)->program_path, process->image->name);
+    if (process->image->dynamic.loader) {
+        machine_jump(process->machine, process->image->dynamic.loader_entry);
+    }
 }
 
 // A course may link hand-written code with GNU ld, so its syscalls work here too.
@@ -84,7 +107,13 @@ static void linux_syscall(Process *process) {
     }
 }
 
+static void linux_exception(Process *process) {
+    if (process->state.ending != ENDING_EXCEPTION || !handle_fault(process)) {
+        course_exception(process);
+    }
+}
+
 const Personality LINUX_PERSONALITY = {.load = linux_load,
                                        .syscall = linux_syscall,
-                                       .exception = course_exception,
+                                       .exception = linux_exception,
                                        .programs_bring_runtime = true};

@@ -1,222 +1,194 @@
-// Linux's o32 syscalls, as far as glibc needs them for stdio, malloc, files and time. The number
-// is in $v0 and the arguments in $a0 to $a3, then on the stack. $a3 comes back 1 if the call
-// failed, with the error number in $v0.
+// Linux's o32 syscalls. The number is in $v0 and the arguments in $a0 to $a3, then on the stack.
+// $a3 comes back 1 if the call failed, with the error number in $v0.
 
-#include "process/linux/linux.h"
+#include "process/linux/signals.h"
 
 #include <errno.h>
-
-enum { NANOSECONDS = 1000000000 };
-
-uint32_t linux_argument(Process *process, unsigned index) {
-    if (index < 4) {
-        return get_argument(process, REGISTER_A0 + index);
-    }
-    uint32_t stack_pointer = process->machine->processor.registers[REGISTER_SP];
-    return machine_word(process->machine, stack_pointer + 4 * index);
-}
-
-int64_t store_words(Process *process, uint32_t address, const uint32_t *words, size_t count) {
-    process->scratch.length = 0;
-    for (size_t i = 0; i < count; i++) {
-        write_number(buffer_extend(&process->scratch, 4), 4, process->machine->big_endian,
-                     words[i]);
-    }
-    return copy_to_program(process, address, process->scratch.bytes, 4 * count) ? 0 : -EFAULT;
-}
-
-void set_long(const Process *process, uint32_t pair[2], uint64_t value) {
-    pair[process->machine->big_endian] = value;
-    pair[!process->machine->big_endian] = value >> 32;
-}
-
-// ---- The process ----
 
 static int64_t succeed(Process *process) {
     (void)process;
     return 0;
 }
 
-static int64_t linux_exit(Process *process) {
-    exit_process(process, linux_argument(process, 0));
-    return 0;
-}
-
-static int64_t linux_getpid(Process *process) {
+// A link could lead another program out of this one's folders, and owners and limits are not its to
+// change.
+static int64_t refuse(Process *process) {
     (void)process;
-    return PROCESS_ID;
+    return -EPERM;
 }
 
-static int64_t linux_set_thread_area(Process *process) {
-    process->machine->processor.thread_pointer = linux_argument(process, 0);
-    return 0;
+static int64_t give_parent(Process *process) {
+    (void)process;
+    return 1;
 }
-
-static int64_t linux_getrlimit(Process *process) {
-    enum { STACK = 3, OPEN_FILES = 5, UNLIMITED = 0x7fffffff };
-    uint32_t resource = linux_argument(process, 0);
-    uint32_t limit = resource == STACK        ? STACK_END - process->stack_start
-                     : resource == OPEN_FILES ? MAX_OPEN_FILES
-                                              : UNLIMITED;
-    return store_words(process, linux_argument(process, 1), (uint32_t[]){limit, limit}, 2);
-}
-
-static int64_t linux_uname(Process *process) {
-    static const char NAMES[6][65] = {"Linux", "hilo", "6.1.0", "hilo", "mips", ""};
-    return copy_to_program(process, linux_argument(process, 0), NAMES, sizeof NAMES) ? 0 : -EFAULT;
-}
-
-static int64_t linux_getrandom(Process *process) {
-    enum { MOST = 256 }; // Linux too may give fewer than were asked for, above this.
-    uint32_t size = linux_argument(process, 1) < MOST ? linux_argument(process, 1) : MOST;
-    uint32_t words[MOST / 4];
-    for (uint32_t i = 0; i * 4 < size; i++) {
-        words[i] = ask_host(process, (HostRequest){.service = HOST_SEED});
-    }
-    return copy_to_program(process, linux_argument(process, 0), words, size) ? (int64_t)size
-                                                                             : -EFAULT;
-}
-
-// ---- Time ----
-
-// The processor's own time is a nanosecond for each tick of the machine's clock.
-static int64_t read_clock(Process *process, uint32_t clock) {
-    enum { PROCESS_TIME = 2, THREAD_TIME = 3 };
-    return clock == PROCESS_TIME || clock == THREAD_TIME
-               ? (int64_t)machine_clock(process->machine)
-               : ask_host(process, (HostRequest){.service = HOST_TIME});
-}
-
-static int64_t linux_time(Process *process) {
-    uint32_t seconds = read_clock(process, 0) / NANOSECONDS;
-    uint32_t address = linux_argument(process, 0);
-    return address && store_words(process, address, &seconds, 1) ? -EFAULT : (int64_t)seconds;
-}
-
-static int64_t linux_times(Process *process) {
-    enum { TICK = NANOSECONDS / 100 };
-    uint32_t used[4] = {machine_clock(process->machine) / TICK};
-    uint32_t address = linux_argument(process, 0);
-    return address && store_words(process, address, used, 4)
-               ? -EFAULT
-               : read_clock(process, 0) / TICK % INT32_MAX;
-}
-
-static int64_t linux_gettimeofday(Process *process) {
-    int64_t now = read_clock(process, 0);
-    uint32_t words[] = {now / NANOSECONDS, now % NANOSECONDS / 1000};
-    uint32_t address = linux_argument(process, 0);
-    return address ? store_words(process, address, words, 2) : 0;
-}
-
-static int64_t linux_clock_gettime(Process *process) {
-    int64_t now = read_clock(process, linux_argument(process, 0));
-    uint32_t words[] = {now / NANOSECONDS, now % NANOSECONDS};
-    return store_words(process, linux_argument(process, 1), words, 2);
-}
-
-static int64_t linux_clock_gettime64(Process *process) {
-    int64_t now = read_clock(process, linux_argument(process, 0));
-    uint32_t words[4];
-    set_long(process, words, now / NANOSECONDS);
-    set_long(process, words + 2, now % NANOSECONDS);
-    return store_words(process, linux_argument(process, 1), words, 4);
-}
-
-static int64_t sleep_for(Process *process, uint32_t address, int64_t since) {
-    uint64_t seconds = 0;
-    uint64_t nanoseconds = 0;
-    if (!machine_read(process->machine, address, 4, &seconds) ||
-        !machine_read(process->machine, address + 4, 4, &nanoseconds)) {
-        return -EFAULT;
-    }
-    if (seconds > INT32_MAX || nanoseconds >= NANOSECONDS) {
-        return -EINVAL;
-    }
-    int64_t duration = (int64_t)(seconds * NANOSECONDS + nanoseconds) - since;
-    return duration > 0 ? ask_host(process, (HostRequest){HOST_SLEEP, .number = duration}) : 0;
-}
-
-static int64_t linux_nanosleep(Process *process) {
-    return sleep_for(process, linux_argument(process, 0), 0);
-}
-
-static int64_t linux_clock_nanosleep(Process *process) {
-    bool is_absolute = linux_argument(process, 1) & 1;
-    return sleep_for(process, linux_argument(process, 2), is_absolute ? read_clock(process, 0) : 0);
-}
-
-// ---- The table ----
 
 static LinuxService *const SERVICES[] = {
     [1] = linux_exit,
+    [2] = linux_fork,
     [3] = linux_read,
     [4] = linux_write,
     [5] = linux_open,
     [6] = linux_close,
+    [7] = linux_wait, // waitpid
+    [8] = linux_creat,
+    [9] = refuse, // link
     [10] = linux_unlink,
+    [11] = linux_fork, // execve
+    [12] = linux_chdir,
     [13] = linux_time,
+    [15] = linux_chmod,
+    [16] = refuse, // lchown
     [19] = linux_lseek,
     [20] = linux_getpid,
-    [24] = linux_getpid, // getuid: any user but root.
+    [24] = linux_getuid,
+    [27] = linux_alarm,
+    [29] = linux_pause,
     [33] = linux_access,
+    [36] = succeed, // sync
     [37] = linux_kill,
     [38] = linux_rename,
+    [39] = linux_mkdir,
+    [40] = linux_rmdir,
     [41] = linux_dup,
+    [42] = linux_pipe,
     [43] = linux_times,
     [45] = linux_brk,
-    [47] = linux_getpid, // getgid
-    [49] = linux_getpid, // geteuid
-    [50] = linux_getpid, // getegid
+    [47] = linux_getuid, // getgid
+    [49] = linux_getuid, // geteuid
+    [50] = linux_getuid, // getegid
     [54] = linux_ioctl,
+    [55] = linux_fcntl,
+    [60] = linux_umask,
     [63] = linux_dup2,
+    [64] = give_parent,  // getppid
+    [65] = linux_getpid, // getpgrp
+    [75] = refuse,       // setrlimit
     [76] = linux_getrlimit,
+    [77] = linux_getrusage,
     [78] = linux_gettimeofday,
+    [80] = succeed, // getgroups
+    [83] = refuse,  // symlink
+    [85] = linux_readlink,
     [90] = linux_mmap,
     [91] = linux_munmap,
+    [92] = linux_truncate,
     [93] = linux_ftruncate,
-    [118] = succeed, // fsync
+    [94] = linux_fchmod,
+    [95] = refuse, // fchown
+    [104] = linux_setitimer,
+    [105] = linux_getitimer,
+    [114] = linux_wait, // wait4
+    [116] = linux_sysinfo,
+    [118] = linux_check_descriptor, // fsync
+    [120] = linux_clone,
     [122] = linux_uname,
     [125] = linux_mprotect,
+    [132] = linux_getpid, // getpgid
+    [133] = linux_fchdir,
     [140] = linux_llseek,
+    [142] = linux_select,
+    [143] = linux_check_descriptor, // flock
+    [144] = succeed,                // msync
     [145] = linux_readv,
     [146] = linux_writev,
-    [147] = succeed, // cacheflush
-    [162] = succeed, // sched_yield
+    [147] = succeed,                // cacheflush
+    [151] = linux_getpid,           // getsid
+    [152] = linux_check_descriptor, // fdatasync
+    [154] = succeed,                // mlock
+    [155] = succeed,                // munlock
+    [162] = succeed,                // sched_yield
     [166] = linux_nanosleep,
+    [167] = linux_mremap,
+    [186] = linux_getresuid,
+    [188] = linux_poll,
+    [191] = linux_getresuid, // getresgid
+    [192] = linux_prctl,
+    [193] = linux_sigreturn,
     [194] = linux_sigaction,
     [195] = linux_sigprocmask,
     [196] = linux_sigpending,
+    [197] = linux_sigtimedwait,
+    [198] = linux_sigqueueinfo,
+    [199] = linux_sigsuspend,
+    [200] = linux_pread,
+    [201] = linux_pwrite,
+    [202] = refuse, // chown
+    [203] = linux_getcwd,
+    [206] = linux_sigaltstack,
     [210] = linux_mmap2,
+    [211] = linux_truncate64,
     [212] = linux_ftruncate64,
-    [218] = succeed, // madvise
+    [213] = linux_stat64,
+    [214] = linux_lstat64,
+    [215] = linux_fstat64,
+    [218] = linux_madvise,
+    [219] = linux_getdents64,
     [220] = linux_fcntl,
     [222] = linux_getpid, // gettid
-    [236] = linux_kill,   // tkill
-    [238] = succeed,      // futex: with one thread, there is nobody to wake.
+    [236] = linux_tkill,
+    [238] = linux_futex,
+    [240] = linux_getaffinity,
     [246] = linux_exit,
-    [252] = linux_getpid, // set_tid_address
+    [252] = linux_getpid,           // set_tid_address
+    [254] = linux_check_descriptor, // fadvise64
+    [257] = linux_timer_create,
+    [258] = linux_timer_settime,
+    [259] = linux_timer_gettime,
+    [260] = succeed, // timer_getoverrun
+    [261] = linux_timer_delete,
     [263] = linux_clock_gettime,
+    [264] = linux_clock_getres,
     [265] = linux_clock_nanosleep,
     [266] = linux_tgkill,
+    [278] = linux_wait, // waitid
     [283] = linux_set_thread_area,
     [288] = linux_openat,
+    [289] = linux_mkdirat,
+    [293] = linux_fstatat64,
+    [294] = linux_unlinkat,
+    [295] = linux_renameat,
+    [296] = refuse, // linkat
+    [297] = refuse, // symlinkat
+    [298] = linux_readlinkat,
+    [299] = linux_fchmodat,
+    [300] = linux_faccessat,
+    [301] = linux_pselect,
+    [302] = linux_ppoll,
     [309] = succeed, // set_robust_list
+    [316] = linux_utimensat,
     [327] = linux_dup3,
+    [328] = linux_pipe2,
+    [338] = linux_prlimit,
+    [351] = linux_renameat2,
     [353] = linux_getrandom,
+    [354] = linux_memfd_create,
+    [356] = linux_fork, // execveat
     [366] = linux_statx,
-    [403] = linux_clock_gettime64,
+    // The same again, with times of 64 bits.
+    [403] = linux_clock_gettime,
+    [406] = linux_clock_getres,
+    [407] = linux_clock_nanosleep,
+    [408] = linux_timer_gettime,
+    [409] = linux_timer_settime,
+    [412] = linux_utimensat,
+    [413] = linux_pselect,
+    [414] = linux_ppoll,
+    [421] = linux_sigtimedwait,
+    [422] = linux_futex,
+    [439] = linux_faccessat,
+    [ENTER_HANDLER_SYSCALL - FIRST_LINUX_SYSCALL] = linux_enter_handler,
 };
 
 // MIPS numbers the errors up to ERANGE as every Unix does, and the rest in its own way.
 static uint32_t mips_error(int error) {
     static const int ERRORS[][2] = {
-        {EPERM, 1},   {ENOENT, 2},    {ESRCH, 3},         {EINTR, 4},      {EBADF, 9},
-        {EAGAIN, 11}, {ENOMEM, 12},   {EACCES, 13},       {EFAULT, 14},    {EEXIST, 17},
-        {EXDEV, 18},  {ENODEV, 19},   {ENOTDIR, 20},      {EISDIR, 21},    {EINVAL, 22},
-        {EMFILE, 24}, {ENOTTY, 25},   {EFBIG, 27},        {ENOSPC, 28},    {ESPIPE, 29},
-        {EROFS, 30},  {EPIPE, 32},    {ENAMETOOLONG, 78}, {EOVERFLOW, 79}, {ENOSYS, 89},
-        {ELOOP, 90},  {ENOTEMPTY, 93}};
+        {EPERM, 1},      {ENOENT, 2},        {ESRCH, 3},      {EINTR, 4},   {ENXIO, 6},
+        {EBADF, 9},      {ECHILD, 10},       {EAGAIN, 11},    {ENOMEM, 12}, {EACCES, 13},
+        {EFAULT, 14},    {EBUSY, 16},        {EEXIST, 17},    {EXDEV, 18},  {ENODEV, 19},
+        {ENOTDIR, 20},   {EISDIR, 21},       {EINVAL, 22},    {EMFILE, 24}, {ENOTTY, 25},
+        {EFBIG, 27},     {ENOSPC, 28},       {ESPIPE, 29},    {EROFS, 30},  {EPIPE, 32},
+        {ERANGE, 34},    {ENAMETOOLONG, 78}, {EOVERFLOW, 79}, {ENOSYS, 89}, {ELOOP, 90},
+        {ENOTEMPTY, 93}, {ETIMEDOUT, 145}};
     for (size_t i = 0; i < COUNT_OF(ERRORS); i++) {
         if (ERRORS[i][0] == error) {
             return ERRORS[i][1];
@@ -225,12 +197,32 @@ static uint32_t mips_error(int error) {
     return 5; // EIO
 }
 
+static void finish_syscall(Process *process, int64_t result) {
+    Processor *processor = &process->machine->processor;
+    Kernel *kernel = kernel_of(process);
+    kernel->is_waiting = result == RESULT_WAITING;
+    if (result != RESULT_WAITING && result != -EINTR) { // A handler's return does it otherwise.
+        restore_usual_mask(&kernel->signals);
+    }
+    if (!kernel->is_waiting) {
+        end_if_signal_is_fatal(process);
+    }
+    if (process_has_ended(process) || result == RESULT_NONE) {
+        return;
+    }
+    if (result == RESULT_WAITING || result == RESULT_RESTART) {
+        processor->next_pc = processor->pc;
+    } else {
+        set_result(process, REGISTER_V0, result < 0 ? mips_error((int)-result) : result);
+        set_result(process, REGISTER_A3, result < 0);
+    }
+}
+
 void serve_linux(Process *process) {
     uint32_t index = process->machine->processor.registers[REGISTER_V0] - FIRST_LINUX_SYSCALL;
     int64_t result =
         index < COUNT_OF(SERVICES) && SERVICES[index] ? SERVICES[index](process) : -ENOSYS;
     if (process->state.status == PROCESS_RUNNING) {
-        set_result(process, REGISTER_V0, result < 0 ? mips_error((int)-result) : result);
-        set_result(process, REGISTER_A3, result < 0);
+        finish_syscall(process, result);
     }
 }
