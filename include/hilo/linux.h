@@ -7,8 +7,6 @@
 
 // Gives a Ctrl-C to the program as SIGINT. False if it has no handler, and does not ignore it.
 bool linux_take_interrupt(Process *process);
-// Where the auxiliary vector is on the stack. It tells gdb where the program was loaded.
-Access linux_auxiliary_vector(const Process *process);
 // The address of the first syscall that tried to start another process, or 0.
 uint32_t linux_process_wanted_at(const Process *process);
 

@@ -34,7 +34,7 @@ def test_the_environment_has_only_what_is_given(work: Workspace) -> None:
     given = work.succeed("run", "--env", "A=1", "--env", "AB=x=y, z", "--env", "A=", "main")
     assert given.stdout == "A=\nAB=x=y, z\n"
     work.write("suite.yaml", json.dumps({"program": "main", "env": "A=1", "tests": [
-        {"stdout": "A=1\n"}, {"env": ["B=2", "C=3"], "stdout": "A=1\nB=2\nC=3\n"}]}))
+        {"stdout": "A=1\n"}, {"env": "B=2", "stdout": "A=1\nB=2\n"}]}))
     work.succeed("test", "suite.yaml")
 
 

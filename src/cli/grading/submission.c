@@ -37,9 +37,20 @@ static const char *check_path(const OpenSubmission *open, const char *path, bool
     return problem;
 }
 
+// Besides the submission's own files, only the libraries in a Linux program's sysroot are opened
+// without being included.
+static bool is_system_library(const OpenSubmission *open, const char *path, bool is_include) {
+    const char *folder = open->submission.folder;
+    return !is_include && !open->refusal && strstr(path, "/lib/") &&
+           strstr(base_name(path), ".so") && !(folder && slice_starts_with(slice_of(path), folder));
+}
+
 static const char *read_file(void *context, const char *path, bool is_include, Buffer *contents) {
     const OpenSubmission *open = context;
     const char *offered = is_include ? offered_include(open->job->suite->suite, path) : NULL;
+    if (is_system_library(open, path, is_include)) {
+        offered = path;
+    }
     if (open->student_files && !offered) {
         return student_files_read(open->student_files, path, is_include, contents);
     }

@@ -70,10 +70,6 @@ uint64_t kernel_tick(Process *process) {
     return kernel->next_look - now;
 }
 
-Access linux_auxiliary_vector(const Process *process) {
-    return process->state.kernel ? process->state.kernel->auxiliary_vector : (Access){0};
-}
-
 uint32_t linux_process_wanted_at(const Process *process) {
     return process->state.kernel ? process->state.kernel->process_wanted_at : 0;
 }

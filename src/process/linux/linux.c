@@ -78,11 +78,8 @@ static void build_stack(Process *process, const LoadOptions *options) {
         array_push(&words, push_string(process, options->environment.items[i]));
     }
     array_push(&words, 0);
-    uint32_t before_vector = 4 * words.count;
     add_auxiliary_vector(process, &words);
-    uint32_t start = push_words(process, &words, 16);
-    kernel_of(process)->auxiliary_vector =
-        (Access){start + before_vector, 4 * words.count - before_vector};
+    push_words(process, &words, 16);
     array_free(&words);
 }
 

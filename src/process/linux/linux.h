@@ -100,7 +100,6 @@ struct Kernel {
     Buffer program_path;
     uint32_t creation_mask;
     uint64_t random_state;
-    Access auxiliary_vector;
 
     bool has_set_terminal;
     uint8_t terminal_settings[TERMINAL_SETTINGS_BYTES]; // A struct termios, as the program gave it.
