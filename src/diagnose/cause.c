@@ -82,10 +82,21 @@ static void trace_overflow(Cause *cause, const Event *failure) {
     note_loop_around(cause, failure, LOOP_IF_ENDLESS);
 }
 
+static bool is_bad_address(const Cause *cause) {
+    Exception exception = cause->process->machine->exception;
+    return exception.needed & (MAY_READ | MAY_WRITE) &&
+           !points_to_memory(cause, exception.address) && !is_stack_overflow(cause->process) &&
+           exception.address - STACK_END >= STACK_BYTES;
+}
+
 static void trace_failure(Cause *cause, const Event *failure) {
     const Process *process = cause->process;
     Exception exception = process->machine->exception;
     Instruction guarded = guarded_instruction(process);
+    if (is_bad_address(cause) && earlier_run(&cause->trail, failure) &&
+        note_repeated_return(cause)) {
+        return; // The line has worked once, and should not have run again.
+    }
     if (process->state.ending != ENDING_EXCEPTION) {
         trace_syscall(cause, failure);
     } else if (exception.needed == MAY_EXECUTE) {
@@ -96,6 +107,9 @@ static void trace_failure(Cause *cause, const Event *failure) {
         trace_overflow(cause, failure);
     } else if (INSTRUCTION_FORMS[guarded.operation].class == CLASS_DIVIDE) {
         note_origin(cause, (Use){failure, guarded.rt, 0});
+    }
+    if (is_bad_address(cause) && cause->notes.count > 0 && cause->notes.count <= 2) {
+        note_missing_return(cause, failure);
     }
 }
 
@@ -167,29 +181,6 @@ void trace_endless_run(Cause *cause) {
         }
     } else if (!note_endless_loop(cause) && longer > SHORT_FUTURE && look_ahead(cause, longer)) {
         note_endless_loop(cause);
-    }
-}
-
-// ---- Reporting ----
-
-static bool is_same_line(Position a, Position b) {
-    return a.file && b.file && a.line == b.line && strcmp(a.file, b.file) == 0;
-}
-
-// A line is quoted only if it is not the one just above.
-void report_cause(const Cause *cause, Diagnostics *diagnostics) {
-    if (diagnostics->dropping) {
-        return;
-    }
-    Position quoted = array_last(&diagnostics->list)->position;
-    for (size_t i = 0; i < cause->notes.count; i++) {
-        Note note = cause->notes.items[i];
-        if (!note.position.file || is_same_line(note.position, quoted)) {
-            report_note(diagnostics, "%s", note.text);
-        } else {
-            report_note_at(diagnostics, note.position, "%s", note.text);
-            quoted = note.position;
-        }
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 // Start with only the process and the image. Each leaves no notes if it finds nothing.
 void trace_fault(Cause *cause);
 void trace_endless_run(Cause *cause);
-void report_cause(const Cause *cause, Diagnostics *diagnostics); // Adds to the latest diagnostic.
+
 void cause_free(Cause *cause);
 
 // ---- cause_notes.c ----
@@ -30,6 +30,8 @@ void cause_free(Cause *cause);
 void add_cause(Cause *cause, uint32_t address, const char *format, ...) PRINTF_LIKE(3);
 #define ADD_CAUSE(cause, event, ...) add_cause(cause, (event)->instruction.address, __VA_ARGS__)
 
+void report_cause(const Cause *cause, Diagnostics *diagnostics); // Adds to the latest diagnostic.
+
 uint32_t event_line(const Cause *cause, const Event *event);
 bool points_to_memory(const Cause *cause, uint32_t value); // The program has memory there.
 // A compiler wrote the instruction, so advice on how to write it would be of no use.
@@ -37,6 +39,7 @@ bool is_from_compiler(const Cause *cause, const Event *event);
 uint32_t call_target(const Event *call);
 // "values+4", "0x7fffeff0" or "-3". It lasts as long as the cause.
 const char *name_value(Cause *cause, uint32_t value);
+const char *name_place(Cause *cause, const Event *access);         // The same, or "8($sp)".
 const char *size_text(Cause *cause, uint32_t count);               // "1 byte"
 const Symbol *data_label_at(const Cause *cause, uint32_t address); // It starts exactly there.
 
@@ -63,6 +66,8 @@ void trace_syscall(Cause *cause, const Event *failure);
 // ---- cause_calls.c ----
 
 bool note_repeated_return(Cause *cause); // A jr $ra has gone back twice to one call.
+void note_missing_return(Cause *cause,
+                         const Event *failure); // If the code has run on into another procedure.
 void trace_bad_return(Cause *cause, const Event *jump);
 bool note_unbalanced_return(Cause *cause, const Event *since, int direction);
 

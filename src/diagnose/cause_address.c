@@ -61,11 +61,11 @@ bool note_load_for_address(Cause *cause, Use use) {
     return true;
 }
 
-static void note_loaded_address(Cause *cause, Origin origin) {
+static void note_loaded_address(Cause *cause, Use use, Origin origin) {
     const Event *load = origin.writer;
     const Event *store = latest_store(&cause->trail, load, load->access);
     const char *name = register_name(origin.use.number);
-    const char *place = name_value(cause, load->access.address);
+    const char *place = name_place(cause, load);
     Register base = load->instruction.rs;
     bool is_indirect = base != REGISTER_AT && base != REGISTER_GP && base != REGISTER_SP;
     if (load->access.size < 4 && has_held_address(cause, load)) {
@@ -75,16 +75,19 @@ static void note_loaded_address(Cause *cause, Origin origin) {
         note_origin(cause, origin.use);
         ADD_CAUSE(cause, store, "%s held an address until this stored over it", place);
     } else if (data_kind(cause, load->access.address) == DATA_TEXT && is_indirect) {
-        ADD_CAUSE(cause, load,
-                  "this loads %s with characters from %s. Their address is in %s, so use that",
-                  name, place, register_name(base));
-    } else if (origin.use.value == 0 && is_indirect) {
+        ADD_CAUSE(cause, load, "this loads %s with characters from %s, and not with an address",
+                  name, place);
+        const Event *pointer = find_origin(&cause->trail, use_of(load, base)).writer;
+        if (pointer && class_of(pointer) == CLASS_LOAD) {
+            note_origin(cause, use_of(load, base));
+        }
+    } else if (origin.use.value == 0 && is_indirect && load->access.size == 4) {
         ADD_CAUSE(
             cause, load,
             "this loaded %s with 0, from %s. If it may be a null pointer, test it with beqz first",
             name, place);
     } else {
-        note_origin(cause, origin.use);
+        note_origin(cause, use);
     }
 }
 
@@ -107,6 +110,24 @@ static void note_walk(Cause *cause, const Event *step, Use pointer) {
     }
 }
 
+// Looks through the arithmetic that made an index for a label's address.
+static bool note_address_in_index(Cause *cause, Use use, int depth) {
+    enum { DEEPEST = 5 };
+    const Event *writer = find_origin(&cause->trail, use).writer;
+    if (note_address_for_value(cause, use)) {
+        return true;
+    }
+    bool is_arithmetic = writer && writer->access.size == 0 && writer->outcome != OUTCOME_SYSCALL;
+    for (size_t i = 0; is_arithmetic && depth < DEEPEST && i < 2 && writer->registers.reads[i];
+         i++) {
+        Use part = use_of(writer, writer->registers.reads[i]);
+        if (part.number != REGISTER_AT && note_address_in_index(cause, part, depth + 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_bad_index(Cause *cause, const Event *sum, Use index) {
     const Trail *trail = &cause->trail;
     Use number = index;
@@ -121,7 +142,7 @@ static void note_bad_index(Cause *cause, const Event *sum, Use index) {
         number = use_of(product, product->registers.reads[0]);
         writer = find_origin(trail, number).writer;
     }
-    if (note_address_for_value(cause, number)) {
+    if (note_address_in_index(cause, index, 0)) {
         return;
     }
     bool is_counter = writer && adds_immediate(writer) && event_reads(writer, number.number);
@@ -199,15 +220,37 @@ static bool split_sum(Cause *cause, const Event *sum, Use *base) {
 
 // ---- The search ----
 
+static const char *cure_for_number(const Cause *cause, const Event *writer) {
+    const Event *failure = array_last(&cause->trail.events);
+    const uint32_t *registers = cause->process->machine->processor.registers;
+    if (scales(writer)) {
+        return "that is an offset. Add the array's address to it, which la gives";
+    }
+    if (failure->instruction.operation == OP_SW &&
+        points_to_memory(cause, registers[failure->instruction.rt])) {
+        return "that is a number, not an address. The value to store comes first, and its address "
+               "goes in the parentheses";
+    }
+    if (failure->instruction.operation == OP_SYSCALL && registers[REGISTER_V0] == 8 &&
+        points_to_memory(cause, registers[REGISTER_A1])) {
+        return "that is a number, not an address. Syscall 8 takes the buffer's address in $a0, and "
+               "its length in $a1";
+    }
+    return "that is a number, not an address. la gives a register the address of a label";
+}
+
 static void explain_base(Cause *cause, Use use) {
     Origin origin = find_origin(&cause->trail, use);
     if (note_load_for_address(cause, use)) {
         return;
     }
     if (origin.writer && class_of(origin.writer) == CLASS_LOAD) {
-        note_loaded_address(cause, origin);
-    } else {
-        note_origin(cause, use);
+        note_loaded_address(cause, use, origin);
+        return;
+    }
+    note_origin(cause, use);
+    if (origin.writer && cause->notes.count == 1) {
+        add_cause(cause, 0, "%s", cure_for_number(cause, origin.writer));
     }
 }
 

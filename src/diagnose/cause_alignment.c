@@ -75,6 +75,22 @@ static const Event *find_scaling(const Trail *trail, const Event *writer, uint32
     return NULL;
 }
 
+// Of a row's offset and a column's, only one may be wrong.
+static void note_source_of_index(const Misalignment *misalignment, Use index) {
+    const Trail *trail = &misalignment->cause->trail;
+    const Event *writer = find_origin(trail, index).writer;
+    if (writer && adds_registers(writer) && writer->inputs[0] % misalignment->size == 0) {
+        index = use_of(writer, writer->instruction.rt);
+    } else if (writer && adds_registers(writer) && writer->inputs[1] % misalignment->size == 0) {
+        index = use_of(writer, writer->instruction.rs);
+    }
+    Origin origin = find_origin(trail, index);
+    if (origin.writer) {
+        ADD_CAUSE(misalignment->cause, origin.writer, "%s became %d here",
+                  register_name(origin.use.number), (int32_t)index.value);
+    }
+}
+
 static void note_index(const Misalignment *misalignment, const Event *sum, Use index) {
     Cause *cause = misalignment->cause;
     Arena *arena = &cause->arena;
@@ -108,8 +124,8 @@ static void note_index(const Misalignment *misalignment, const Event *sum, Use i
                  arena_format(arena, "this adds %s, which is %d, to the address", name,
                               (int32_t)index.value),
                  arena_format(arena, "scale the index by %u first", size));
-    if (writer && !misalignment->is_of_bytes) {
-        ADD_CAUSE(cause, writer, "%s got that value here", name);
+    if (!misalignment->is_of_bytes) {
+        note_source_of_index(misalignment, index);
     }
 }
 
@@ -146,6 +162,12 @@ static void find_culprit(const Misalignment *misalignment, Use use) {
 static void note_size_of_data(const Misalignment *misalignment, const Symbol *label,
                               DataKind kind) {
     const Event *failure = misalignment->failure;
+    if (label && kind == DATA_TEXT && is_direct_load(&misalignment->cause->trail, failure)) {
+        add_cause(misalignment->cause, 0,
+                  "%s is a string. For its address use la, and for one character use lb",
+                  label->name);
+        return;
+    }
     add_cause(misalignment->cause, 0, "%s holds %s, so use %s here, not %s",
               label ? label->name : "that memory",
               kind == DATA_TEXT ? "characters of one byte each" : "bytes",

@@ -11,6 +11,24 @@ static Instruction instruction_at(const Cause *cause, uint32_t address) {
     return instruction_decode(machine_word(cause->process->machine, address), address);
 }
 
+// Where the call that is running `event` saved its $ra. Sets `is_known` if the whole call is in
+// view.
+static const Event *find_saved_return_address(const Trail *trail, const Event *event,
+                                              bool *is_known) {
+    *is_known = true;
+    for (const Event *save = event; save > trail->events.items;) {
+        if ((--save)->depth < event->depth) {
+            return NULL;
+        }
+        if (save->depth == event->depth && save->instruction.operation == OP_SW &&
+            save->instruction.rt == REGISTER_RA) {
+            return save;
+        }
+    }
+    *is_known = trail->has_beginning;
+    return NULL;
+}
+
 // ---- Returning twice to one call ----
 //
 //     main:   jal  sum         $ra now points to the next line
@@ -41,33 +59,58 @@ static bool has_dead_code_after(const Cause *cause, const Event *jump) {
            !image_is_built_in(cause->image, next);
 }
 
-// Looks between the two returns for a procedure that was entered with no call.
-static bool note_entry_without_call(Cause *cause, const Event *earlier, const Event *latest) {
-    enum { MOST_EXAMINED = 256 };
-    for (const Event *event = latest - 1; event > earlier && latest - event < MOST_EXAMINED;
-         event--) {
-        uint32_t next = event[1].instruction.address;
-        const char *name = name_value(cause, next);
-        if (event->depth != latest->depth || event_is_call(event)) {
+static bool note_running_on(Cause *cause, const Event *event) {
+    uint32_t next = event[1].instruction.address;
+    if (next != event->instruction.address + 4 || event_is_call(event) || !is_called(cause, next)) {
+        return false;
+    }
+    if (event->outcome == OUTCOME_SYSCALL && event->inputs[0] != 10) {
+        ADD_CAUSE(cause, event,
+                  "after this syscall %d, the program runs on into %s with no call. Is an exit or "
+                  "a jr $ra missing?",
+                  (int32_t)event->inputs[0], name_value(cause, next));
+    } else {
+        ADD_CAUSE(cause, event,
+                  "after this line, the program runs on into %s with no call. Is an exit or a jr "
+                  "$ra missing?",
+                  name_value(cause, next));
+    }
+    return true;
+}
+
+// Looks after `since`, in the call that `last` belongs to, for a procedure entered with no call.
+static bool note_entry_without_call(Cause *cause, const Event *since, const Event *last,
+                                    bool may_be_jump) {
+    enum { MOST_EXAMINED = 512 };
+    size_t examined = 0;
+    for (const Event *event = since + 1; event < last && examined < MOST_EXAMINED; event++) {
+        if (event->depth != last->depth) {
             continue;
         }
-        if (event->instruction.operation == OP_J &&
-            (has_dead_code_after(cause, event) || is_called(cause, event->instruction.immediate)) &&
-            earlier_run(&cause->trail, event) < earlier) {
+        examined++;
+        uint32_t target = event->instruction.immediate;
+        if (may_be_jump && event->instruction.operation == OP_J &&
+            (has_dead_code_after(cause, event) || is_called(cause, target))) {
             ADD_CAUSE(cause, event, "j does not set $ra. To call %s, use jal",
-                      name_value(cause, event->instruction.immediate));
+                      name_value(cause, target));
             return true;
         }
-        if (next == event->instruction.address + 4 && is_called(cause, next)) {
-            ADD_CAUSE(
-                cause, event,
-                "after this line the program runs on into %s, with no call. Is an exit or a jr "
-                "$ra missing here?",
-                name);
+        if (note_running_on(cause, event)) {
             return true;
         }
     }
     return false;
+}
+
+void note_missing_return(Cause *cause, const Event *failure) {
+    const Event *first = cause->trail.events.items + cause->trail.first_unbroken;
+    const Event *since = failure;
+    while (since > first && since->depth >= failure->depth) {
+        since--;
+    }
+    if (!is_from_compiler(cause, failure)) {
+        note_entry_without_call(cause, since, failure, false);
+    }
 }
 
 static uint32_t place_of_return_address(const Trail *trail, const Event *jump) {
@@ -75,39 +118,62 @@ static uint32_t place_of_return_address(const Trail *trail, const Event *jump) {
     return writer && class_of(writer) == CLASS_LOAD ? writer->access.address : 0;
 }
 
-bool note_repeated_return(Cause *cause) {
+// The earlier return that has already used the $ra of this one, or NULL.
+static const Event *find_first_return(const Cause *cause, const Event *jump) {
     const Trail *trail = &cause->trail;
-    const Event *first = trail->events.items + trail->first_unbroken;
-    const Event *latest = array_last(&trail->events);
-    while (latest > first && !event_is_return(latest)) {
-        latest--;
-    }
-    uint32_t target = latest->inputs[0];
-    const Event *earlier = latest;
+    uint32_t target = jump->inputs[0];
+    const Event *earlier = jump;
     do {
-        if (earlier == first || (event_is_call(--earlier) && earlier->results[0] == target)) {
-            return false;
+        if (earlier == trail->events.items + trail->first_unbroken ||
+            (event_is_call(--earlier) && earlier->results[0] == target)) {
+            return NULL;
         }
     } while (!event_is_return(earlier) || earlier->inputs[0] != target);
     // The calls of a recursion all return to one place, but each loads a $ra of its own.
-    uint32_t place = place_of_return_address(trail, latest);
-    Instruction call = instruction_at(cause, target - call_length(cause));
-    if ((place && place != place_of_return_address(trail, earlier)) ||
-        is_from_compiler(cause, latest) ||
-        (call.operation != OP_JAL && call.operation != OP_JALR)) {
-        return false;
+    uint32_t place = place_of_return_address(trail, jump);
+    Operation call = instruction_at(cause, target - call_length(cause)).operation;
+    bool is_recursion = place && place != place_of_return_address(trail, earlier);
+    return is_recursion || (call != OP_JAL && call != OP_JALR) ? NULL : earlier;
+}
+
+// Whether the procedure that made the call had put its own $ra on the stack.
+static bool had_saved_return_address(const Trail *trail, const Event *jump) {
+    const Event *call = writer_of(trail, use_of(jump, REGISTER_RA));
+    bool is_known = false;
+    return call && event_is_call(call) && find_saved_return_address(trail, call, &is_known);
+}
+
+static void explain_repeated_return(Cause *cause, const Event *earlier, const Event *jump) {
+    uint32_t target = jump->inputs[0];
+    uint32_t line = image_position(cause->image, target).line;
+    if (note_entry_without_call(cause, earlier, jump, true)) {
+        ADD_CAUSE(cause, jump, "so this jr $ra goes back to line %u again, after an earlier call",
+                  line);
+        return;
     }
-    ADD_CAUSE(
-        cause, latest,
-        "this jr $ra goes back to line %u again, because $ra is still from the call on line %u",
-        image_position(cause->image, target).line, image_position(cause->image, call.address).line);
-    if (!note_entry_without_call(cause, earlier, latest)) {
-        add_cause(
-            cause, call.address,
-            "this call overwrote $ra. Save $ra on the stack before the call, and load it again "
-            "before jr $ra");
+    ADD_CAUSE(cause, jump, "this jr $ra goes back to line %u again, and not to the caller", line);
+    add_cause(cause, target - call_length(cause), "this call overwrote $ra. %s",
+              had_saved_return_address(&cause->trail, jump)
+                  ? "It was saved on the stack, so load it again before jr $ra"
+                  : "Save $ra on the stack before the call, and load it again before jr $ra");
+}
+
+bool note_repeated_return(Cause *cause) {
+    enum { MOST_EXAMINED = 64 };
+    const Event *first = cause->trail.events.items + cause->trail.first_unbroken;
+    size_t examined = 0;
+    for (const Event *jump = array_last(&cause->trail.events);
+         jump > first && examined < MOST_EXAMINED; jump--) {
+        const Event *earlier = event_is_return(jump) && !is_from_compiler(cause, jump)
+                                   ? find_first_return(cause, jump)
+                                   : NULL;
+        if (earlier) {
+            explain_repeated_return(cause, earlier, jump);
+            return true;
+        }
+        examined += event_is_return(jump);
     }
-    return true;
+    return false;
 }
 
 // ---- A frame that is not popped ----
@@ -148,24 +214,6 @@ bool note_unbalanced_return(Cause *cause, const Event *since, int direction) {
 }
 
 // ---- A $ra that is no address of code ----
-
-// Where the call that is running `load` saved its $ra. Sets `is_known` if the whole call is in
-// view.
-static const Event *find_saved_return_address(const Trail *trail, const Event *load,
-                                              bool *is_known) {
-    *is_known = true;
-    for (const Event *event = load; event > trail->events.items;) {
-        if ((--event)->depth < load->depth) {
-            return NULL;
-        }
-        if (event->depth == load->depth && event->instruction.operation == OP_SW &&
-            event->instruction.rt == REGISTER_RA) {
-            return event;
-        }
-    }
-    *is_known = trail->has_beginning;
-    return NULL;
-}
 
 static void note_moved_stack(Cause *cause, const Event *save, const Event *load) {
     int32_t moved = (int32_t)(load->stack_pointer - save->stack_pointer);

@@ -3,8 +3,35 @@
 #include "diagnose/cause.h"
 #include "hilo/program.h"
 
+static bool is_same_line(Position a, Position b) {
+    return a.file && b.file && a.line == b.line && strcmp(a.file, b.file) == 0;
+}
+
+// All of a macro belongs to the line that used it. Where that line is the one that failed, the
+// macro's own line says more.
+static Position position_for_note(const Cause *cause, uint32_t address) {
+    const Object *image = cause->image;
+    Position outer = image_position(image, address);
+    if (!is_same_line(outer, image_position(image, cause->process->machine->processor.pc))) {
+        return outer;
+    }
+    const Section *section = image_section_at(image, address);
+    const Line *inner = NULL;
+    for (size_t i = 0; i < section->expanded_lines.count; i++) {
+        const Line *line = &section->expanded_lines.items[i];
+        if (line->offset <= address - section->address &&
+            (!inner || line->offset >= inner->offset)) {
+            inner = line;
+        }
+    }
+    if (inner && is_same_line(outer, section_position(image, section, inner->offset))) {
+        return (Position){.file = image->files.items[inner->file], .line = inner->line};
+    }
+    return outer;
+}
+
 void add_cause(Cause *cause, uint32_t address, const char *format, ...) {
-    Position position = address ? image_position(cause->image, address) : (Position){0};
+    Position position = address ? position_for_note(cause, address) : (Position){0};
     if (address && (!position.file || find_library_file(position.file))) {
         return;
     }
@@ -12,6 +39,23 @@ void add_cause(Cause *cause, uint32_t address, const char *format, ...) {
     va_start(arguments, format);
     array_push(&cause->notes, (Note){position, arena_vformat(&cause->arena, format, arguments)});
     va_end(arguments);
+}
+
+// A line is quoted only if it is not the one just above.
+void report_cause(const Cause *cause, Diagnostics *diagnostics) {
+    if (diagnostics->dropping) {
+        return;
+    }
+    Position quoted = array_last(&diagnostics->list)->position;
+    for (size_t i = 0; i < cause->notes.count; i++) {
+        Note note = cause->notes.items[i];
+        if (!note.position.file || is_same_line(note.position, quoted)) {
+            report_note(diagnostics, "%s", note.text);
+        } else {
+            report_note_at(diagnostics, note.position, "%s", note.text);
+            quoted = note.position;
+        }
+    }
 }
 
 uint32_t event_line(const Cause *cause, const Event *event) {
@@ -47,6 +91,15 @@ const char *name_value(Cause *cause, uint32_t value) {
     return copy;
 }
 
+const char *name_place(Cause *cause, const Event *access) {
+    Instruction instruction = access->instruction;
+    if (instruction.rs != REGISTER_SP && instruction.rs != REGISTER_FP) {
+        return name_value(cause, access->access.address);
+    }
+    return arena_format(&cause->arena, "%d(%s)", (int32_t)instruction.immediate,
+                        register_name(instruction.rs));
+}
+
 const char *size_text(Cause *cause, uint32_t count) {
     return arena_format(&cause->arena, "%u byte%s", count, count == 1 ? "" : "s");
 }
@@ -72,11 +125,12 @@ static bool note_reversed_move(Cause *cause, Use use, const Event *since) {
     } while (copied_register(move) != use.number);
     Register target = move->registers.writes[0];
     const Event *lost = target ? latest_writer(trail, move, target) : NULL;
-    if (!lost || lost < first || lost->depth < move->depth ||
-        result_in(lost, target) == use.value) {
+    if (!lost || lost < first || result_in(lost, target) == use.value) {
         return false;
     }
-    for (const Event *event = lost + 1; event < move; event++) {
+    // Nobody means to put a register that was never set in place of an address.
+    bool is_plain = !since && points_to_memory(cause, result_in(lost, target));
+    for (const Event *event = lost + 1; event < move && !is_plain; event++) {
         if (event_reads(event, target)) {
             return false;
         }
@@ -96,11 +150,13 @@ static void note_unset(Cause *cause, Origin origin) {
         latest_writer(trail, origin.use.event, origin.use.number)) {
         return;
     }
-    if (origin.move) {
-        ADD_CAUSE(cause, origin.use.event,
-                  "this copies %s, which no instruction has set, so it is still 0", name);
+    const Event *user = origin.use.event;
+    if (copied_register(user) != REGISTER_NONE) {
+        ADD_CAUSE(cause, user, "this copies %s, which no instruction has set, so it is still 0",
+                  name);
     } else {
-        ADD_CAUSE(cause, origin.use.event, "no instruction has set %s, so it is still 0", name);
+        add_cause(cause, user->is_store ? 0 : user->instruction.address,
+                  "no instruction has set %s, so it is still 0", name);
     }
     note_reversed_move(cause, origin.use, NULL);
 }
@@ -120,7 +176,7 @@ void note_origin(Cause *cause, Use use) {
         ADD_CAUSE(cause, writer, "this syscall put its result, %s, in %s", value, name);
     } else if (class_of(writer) == CLASS_LOAD) {
         ADD_CAUSE(cause, writer, "this loaded %s with %s, from %s", name, value,
-                  name_value(cause, writer->access.address));
+                  name_place(cause, writer));
     } else {
         ADD_CAUSE(cause, writer, "this set %s to %s", name, value);
     }

@@ -73,7 +73,7 @@ static void note_printed_number(Cause *cause, Use service, Use pointer, Origin o
                   cure);
     }
     if (!chooser || !is_byte) {
-        note_origin(cause, pointer);
+        note_origin(cause, origin.use);
     }
 }
 
@@ -92,12 +92,20 @@ static bool is_number_to_print(const Cause *cause, Use pointer, const Event *wri
            pointer.value < LARGEST_LIKELY;
 }
 
+// Then it is the right service.
+static bool has_printed_string(const Cause *cause, const Event *failure) {
+    const Event *earlier = earlier_run(&cause->trail, failure);
+    return earlier && earlier->inputs[0] == PRINT_STRING;
+}
+
 static void trace_bad_pointer(Cause *cause, Use service) {
-    bool is_transfer = service.value == READ_FILE || service.value == WRITE_FILE;
-    Use pointer = argument(cause, service.event, is_transfer ? REGISTER_A1 : REGISTER_A0);
-    if (pointer.value != cause->process->machine->exception.address ||
-        points_to_memory(cause, pointer.value) || note_service_not_chosen(cause, service) ||
-        note_clobbering_call(cause, pointer)) {
+    uint32_t address = cause->process->machine->exception.address;
+    Use pointer = argument(cause, service.event, REGISTER_A0);
+    if (service.value == READ_FILE || service.value == WRITE_FILE || pointer.value != address) {
+        pointer = argument(cause, service.event, REGISTER_A1);
+    }
+    if (note_service_not_chosen(cause, service) || pointer.value != address ||
+        points_to_memory(cause, address) || note_clobbering_call(cause, pointer)) {
         return;
     }
     Origin origin = find_origin(&cause->trail, pointer);
@@ -109,7 +117,8 @@ static void trace_bad_pointer(Cause *cause, Use service) {
             cause, writer,
             "%s still holds %d from this line, for an earlier syscall. Give %s an address with la",
             name, (int32_t)pointer.value, name);
-    } else if (service.value == PRINT_STRING && is_number_to_print(cause, pointer, origin.writer)) {
+    } else if (service.value == PRINT_STRING && !has_printed_string(cause, service.event) &&
+               is_number_to_print(cause, pointer, origin.writer)) {
         note_printed_number(cause, service, pointer, origin);
     } else {
         trace_bad_address(cause, pointer);

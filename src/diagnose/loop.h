@@ -12,8 +12,9 @@ typedef struct {
     const Event *first, *runs[RUNS_COMPARED]; // The latest comes first.
     size_t count;
     bool was_taken, was_not_taken;
-    bool varies; // It has not always had the same inputs and results.
-    unsigned visit;
+    bool varies;    // It has not always had the same inputs and results.
+    unsigned visit; // These two keep a search from going round in a circle.
+    bool is_being_examined;
 } Site;
 
 // What lies down the way that a branch has never gone, until that way joins the loop again.
@@ -38,7 +39,8 @@ typedef struct {
     size_t unchanged_count;
     const Event *load;          // Of a variable or a device that nothing writes.
     const Event *step, *undoer; // A counter moves, but is put back.
-    const Event *empty_read;    // A syscall, after the end of the input.
+    const Event *fixed_point; // It works a value out from the one before, and gets the same again.
+    const Event *empty_read;  // A syscall, after the end of the input.
 } Stuck;
 
 typedef struct {

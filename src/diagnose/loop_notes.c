@@ -1,6 +1,7 @@
 // Says why a loop or a recursion has not ended.
 
 #include "diagnose/loop.h"
+#include "hilo/link.h"
 
 static bool is_recursive(const Loop *loop) {
     return event_is_call(loop->closing) && loop->end[-1].stack_pointer < loop->first->stack_pointer;
@@ -121,8 +122,8 @@ static bool note_stuck_test(const Loop *loop, const ExitTest *test, uint32_t ski
     const Event *load = stuck->load;
     bool is_waiting =
         load && (load->access.address >= DEVICE_BASE || cause->process->machine->exception_vector);
-    if (!stuck->empty_read && !stuck->step && !is_waiting && stuck->unchanged_count &&
-        !(load && event_writes(load, test->operands[0].number))) {
+    if (!stuck->empty_read && !stuck->step && !stuck->fixed_point && !is_waiting &&
+        stuck->unchanged_count && !(load && event_writes(load, test->operands[0].number))) {
         note_unchanged(loop, test, skipped);
         return true;
     }
@@ -132,12 +133,16 @@ static bool note_stuck_test(const Loop *loop, const ExitTest *test, uint32_t ski
                   "the input has ended, so this syscall reads nothing new");
     } else if (stuck->step) {
         note_undone_step(loop, stuck);
+    } else if (stuck->fixed_point) {
+        ADD_CAUSE(cause, stuck->fixed_point, "this gives %s the same value, %s, every time",
+                  register_name(stuck->fixed_point->registers.writes[0]),
+                  name_value(cause, stuck->fixed_point->results[0]));
     } else if (load && load->access.address >= DEVICE_BASE) {
         ADD_CAUSE(cause, load, "it is waiting for the device at 0x%08x%s", load->access.address,
                   load->access.address < DEVICE_BASE + 8 ? ", the keyboard" : "");
     } else if (load) {
         ADD_CAUSE(cause, load, "this loads %s each time, and nothing in the %s stores there",
-                  name_value(cause, load->access.address), noun(loop));
+                  name_place(cause, load), noun(loop));
     }
     return !is_waiting;
 }
@@ -150,12 +155,35 @@ static bool tests_equality(const ExitTest *test) {
            test->operands[test->counter].event == test->site->runs[0];
 }
 
+// A program may use such memory, but has not asked for it.
+static bool is_undeclared(const Cause *cause, uint32_t address) {
+    const Process *process = cause->process;
+    bool is_in_heap = address >= process->state.heap_start && address < process->state.heap_end;
+    return !is_in_heap && !process_has_own_runtime(process) && address >= DEFAULT_LAYOUT.data &&
+           address < process->stack_start && !image_section_at(cause->image, address);
+}
+
+static void note_unsteady_operand(const Loop *loop, Use operand) {
+    Cause *cause = loop->cause;
+    const Event *load = operand.event ? find_origin(&cause->trail, operand).writer : NULL;
+    if (operand.event && strncmp(mnemonic_of(operand.event), "c.eq.", strlen("c.eq.")) == 0) {
+        ADD_CAUSE(cause, operand.event,
+                  "sums of floats are rounded, so these may never be exactly equal. Compare with "
+                  "c.lt or c.le");
+    } else if (load && class_of(load) == CLASS_LOAD && is_undeclared(cause, load->access.address)) {
+        ADD_CAUSE(cause, load,
+                  "this loads it from 0x%08x, which is past the end of the program's data",
+                  load->access.address);
+    }
+}
+
 static bool note_moving_test(const Loop *loop, const ExitTest *test) {
     Cause *cause = loop->cause;
     note_operands(loop, test);
     Use counter = test->operands[test->counter];
     Use bound = test->operands[!test->counter];
     if (!test->step) {
+        note_unsteady_operand(loop, test->operands[0]);
         return false;
     }
     if (test->operand_count == 2 && !points_to_memory(cause, counter.value) &&
@@ -180,12 +208,26 @@ static bool note_moving_test(const Loop *loop, const ExitTest *test) {
 
 // ---- The whole loop ----
 
+static bool has_own_test(const Loop *loop) {
+    for (size_t i = 0; i < loop->tests.count; i++) {
+        if (loop->tests.items[i].site->runs[0]->depth <= loop->closing->depth) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A loop that may only be slow is judged by its most hopeful test, and one that has already gone
 // wrong by its least.
 static const ExitTest *choose_test(const Loop *loop, LoopQuestion question) {
     const ExitTest *chosen = NULL;
     for (size_t i = 0; i < loop->tests.count; i++) {
         const ExitTest *test = &loop->tests.items[i];
+        // A procedure that the loop calls may exit on an error, but that is not how the loop ends.
+        if (test->trend == TREND_VARIES && !is_recursive(loop) &&
+            test->site->runs[0]->depth > loop->closing->depth && has_own_test(loop)) {
+            continue;
+        }
         if (!chosen || (question == LOOP_WENT_TOO_FAR ? test->trend < chosen->trend
                                                       : test->trend > chosen->trend)) {
             chosen = test;
@@ -215,11 +257,30 @@ static bool describe_loop(Loop *loop, LoopQuestion question) {
                                       : note_moving_test(loop, &inner);
 }
 
+// With no loop to name, the time may be going into calls that do return.
+static void note_branching_recursion(const Loop *loop) {
+    for (size_t i = 0; i < loop->sites.count; i++) {
+        const Event *call = loop->sites.items[i].runs[0];
+        const Event *outer = event_is_call(call) && call->depth
+                                 ? latest_call(&loop->cause->trail, call, call->depth - 1)
+                                 : NULL;
+        if (outer && call_target(outer) == call_target(call)) {
+            ADD_CAUSE(loop->cause, call,
+                      "the recursion of %s does reach its base case, but it makes very many calls",
+                      name_value(loop->cause, call_target(call)));
+            return;
+        }
+    }
+}
+
 bool note_loop(Cause *cause, const Event *first, LoopQuestion question) {
     size_t count = cause->notes.count;
     Loop loop;
     loop_find(&loop, cause, first);
     bool is_mistake = loop.closing && describe_loop(&loop, question);
+    if (!loop.closing && question == LOOP_MAY_BE_SLOW) {
+        note_branching_recursion(&loop);
+    }
     // A loop with no test at all may be meant to go on until its input ends.
     if (question == LOOP_IF_ENDLESS && (!is_mistake || loop.tests.count == 0)) {
         cause->notes.count = count;

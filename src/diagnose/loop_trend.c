@@ -77,30 +77,47 @@ static void add_unchanged(Stuck *stuck, Use use) {
     }
 }
 
-// Looks, in the turn of the loop that led to `use`, for a step and a write that makes it useless.
-static void find_undone_step(const Loop *loop, Use use, Stuck *stuck) {
-    const Event *step = NULL;
-    const Event *undoer = NULL;
-    const Event *start = earlier_run(&loop->cause->trail, use.event);
-    for (const Event *event = start; event && event < use.event; event++) {
-        if (!event_writes(event, use.number) || use.number == REGISTER_AT) {
-            continue;
-        }
-        bool is_in_call = event->depth > use.event->depth;
-        if (!is_in_call && adds_immediate(event) && event_reads(event, use.number)) {
-            step = event;
-        } else if (!undoer &&
-                   (is_in_call ? event->instruction.rs != REGISTER_SP
-                               : class_of(event) != CLASS_LOAD) &&
-                   !event_reads(event, use.number)) {
-            undoer = event;
+static bool is_step_of(const Event *event, Register number) {
+    return event && adds_immediate(event) && event->instruction.rs == number;
+}
+
+static bool is_read_between(const Event *writer, const Event *end, Register number) {
+    for (const Event *event = writer + 1; event < end; event++) {
+        if (event_reads(event, number)) {
+            return true;
         }
     }
-    if (step && undoer && !stuck->step &&
-        (undoer->depth > step->depth || sets_constant(&loop->cause->trail, undoer))) {
+    return false;
+}
+
+// Looks for a counter that takes a step, but is put back to one value before the next.
+static bool find_undone_step(const Loop *loop, Use use, Stuck *stuck) {
+    const Trail *trail = &loop->cause->trail;
+    const Event *step = NULL;
+    const Event *undoer = latest_writer(trail, use.event, use.number);
+    for (; is_step_of(undoer, use.number); undoer = latest_writer(trail, undoer, use.number)) {
+        if (!step && undoer->depth == use.event->depth) {
+            step = undoer;
+        }
+    }
+    if (!undoer || undoer < loop->first || use.number == REGISTER_AT ||
+        loop_site(loop, undoer->instruction.address)->count == 1) {
+        return false;
+    }
+    if (!step) { // It may come after the test, and so have had no use at all.
+        step = latest_writer(trail, undoer, use.number);
+        if (!is_step_of(step, use.number) || step->depth != use.event->depth ||
+            is_read_between(step, undoer, use.number)) {
+            return false;
+        }
+    }
+    bool is_in_call = undoer->depth > step->depth && undoer->instruction.rs != REGISTER_SP;
+    bool is_reset = sets_constant(trail, undoer) || copied_register(undoer) != REGISTER_NONE;
+    if (!stuck->step && (is_in_call || is_reset)) {
         stuck->step = step;
         stuck->undoer = undoer;
     }
+    return stuck->step == step;
 }
 
 static bool is_stuck(Loop *loop, Use use, Stuck *stuck);
@@ -148,24 +165,28 @@ static bool is_stuck(Loop *loop, Use use, Stuck *stuck) {
         return false;
     }
     if (site->visit == loop->visit) {
+        if (site->is_being_examined && class_of(writer) != CLASS_LOAD) {
+            stuck->fixed_point = writer;
+        }
         return true;
     }
     site->visit = loop->visit;
     find_undone_step(loop, use, stuck);
-    return class_of(writer) == CLASS_LOAD ? load_is_stuck(loop, writer, stuck)
-                                          : inputs_are_stuck(loop, writer, stuck);
+    site->is_being_examined = true;
+    bool is_writer_stuck = class_of(writer) == CLASS_LOAD ? load_is_stuck(loop, writer, stuck)
+                                                          : inputs_are_stuck(loop, writer, stuck);
+    site->is_being_examined = false;
+    return is_writer_stuck;
 }
 
-// A loop inside a call may count the register up, and still leave the same value in it every time.
-static bool is_reset_by_call(const Loop *loop, const ExitTest runs[RUNS_COMPARED], size_t index,
-                             Stuck *stuck) {
-    Use use = runs[0].operands[index];
+// An inner loop may count the register up, and still leave the same value in it every time.
+static bool is_reset_inside(const Loop *loop, ExitTest *test, Use use) {
     Stuck found = {0};
-    find_undone_step(loop, use, &found);
-    if (!found.step || found.undoer->depth <= found.step->depth || runs[0].site->varies) {
+    if (loop_site(loop, use.event->instruction.address)->varies ||
+        !find_undone_step(loop, use, &found)) {
         return false;
     }
-    *stuck = found;
+    test->stuck = found;
     return true;
 }
 
@@ -193,7 +214,7 @@ ExitTest examine_test(Loop *loop, const Site *site) {
     loop->visit++;
     for (size_t i = 0; i < test.operand_count && test.trend == TREND_STUCK; i++) {
         if (!is_stuck(loop, test.operands[i], &test.stuck) &&
-            !is_reset_by_call(loop, runs, i, &test.stuck)) {
+            !is_reset_inside(loop, &test, test.operands[i])) {
             test.trend = TREND_VARIES;
         }
     }

@@ -150,7 +150,7 @@ values: .word 1, 2, 3
 main:   la   $s0, values
 next:   add  $t2, $s0, $t0      #> adds \$t0, which is 1.*scale the index by 4
         lw   $t1, 0($t2)        #! multiple of 4
-        addi $t0, $t0, 1        #> \$t0 got that value here
+        addi $t0, $t0, 1        #> \$t0 became 1 here
         j    next
 # ---- an index that is scaled too little
         .data

@@ -12,7 +12,7 @@ main:   addi $sp, $sp, -8
 work:   jr   $ra
 # ---- main has no exit
 main:   jal  work
-        addi $t0, $t0, 1        #> runs on into work, with no call
+        addi $t0, $t0, 1        #> runs on into work with no call
 work:   addi $t1, $t1, 1        #? steps
         jr   $ra                #> goes back to line 2 again
 # ---- j for jal
