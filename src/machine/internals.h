@@ -4,7 +4,7 @@
 #ifndef HILO_MACHINE_INTERNALS_H
 #define HILO_MACHINE_INTERNALS_H
 
-#include "hilo/machine.h"
+#include "hilo/mix.h"
 #include "machine/memory.h"
 
 // Something that runs instructions exactly as machine_interpret does.
@@ -12,8 +12,14 @@ typedef struct {
     Stop (*run)(void *context, Machine *machine, uint64_t budget);
     void (*reset)(void *context); // Called by machine_reset,
     void (*free)(void *context);  // and by machine_free.
+    void (*add_to_mix)(void *context); // What it has run since it was last asked.
     void *context;
 } Engine;
+
+typedef struct {
+    Observer observer;
+    Mix mix;
+} MixCounter;
 
 // One block holds both parts, so the host reaches any field from one pointer with one instruction.
 typedef struct {
@@ -21,6 +27,7 @@ typedef struct {
     Memory memory;
     Engine engine; // Used instead of the interpreter while there is no observer or breakpoint.
     Observer *observers;
+    MixCounter *mix_counter; // Or NULL. It is one of the observers, but the engine can do its work.
     Array(uint32_t) breakpoints;
 
     // The interpreter's own.

@@ -17,6 +17,7 @@ void machine_reset(Machine *machine) {
     Internals *inside = internals(machine);
     memory_clear(&inside->memory);
     array_free(&inside->breakpoints);
+    free(inside->mix_counter);
     *inside = (Internals){
         .machine.memory = &inside->memory, .memory = inside->memory, .engine = inside->engine};
     if (inside->engine.reset) {
@@ -31,6 +32,7 @@ void machine_free(Machine *machine) {
         inside->engine.free(inside->engine.context);
     }
     array_free(&inside->breakpoints);
+    free(inside->mix_counter);
     free(inside);
 }
 
@@ -76,7 +78,9 @@ static Stop run_engine(Machine *machine, uint64_t budget) {
     if (machine->follows_every_return) {
         return interpret_following_returns(machine, budget);
     }
-    if (inside->engine.run && !inside->observers && inside->breakpoints.count == 0) {
+    const Observer *first = inside->observers;
+    bool needs_each_step = first && (first != (Observer *)inside->mix_counter || first->next);
+    if (inside->engine.run && !needs_each_step && inside->breakpoints.count == 0) {
         return inside->engine.run(inside->engine.context, machine, budget);
     }
     return machine_interpret(machine, budget);

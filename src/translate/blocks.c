@@ -145,6 +145,7 @@ static void write_exits(Compiler *compiler) {
         if (i == 0 ||
             memcmp(&exit->resume_point, &exit[-1].resume_point, sizeof(ResumePoint)) != 0) {
             start = x86_here(CODE);
+            tally_refund(compiler, exit->resume_point.block_end, exit->resume_point.refund);
             x86_move(CODE, EAX, constant(exit->resume_point.address));
             x86_arithmetic(CODE, WIDE | ADD, in_register(BUDGET),
                            constant(exit->resume_point.refund));
@@ -200,7 +201,8 @@ static bool translate_block(Compiler *compiler, const Block *block, uint32_t *ad
         block->instructions[i]->is_translated = true;
     }
     compiler->known = (BlockFacts){.zero_bits[REGISTER_ZERO] = UINT8_MAX};
-    compiler->resume_point = (ResumePoint){*address, block->length};
+    compiler->resume_point = (ResumePoint){.address = *address, .refund = block->length};
+    tally_block(compiler, block->instructions, block->length);
     x86_arithmetic(CODE, WIDE | SUBTRACT, in_register(BUDGET), constant(block->length));
     leave_if(compiler, IF_BELOW);
 
@@ -271,6 +273,8 @@ void forget_all_code(Compiler *compiler) {
     for (size_t i = 0; i < compiler->blocks.count; i++) {
         *entry_for(compiler, compiler->blocks.items[i]) = 0;
     }
+    add_tallies_to_mix(compiler);
+    compiler->tallies.count = compiler->tallied.count = 0;
     compiler->blocks.count = 0;
     compiler->space.fault_sites.count = 0;
     compiler->instruction_count = 0;
@@ -283,5 +287,7 @@ void compiler_free(Compiler *compiler) {
     array_free(&compiler->blocks);
     array_free(&compiler->exits);
     array_free(&compiler->links);
+    array_free(&compiler->tallies);
+    array_free(&compiler->tallied);
     buffer_free(&compiler->code.bytes);
 }

@@ -129,6 +129,7 @@ static void translate_conditional(Compiler *compiler, const Instruction *instruc
     jump_to_block(compiler, ALWAYS, instruction->immediate);
     x86_aim(CODE, not_taken, x86_here(CODE));
     x86_arithmetic(CODE, WIDE | ADD, in_register(BUDGET), constant(1)); // For the skipped slot.
+    tally_refund(compiler, compiler->resume_point.block_end, 1);
 }
 
 // ---- Calls and returns ----

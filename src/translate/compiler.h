@@ -44,7 +44,16 @@ typedef struct {
 typedef struct {
     uint32_t address;
     uint32_t refund; // How many of the block's instructions, all paid for, have not run.
+    uint32_t block_end; // In `tallied`, if the mix is being counted.
 } ResumePoint;
+
+// How often the `length` operations before `end` in `tallied` have been counted, or taken back.
+typedef struct Tally {
+    uint64_t count;
+    uint32_t end;
+    uint16_t length;
+    bool is_refund;
+} Tally;
 
 typedef struct {
     uint32_t site;
@@ -77,6 +86,8 @@ typedef struct {
     Addresses blocks;
     uint64_t instruction_count;
     bool has_floats;
+    Array(Tally) tallies;
+    Array(uint16_t) tallied; // The Operations of each block, while the mix is being counted.
 
     // About the batch of blocks in hand,
     Emitter code;
@@ -132,6 +143,13 @@ void leave_if(Compiler *compiler, Condition condition);
 // The host instruction that comes next may fault.
 void leave_on_fault(Compiler *compiler);
 void jump_to_block(Compiler *compiler, Condition condition, uint32_t address);
+
+// ---- tallies.c ----
+
+// These two write nothing unless the machine counts its mix. They use RAX and the host's flags.
+void tally_block(Compiler *compiler, Decoded *const *instructions, unsigned length);
+void tally_refund(Compiler *compiler, uint32_t block_end, unsigned refund);
+void add_tallies_to_mix(Compiler *compiler);
 
 // ---- gateway.c ----
 

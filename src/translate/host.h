@@ -23,6 +23,7 @@ typedef struct Frame {
     uint32_t *entries;
     uint8_t *code;
     uint64_t budget;
+    struct Tally *tallies;
     uint64_t stack, stack_limit; // The host's, with no guest call open and with too many.
     uint32_t float_operation;    // The latest Operation that sets the FPU's cause, or OP_INVALID,
     uint64_t float_operands[3];  // and its fs, ft and fr.

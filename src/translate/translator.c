@@ -308,6 +308,10 @@ static void reset(void *context) {
     memset(translator->weights, 0, sizeof translator->weights);
 }
 
+static void add_to_mix(void *context) {
+    add_tallies_to_mix(&((Translator *)context)->compiler);
+}
+
 static void release(void *context) {
     Translator *translator = context;
     compiler_free(&translator->compiler);
@@ -322,7 +326,7 @@ bool translator_attach(Machine *machine, bool eagerly) {
     translator->schedule = eagerly ? &EAGERLY : &WHEN_HOT;
     reset(translator);
     internals(machine)->engine =
-        (Engine){.run = run, .reset = reset, .free = release, .context = translator};
+        (Engine){.run = run, .reset = reset, .free = release, .add_to_mix = add_to_mix, .context = translator};
     memory_set_code_watcher(machine->memory, (CodeWatcher){code_changed, translator});
     return true;
 }
