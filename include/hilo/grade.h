@@ -4,6 +4,7 @@
 #ifndef HILO_GRADE_H
 #define HILO_GRADE_H
 
+#include "hilo/mix.h"
 #include "hilo/session.h"
 
 // ---- Suites ----
@@ -27,6 +28,7 @@ typedef struct {
     Array(Test) tests;
     double points;
 
+    const struct Node *document;
     Array(struct Build *) builds;
     Map program_names; // Every file that a `program` names.
     Map passed_labels; // The labels of `data` that some test passes to the program.
@@ -34,10 +36,18 @@ typedef struct {
     Arena arena;
 } Suite;
 
-// Assembles the teacher's own files too, which come from `sources`. Returns NULL after reporting
-// every mistake.
-Suite *suite_read(Source *file, Sources *sources, Diagnostics *diagnostics);
+// The names in a folder, whose path is empty or ends with a slash. They belong to `arena`.
+typedef Names FolderLister(Sources *sources, const char *folder, Arena *arena);
+
+// Assembles the teacher's own files too, which come from `sources`, and runs the reference on every
+// test. Returns NULL after reporting every mistake. With no lister, every folder is empty.
+Suite *suite_read(Source *file, Sources *sources, FolderLister *list_folder,
+                  Diagnostics *diagnostics);
 void suite_free(Suite *suite); // Takes NULL.
+
+// Writes a suite that gives the same marks, but has every random input and every result of the
+// reference written out, and the text of each {file: NAME} and each pair. It names no reference.
+void suite_write(Buffer *out, const Suite *suite, bool with_hidden_tests);
 
 // ---- The keys of a suite ----
 
@@ -49,8 +59,12 @@ typedef enum {
     MAP_BUDGET = 1 << 3,
     MAP_TIMING = 1 << 4,
     MAP_DIAGNOSTIC = 1 << 5, // A fault or a finding.
-    MAP_CHECK = 1 << 6
+    MAP_CHECK = 1 << 6,
+    MAP_CASE = 1 << 7,
+    MAP_STEP = 1 << 8
 } SuiteMap;
+
+enum { SUITE_MAP_COUNT = 16 }; // There is room for this many.
 
 typedef struct {
     const char *name;
@@ -78,6 +92,8 @@ typedef struct {
     bool passed;
     bool ran;            // So the debugger has something to show.
     const char *message; // Lines that say why it failed; empty if it passed.
+    const Mix *mix;      // Of all its cases that ran, if the grader counts it and may show it.
+    uint64_t cost;       // Of that mix, if the test has weights; or else NO_LIMIT.
 } Verdict;
 
 typedef enum { LINE_NO_CODE, LINE_MISSED, LINE_REACHED } LineState;
@@ -116,7 +132,7 @@ typedef struct {
 typedef struct {
     Session *session;               // Open. Each test is loaded into it in turn.
     double (*processor_time)(void); // In seconds, from any start. Only a last resort reads it.
-    bool shows_hidden, measures_coverage;
+    bool shows_hidden, measures_coverage, counts_mix;
 } Grader;
 
 // The caller frees the marks, which do not point into the submission.
@@ -132,13 +148,16 @@ void coverage_format(Buffer *out, const Coverage *coverage, Sources *sources);
 // A test that has been linked with a submission.
 typedef struct Trial Trial;
 
-// The caller frees the image, after the trial. Both are NULL after writing why it cannot run.
-Trial *trial_new(const Test *test, const Submission *submission, Object **image, Buffer *problem);
+// The caller frees the image, after the trial. Both are NULL after writing why it cannot run. Of a
+// test with several cases, the trial has the smallest that fails, and it begins at the step that
+// fails, unless `step` is another's number. It writes what it has chosen to `news` too.
+Trial *trial_new(const Test *test, const Submission *submission, size_t step, Object **image,
+                 Buffer *news);
 // How to load it: with these settings, into the test's private world.
-const Settings *test_settings(const Test *test);
+Settings trial_settings(const Trial *trial);
 Host trial_host(Trial *trial);
-// Call it after each load. It makes the test's world new, sets its values and makes its call.
-// Returns false after writing why it cannot.
+// Call it after each load. It makes the test's world new, runs any earlier steps, and then sets
+// the step's values and makes its call. Returns false after writing why it cannot.
 bool trial_begin(Trial *trial, Session *session, Buffer *problem);
 void trial_free(Trial *trial); // Takes NULL.
 

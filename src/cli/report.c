@@ -91,9 +91,31 @@ static json_t *describe_registers(const Machine *machine) {
     return registers;
 }
 
+// The commonest come first.
+json_t *describe_mix(const Mix *mix) {
+    json_t *counts = json_object();
+    Array(uint16_t) order = {0};
+    for (Operation operation = 0; mix && operation < OPERATION_COUNT; operation++) {
+        if (mix->counts[operation]) {
+            size_t place = array_push(&order, operation);
+            for (; place > 0 && mix->counts[order.items[place - 1]] < mix->counts[operation]; place--) {
+                order.items[place] = order.items[place - 1];
+            }
+            order.items[place] = operation;
+        }
+    }
+    for (size_t i = 0; i < order.count; i++) {
+        const char *mnemonic = mix_mnemonic(order.items[i]);
+        json_int_t others = json_integer_value(json_object_get(counts, mnemonic)); // Of that name.
+        json_object_set_new(counts, mnemonic, json_integer(others + (json_int_t)mix->counts[order.items[i]]));
+    }
+    array_free(&order);
+    return counts;
+}
+
 json_t *describe_run(const Run *run, int status) {
     const Process *process = &run->session.process;
-    const Machine *machine = process->machine; // NULL if the program did not build.
+    Machine *machine = process->machine; // NULL if the program did not build.
     const char *stop = !machine || process->state.status == PROCESS_FAULTED ? "fault"
                        : process->state.status == PROCESS_EXITED            ? "exit"
                                                                             : "limit";
@@ -103,10 +125,10 @@ json_t *describe_run(const Run *run, int status) {
     }
     json_t *ending = describe_first_error(&run->ending);
     bool is_fault = strcmp(stop, "fault") == 0;
-    return json_pack("{s:s, s:i, s:s?, s:I, s:I, s:o, s:o, s:o, s:o}", "stop", stop, "status",
+    return json_pack("{s:s, s:i, s:s?, s:I, s:I, s:o, s:o, s:o, s:o, s:o}", "stop", stop, "status",
                      status, "dialect", machine ? dialect_text(process->dialect->name) : NULL,
                      "instructions", (json_int_t)(machine ? machine->processor.instructions : 0),
                      "pc", (json_int_t)(machine ? machine->processor.pc : 0), "registers",
                      describe_registers(machine), "fault", is_fault ? ending : json_null(), "limit",
-                     is_fault ? json_null() : ending, "findings", findings);
+                     is_fault ? json_null() : ending, "findings", findings, "mix", describe_mix(machine ? machine_mix(machine) : NULL));
 }

@@ -6,6 +6,7 @@
 
 #include "cli/program.h"
 #include "cli/real_host.h"
+#include "hilo/mix.h"
 
 #include <jansson.h>
 
@@ -52,6 +53,7 @@ json_t *json_slice_text(Slice text);             // The same, and it may hold NU
 bool save_json(const char *path, json_t *value); // Frees the value.
 bool print_json(json_t *value);                  // Likewise.
 json_t *describe_diagnostic(const Diagnostic *diagnostic);
+json_t *describe_mix(const Mix *mix); // Takes NULL.
 json_t *describe_run(const Run *run, int status);
 
 #endif

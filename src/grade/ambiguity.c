@@ -8,24 +8,11 @@ typedef struct {
     const Symbol *symbol;
 } Definition;
 
-static void add_place_labels(Map *names, const PlaceValues *places) {
-    for (size_t i = 0; i < places->count; i++) {
-        const PlaceValue *place = &places->items[i];
-        if (place->address.label) {
-            map_set(names, slice_of(place->address.label), 0);
-        }
-        for (size_t j = 0; !place->may_be_label && j < place->values.count; j++) {
-            if (place->values.items[j].label) {
-                map_set(names, slice_of(place->values.items[j].label), 0);
-            }
-        }
-    }
-}
-
 static Map labels_of_test(const TestLink *link) {
     Map names = {0};
-    add_place_labels(&names, &link->plan->set);
-    add_place_labels(&names, &link->plan->expect);
+    for (size_t i = 0; i < link->plan->labels.count; i++) {
+        map_set(&names, slice_of(link->plan->labels.items[i].name), 0);
+    }
     if (link->entry) {
         map_set(&names, slice_of(link->entry), 0);
     } else {

@@ -1,5 +1,5 @@
 // Assembles a submission, once for all the tests that build it alike, and notes the instructions
-// that it uses, for the tests that forbid some.
+// that it uses, for the tests that forbid or require some.
 
 #include "grade/trial.h"
 
@@ -96,41 +96,6 @@ void attempt_assemble(Attempt *attempt, const Build *build, const Submission *su
             note_encoded_uses(attempt, lists[i]->items[j]);
         }
     }
-}
-
-static bool is_reported(const Diagnostics *breaches, Position position) {
-    for (size_t i = 0; i < breaches->list.count; i++) {
-        Position earlier = breaches->list.items[i].position;
-        if (earlier.line == position.line && strcmp(earlier.file, position.file) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool attempt_keeps_rules(const Attempt *attempt, const Plan *plan, Buffer *problem) {
-    Diagnostics breaches = {0};
-    for (size_t i = 0; plan->forbidden.count && i < attempt->uses.count; i++) {
-        const InstructionUse *use = &attempt->uses.items[i];
-        if (is_reported(&breaches, use->position)) {
-            continue;
-        }
-        if (plan_forbids(plan, use->mnemonic)) {
-            report_error(&breaches, use->position,
-                         use->position.column
-                             ? "%s is forbidden in this exercise"
-                             : "this line is assembled as %s, which is forbidden in this exercise",
-                         use->mnemonic);
-        } else if (use->is_pseudo && plan->forbids_pseudoinstructions) {
-            report_error(&breaches, use->position,
-                         "this %s is a pseudoinstruction, and those are forbidden in this exercise",
-                         use->mnemonic);
-        }
-    }
-    diagnostics_format(problem, &breaches, attempt->submission->sources, false);
-    bool keeps_them = breaches.error_count == 0;
-    diagnostics_free(&breaches);
-    return keeps_them;
 }
 
 void attempt_free(Attempt *attempt) {

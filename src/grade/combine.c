@@ -254,8 +254,9 @@ static void divert_replaced_procedures(const Trial *trial) {
     }
 }
 
-static Object *link_parts(const Attempt *attempt, const Plan *plan, BuildOptions options,
+static Object *link_parts(const Attempt *attempt, Trial *trial, BuildOptions options,
                           Feedback *feedback, Diagnostics *diagnostics) {
+    const Plan *plan = trial->plan;
     TestLink link = {.plan = plan, .entry = plan->settings.build.link.entry, .feedback = feedback};
     gather(&link, attempt);
     bool is_settled = settle_labels(&link, diagnostics);
@@ -266,6 +267,13 @@ static Object *link_parts(const Attempt *attempt, const Plan *plan, BuildOptions
         options.link.entry = RETURN_LABEL;
     }
     Object *image = is_settled ? program_link(&link.parts, &options, diagnostics) : NULL;
+    if (is_settled && !image && plan->allows_undefined) {
+        image = link_unfinished(&link, options, trial);
+    }
+    if (image && trial->undefined.count) {
+        trial->unlinked = *diagnostics;
+        *diagnostics = (Diagnostics){0};
+    }
     test_link_free(&link);
     if (image && plan->library.count) {
         add_library_sources(image, attempt->submission->sources);
@@ -290,8 +298,9 @@ static bool is_too_large(const Attempt *attempt, const Plan *plan, Diagnostics *
     return size > plan->settings.load.limits.memory;
 }
 
-static Object *make_image(const Attempt *attempt, const Plan *plan, Feedback *feedback,
+static Object *make_image(const Attempt *attempt, Trial *trial, Feedback *feedback,
                           Diagnostics *diagnostics) {
+    const Plan *plan = trial->plan;
     BuildOptions options = {
         .assembly = plan->build->options,
         .link = plan->settings.build.link,
@@ -302,9 +311,9 @@ static Object *make_image(const Attempt *attempt, const Plan *plan, Feedback *fe
     if (!attempt->is_executable) {
         return is_too_large(attempt, plan, diagnostics)
                    ? NULL
-                   : link_parts(attempt, plan, options, feedback, diagnostics);
+                   : link_parts(attempt, trial, options, feedback, diagnostics);
     }
-    if (plan->call || plan->fixture_text || plan->forbidden.count ||
+    if (plan->call || plan->fixture_text || has_rules(&plan->rules) ||
         plan->build->files.plain.objects.count) {
         report_error(diagnostics, (Position){.file = attempt->files.items[0]->name},
                      "this is a finished executable, but the test needs source or objects");
@@ -329,7 +338,7 @@ bool starts_at_first_instruction(const Trial *trial) {
 
 bool link_test(Trial *trial, const Attempt *attempt, Feedback *feedback, Diagnostics *diagnostics) {
     const Plan *plan = trial->plan;
-    trial->image = make_image(attempt, plan, feedback, diagnostics);
+    trial->image = make_image(attempt, trial, feedback, diagnostics);
     if (!trial->image) {
         return false;
     }

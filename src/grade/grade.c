@@ -50,63 +50,77 @@ static void share_feedback(Marking *marking, const Test *test, const Feedback *f
     }
 }
 
-// Returns whether the program ran.
-static bool run_test(Marking *marking, Attempt *attempt, const Test *test, Coverage *coverage,
-                     Buffer *problems) {
-    const Plan *plan = test->plan;
+void run_test(Trial *trial, const Grader *grader, const Attempt *attempt, TestRun *run) {
+    Buffer *problems = &run->results.problems;
     Diagnostics errors = {0};
-    Feedback feedback = {0};
-    Trial trial = {.plan = plan, .sources = marking->submission->sources};
-    bool ran = link_test(&trial, attempt, &feedback, &errors) && has_labels(&trial, problems) &&
-               trial_run(&trial, marking->grader, coverage, problems);
-    if (ran) {
-        judge_trial(&trial, problems);
-        if (problems->length) { // The linker's warnings may explain it.
-            diagnostics_format(problems, &errors, marking->submission->sources, false);
-        }
-    } else if (!trial.image) {
-        judge_failed_build(plan, &errors, marking->submission->sources, problems);
+    if (!link_test(trial, attempt, &run->feedback, &errors)) {
+        judge_failed_build(trial->plan, &errors, trial->sources, problems);
+    } else if (has_labels(trial, problems) && keeps_rule_on_recursion(trial, attempt, problems)) {
+        run_cases(trial, grader, run->coverage, run->shrinks, &run->results);
     }
-    share_feedback(marking, test, &feedback, problems);
-    feedback_free(&feedback);
-    map_free(&trial.labels);
-    session_unload(marking->grader->session);
-    sandbox_free(&trial.sandbox);
-    diagnostics_free(&trial.findings);
-    object_free(trial.image);
+    if (problems->length && run->results.ran) { // The linker's warnings may explain it.
+        diagnostics_format(problems, &errors, trial->sources, false);
+    }
     diagnostics_free(&errors);
-    return ran;
+}
+
+static void append_hint(Buffer *out, const char *hint) {
+    if (hint) {
+        size_t length = strlen(hint);
+        buffer_format(out, "hint: %.*s\n", (int)(length - (hint[length - 1] == '\n')), hint);
+    }
+}
+
+static void try_test(Marking *marking, const Attempt *attempt, const Test *test, TestRun *run) {
+    Trial trial = {.plan = test->plan, .sources = marking->submission->sources};
+    Buffer *problems = &run->results.problems;
+    run_test(&trial, marking->grader, attempt, run);
+    share_feedback(marking, test, &run->feedback, problems);
+    if (problems->length && run->results.ran) {
+        append_hint(problems, trial.step->number || !trial.test_case->hint ? trial.step->hint : NULL);
+        append_hint(problems, trial.test_case->hint);
+    }
+    trial_end_runs(&trial, marking->grader->session);
+    trial_unlink(&trial);
 }
 
 static Verdict mark_test(Marking *marking, const Test *test) {
+    const Grader *grader = marking->grader;
     const Plan *plan = test->plan;
     Attempt *attempt = attempt_for(marking, plan->build);
-    Buffer problems = {0};
-    Buffer message = {0};
+    Arena *arena = &marking->marks.arena;
+    TestRun run = {0};
+    Buffer *problems = &run.results.problems;
+    Buffer *message = &run.results.account;
     // Whether the submission assembles and keeps the rules is no secret of any test.
     bool is_secret = false;
-    bool ran = false;
     if (attempt->diagnostics.error_count) {
-        judge_failed_build(plan, &attempt->diagnostics, marking->submission->sources, &problems);
-    } else if (attempt_keeps_rules(attempt, plan, &problems)) {
-        is_secret = test->is_hidden && !marking->grader->shows_hidden;
-        bool is_covered = marking->grader->measures_coverage && !is_secret;
-        ran = run_test(marking, attempt, test, is_covered ? &marking->marks.coverage : NULL,
-                       &problems);
+        judge_failed_build(plan, &attempt->diagnostics, marking->submission->sources, problems);
+    } else if (attempt_keeps_rules(attempt, &plan->rules, problems)) {
+        is_secret = test->is_hidden && !grader->shows_hidden;
+        run.shrinks = !is_secret;
+        run.coverage = grader->measures_coverage && !is_secret ? &marking->marks.coverage : NULL;
+        run.results.mix = grader->counts_mix && !is_secret ? arena_allocate(arena, sizeof(Mix)) : NULL;
+        try_test(marking, attempt, test, &run);
     }
-    if (problems.length && is_secret) {
-        buffer_append_text(&message, "this test is hidden, so its details are not shown");
-    } else if (problems.length) {
-        if (ran) {
-            describe_test(&message, plan);
-        }
-        buffer_append(&message, problems.bytes, problems.length - 1); // Less the last newline.
+    if (problems->length && is_secret) {
+        message->length = 0;
+        buffer_append_text(message, "this test is hidden, so its details are not shown");
+    } else if (problems->length) {
+        buffer_append(message, problems->bytes, problems->length - 1); // Less the last newline.
     }
-    Verdict verdict = {problems.length == 0, ran && !is_secret,
-                       arena_copy(&marking->marks.arena, message.bytes, message.length)};
-    buffer_free(&problems);
-    buffer_free(&message);
+    const Mix *mix = run.results.ran ? run.results.mix : NULL;
+    Verdict verdict = {problems->length == 0, run.results.ran && !is_secret,
+                       arena_copy(arena, message->bytes, message->length), mix,
+                       mix && plan->weights ? cost_of(mix, plan->weights) : NO_LIMIT};
+    test_run_free(&run);
     return verdict;
+}
+
+void test_run_free(TestRun *run) {
+    buffer_free(&run->results.problems);
+    buffer_free(&run->results.account);
+    feedback_free(&run->feedback);
 }
 
 Marks grade_submission(const Grader *grader, const Suite *suite, const Submission *submission) {

@@ -5,48 +5,10 @@
 
 #include <inttypes.h>
 
-enum { MOST_DIAGNOSTICS_SHOWN = 5, MOST_DATA_LINES = 6 };
+enum { MOST_DIAGNOSTICS_SHOWN = 5 };
 
-// ---- What the test did ----
-
-static void describe_data(Buffer *out, const char *text) {
-    enum { WIDEST = 100 };
-    size_t shown = 0;
-    bool is_data = false;
-    for (size_t length; *text && shown <= MOST_DATA_LINES; text += length + 1) {
-        length = strcspn(text, "\n");
-        Slice line = {text, length < WIDEST ? length : WIDEST};
-        if (slice_is(line, ".data") || slice_is(line, ".text")) {
-            is_data = slice_is(line, ".data");
-        } else if (is_data && length) {
-            buffer_append_text(out, "  ");
-            buffer_append_printable(out, shown++ < MOST_DATA_LINES ? line : slice_of("..."));
-            buffer_append_text(out, length > WIDEST ? "...\n" : "\n");
-        }
-    }
-}
-
-void describe_test(Buffer *out, const Plan *plan) {
-    buffer_format(out, "%s %s", plan->call ? "called" : "ran",
-                  plan->call ? plan->call : "the program");
-    const char *joint = " with ";
-    for (size_t i = 0; i < plan->set.count; i++, joint = ", ") {
-        buffer_format(out, "%s%s = %s", joint, plan->set.items[i].name, plan->set.items[i].written);
-    }
-    for (size_t i = 0; i < plan->settings.load.arguments.count; i++, joint = ", ") {
-        buffer_format(out, "%s%s", i ? "" : joint, i ? " " : "the arguments ");
-        quote_text(out, slice_of(plan->settings.load.arguments.items[i]));
-    }
-    if (plan->input.length) {
-        buffer_format(out, "%sthe input ", joint);
-        quote_text(out, plan->input);
-        joint = ", ";
-    }
-    for (size_t i = 0; i < plan->stubs.count; i++, joint = ", ") {
-        buffer_format(out, "%sa stub for %s", joint, plan->stubs.items[i]);
-    }
-    buffer_append_byte(out, '\n');
-    describe_data(out, plan->fixture_text ? plan->fixture_text : "");
+static bool is_last_step(const Trial *trial) {
+    return trial->step == array_last(&trial->test_case->steps);
 }
 
 // ---- Faults and findings ----
@@ -115,7 +77,7 @@ void judge_failed_build(const Plan *plan, const Diagnostics *errors, Sources *so
 
 static void judge_findings(const Trial *trial, Buffer *problems) {
     const Plan *plan = trial->plan;
-    for (size_t i = 0; i < plan->findings.count; i++) {
+    for (size_t i = 0; is_last_step(trial) && i < plan->findings.count; i++) {
         if (!any_is_as_expected(&trial->findings, &plan->findings.items[i])) {
             report_missing(problems, "finding", &plan->findings.items[i]);
         }
@@ -125,27 +87,34 @@ static void judge_findings(const Trial *trial, Buffer *problems) {
 
 // ---- How it ended ----
 
-static void explain_ending(const Trial *trial, Diagnostics *ending) {
+// Of a case's steps, only the last that runs anything may end as `fault` or `status` says.
+static bool is_last_action(const Trial *trial) {
+    return trial->step == &trial->test_case->steps.items[trial->test_case->last_action];
+}
+
+static void explain_ending(const Trial *trial, uint64_t status, Diagnostics *ending) {
     const Process *process = trial->process;
-    const Plan *plan = trial->plan;
+    const char *call = trial->step->call;
     if (trial->is_out_of_time) {
         process_report(process, ending, "time",
-                       "the program ran far past its time limit of %g seconds", plan->seconds);
+                       "the program ran far past its time limit of %g seconds", trial->plan->seconds);
     } else if (trial->has_run_on) {
         process_report(process, ending, "output",
                        "the program was stopped here, with far more output than the test expects");
+    } else if (!process_has_ended(process) || report_undefined_label(trial, ending)) {
+        return; // A game may still be running at its time.
     } else if (process->state.status != PROCESS_EXITED) {
         process_explain(process, ending);
-    } else if (plan->call && process->state.ending != ENDING_END_OF_TEXT &&
-               (plan->status == NO_LIMIT || plan->status == 0)) {
+    } else if (call && process->state.ending != ENDING_END_OF_TEXT &&
+               (status == NO_LIMIT || status == 0)) {
         uint32_t syscall = process->machine->processor.pc - 4;
         report_error(ending, image_position(trial->image, syscall),
-                     "the program exited here, but %s must return", plan->call);
+                     "the program exited here, but %s must return", call);
         report_note(ending, "a procedure ends with jr $ra");
-    } else if (plan->call && process->state.ending == ENDING_END_OF_TEXT &&
+    } else if (call && process->state.ending == ENDING_END_OF_TEXT &&
                process->machine->processor.pc != trial->return_address) {
         report_error(ending, (Position){0},
-                     "%s ran past the program's last instruction, and never returned", plan->call);
+                     "%s ran past the program's last instruction, and never returned", call);
         report_note(ending, "a procedure ends with jr $ra");
     }
 }
@@ -157,16 +126,16 @@ static int exit_status(const Trial *trial) {
 
 // Returns whether it ended as the test expects, so that what it left behind means something.
 static bool judge_ending(const Trial *trial, Buffer *problems) {
-    const Plan *plan = trial->plan;
+    const ExpectedDiagnostic *fault = is_last_action(trial) ? trial->plan->fault : NULL;
+    uint64_t status = is_last_action(trial) ? trial->test_case->status : NO_LIMIT;
     Diagnostics ending = {0};
-    explain_ending(trial, &ending);
+    explain_ending(trial, status, &ending);
     bool is_stopped = trial->process->state.status != PROCESS_EXITED;
-    bool is_expected = plan->fault
-                           ? any_is_as_expected(&ending, plan->fault)
-                           : ending.error_count == 0 ||
-                                 (is_stopped && plan->status == (uint64_t)exit_status(trial));
-    if (!is_expected && plan->fault) {
-        report_missing(problems, "fault", plan->fault);
+    bool is_expected = fault ? any_is_as_expected(&ending, fault)
+                             : ending.error_count == 0 ||
+                                   (is_stopped && status == (uint64_t)exit_status(trial));
+    if (!is_expected && fault) {
+        report_missing(problems, "fault", fault);
     }
     if (!is_expected) {
         show_errors(problems, &ending, (ExpectedDiagnostics){0}, trial->sources);
@@ -176,9 +145,11 @@ static bool judge_ending(const Trial *trial, Buffer *problems) {
 }
 
 static void judge_status(const Trial *trial, Buffer *problems) {
-    uint64_t expected = trial->plan->status;
+    uint64_t expected = trial->test_case->status;
     bool has_findings = trial->findings.warning_count && expected == STATUS_FAULT;
-    if (expected != NO_LIMIT && expected != (uint64_t)exit_status(trial) && !has_findings) {
+    if (expected != NO_LIMIT && trial->game.has_reached_deadline && !process_has_ended(trial->process)) {
+        buffer_format(problems, "expected the program to have exited, but it is still running\n");
+    } else if (expected != NO_LIMIT && expected != (uint64_t)exit_status(trial) && !has_findings) {
         buffer_format(problems, "expected the exit status %" PRIu64 ", but it was %d\n", expected,
                       exit_status(trial));
     }
@@ -186,19 +157,20 @@ static void judge_status(const Trial *trial, Buffer *problems) {
 
 // ---- What it left behind ----
 
-static void judge_text(const Trial *trial, const char *what, Slice expected, const Buffer *actual,
+static void judge_text(const Trial *trial, const char *what, Slice expected, Slice actual,
                        Buffer *problems) {
-    if (expected.start && !texts_agree(expected, buffer_slice(actual), trial->plan->whitespace)) {
+    if (expected.start && !texts_agree(expected, actual, trial->plan->whitespace)) {
         buffer_append_text(problems, what);
-        format_difference(problems, expected, buffer_slice(actual), trial->plan->whitespace);
+        format_difference(problems, expected, actual, trial->plan->whitespace);
     }
 }
 
-static void judge_pattern(const Plan *plan, Slice output, Buffer *problems) {
-    PatternResult result = pattern_search(plan->pattern, output);
-    if (result != PATTERN_FOUND) {
-        buffer_append_text(problems, "expected the output to match /");
-        buffer_append_printable(problems, slice_of(plan->pattern_text));
+static void judge_pattern(const TestStep *step, Slice output, Buffer *problems) {
+    PatternResult result = pattern_search(step->pattern, output);
+    if (result != (step->pattern_is_unwanted ? PATTERN_ABSENT : PATTERN_FOUND)) {
+        buffer_format(problems, "expected the output %sto match /",
+                      step->pattern_is_unwanted ? "not " : "");
+        buffer_append_printable(problems, slice_of(step->pattern_text));
         buffer_append_text(problems, "/, but it is ");
         quote_text(problems, output);
         buffer_append_byte(problems, '\n');
@@ -210,18 +182,17 @@ static void judge_pattern(const Plan *plan, Slice output, Buffer *problems) {
 }
 
 static void judge_texts(const Trial *trial, Buffer *problems) {
-    const Plan *plan = trial->plan;
-    const Sandbox *sandbox = &trial->sandbox;
-    judge_text(trial, "the output", plan->output, &sandbox->output, problems);
-    if (plan->pattern) {
-        judge_pattern(plan, buffer_slice(&sandbox->output), problems);
+    const TestStep *step = trial->step;
+    judge_text(trial, "the output", step->output, step_output(trial), problems);
+    if (step->pattern) {
+        judge_pattern(step, step_output(trial), problems);
     }
-    judge_text(trial, "standard error", plan->errors, &sandbox->errors, problems);
-    for (size_t i = 0; i < plan->output_files.count; i++) {
-        const NamedText *expected = &plan->output_files.items[i];
-        const DiskFile *file = disk_find(&sandbox->disk, expected->name);
+    judge_text(trial, "standard error", step->errors, step_errors(trial), problems);
+    for (size_t i = 0; i < step->output_files.count; i++) {
+        const NamedText *expected = &step->output_files.items[i];
+        const DiskFile *file = disk_find(&trial->sandbox.disk, expected->name);
         if (file) {
-            judge_text(trial, expected->name, expected->text, &file->contents, problems);
+            judge_text(trial, expected->name, expected->text, buffer_slice(&file->contents), problems);
         } else {
             buffer_format(problems, "expected a file called %s, but there is none\n",
                           expected->name);
@@ -229,26 +200,35 @@ static void judge_texts(const Trial *trial, Buffer *problems) {
     }
 }
 
+uint32_t colour_at(const Trial *trial, uint32_t column, uint32_t row) {
+    const Bitmap *bitmap = &trial->plan->settings.bitmap;
+    uint32_t address = bitmap->base + 4 * (row * (bitmap->width / bitmap->unit_width) + column);
+    return machine_word(trial->process->machine, address) & 0xffffff;
+}
+
 static void judge_display(const Trial *trial, Buffer *problems) {
-    const Plan *plan = trial->plan;
-    uint32_t columns = plan->settings.bitmap.width / plan->settings.bitmap.unit_width;
     size_t wrong = 0;
-    for (size_t i = 0; i < plan->pixels.count; i++) {
-        Pixel pixel = plan->pixels.items[i];
-        uint32_t address = plan->settings.bitmap.base + 4 * (pixel.row * columns + pixel.column);
-        uint32_t colour = machine_word(trial->process->machine, address) & 0xffffff;
-        if (colour != pixel.colour && wrong++ == 0) {
-            buffer_format(problems,
-                          "expected the display to be 0x%06x at column %u, row %u, but it is "
-                          "0x%06x\n",
-                          pixel.colour, pixel.column, pixel.row, colour);
+    size_t seen = 0;
+    for (size_t i = 0; i < trial->step->pixels.count; i++) {
+        Pixel pixel = trial->step->pixels.items[i];
+        for (uint32_t column = pixel.column; column < pixel.column + pixel.count; column++) {
+            uint32_t colour = colour_at(trial, column, pixel.row);
+            if (colour != pixel.colour && wrong++ == 0) {
+                buffer_format(problems,
+                              "expected the display to be 0x%06x at column %u, row %u, but it is "
+                              "0x%06x\n",
+                              pixel.colour, column, pixel.row, colour);
+            }
         }
+        seen += pixel.count;
     }
     if (wrong > 1) {
         buffer_format(problems, "in all, %zu of the %zu units that the test looks at are wrong\n",
-                      wrong, plan->pixels.count);
+                      wrong, seen);
     }
 }
+
+// ---- What it cost ----
 
 static void judge_budget(const char *what, uint64_t budget, uint64_t used, Buffer *problems) {
     if (used > budget) {
@@ -256,6 +236,50 @@ static void judge_budget(const char *what, uint64_t budget, uint64_t used, Buffe
                       what, budget);
     }
 }
+
+uint64_t cost_of(const Mix *mix, const uint32_t *weights) {
+    uint64_t cost = 0;
+    for (size_t i = 0; i < OPERATION_COUNT; i++) {
+        cost += mix->counts[i] * weights[i];
+    }
+    return cost;
+}
+
+static void judge_cost(const Trial *trial, Buffer *problems) {
+    enum { MOST_NAMED = 3 };
+    const uint32_t *weights = trial->plan->weights;
+    uint64_t cost = cost_of(trial->mix, weights);
+    if (cost <= trial->plan->cost_budget) {
+        return;
+    }
+    buffer_format(problems, "its instructions cost %" PRIu64 ", but its budget is %" PRIu64 "\n", cost,
+                  trial->plan->cost_budget);
+    Mix rest = *trial->mix;
+    for (size_t named = 0; named < MOST_NAMED && cost_of(&rest, weights); named++) {
+        size_t dearest = 0;
+        for (size_t i = 0; i < OPERATION_COUNT; i++) {
+            if (rest.counts[i] * weights[i] > rest.counts[dearest] * weights[dearest]) {
+                dearest = i;
+            }
+        }
+        buffer_format(problems, "%s%s, %" PRIu64 " at %u each", named ? "; " : "most went on ",
+                      mix_mnemonic(dearest), rest.counts[dearest], weights[dearest]);
+        rest.counts[dearest] = 0;
+    }
+    buffer_append_byte(problems, '\n');
+}
+
+static void judge_budgets(const Trial *trial, Buffer *problems) {
+    const Plan *plan = trial->plan;
+    judge_budget("instructions", plan->instruction_budget,
+                 trial->process->machine->processor.instructions, problems);
+    judge_budget("cycles", plan->cycle_budget, trial->cycles, problems);
+    if (plan->cost_budget != NO_LIMIT) {
+        judge_cost(trial, problems);
+    }
+}
+
+// ---- The verdict ----
 
 // Findings of the kinds that do not count.
 static void add_hints(const Trial *trial, Buffer *problems) {
@@ -281,19 +305,20 @@ static void add_explanations(const Trial *trial, Buffer *problems) {
     }
 }
 
-void judge_trial(const Trial *trial, Buffer *problems) {
-    const Plan *plan = trial->plan;
+void judge_step(const Trial *trial, Buffer *problems) {
     judge_findings(trial, problems); // First, since they often explain the rest.
-    if (judge_ending(trial, problems)) {
-        judge_status(trial, problems);
+    if (trial->step->action == ACTION_NONE || judge_ending(trial, problems)) {
+        if (is_last_action(trial)) {
+            judge_status(trial, problems);
+        }
         judge_texts(trial, problems);
         judge_places(trial, problems);
         judge_display(trial, problems);
-        judge_budget("instructions", plan->instruction_budget,
-                     trial->process->machine->processor.instructions, problems);
-        judge_budget("cycles", plan->cycle_budget, trial->cycles, problems);
-    } else if (trial->sandbox.output.length) {
-        judge_text(trial, "by then, the output", plan->output, &trial->sandbox.output, problems);
+        if (is_last_step(trial)) {
+            judge_budgets(trial, problems);
+        }
+    } else if (step_output(trial).length) {
+        judge_text(trial, "by then, the output", trial->step->output, step_output(trial), problems);
     }
     if (problems->length) {
         add_explanations(trial, problems);

@@ -4,6 +4,8 @@
 #include "grade/reader.h"
 
 #define SHARED (MAP_SUITE | MAP_TEST)
+#define CASE (MAP_TEST | MAP_CASE)
+#define STEP (MAP_TEST | MAP_CASE | MAP_STEP)
 
 // A message about a map gives its first key as an example.
 // clang-format off
@@ -14,38 +16,54 @@ static const SuiteKey KEYS[] = {
     {"includes", MAP_SUITE, .help = "Files in the suite's folder that any submission may .include"},
     {"starter", MAP_SUITE, .help = "The files that students begin with"},
 
-    {"stdin", MAP_TEST, .help = "The input: text, or a list of lines"},
-    {"args", MAP_TEST, .help = "The arguments of the program, or of the procedure in 'call'"},
-    {"call", MAP_TEST, .help = "Call this procedure instead of running the program"},
-    {"set", MAP_TEST, .help = "Places and values to set before the run, as in {$a0: 5}"},
-    {"stack", MAP_TEST, .help = "With 'call', the words to put at 0($sp), 4($sp) and so on"},
-    {"stdout", MAP_TEST, .help = "All that the program must print: text, or a list of lines"},
-    {"stdout_matches", MAP_TEST, .help = "A regular expression that must match in the output"},
-    {"stderr", MAP_TEST, .help = "All that the program must write to standard error"},
-    {"status", MAP_TEST, .help = "The exit status that is expected"},
-    {"expect", MAP_TEST, .help = "Places, and the values that they must hold at the end"},
-    {"output_files", MAP_TEST, .help = "{name: text} for each file that must be there at the end"},
+    {"call", STEP, .help = "Call this procedure instead of running the program"},
+    {"args", STEP, .help = "The arguments of the program, or of the procedure in 'call'"},
+    {"stdin", STEP, .help = "The input: text, a list of lines, or {file: NAME}"},
+    {"set", STEP, .help = "Places and values to set before the run, as in {$a0: 5}"},
+    {"stack", STEP, .help = "With 'call', the words to put at 0($sp), 4($sp) and so on"},
+    {"at", STEP, .help = "Look at a game when it has run this long, as in 500ms"},
+    {"stdout", STEP, .help = "All that the program must print: text, lines, or {file: NAME}"},
+    {"stdout_matches", STEP, .help = "A regular expression that must match in the output"},
+    {"stderr", STEP, .help = "All that the program must write to standard error"},
+    {"expect", STEP, .help = "Places, and the values that they must hold at the end"},
+    {"output_files", STEP, .help = "{name: text} for each file that must be there at the end"},
+    {"pixels", STEP, .help = "[column, row, colour] for units of the bitmap display"},
+    {"picture", STEP, .help = "What the display must show, with a character for each unit"},
+    {"compare", STEP, .help = "The results that must be the reference's, as in [$v0, stdout]"},
+    {"hint", STEP, .help = "Advice to show if it fails"},
+    {"save", MAP_STEP, .help = "Names for later steps to use, as in {first: $v0}"},
+
+    {"steps", CASE, .help = "Calls or times, one after another on one machine", .holds = MAP_STEP},
+    {"keys", CASE, .help = "The keys to press at given times, as in {100ms: w}"},
+    {"status", CASE, .help = "The exit status that is expected"},
+    {"let", CASE, .help = "Names for random values, as in {n: {random: [1, 8]}}"},
+    {"repeat", CASE, .help = "How many random inputs to try"},
+    {"cases", MAP_TEST, .help = "Several inputs, which must all pass", .holds = MAP_CASE},
+    {"pairs", MAP_TEST, .help = "A folder. Each NAME.in and NAME.out in it make a test"},
     {"fault", MAP_TEST, .help = "The program must stop this way", .holds = MAP_DIAGNOSTIC},
     {"findings", MAP_TEST, .help = "The checker must find just these", .holds = MAP_DIAGNOSTIC},
-    {"pixels", MAP_TEST, .help = "[column, row, colour] for units of the bitmap display"},
-    {"picture", MAP_TEST, .help = "What the display must show, with a character for each unit"},
 
     {"program", SHARED, .help = "The files to build"},
+    {"reference", SHARED, .help = "The teacher's answer, which must pass every test"},
+    {"seed", SHARED, .help = "Another number gives other random inputs"},
     {"files", SHARED, .help = "The teacher's own sources, objects, archives or shared libraries"},
     {"archive", SHARED, .help = "Sources that are linked only if they are needed"},
     {"shared", SHARED, .help = "Sources that are each made into a shared library"},
     {"handler", SHARED, .help = "An exception handler"},
     {"library", SHARED, .help = "The built-in routines that the submission may call"},
-    {"forbid", SHARED, .help = "Instructions that the submission must not use"},
+    {"forbid", SHARED, .help = "Instructions, registers or recursion that it must not use"},
+    {"require", SHARED, .help = "Instructions, or recursion, that the submission must use"},
+    {"unfinished", SHARED, .help = "An undefined label fails only the tests that reach it"},
     {"data", SHARED, .help = "Assembly for .data, which is linked in for the test"},
     {"stubs", SHARED, .help = "{procedure: code} replaces a procedure, or supplies a missing one"},
     {"limits", SHARED, .help = "The limits for each test", .holds = MAP_LIMITS},
     {"budget", SHARED, .help = "The test fails if the program needs more", .holds = MAP_BUDGET},
+    {"weights", SHARED, .help = "What each class of instruction costs, as in {load: 2}"},
     {"timing", SHARED, .help = "The options of 'hilo sim' for counting cycles", .holds = MAP_TIMING},
     {"whitespace", SHARED, .help = "How spaces are compared", .choices = WHITESPACE_CHOICES},
     {"tolerance", SHARED, .help = "How far a floating-point result may be from the expected one"},
     {"colours", SHARED, .help = "The colour that each character of a picture stands for"},
-    {"input_files", SHARED, .help = "{name: text} for each file that the program can open"},
+    {"input_files", SHARED | MAP_CASE, .help = "{name: text} for each file that the program can open"},
     {"points", SHARED, .help = "What the test is worth"},
     {"hidden", SHARED, .help = "The feedback says only whether the test passed"},
 
@@ -53,6 +71,7 @@ static const SuiteKey KEYS[] = {
 
     {"instructions", MAP_BUDGET, .help = "The most instructions that the program may run"},
     {"cycles", MAP_BUDGET, .help = "The most cycles that the program may take"},
+    {"cost", MAP_BUDGET, .help = "The most that its instructions may cost, by 'weights'"},
 
     {"kind", MAP_DIAGNOSTIC, .help = "The kind of fault or finding, such as alignment"},
     {"line", MAP_DIAGNOSTIC, .help = "The line of the program where it must be"},
@@ -87,7 +106,11 @@ SuiteKey suite_key_at(size_t index) {
     return key_of_setting(&row);
 }
 
-const char *keys_of(Arena *arena, SuiteMap map) {
+const char *keys_of(Reader *reader, SuiteMap map) {
+    const char **joined = &reader->keys[__builtin_ctz(map)];
+    if (*joined) {
+        return *joined;
+    }
     Buffer names = {0};
     for (size_t i = 0; i < suite_key_count(); i++) {
         SuiteKey key = suite_key_at(i);
@@ -95,7 +118,7 @@ const char *keys_of(Arena *arena, SuiteMap map) {
             buffer_format(&names, "%s%s", names.length ? " " : "", key.name);
         }
     }
-    const char *joined = arena_copy_text(arena, buffer_text(&names));
+    *joined = arena_copy_text(reader->arena, buffer_text(&names));
     buffer_free(&names);
-    return joined;
+    return *joined;
 }

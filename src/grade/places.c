@@ -1,28 +1,16 @@
-// Puts a test's values into registers and memory, and compares what is there afterwards.
+// Finds a test's places in the machine, puts values into them, and saves what is there.
 
-#include "grade/text.h"
 #include "grade/trial.h"
 
-#include <inttypes.h>
-#include <math.h>
-
 // Above $sp at a call, for arguments and for the four words that a callee may use.
-enum { ARGUMENT_ROOM = 64, LONGEST_STRING_READ = 4096 };
+enum { ARGUMENT_ROOM = 64 };
 
-// ---- Labels ----
+// ---- Names ----
 
-// A letter that is no label is a character.
-static bool resolve(const Trial *trial, SymbolicValue value, uint64_t *bits) {
-    const Symbol *symbol = value.label ? find_test_label(trial, value.label) : NULL;
-    bool is_letter = value.label && !symbol && !value.label[1] && !value.bits;
-    *bits = value.bits + (symbol ? symbol->value : is_letter ? (uint8_t)*value.label : 0);
-    return !value.label || symbol || is_letter;
-}
-
-static bool lacks_label(const Object *image, const char *label, Buffer *problem) {
+static bool lacks_label(const Trial *trial, const char *label, Buffer *problem) {
     Suggestion suggestion = {.misspelt = slice_of(label)};
-    for (size_t i = 0; i < image->symbols.count; i++) {
-        suggestion_offer(&suggestion, image->symbols.items[i].name);
+    for (size_t i = 0; i < trial->image->symbols.count; i++) {
+        suggestion_offer(&suggestion, trial->image->symbols.items[i].name);
     }
     buffer_format(problem, "the test needs a label called %s, but the program has none", label);
     if (suggestion.best) {
@@ -33,78 +21,190 @@ static bool lacks_label(const Object *image, const char *label, Buffer *problem)
     return false;
 }
 
-static bool place_has_labels(const Trial *trial, const PlaceValue *place, Buffer *problem) {
-    if (place->address.label && !find_test_label(trial, place->address.label)) {
-        return lacks_label(trial->image, place->address.label, problem);
-    }
-    for (size_t i = 0; !place->may_be_label && i < place->values.count; i++) {
-        uint64_t bits = 0;
-        if (!resolve(trial, place->values.items[i], &bits)) {
-            return lacks_label(trial->image, place->values.items[i].label, problem);
+bool has_labels(const Trial *trial, Buffer *problem) {
+    for (size_t i = 0; i < trial->plan->labels.count; i++) {
+        NeededLabel label = trial->plan->labels.items[i];
+        if (!label.may_be_letter && !find_test_label(trial, label.name)) {
+            return lacks_label(trial, label.name, problem);
         }
     }
     return true;
 }
 
-bool has_labels(const Trial *trial, Buffer *problem) {
-    const Plan *plan = trial->plan;
-    bool has_all = !plan->call || find_test_label(trial, plan->call) ||
-                   lacks_label(trial->image, plan->call, problem);
-    for (size_t i = 0; has_all && i < plan->set.count; i++) {
-        has_all = place_has_labels(trial, &plan->set.items[i], problem);
+// A saved name comes before a label. A letter that is neither is a character.
+uint64_t bits_of(const Trial *trial, SymbolicValue value) {
+    uint32_t named = 0;
+    if (value.label && !map_find(&trial->saved, slice_of(value.label), &named)) {
+        const Symbol *symbol = find_test_label(trial, value.label);
+        named = symbol ? symbol->value : (uint8_t)*value.label;
     }
-    for (size_t i = 0; has_all && i < plan->expect.count; i++) {
-        has_all = place_has_labels(trial, &plan->expect.items[i], problem);
-    }
-    return has_all;
+    return value.bits + named;
 }
 
-static uint64_t bits_of(const Trial *trial, SymbolicValue value) {
-    uint64_t bits = 0;
-    resolve(trial, value, &bits);
-    return bits;
-}
-
-// Takes text that may be a label as one, if the program has it.
-static PlaceValue as_label_if_defined(const Trial *trial, const PlaceValue *place) {
-    PlaceValue settled = *place;
-    if (place->may_be_label && find_test_label(trial, place->values.items[0].label)) {
+TestValue as_label_if_defined(const Trial *trial, const TestValue *value) {
+    TestValue settled = *value;
+    if (value->may_be_label && find_test_label(trial, value->values.items[0].label)) {
         settled.unit = UNIT_WORD;
         settled.is_pointer = false;
-        settled.written = place->text.start;
+        settled.written = value->text.start;
     }
     return settled;
 }
 
-static uint32_t address_of(const Trial *trial, const PlaceValue *place) {
-    const uint32_t *registers = trial->process->machine->processor.registers;
-    return bits_of(trial, place->address) +
-           (place->base == REGISTER_NONE ? 0 : registers[place->base]);
+// ---- Looking ----
+
+bool peek(const Trial *trial, uint32_t address, unsigned size, uint64_t *bits) {
+    Machine *machine = trial->process->machine;
+    *bits = 0;
+    return memory_extent(machine->memory, address, size, MAY_READ) == size &&
+           machine_read(machine, address, size, bits);
 }
 
-static uint32_t size_of(const PlaceValue *place) {
-    return place->unit == UNIT_STRING ? place->text.length + 1
-                                      : place->values.count * unit_size(place->unit);
+void peek_string(const Trial *trial, uint32_t address, size_t longest, Buffer *text) {
+    uint64_t byte = 0;
+    for (size_t i = 0; i < longest && peek(trial, address + i, 1, &byte) && byte; i++) {
+        buffer_append_byte(text, (int)byte);
+    }
+}
+
+uint64_t register_bits(const Trial *trial, const TestPlace *place) {
+    const uint32_t *registers = trial->process->machine->processor.registers;
+    return place->base == REGISTER_NONE ? bits_of(trial, place->address)
+                                        : read_number(&registers[place->base], 8, false);
+}
+
+// In 0(8(4($v0))), the pointer that is followed after `hops` others is 4($v0), and then 8(4($v0)).
+static Slice name_of_pointer(const TestPlace *place, size_t hops) {
+    Slice name = slice_of(place->name);
+    for (size_t i = hops; i < place->hops.count; i++) {
+        const char *open = strchr(name.start, '(');
+        name = (Slice){open + 1, name.start + name.length - open - 2};
+    }
+    return name;
+}
+
+bool find_address(const Trial *trial, const TestPlace *place, uint32_t *address, Buffer *problem) {
+    const uint32_t *registers = trial->process->machine->processor.registers;
+    *address = bits_of(trial, place->address) +
+               (place->base == REGISTER_NONE ? 0 : registers[place->base]);
+    for (size_t i = 0; i < place->hops.count; i++) {
+        uint64_t pointer = 0;
+        Slice name = name_of_pointer(place, i);
+        if (!peek(trial, *address, 4, &pointer)) {
+            buffer_format(problem, "%.*s is at 0x%08x, where there is no memory", (int)name.length,
+                          name.start, *address);
+            return false;
+        }
+        *address = pointer + bits_of(trial, place->hops.items[i]);
+        if (pointer == 0 && !peek(trial, *address, 1, &pointer)) {
+            buffer_format(problem, "the pointer at %.*s is null", (int)name.length, name.start);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool save_places(Trial *trial, Buffer *problem) {
+    const TestStep *step = trial->step;
+    Array(uint32_t) values = {0}; // One name may be used to find the next value of another.
+    Buffer reason = {0};
+    for (size_t i = 0; i < step->savings.count && reason.length == 0; i++) {
+        const TestPlace *place = &step->savings.items[i].place;
+        uint32_t address = 0;
+        uint64_t bits = place->in_memory ? 0 : register_bits(trial, place);
+        if (place->in_memory && find_address(trial, place, &address, &reason) &&
+            !peek(trial, address, 4, &bits)) {
+            buffer_format(&reason, "it is at 0x%08x, where there is no memory", address);
+        }
+        if (reason.length) {
+            buffer_format(problem, "the test needs %s, but %s\n", place->name, buffer_text(&reason));
+        }
+        array_push(&values, bits);
+    }
+    for (size_t i = 0; i < values.count; i++) {
+        map_set(&trial->saved, slice_of(step->savings.items[i].name), values.items[i]);
+    }
+    bool is_saved = reason.length == 0;
+    array_free(&values);
+    buffer_free(&reason);
+    return is_saved;
 }
 
 // ---- Setting ----
 
-static bool store(Trial *trial, const PlaceValue *place, uint32_t address) {
+uint32_t size_of(const TestValue *value) {
+    return value->unit == UNIT_STRING ? value->text.length + 1
+                                      : value->values.count * unit_size(value->unit);
+}
+
+uint64_t room_for(const TestValue *value) {
+    uint64_t room = value->is_pointer ? align_up(size_of(value), 8) : 0;
+    for (size_t i = 0; i < value->values.count; i++) {
+        room += value->values.items[i].inner ? room_for(value->values.items[i].inner) : 0;
+    }
+    for (size_t i = 0; i < value->parts.count; i++) {
+        room += align_up(size_of(&value->parts.items[i]), 8) + room_for(&value->parts.items[i]);
+    }
+    return room;
+}
+
+// What is passed by address goes in the caller's frame, and stays there for the later steps.
+typedef struct {
+    Trial *trial;
+    uint32_t room; // The next free byte.
+    bool has_failed;
+} Setter;
+
+static uint64_t bits_to_hold(Setter *setter, const TestValue *written);
+
+static void store(Setter *setter, const TestValue *value, uint32_t address) {
+    const Trial *trial = setter->trial;
     Machine *machine = trial->process->machine;
-    if (memory_extent(machine->memory, address, size_of(place), MAY_WRITE) < size_of(place)) {
-        return false;
+    if (memory_extent(machine->memory, address, size_of(value), MAY_WRITE) < size_of(value)) {
+        setter->has_failed = true;
+        return;
     }
     if (trial->checker) {
-        checker_set_memory(trial->checker, address, size_of(place));
+        checker_set_memory(trial->checker, address, size_of(value));
     }
-    if (place->unit == UNIT_STRING) {
-        return memory_write(machine->memory, address, place->text.start, size_of(place));
+    if (value->unit == UNIT_STRING) {
+        setter->has_failed |= !memory_write(machine->memory, address, value->text.start, size_of(value));
+        return;
     }
-    unsigned size = unit_size(place->unit);
-    for (uint32_t i = 0; i < place->values.count; i++) {
-        machine_write(machine, address + i * size, size, bits_of(trial, place->values.items[i]));
+    unsigned size = unit_size(value->unit);
+    for (uint32_t i = 0; i < value->values.count; i++) {
+        SymbolicValue item = value->values.items[i];
+        machine_write(machine, address + i * size, size,
+                      item.inner ? bits_to_hold(setter, item.inner) : bits_of(trial, item));
     }
-    return true;
+}
+
+static uint32_t store_in_room(Setter *setter, const TestValue *value) {
+    uint32_t address = setter->room;
+    setter->room += align_up(size_of(value), 8);
+    store(setter, value, address);
+    return address;
+}
+
+// From the last node to the first, so that a program cannot walk the list as if it were an array.
+static uint32_t store_linked(Setter *setter, const TestValue *list) {
+    uint32_t next = 0;
+    for (size_t i = list->parts.count; i-- > 0;) {
+        uint32_t node = store_in_room(setter, &list->parts.items[i]);
+        machine_write(setter->trial->process->machine, node + 4 * list->link, 4, next);
+        next = node;
+    }
+    return next;
+}
+
+// What a register or an item of a list gets for the value. All that it points to is stored.
+static uint64_t bits_to_hold(Setter *setter, const TestValue *written) {
+    TestValue value = as_label_if_defined(setter->trial, written);
+    if (value.kind != VALUE_DATA) {
+        return value.kind == VALUE_LINKED ? store_linked(setter, &value) : 0;
+    }
+    return value.is_pointer ? store_in_room(setter, &value)
+                            : bits_of(setter->trial, value.values.items[0]);
 }
 
 void set_test_register(Trial *trial, Register number, uint32_t value) {
@@ -116,187 +216,57 @@ void set_test_register(Trial *trial, Register number, uint32_t value) {
     }
 }
 
-// What is passed by address goes at `room`, in the caller's frame.
-static bool set_place(Trial *trial, PlaceValue place, uint32_t *room) {
-    SymbolicValue pointer = {.bits = *room};
-    if (place.is_pointer) {
-        *room += align_up(size_of(&place), 8);
-        if (!store(trial, &place, pointer.bits)) {
-            return false;
+// Returns the place's first word.
+static uint32_t set_place(Setter *setter, const PlaceValue *entry, Buffer *reason) {
+    Trial *trial = setter->trial;
+    const TestPlace *place = &entry->place;
+    TestValue value = as_label_if_defined(trial, &entry->value);
+    SymbolicValue held = {0};
+    if (value.is_pointer || !place->in_memory || entry->saved_as) {
+        held.bits = bits_to_hold(setter, &value);
+    }
+    if (value.is_pointer) {
+        value = (TestValue){.unit = UNIT_WORD, .values = {&held, 1}};
+    }
+    uint32_t address = 0;
+    if (!place->in_memory) {
+        set_test_register(trial, place->base, held.bits);
+        if (value.unit == UNIT_DOUBLE) {
+            set_test_register(trial, place->base + 1, held.bits >> 32);
         }
-        place.unit = UNIT_WORD;
-        place.values.items = &pointer;
-        place.values.count = 1;
+    } else if (find_address(trial, place, &address, reason)) {
+        store(setter, &value, address);
     }
-    if (place.in_memory) {
-        return store(trial, &place, address_of(trial, &place));
-    }
-    uint64_t bits = bits_of(trial, place.values.items[0]);
-    set_test_register(trial, place.base, bits);
-    if (place.unit == UNIT_DOUBLE) {
-        set_test_register(trial, place.base + 1, bits >> 32);
-    }
-    return true;
+    buffer_append_text(reason, setter->has_failed ? "that is not memory for data" : "");
+    return held.bits;
 }
 
 bool set_places(Trial *trial, Buffer *problem) {
-    const Plan *plan = trial->plan;
-    uint32_t stack_pointer = trial->process->machine->processor.registers[REGISTER_SP];
-    uint32_t blocks = 0;
-    for (size_t i = 0; i < plan->set.count; i++) {
-        blocks += plan->set.items[i].is_pointer ? align_up(size_of(&plan->set.items[i]), 8) : 0;
+    const PlaceValues *set = &trial->step->set;
+    uint64_t blocks = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        blocks += room_for(&set->items[i].value);
     }
-    uint32_t room = (stack_pointer & ~7U) - blocks;
-    if (plan->call || blocks) {
-        set_test_register(trial, REGISTER_SP, room - ARGUMENT_ROOM - 8 * plan->set.count);
+    trial->room_start -= least(blocks, STACK_END / 2);
+    if (trial->step->call || blocks) {
+        set_test_register(trial, REGISTER_SP, trial->room_start - ARGUMENT_ROOM - 8 * set->count);
     }
-    for (size_t i = 0; i < plan->set.count; i++) {
-        if (!set_place(trial, as_label_if_defined(trial, &plan->set.items[i]), &room)) {
-            buffer_format(problem, "the test cannot set %s: that is not memory for data\n",
-                          plan->set.items[i].name);
-            return false;
+    Setter setter = {trial, .room = trial->room_start};
+    Array(uint32_t) words = {0}; // An argument may be one of the last call's, under the same name.
+    Buffer reason = {0};
+    for (size_t i = 0; i < set->count && reason.length == 0; i++) {
+        array_push(&words, set_place(&setter, &set->items[i], &reason));
+        if (reason.length) {
+            buffer_format(problem, "the test cannot set %s: %s\n", set->items[i].place.name,
+                          buffer_text(&reason));
+        }
+        bool ends_arguments = set->items[i].saved_as && (i + 1 == set->count || !set->items[i + 1].saved_as);
+        for (size_t j = 0; ends_arguments && j <= i; j++) {
+            map_set(&trial->saved, slice_of(set->items[j].saved_as), words.items[j]);
         }
     }
-    return true;
-}
-
-// ---- Comparing ----
-
-static FloatFormat format_of(Unit unit) {
-    return unit == UNIT_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
-}
-
-static bool reals_agree(const PlaceValue *place, double expected, double actual) {
-    double relative = place->unit == UNIT_DOUBLE ? 1e-9 : 1e-5;
-    double tolerance = place->tolerance >= 0 ? place->tolerance
-                       : expected == 0       ? relative
-                                             : relative * fabs(expected);
-    return isfinite(expected) ? fabs(actual - expected) <= tolerance
-           : isnan(expected)  ? isnan(actual)
-                              : actual == expected;
-}
-
-static bool values_agree(const PlaceValue *place, uint64_t expected, uint64_t actual) {
-    FloatFormat format = format_of(place->unit);
-    return unit_is_real(place->unit)
-               ? reals_agree(place, float_value(format, expected), float_value(format, actual))
-               : (expected ^ actual) << (64 - 8 * unit_size(place->unit)) == 0;
-}
-
-// Shows it the way that the suite wrote the expected one.
-static void format_value(Buffer *out, const Trial *trial, const PlaceValue *place, uint64_t bits) {
-    const char *style = place->written + (*place->written == '[');
-    unsigned width = 8 * unit_size(place->unit);
-    bool is_address = place->values.count && place->values.items[0].label;
-    if (unit_is_real(place->unit)) {
-        format_float(out, FLOATS_LIKE_JAVA, format_of(place->unit), bits);
-    } else if (is_address && image_format_address(out, trial->image, bits)) {
-        return;
-    } else if (*style == '\'' && bits <= UINT8_MAX) {
-        quote_character(out, (char)bits);
-    } else if (strncasecmp(style, "0x", 2) == 0 || (is_address && bits > UINT16_MAX)) {
-        buffer_format(out, "0x%0*" PRIx64, (int)width / 4, bits);
-    } else {
-        bool is_signed = strchr(style, '-') != NULL || width == 32;
-        for (size_t i = 0; i < place->values.count; i++) {
-            is_signed &= (int64_t)place->values.items[i].bits <= INT32_MAX;
-        }
-        buffer_append_decimal(out, is_signed ? sign_extend(bits, width) : (int64_t)bits);
-    }
-}
-
-static void judge_register(const Trial *trial, const PlaceValue *place, Buffer *actual) {
-    const uint32_t *registers = &trial->process->machine->processor.registers[place->base];
-    uint64_t bits = read_number(registers, unit_size(place->unit), false);
-    uint64_t expected = bits_of(trial, place->values.items[0]);
-    if (values_agree(place, expected, bits)) {
-        return;
-    }
-    format_value(actual, trial, place, bits);
-    if (place->unit == UNIT_FLOAT && place->base % 2 == 0 && place->base < REGISTER_HI &&
-        reals_agree(place, float_value(FORMAT_SINGLE, expected),
-                    float_value(FORMAT_DOUBLE, read_number(registers, 8, false)))) {
-        buffer_append_text(actual, ". It is right as a double, but the test asks for a single");
-    }
-}
-
-static void judge_string(const Trial *trial, const PlaceValue *place, uint32_t address,
-                         Buffer *actual) {
-    Memory *memory = trial->process->machine->memory;
-    Buffer bytes = {0};
-    uint32_t size = memory_extent(memory, address, size_of(place) + LONGEST_STRING_READ, MAY_READ);
-    memory_read(memory, address, buffer_extend(&bytes, size), size);
-    if (size < size_of(place) || memcmp(bytes.bytes, place->text.start, size_of(place)) != 0) {
-        quote_text(actual, slice_of(buffer_text(&bytes)));
-    }
-    buffer_free(&bytes);
-}
-
-static uint64_t element(const Trial *trial, const PlaceValue *place, uint32_t address,
-                        size_t index) {
-    uint64_t bits = 0;
-    unsigned size = unit_size(place->unit);
-    machine_read(trial->process->machine, address + index * size, size, &bits);
-    return bits;
-}
-
-static void judge_list(const Trial *trial, const PlaceValue *place, uint32_t address,
-                       Buffer *actual) {
-    size_t count = place->values.count;
-    size_t wrong = 0;
-    while (wrong < count && values_agree(place, bits_of(trial, place->values.items[wrong]),
-                                         element(trial, place, address, wrong))) {
-        wrong++;
-    }
-    bool is_list = *place->written == '[';
-    for (size_t i = 0; wrong < count && i < count && i < MOST_VALUES_SHOWN; i++) {
-        buffer_append_text(actual, i ? ", " : is_list ? "[" : "");
-        format_value(actual, trial, place, element(trial, place, address, i));
-        buffer_append_text(actual, is_list && i + 1 == count ? "]" : "");
-    }
-    if (wrong < count && count > MOST_VALUES_SHOWN) {
-        buffer_format(actual, ", ...]; the first that differs is [%zu], which is ", wrong);
-        format_value(actual, trial, place, element(trial, place, address, wrong));
-        buffer_append_text(actual, " and should be ");
-        format_value(actual, trial, place, bits_of(trial, place->values.items[wrong]));
-    }
-}
-
-// Appends what the place holds, if that is not what it should.
-static void judge_place(const Trial *trial, const PlaceValue *place, Buffer *actual) {
-    uint32_t address = address_of(trial, place);
-    uint32_t size = place->unit == UNIT_STRING ? 1 : size_of(place);
-    if (!place->in_memory && !place->is_pointer) {
-        judge_register(trial, place, actual);
-    } else if (memory_extent(trial->process->machine->memory, address, size, MAY_READ) < size) {
-        buffer_format(actual, "at 0x%08x, where there is no memory", address);
-    } else if (place->unit == UNIT_STRING) {
-        judge_string(trial, place, address, actual);
-    } else {
-        judge_list(trial, place, address, actual);
-    }
-}
-
-void judge_places(const Trial *trial, Buffer *problems) {
-    Buffer actual = {0};
-    for (size_t i = 0; i < trial->plan->expect.count; i++) {
-        const PlaceValue *written = &trial->plan->expect.items[i];
-        PlaceValue place = as_label_if_defined(trial, written);
-        actual.length = 0;
-        judge_place(trial, written, &actual);
-        if (actual.length && place.unit != written->unit) {
-            actual.length = 0;
-            judge_place(trial, &place, &actual);
-        }
-        if (actual.length) {
-            buffer_format(problems, "expected %s %s %s", place.name,
-                          place.is_pointer ? "to point to" : "=", place.written);
-            if (unit_is_real(place.unit) && place.tolerance > 0) {
-                buffer_format(problems, " within %g", place.tolerance);
-            }
-            buffer_format(problems, ", but %s is %s\n", place.is_pointer ? "that" : "it",
-                          buffer_text(&actual));
-        }
-    }
-    buffer_free(&actual);
+    bool is_set = reason.length == 0;
+    array_free(&words);
+    buffer_free(&reason);
+    return is_set;
 }

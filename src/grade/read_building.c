@@ -10,21 +10,6 @@ void teacher_code_free(TeacherCode *code) {
 
 // ---- The teacher's files ----
 
-Source *read_file_name(Reader *reader, const Node *node) {
-    const char *name = read_yaml_name(reader, node);
-    if (!name) {
-        return NULL;
-    }
-    const char *path = arena_format(reader->arena, "%s%s",
-                                    is_absolute_path(name) ? "" : reader->suite->folder, name);
-    const char *problem = NULL;
-    Source *file = sources_open(reader->sources, path, false, &problem);
-    if (!file) {
-        mistake(reader, node, "cannot read %s: %s", path, problem);
-    }
-    return file;
-}
-
 static SourceList read_file_names(Reader *reader, const char *key) {
     const Node *node = setting(reader, key);
     SourceList files = {0};
@@ -87,6 +72,11 @@ static Build *read_build(Reader *reader, AssemblyOptions options) {
     for (size_t i = 0; i < build->program.count; i++) {
         map_set(&reader->suite->program_names, slice_of(build->program.items[i]), 0);
     }
+    SourceList reference = read_file_names(reader, "reference");
+    for (size_t i = 0; i < reference.count; i++) {
+        array_push(&build->reference, arena_copy_text(reader->arena, reference.items[i]->name));
+    }
+    array_free(&reference);
     build->options = options;
     build->options.bare = false; // That is a rule for the submission alone.
 
@@ -107,7 +97,7 @@ static Build *choose_build(Reader *reader, AssemblyOptions options) {
     bool is_own = test_changes_assembly(reader);
     for (size_t i = 0; i < reader->test->count; i++) {
         is_own |=
-            find_word("program files archive shared handler", reader->test->keys[i]->text) >= 0;
+            find_word("program reference files archive shared handler", reader->test->keys[i]->text) >= 0;
     }
     if (is_own) {
         return read_build(reader, options);
@@ -176,6 +166,18 @@ static void add_stubs(Reader *reader, Fixture *fixture, Plan *plan) {
     }
 }
 
+// The linker seeks the first procedure, as the entry. It takes any other from an archive or the
+// library only if some code uses it.
+static void add_later_calls(Reader *reader, Fixture *fixture, const Plan *plan) {
+    for (size_t i = 1; i < plan->calls.count; i++) {
+        if (plan->build->files.plain.members.count ||
+            has_word(&plan->library, plan->calls.items[i])) {
+            add_lines(fixture, reader->test,
+                      arena_format(reader->arena, ".text\njal %s\nnop", plan->calls.items[i]));
+        }
+    }
+}
+
 static void blame_suite(Reader *reader, const Fixture *fixture, Diagnostics *errors) {
     for (size_t i = 0; i < errors->list.count; i++) {
         const Diagnostic *error = &errors->list.items[i];
@@ -229,6 +231,7 @@ static void read_fixture(Reader *reader, Plan *plan) {
     add_data(reader, &fixture, node_find(reader->top, "data"));
     add_data(reader, &fixture, node_find(reader->test, "data"));
     add_stubs(reader, &fixture, plan);
+    add_later_calls(reader, &fixture, plan);
     if (fixture.text.length) {
         plan->fixture_text = arena_copy_text(reader->arena, buffer_text(&fixture.text));
         Sources sources = {0};
@@ -267,34 +270,6 @@ static void read_library(Reader *reader, Plan *plan) {
     buffer_free(&routines);
 }
 
-static void read_forbidden(Reader *reader, Plan *plan) {
-    const Node *node = setting(reader, "forbid");
-    plan->forbidden = read_yaml_words(reader, node);
-    plan->forbids_pseudoinstructions = plan_forbids(plan, "pseudoinstructions");
-    if (!node || node == reader->checked_forbidden) {
-        return;
-    }
-    reader->checked_forbidden = node;
-    Buffer known = {0};
-    Arena arena = {0};
-    for (DialectName dialect = 0; dialect < DIALECT_COUNT; dialect++) {
-        size_t count = 0;
-        const Pseudoinstruction *list = pseudoinstruction_list(dialect, &arena, &count);
-        for (size_t i = 0; i < count; i++) {
-            buffer_format(&known, "%s ", list[i].mnemonic);
-        }
-    }
-    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
-        buffer_format(&known, "%s ", INSTRUCTION_FORMS[operation].mnemonic);
-    }
-    buffer_append_text(&known, "pseudoinstructions");
-    for (size_t i = 0; i < item_count(node); i++) {
-        read_yaml_choice(reader, item_at(node, i), "an instruction", buffer_text(&known));
-    }
-    arena_free(&arena);
-    buffer_free(&known);
-}
-
 void read_building(Reader *reader, Plan *plan) {
     Build *build = choose_build(reader, plan->settings.build.assembly);
     if (plan->settings.load.limits.memory > build->memory_limit) {
@@ -306,7 +281,7 @@ void read_building(Reader *reader, Plan *plan) {
     }
     // The name is the same for everyone, so that $sp is too.
     plan->settings.load.name = build->program.count ? build->program.items[0] : "program";
-    read_fixture(reader, plan);
     read_library(reader, plan);
-    read_forbidden(reader, plan);
+    read_fixture(reader, plan);
+    read_yaml_flag(reader, setting(reader, "unfinished"), &plan->allows_undefined);
 }

@@ -1,4 +1,4 @@
-// Reads what a test expects, apart from registers and memory: text, endings, budgets and pictures.
+// Reads what a test expects, apart from registers and memory: text, endings and pictures.
 
 #include "grade/reader.h"
 #include "grade/text.h"
@@ -7,40 +7,24 @@
     "address alignment break divide-by-zero floating-point input instruction jump overflow "       \
     "read-only signal stack-overflow syscall trap steps memory output time build"
 
-static void read_pattern(Reader *reader, Plan *plan) {
-    const Node *node = node_find(reader->test, "stdout_matches");
+// A pattern, or {not: pattern}.
+static void read_pattern(Reader *reader, TestStep *step) {
+    const Node *node = node_find(step->node, "stdout_matches");
+    if (node && node->count == 1 && node_find(node, "not")) {
+        step->pattern_is_unwanted = true;
+        node = node->items[0];
+    }
     Slice text = {0};
     if (read_yaml_text(reader, node, &text)) {
         Buffer problem = {0};
-        plan->pattern = pattern_compile(text.start, &problem);
-        if (!plan->pattern) {
+        step->pattern = pattern_compile(text.start, &problem);
+        if (!step->pattern) {
             mistake(reader, node, "this is not a regular expression that hilo reads: %s",
                     buffer_text(&problem));
         }
         buffer_free(&problem);
-        plan->pattern_text = text.start;
+        step->pattern_text = text.start;
     }
-}
-
-static void read_texts(Reader *reader, Plan *plan) {
-    int whitespace = read_yaml_choice(reader, setting(reader, "whitespace"),
-                                      "a way to compare text", WHITESPACE_CHOICES);
-    plan->whitespace = whitespace < 0 ? SPACE_EXACT : whitespace;
-    read_yaml_lines(reader, node_find(reader->test, "stdout"), &plan->output);
-    read_yaml_lines(reader, node_find(reader->test, "stderr"), &plan->errors);
-    plan->output_files = read_named_texts(reader, node_find(reader->test, "output_files"));
-    read_pattern(reader, plan);
-}
-
-static void read_budget(Reader *reader, Plan *plan) {
-    const Node *budget = setting(reader, "budget");
-    plan->instruction_budget = plan->cycle_budget = NO_LIMIT;
-    if (read_yaml_keys(reader, budget, "a budget", reader->budget_keys)) {
-        read_yaml_count(reader, node_find(budget, "instructions"), INT64_MAX,
-                        &plan->instruction_budget);
-        read_yaml_count(reader, node_find(budget, "cycles"), INT64_MAX, &plan->cycle_budget);
-    }
-    plan->settings.is_timed = plan->cycle_budget != NO_LIMIT;
 }
 
 // A kind, or {kind: ..., line: ..., message: ...}.
@@ -48,7 +32,7 @@ static ExpectedDiagnostic read_diagnostic(Reader *reader, const Node *node, cons
                                           const char *kinds) {
     ExpectedDiagnostic wanted = {0};
     const Node *kind = node;
-    if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, reader->diagnostic_keys)) {
+    if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, keys_of(reader, MAP_DIAGNOSTIC))) {
         kind = node_find(node, "kind");
         read_yaml_count(reader, node_find(node, "line"), UINT32_MAX, &wanted.line);
         wanted.words = read_yaml_name(reader, node_find(node, "message"));
@@ -101,14 +85,15 @@ static void read_diagnostics(Reader *reader, Plan *plan) {
 
 // ---- The bitmap display ----
 
-static void add_pixel(Reader *reader, Plan *plan, const Node *node, Pixel pixel) {
+static void add_pixel(Reader *reader, const Plan *plan, TestStep *step, const Node *node,
+                      Pixel pixel) {
     uint32_t columns = plan->settings.bitmap.width / plan->settings.bitmap.unit_width;
     uint32_t rows = plan->settings.bitmap.height / plan->settings.bitmap.unit_height;
-    if (pixel.column >= columns || pixel.row >= rows) {
+    if (pixel.column + pixel.count > columns || pixel.row >= rows) {
         mistake(reader, node, "this is outside the display, which is %u units wide and %u high",
                 columns, rows);
     }
-    plan->pixels.items[plan->pixels.count++] = pixel;
+    step->pixels.items[step->pixels.count++] = pixel;
 }
 
 static uint32_t read_small_number(Reader *reader, const Node *node) {
@@ -117,32 +102,34 @@ static uint32_t read_small_number(Reader *reader, const Node *node) {
     return number;
 }
 
-static void read_pixels(Reader *reader, Plan *plan, const Node *pixels) {
+static void read_pixels(Reader *reader, const Plan *plan, TestStep *step, const Node *pixels) {
     for (size_t i = 0; i < item_count(pixels); i++) {
         const Node *node = item_at(pixels, i);
-        if (node->kind != NODE_LIST || node->count != 3) {
+        if (node->kind != NODE_LIST || node->count < 3 || node->count > 4) {
             mistake(reader, node, "each pixel is [column, row, colour], as in [[0, 2, 0xff0000]]");
             continue;
         }
-        add_pixel(reader, plan, node,
+        add_pixel(reader, plan, step, node,
                   (Pixel){read_small_number(reader, node->items[0]),
                           read_small_number(reader, node->items[1]),
-                          read_small_number(reader, node->items[2])});
+                          read_small_number(reader, node->items[2]),
+                          node->count == 4 ? read_small_number(reader, node->items[3]) : 1});
     }
 }
 
 // Each character is a unit, from the top left. A space may be any colour.
-static void read_picture(Reader *reader, Plan *plan, const Node *node, Slice picture) {
+static void read_picture(Reader *reader, const Plan *plan, TestStep *step, Slice picture) {
+    const Node *node = node_find(step->node, "picture");
     const Node *colours = setting(reader, "colours");
-    Pixel pixel = {0};
+    Pixel pixel = {.count = 1};
     for (size_t i = 0; i < picture.length; i++, pixel.column++) {
         const char key[] = {picture.start[i], '\0'};
         const Node *colour = colours ? node_find(colours, key) : NULL;
         if (*key == '\n') {
-            pixel = (Pixel){.column = -1U, .row = pixel.row + 1};
+            pixel = (Pixel){.column = -1U, .row = pixel.row + 1, .count = 1};
         } else if (colour) {
             pixel.colour = read_small_number(reader, colour);
-            add_pixel(reader, plan, node, pixel);
+            add_pixel(reader, plan, step, node, pixel);
         } else if (*key != ' ') {
             mistake(reader, node, "'%s' has no colour; add it, as in colours: {\"%s\": 0xff0000}",
                     key, key);
@@ -150,21 +137,27 @@ static void read_picture(Reader *reader, Plan *plan, const Node *node, Slice pic
     }
 }
 
-static void read_display(Reader *reader, Plan *plan) {
-    const Node *pixels = node_find(reader->test, "pixels");
-    const Node *node = node_find(reader->test, "picture");
+static void read_display(Reader *reader, const Plan *plan, TestStep *step) {
+    const Node *pixels = node_find(step->node, "pixels");
     Slice picture = {0};
-    read_yaml_text(reader, node, &picture);
-    list_allocate(reader->arena, &plan->pixels, item_count(pixels) + picture.length);
-    read_pixels(reader, plan, pixels);
-    read_picture(reader, plan, node, picture);
+    read_yaml_lines(reader, node_find(step->node, "picture"), &picture);
+    list_allocate(reader->arena, &step->pixels, item_count(pixels) + picture.length);
+    read_pixels(reader, plan, step, pixels);
+    read_picture(reader, plan, step, picture);
+}
+
+void read_step_expectations(Reader *reader, const Plan *plan, TestStep *step) {
+    read_yaml_lines(reader, node_find(step->node, "stdout"), &step->output);
+    read_yaml_lines(reader, node_find(step->node, "stderr"), &step->errors);
+    step->output_files = read_named_texts(reader, node_find(step->node, "output_files"));
+    read_pattern(reader, step);
+    read_display(reader, plan, step);
 }
 
 void read_expectations(Reader *reader, Plan *plan) {
-    plan->status = NO_LIMIT;
-    read_yaml_count(reader, node_find(reader->test, "status"), UINT8_MAX, &plan->status);
-    read_texts(reader, plan);
+    int whitespace = read_yaml_choice(reader, setting(reader, "whitespace"),
+                                      "a way to compare text", WHITESPACE_CHOICES);
+    plan->whitespace = whitespace < 0 ? SPACE_EXACT : whitespace;
     read_budget(reader, plan);
     read_diagnostics(reader, plan);
-    read_display(reader, plan);
 }

@@ -1,31 +1,20 @@
-// Reads `set` and `expect`: places, and what they hold. A value is written as one would say it, so
-// this file works out whether it is a number, a character, a label, a string or a list:
-//
-//     $v0: 7              a word                    total: 'a'       a byte in memory
-//     $v0: values+4       that address              total: [1, 2.5]  two floats in memory
-//     $a0: [3, 1]         a pointer to two words    name: "Ada"      a string and its NUL
-//     $a0: "one two"      a pointer to a string     name: Ada        the label Ada, or else a
-//     string
+// Reads the places that a step sets, expects and saves, and its arguments.
 
 #include "grade/reader.h"
-#include "grade/text.h"
 
 #include <ctype.h>
 
-// In the order of Unit, twice.
-#define UNIT_KEYS "word half byte float double string words halves bytes floats doubles text"
-enum { UNIT_COUNT = UNIT_STRING + 1, ARGUMENT_REGISTERS = 4 };
+enum { ARGUMENT_REGISTERS = 4 };
 
-typedef struct {
-    Reader *reader;
-    const Plan *plan;
-    PlaceValue *place;
-} PlaceReader;
+// ---- Names ----
 
-// ---- Labels and places ----
+// $arg1 and so on stand for a call's arguments.
+static bool is_argument_name(const char *text) {
+    return strncmp(text, "$arg", strlen("$arg")) == 0;
+}
 
 static size_t label_length(const char *text) {
-    size_t length = 0;
+    size_t length = is_argument_name(text);
     while (isalpha((unsigned char)text[length]) || text[length] == '_' || text[length] == '.' ||
            (length > 0 && (isdigit((unsigned char)text[length]) || text[length] == '$'))) {
         length++;
@@ -33,8 +22,7 @@ static size_t label_length(const char *text) {
     return length;
 }
 
-// A number, a label, or a label plus or minus a number.
-static bool parse_address(Arena *arena, const char *text, SymbolicValue *value) {
+bool parse_address(Arena *arena, const char *text, SymbolicValue *value) {
     size_t length = label_length(text);
     const char *rest = text + length + strspn(text + length, " ");
     int64_t offset = 0;
@@ -48,41 +36,19 @@ static bool parse_address(Arena *arena, const char *text, SymbolicValue *value) 
     return offset >= INT32_MIN && offset <= UINT32_MAX;
 }
 
-static bool read_register(const PlaceReader *context, const Node *key, Slice name) {
-    context->place->base = register_parse(name);
-    if (context->place->base == REGISTER_NONE) {
-        return mistake(context->reader, key, "no register is called %.*s", (int)name.length,
-                       name.start);
+bool is_saved_name(Reader *reader, const Node *node, const char *name) {
+    uint32_t is_saved = false;
+    bool is_known = name && map_find(&reader->saved, slice_of(name), &is_saved);
+    if (is_known && !is_saved) {
+        mistake(reader, node, "%s has no value yet; only the steps after its 'save' can use it",
+                name);
+    } else if (name && !is_known && is_argument_name(name)) {
+        mistake(reader, node, "there is no %s here; $arg1 is the first of a call's 'args'", name);
     }
-    return context->place->base < REGISTER_W0 ||
-           mistake(context->reader, key, "a test can reach a vector only in memory");
+    return is_known;
 }
 
-// $t0, values, values+4, 0x10010000 or 8($sp).
-static bool read_place(const PlaceReader *context, const Node *key) {
-    PlaceValue *place = context->place;
-    Arena *arena = context->reader->arena;
-    const char *text = key->text.start;
-    place->name = text;
-    place->in_memory = *text != '$';
-    if (!place->in_memory) {
-        return read_register(context, key, key->text);
-    }
-    const char *open = strchr(text, '(');
-    if (open && text[key->text.length - 1] == ')') {
-        if (!read_register(context, key, (Slice){open + 1, strlen(open) - 2})) {
-            return false;
-        }
-        text = open == text ? "0" : arena_copy(arena, text, open - text);
-    }
-    return parse_address(arena, text, &place->address) ||
-           mistake(context->reader, key,
-                   "'%s' is not a place; those are like $t0, values, values+4 and 8($sp)",
-                   place->name);
-}
-
-// The unit that the test's own data gives a label, as in `name: .half 1, 2`; or else -1.
-static int declared_unit(const Plan *plan, const char *label) {
+int declared_unit(const Plan *plan, const char *label) {
     uint32_t unit = LABEL_OF_OTHER_DATA;
     if (label) {
         map_find(&plan->fixture_labels, slice_of(label), &unit);
@@ -90,272 +56,179 @@ static int declared_unit(const Plan *plan, const char *label) {
     return unit < LABEL_OF_OTHER_DATA ? (int)unit : -1;
 }
 
-// ---- Values ----
+// ---- Places ----
 
-static bool is_character(const PlaceReader *context, const Node *node) {
-    return node->text.length == 1 && node->is_quoted &&
-           !fixture_defines(context->plan, node->text.start);
+bool is_float_register(const TestPlace *place) {
+    return !place->in_memory && place->base >= REGISTER_F0 && place->base < REGISTER_HI;
 }
 
-static bool is_in_single_quotes(Slice text) {
-    return text.length == 3 && text.start[0] == '\'' && text.start[2] == '\'';
+static bool names_register(const char *text) {
+    return *text == '$' && !is_argument_name(text);
 }
 
-static bool is_fraction(const Node *node) {
-    int64_t whole = 0;
-    double real = 0;
-    return !text_to_integer(node->text.start, &whole) && strpbrk(node->text.start, ".0123456789") &&
-           parse_yaml_real(node->text.start, &real);
+static bool read_register(Reader *reader, const Node *key, const char *name, TestPlace *place) {
+    place->base = register_parse(slice_of(name));
+    if (place->base == REGISTER_NONE) {
+        return mistake(reader, key, "no register is called %s", name);
+    }
+    return place->base < REGISTER_W0 ||
+           mistake(reader, key, "a test can reach a vector only in memory");
 }
 
-static bool read_real(const PlaceReader *context, const Node *node, SymbolicValue *value) {
-    FloatFormat format = context->place->unit == UNIT_DOUBLE ? FORMAT_DOUBLE : FORMAT_SINGLE;
-    int64_t bits = 0;
-    double real = 0;
-    if (strncasecmp(node->text.start, "0x", 2) == 0 && text_to_integer(node->text.start, &bits)) {
-        value->bits = bits;
-    } else if (parse_yaml_real(node->text.start, &real)) {
-        value->bits = float_bits(format, real);
-    } else {
-        return mistake(context->reader, node, "this must be a number, such as 2.5");
+static bool read_offset(Reader *reader, const Node *key, const char *text, SymbolicValue *value) {
+    if (!parse_address(reader->arena, text, value)) {
+        return mistake(reader, key,
+                       "'%s' is not a place; those are like $t0, values, values+4 and 8($sp)",
+                       key->text.start);
+    }
+    is_saved_name(reader, key, value->label);
+    return true;
+}
+
+// The $sp of 8($sp), or the node of 4(node), whose offset has been read already.
+static bool read_base(Reader *reader, const Node *key, const char *text, TestPlace *place) {
+    SymbolicValue base = {0};
+    if (names_register(text)) {
+        return read_register(reader, key, text, place);
+    }
+    if (!read_offset(reader, key, text, &base)) {
+        return false;
+    }
+    if (base.label && !is_saved_name(reader, key, base.label) &&
+        register_parse(slice_of(arena_format(reader->arena, "$%s", text))) != REGISTER_NONE) {
+        return mistake(reader, key, "no register is called %s; did you mean $%s?", text, text);
+    }
+    if (base.label && place->address.label) {
+        return mistake(reader, key, "a place cannot add two names together");
+    }
+    place->address.bits += base.bits;
+    if (base.label) {
+        place->address.label = base.label;
     }
     return true;
 }
 
-static bool read_value(const PlaceReader *context, const Node *node, SymbolicValue *value) {
-    const char *text = node->text.start;
-    Unit unit = context->place->unit;
-    int truth = node->is_quoted ? -1 : find_word("false true", node->text);
-    if (unit_is_real(unit)) {
-        return read_real(context, node, value);
+// $t0, values, values+4, 0x10010000, 8($sp), a saved name, or 0(4($v0)) to follow a pointer.
+bool read_place(Reader *reader, const Node *key, TestPlace *place) {
+    Arena *arena = reader->arena;
+    char *text = arena_copy_text(arena, key->text.start);
+    *place = (TestPlace){.name = key->text.start, .base = REGISTER_NONE};
+    if (names_register(text)) {
+        return read_register(reader, key, text, place);
     }
-    if (truth >= 0) {
-        value->bits = truth;
-    } else if (is_character(context, node) ||
-               (node->text.length == 1 && !isalnum((unsigned char)*text))) {
-        value->bits = (uint8_t)*text;
-    } else if (is_in_single_quotes(node->text)) {
-        value->bits = (uint8_t)text[1];
-    } else if (!parse_address(context->reader->arena, text, value)) {
-        return mistake(context->reader, node,
-                       "this must be a 32-bit whole number, a character in quotes or a label");
+    size_t depth = 0;
+    for (char *end = text + strlen(text); end > text && end[-1] == ')'; depth++) {
+        *--end = '\0';
     }
-    int64_t range = (int64_t)1 << 8 * unit_size(unit);
-    return ((int64_t)value->bits >= -range / 2 && (int64_t)value->bits < range) ||
-           mistake(context->reader, node, "%s does not fit in %u bits", text, 8 * unit_size(unit));
-}
-
-static void read_values(const PlaceReader *context, const Node *node) {
-    PlaceValue *place = context->place;
-    if (place->unit == UNIT_STRING) {
-        read_yaml_text(context->reader, node, &place->text);
-        return;
+    place->in_memory = depth || !has_name(&reader->saved, text);
+    if (depth == 0) {
+        return read_offset(reader, key, text, &place->address);
     }
-    list_allocate(context->reader->arena, &place->values, item_count(node));
-    for (size_t i = 0; i < item_count(node); i++) {
-        read_value(context, item_at(node, i), &place->values.items[place->values.count++]);
-    }
-}
-
-// ---- Telling what was meant ----
-
-static bool is_float_register(const PlaceValue *place) {
-    return !place->in_memory && place->base >= REGISTER_F0 && place->base < REGISTER_HI;
-}
-
-static Unit guess_unit(const PlaceReader *context, const Node *node) {
-    const PlaceValue *place = context->place;
-    int declared = declared_unit(context->plan, place->address.label);
-    if (is_float_register(place) || declared >= 0) {
-        return declared >= 0 ? declared : UNIT_FLOAT;
-    }
-    Unit unit = UNIT_WORD;
-    for (size_t i = 0; (place->in_memory || node->kind == NODE_LIST) && i < item_count(node); i++) {
-        const Node *item = item_at(node, i);
-        if (is_fraction(item)) {
-            unit = UNIT_FLOAT;
-        } else if (is_character(context, item)) {
-            unit = UNIT_BYTE;
+    list_allocate(arena, &place->hops, depth - 1);
+    place->hops.count = depth - 1;
+    while (depth--) { // The outermost offset is the last to be added.
+        char *open = strchr(text, '(');
+        if (!open) {
+            return mistake(reader, key, "the brackets of '%s' do not match", place->name);
         }
-    }
-    return unit;
-}
-
-// Quotes make a string, but for one character, and for a register's number or label. With none,
-// only what can be nothing else is a string. A lone word for memory, or one in quotes for a
-// register, is a label if the program has it.
-static bool is_string(const PlaceReader *context, const Node *node) {
-    PlaceValue *place = context->place;
-    if (node->kind != NODE_SCALAR || is_float_register(place) ||
-        (!node->is_quoted && (is_fraction(node) || find_word("false true", node->text) >= 0))) {
-        return false;
-    }
-    SymbolicValue value = {0};
-    bool is_address = parse_address(context->reader->arena, node->text.start, &value);
-    int declared = declared_unit(context->plan, place->address.label);
-    bool holds_numbers = declared >= 0 && declared != UNIT_BYTE;
-    if (holds_numbers || node->is_character || is_in_single_quotes(node->text) ||
-        (!place->in_memory && (!node->is_quoted || node->text.length == 1))) {
-        return false;
-    }
-    if (place->in_memory && node->is_quoted) {
-        return true;
-    }
-    if (is_address && value.label && !fixture_defines(context->plan, value.label)) {
-        place->may_be_label = true;
-        list_allocate(context->reader->arena, &place->values, 1);
-        place->values.items[place->values.count++] = value;
-        return true;
-    }
-    // Digits that are too many for a word are a mistake, not a string.
-    int64_t number = 0;
-    return !is_address && !text_to_integer(node->text.start, &number);
-}
-
-// {halves: [1, 2]} or {double: 0.1, tolerance: 0.001}. Returns the node of the values.
-static const Node *read_stated_unit(const PlaceReader *context, const Node *node) {
-    Reader *reader = context->reader;
-    const Node *values = NULL;
-    size_t count = 0;
-    size_t errors = reader->diagnostics->error_count;
-    read_yaml_keys(reader, node, "a value", UNIT_KEYS " halfword halfwords value tolerance");
-    read_yaml_amount(reader, node_find(node, "tolerance"), &context->place->tolerance);
-    for (size_t i = 0; i < node->count; i++) {
-        Slice key = node->keys[i]->text;
-        int unit = find_word(UNIT_KEYS, key);
-        if (!slice_is(key, "tolerance")) {
-            values = node->items[i];
-            count++;
-            context->place->unit = unit >= 0                ? (Unit)(unit % UNIT_COUNT)
-                                   : slice_is(key, "value") ? guess_unit(context, values)
-                                                            : UNIT_HALF;
+        *open = '\0';
+        SymbolicValue *offset = depth ? &place->hops.items[depth - 1] : &place->address;
+        if (!read_offset(reader, key, *text ? text : "0", offset)) {
+            return false;
         }
+        text = open + 1;
     }
-    if (count != 1) {
-        mistake(reader, node, "this must have one kind of value, as in {bytes: [1, 2]}");
-    }
-    return reader->diagnostics->error_count == errors ? values : NULL;
-}
-
-static const char *as_written(Arena *arena, const Node *node, Unit unit) {
-    Buffer text = {0};
-    if (unit == UNIT_STRING) {
-        quote_text(&text, node->text);
-    }
-    for (size_t i = 0; unit != UNIT_STRING && i < item_count(node); i++) {
-        const Node *item = item_at(node, i);
-        buffer_append_text(&text, i ? ", " : "");
-        if (i == MOST_VALUES_SHOWN) {
-            buffer_append_text(&text, "...");
-            break;
-        }
-        if (item->is_quoted && item->text.length == 1) {
-            quote_character(&text, item->text.start[0]);
-        } else {
-            buffer_append_printable(&text, item->text);
-        }
-    }
-    const char *written =
-        arena_format(arena, node->kind == NODE_LIST ? "[%s]" : "%s", buffer_text(&text));
-    buffer_free(&text);
-    return written;
-}
-
-static void read_contents(const PlaceReader *context, const Node *node) {
-    PlaceValue *place = context->place;
-    if (node->kind == NODE_MAP) {
-        node = read_stated_unit(context, node);
-    } else {
-        place->unit = is_string(context, node) ? UNIT_STRING : guess_unit(context, node);
-    }
-    if (!node) {
-        return;
-    }
-    if (node->kind == NODE_SCALAR && !node->is_quoted && node->text.length == 0) {
-        mistake(context->reader, node, "a value is missing here");
-    }
-    read_values(context, node);
-    place->written = as_written(context->reader->arena, node, place->unit);
-    place->is_pointer =
-        !place->in_memory && (place->unit == UNIT_STRING || node->kind == NODE_LIST);
-    if (!place->in_memory && !place->is_pointer && place->unit == UNIT_DOUBLE &&
-        (!is_float_register(place) || place->base % 2 != 0)) {
-        mistake(context->reader, node, "a double needs an even register, such as $f0 or $f12");
-    }
+    return read_base(reader, key, text, place);
 }
 
 // ---- The keys ----
 
-static PlaceReader add_place(Reader *reader, const Plan *plan, PlaceValues *places) {
-    PlaceValue *place = &places->items[places->count++];
-    *place = (PlaceValue){.base = REGISTER_NONE, .tolerance = -1};
-    read_yaml_amount(reader, setting(reader, "tolerance"), &place->tolerance);
-    return (PlaceReader){reader, plan, place};
-}
-
-static void read_places(Reader *reader, const Plan *plan, const Node *node, PlaceValues *places) {
+static void read_places(ValueReader context, const Node *node, PlaceValues *places) {
+    Reader *reader = context.reader;
     if (node && node->kind != NODE_MAP) {
         mistake(reader, node, "this must be places with their values, as in {$v0: 5}");
         return;
     }
     for (size_t i = 0; node && i < node->count; i++) {
-        PlaceReader context = add_place(reader, plan, places);
-        if (read_place(&context, node->keys[i])) {
-            read_contents(&context, node->items[i]);
+        PlaceValue *entry = &places->items[places->count];
+        context.place = &entry->place;
+        if (!read_place(reader, node->keys[i], &entry->place)) {
+            continue;
         }
+        if (!context.is_expected && !entry->place.in_memory && entry->place.base == REGISTER_NONE) {
+            mistake(reader, node->keys[i], "%s is a saved value; the word it points to is 0(%s)",
+                    entry->place.name, entry->place.name);
+        }
+        entry->value = read_test_value(&context, node->items[i]);
+        places->count++;
     }
 }
 
 // The first `in_registers` go to $a0 and on. Each of the rest has the place on the stack that it
 // would have if all were there, as in the o32 convention.
-static void read_arguments(Reader *reader, Plan *plan, const Node *node, size_t in_registers) {
-    size_t offset = 0;
+static void read_arguments(ValueReader context, const Node *node, size_t in_registers,
+                           PlaceValues *set) {
+    Arena *arena = context.reader->arena;
     for (size_t i = 0; i < item_count(node); i++) {
-        PlaceReader context = add_place(reader, plan, &plan->set);
-        PlaceValue *place = context.place;
+        PlaceValue *entry = &set->items[set->count++];
+        TestPlace *place = &entry->place;
         place->base = REGISTER_A0 + (i < in_registers ? i : 0);
-        const Node *item = item_at(node, i);
-        read_contents(&context, item); // As for a register, so that a list is passed by address.
+        context.place = place; // As for a register, so that a list is passed by address.
+        entry->value = read_test_value(&context, item_at(node, i));
+        entry->saved_as = arena_format(arena, "$arg%zu", set->count);
         place->name = register_name(place->base);
         if (i >= in_registers) {
-            place->name = arena_format(reader->arena, "%zu($sp)", offset);
-            place->base = REGISTER_SP;
-            place->address.bits = offset;
-            place->in_memory = true;
-        }
-        offset += 4;
-    }
-}
-
-static void note_passed_labels(Reader *reader, Plan *plan) {
-    for (size_t i = 0; i < plan->set.count; i++) {
-        const PlaceValue *place = &plan->set.items[i];
-        for (size_t j = 0; j < place->values.count; j++) {
-            const char *label = place->values.items[j].label;
-            if (label && fixture_defines(plan, label)) {
-                plan->passes_data = true;
-                map_set(&reader->suite->passed_labels, slice_of(label), 0);
-            }
+            *place = (TestPlace){arena_format(arena, "%zu($sp)", 4 * i), REGISTER_SP,
+                                 .address.bits = 4 * i, .in_memory = true};
         }
     }
 }
 
-void read_place_values(Reader *reader, Plan *plan) {
-    const Node *set = node_find(reader->test, "set");
-    const Node *stack = node_find(reader->test, "stack");
-    const Node *arguments = plan->call ? node_find(reader->test, "args") : NULL;
-    const Node *expect = node_find(reader->test, "expect");
-    if (stack && !plan->call) {
+static void read_savings(Reader *reader, const Plan *plan, TestStep *step) {
+    const Node *node = node_find(step->node, "save");
+    if (node && node->kind != NODE_MAP) {
+        mistake(reader, node, "this must be names with their places, as in {first: $v0}");
+        return;
+    }
+    list_allocate(reader->arena, &step->savings, node ? node->count : 0);
+    for (size_t i = 0; node && i < node->count; i++) {
+        Saving *saving = &step->savings.items[step->savings.count++];
+        const char *name = saving->name = node->keys[i]->text.start;
+        if (*name == '$' || !*name || name[label_length(name)]) {
+            mistake(reader, node->keys[i], "the name comes first, as in {first: $v0}");
+        } else if (fixture_defines(plan, name)) {
+            mistake(reader, node->keys[i], "the test has a label %s; choose another name", name);
+        } else if (read_yaml_name(reader, node->items[i])) {
+            read_place(reader, node->items[i], &saving->place);
+        }
+    }
+    for (size_t i = 0; i < step->savings.count; i++) {
+        map_set(&reader->saved, slice_of(step->savings.items[i].name), true);
+    }
+}
+
+void read_step_places(Reader *reader, const Plan *plan, TestStep *step) {
+    const Node *set = node_find(step->node, "set");
+    const Node *stack = node_find(step->node, "stack");
+    const Node *arguments = step->call ? node_find(step->node, "args") : NULL;
+    const Node *expect = node_find(step->node, "expect");
+    if (stack && !step->call) {
         mistake(reader, stack, "stack holds a procedure's arguments, so the test needs 'call:'");
     } else if (stack && item_count(arguments) > ARGUMENT_REGISTERS) {
         mistake(reader, stack, "args puts all but its first four on the stack already");
     }
-    list_allocate(reader->arena, &plan->set,
+    ValueReader context = {reader, plan, .is_expected = false};
+    list_allocate(reader->arena, &step->set,
                   (set ? set->count : 0) + item_count(stack) + item_count(arguments));
-    read_arguments(reader, plan, arguments, ARGUMENT_REGISTERS);
-    read_arguments(reader, plan, stack, 0);
-    read_places(reader, plan, set, &plan->set);
-    note_passed_labels(reader, plan);
-    list_allocate(reader->arena, &plan->expect, expect ? expect->count : 0);
-    read_places(reader, plan, expect, &plan->expect);
+    read_arguments(context, arguments, ARGUMENT_REGISTERS, &step->set);
+    read_arguments(context, stack, 0, &step->set);
+    for (size_t i = 0; i < step->set.count; i++) {
+        map_set(&reader->saved, slice_of(step->set.items[i].saved_as), true);
+    }
+    read_places(context, set, &step->set);
+    context.is_expected = true;
+    list_allocate(reader->arena, &step->expect, expect ? expect->count : 0);
+    read_places(context, expect, &step->expect);
+    read_compared(reader, step);
+    read_savings(reader, plan, step);
 }

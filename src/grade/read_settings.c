@@ -52,7 +52,7 @@ static void read_check(Reader *reader, Settings *settings, const Node *node) {
     check->only = check->skipped = 0;
     check->hinted = UINT32_MAX << FINDING_OVERRUN;
     if (node && node->kind == NODE_MAP &&
-        read_yaml_keys(reader, node, "check", keys_of(reader->arena, MAP_CHECK))) {
+        read_yaml_keys(reader, node, "check", keys_of(reader, MAP_CHECK))) {
         settings->is_checked = true;
         read_map(reader, settings, node, MAP_CHECK);
         if (check->only || (node_find(node, "skip") && !node_find(reader->test, "findings"))) {
@@ -67,7 +67,7 @@ static void read_level(Reader *reader, Plan *plan, const Node *level) {
     if (level == reader->top || node_find(level, "check")) {
         read_check(reader, &plan->settings, node_find(level, "check"));
     }
-    if (read_yaml_keys(reader, limits, "limits", reader->limit_keys)) {
+    if (read_yaml_keys(reader, limits, "limits", keys_of(reader, MAP_LIMITS))) {
         read_map(reader, &plan->settings, limits, MAP_LIMITS);
         read_yaml_amount(reader, node_find(limits, "seconds"), &plan->seconds);
     }
@@ -94,29 +94,77 @@ static void read_timing(Reader *reader, Settings *settings) {
     buffer_free(&problem);
 }
 
-// The default limit on output is on top of this.
-static size_t expected_length(const Node *test) {
-    static const char *const KEYS[] = {"stdout", "stderr", "output_files"};
-    size_t length = 0;
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        length += node_find(test, KEYS[i]) ? node_find(test, KEYS[i])->weight : 0;
-    }
-    return length;
-}
-
 void read_settings(Reader *reader, Plan *plan) {
     enum { TEST_SECONDS = 10 };
     Settings *settings = &plan->settings;
     *settings = default_settings();
     settings->load.dialect = dialect_settings(DIALECT_SPIM);
     settings->load.limits = TEST_LIMITS;
-    settings->load.limits.output += expected_length(reader->test);
     plan->seconds = TEST_SECONDS;
     read_level(reader, plan, reader->top);
     read_level(reader, plan, reader->test);
     read_timing(reader, settings);
     // In a suite, `dialect` says how every submission runs. Each is still read in its own syntax.
     settings->build.assembly.has_dialect = false;
+}
+
+// ---- Limits that depend on the cases ----
+
+static bool names_limit(const Reader *reader, const char *key) {
+    const Node *own = node_find(reader->test, "limits");
+    const Node *shared = node_find(reader->top, "limits");
+    return (own && node_find(own, key)) || (shared && node_find(shared, key));
+}
+
+static size_t expected_length(const Case *test_case) {
+    static const char *const KEYS[] = {"stdout", "stderr", "output_files"};
+    size_t length = 0;
+    for (size_t i = 0; i < test_case->steps.count; i++) {
+        for (size_t j = 0; j < COUNT_OF(KEYS); j++) {
+            const Node *text = node_find(test_case->steps.items[i].node, KEYS[j]);
+            length += text ? text->weight : 0;
+        }
+    }
+    return length;
+}
+
+// The default limits are on top of the output that a test expects, and of the time that it names.
+static void widen_default_limits(const Reader *reader, Plan *plan) {
+    enum { GAME_STEPS = 2 * STILL_PICTURE_STEPS, NANOSECONDS_PER_STEP = 10 };
+    Limits *limits = &plan->settings.load.limits;
+    size_t length = 0;
+    uint64_t time = 0;
+    bool is_game = false;
+    for (size_t i = 0; i < plan->cases.count; i++) {
+        const Case *test_case = &plan->cases.items[i];
+        if (expected_length(test_case) > length) {
+            length = expected_length(test_case);
+        }
+        if (test_case->last_time > time) {
+            time = test_case->last_time;
+        }
+        is_game |= test_case->is_game;
+    }
+    if (!names_limit(reader, "output")) {
+        limits->output += length;
+    }
+    if (is_game && !names_limit(reader, "steps")) {
+        limits->steps = GAME_STEPS + time / NANOSECONDS_PER_STEP;
+    }
+    if (!names_limit(reader, "seconds")) {
+        plan->seconds += 2 * (double)time / 1e9;
+    }
+}
+
+// An instruction counts for about what it takes on a quick computer. That depends on the test, and
+// never on the computer or on hilo's options. Less than a whole millisecond over does not count.
+void finish_limits(Reader *reader, Plan *plan) {
+    enum { PLAIN_STEP = 1, OBSERVED_STEP = 10 };
+    widen_default_limits(reader, plan);
+    Settings *settings = &plan->settings;
+    Limits *limits = &settings->load.limits;
+    limits->time = (uint64_t)(plan->seconds * 1000 + 0.5) * MILLISECOND + MILLISECOND - 1;
+    limits->step_time = settings->is_checked || settings->is_timed ? OBSERVED_STEP : PLAIN_STEP;
 }
 
 bool test_changes_assembly(const Reader *reader) {

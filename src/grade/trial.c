@@ -1,29 +1,36 @@
-// Loads a linked test into a machine, and runs it within its limits.
+// Loads a linked test into a machine, and takes one case through its steps, within its limits.
 
 #include "grade/trial.h"
-
-#include <stdlib.h>
 
 // Output and time are looked at between slices.
 enum { SLICE_STEPS = 1 << 14, OUTPUT_SLACK = 4096 };
 
 // ---- Loading ----
 
-const Settings *test_settings(const Test *test) {
-    return &test->plan->settings;
+Settings settings_of_case(const Plan *plan, const Case *test_case) {
+    Settings settings = plan->settings;
+    const Words *words = &test_case->arguments;
+    settings.load.arguments = (Names){.items = words->items, .count = words->count};
+    return settings;
 }
 
 Host trial_host(Trial *trial) {
-    return sandbox_host(&trial->sandbox);
+    return (Host){game_serve, trial};
 }
 
-static void make_world_new(Sandbox *sandbox, const Plan *plan) {
+static void make_world_new(Trial *trial) {
+    const Case *test_case = trial->test_case;
+    Sandbox *sandbox = &trial->sandbox;
     sandbox_free(sandbox);
-    sandbox->input = plan->input;
-    sandbox->disk.room = plan->settings.load.limits.memory;
-    for (size_t i = 0; i < plan->input_files.count; i++) {
-        disk_put(&sandbox->disk, plan->input_files.items[i].name, plan->input_files.items[i].text);
+    sandbox->input = test_case->input;
+    sandbox->sysroot = trial->image->dynamic.sysroot;
+    sandbox->system_files = trial->sources;
+    sandbox->disk.room = trial->plan->settings.load.limits.memory;
+    for (size_t i = 0; i < test_case->input_files.count; i++) {
+        const NamedText *file = &test_case->input_files.items[i];
+        disk_put(&sandbox->disk, file->name, file->text);
     }
+    trial->game = (Game){.deadline = NO_LIMIT};
 }
 
 // Not by its name alone, which a submission could use too.
@@ -38,50 +45,87 @@ static uint32_t find_return_point(const Object *image) {
     return 0;
 }
 
+void begin_case(Trial *trial, Session *session, const Case *test_case) {
+    Processor *processor = &session->machine->processor;
+    uint32_t *registers = processor->registers;
+    trial->test_case = test_case;
+    trial->step = test_case->steps.items;
+    trial->process = &session->process;
+    trial->checker = session->checker;
+    trial->has_run_on = trial->is_out_of_time = false;
+    trial->room_start = trial->room_end = registers[REGISTER_SP] & ~7U;
+    trial->call_depth = processor->chain.depth;
+    map_free(&trial->saved);
+    make_world_new(trial);
+    if (trial->plan->call) {
+        trial->return_address = find_return_point(trial->image);
+        registers[REGISTER_A0] = registers[REGISTER_A1] = registers[REGISTER_A2] = 0; // main's.
+    }
+}
+
+// ---- Beginning a step ----
+
+// The process ended when the call before this one returned, and goes on from here.
 static bool enter_call(Trial *trial, Buffer *problem) {
-    const Plan *plan = trial->plan;
-    uint32_t *registers = trial->process->machine->processor.registers;
-    uint32_t procedure = find_test_label(trial, plan->call)->value;
+    const char *call = trial->step->call;
+    Machine *machine = trial->process->machine;
+    uint32_t procedure = find_test_label(trial, call)->value;
     const Section *section = image_section_at(trial->image, procedure);
     if (!section || !section_is_code(section)) {
-        buffer_format(problem, "the test calls %s, which is not a label under .text\n", plan->call);
+        buffer_format(problem, "the test calls %s, which is not a label under .text\n", call);
         return false;
     }
-    machine_jump(trial->process->machine, procedure);
-    trial->return_address = registers[REGISTER_RA] = find_return_point(trial->image);
-    registers[REGISTER_A0] = registers[REGISTER_A1] = registers[REGISTER_A2] = 0; // main's.
+    trial->process->state.status = PROCESS_RUNNING;
+    machine_jump(machine, procedure);
+    machine->processor.chain.depth = trial->call_depth;
+    machine->processor.registers[REGISTER_RA] = trial->return_address;
     if (trial->image->needs.dialect == DIALECT_GNU) {
         set_test_register(trial, REGISTER_T9, procedure); // Compiled code finds its data by it.
     }
     return true;
 }
 
-bool trial_begin(Trial *trial, Session *session, Buffer *problem) {
-    Process *process = trial->process = &session->process;
-    Checker *checker = trial->checker = session->checker;
-    trial->has_run_on = trial->is_out_of_time = false;
-    make_world_new(&trial->sandbox, trial->plan);
-    trial->sandbox.sysroot = trial->image->dynamic.sysroot;
-    trial->sandbox.system_files = trial->sources;
-    if (process_has_ended(process)) {
-        return true; // It is too large to load, as its ending will say.
+bool begin_step(Trial *trial, const TestStep *step, Buffer *problem) {
+    SystemState *state = &trial->process->state;
+    trial->step = step;
+    trial->output_start = step->number ? trial->sandbox.output.length : 0;
+    trial->error_start = step->number ? trial->sandbox.errors.length : 0;
+    if (step->input.start) {
+        trial->sandbox.input = step->input;
+        state->input_taken = state->input.length; // What the last step left unread is gone.
     }
-    if ((trial->plan->call && !enter_call(trial, problem)) || !set_places(trial, problem)) {
+    if (state->status > PROCESS_EXITED) {
+        return true; // It is too large to load, as its ending will say; or it was meant to fault.
+    }
+    if ((step->call && !enter_call(trial, problem)) || !set_places(trial, problem)) {
         return false;
     }
-    if (trial->plan->call && checker) {
-        checker_begin_call(checker);
+    if (step->call && trial->checker) {
+        checker_begin_call(trial->checker);
     }
     return true;
 }
 
-// ---- Running ----
+// ---- Running a step ----
+
+static Slice text_from(const Buffer *text, size_t start) {
+    return (Slice){buffer_slice(text).start + start, text->length - start};
+}
+
+Slice step_output(const Trial *trial) {
+    return text_from(&trial->sandbox.output, trial->output_start);
+}
+
+Slice step_errors(const Trial *trial) {
+    return text_from(&trial->sandbox.errors, trial->error_start);
+}
 
 // A flood need not reach the limit on output to be known for wrong.
 static bool has_run_on(const Trial *trial) {
     const Plan *plan = trial->plan;
-    return plan->output.start && plan->whitespace == SPACE_EXACT && !plan->fault &&
-           trial->sandbox.output.length > plan->output.length + OUTPUT_SLACK;
+    Slice expected = trial->step->output;
+    return expected.start && plan->whitespace == SPACE_EXACT && !plan->fault &&
+           step_output(trial).length > expected.length + OUTPUT_SLACK;
 }
 
 // Counted time ends a test long before this, unless it has found work that the count leaves out.
@@ -89,51 +133,91 @@ static double last_resort_seconds(const Plan *plan) {
     return 10 + 30 * plan->seconds;
 }
 
-static void run_slices(Trial *trial, const Grader *grader, uint64_t steps) {
+static bool is_over(const Trial *trial) {
+    return process_has_ended(trial->process) || trial->has_run_on || trial->is_out_of_time ||
+           trial->game.has_reached_deadline;
+}
+
+bool run_step(Trial *trial, const Grader *grader, uint64_t steps) {
     Process *process = trial->process;
+    if (trial->step->action == ACTION_NONE) {
+        return true;
+    }
+    game_begin_step(trial, trial->step->time);
     double start = 0;
-    for (uint64_t slice = 0; !process_has_ended(process) && !trial->has_run_on &&
-                             !trial->is_out_of_time && slice * SLICE_STEPS < steps;
-         slice++) {
+    for (uint64_t slice = 0; !is_over(trial) && slice * SLICE_STEPS < steps; slice++) {
         // Most tests end within their first slice, and never read the clock.
-        double now = slice % 4 == 1 ? grader->processor_time() : start;
+        double now = slice % 4 == 1 && grader->processor_time ? grader->processor_time() : start;
         if (slice == 1) {
             start = now;
         }
         session_run(grader->session, SLICE_STEPS);
+        game_end_slice(trial);
         trial->has_run_on = !process_has_ended(process) && has_run_on(trial);
         trial->is_out_of_time =
             !process_has_ended(process) && now - start > last_resort_seconds(trial->plan);
     }
+    game_end_step(trial);
+    return is_over(trial);
 }
 
-// Runs the test from its start, for about `steps` at most.
-static bool run_once(Trial *trial, const Grader *grader, const Settings *settings,
-                     Coverage *coverage, uint64_t steps, Buffer *problem) {
+// ---- Running a case ----
+
+typedef enum { RUN_JUDGED, RUN_UNFINISHED, RUN_REFUSED } RunResult;
+
+static void note_observations(Trial *trial, const Session *session) {
+    if (session->checker) {
+        diagnostics_free(&trial->findings);
+        diagnostics_append(&trial->findings, &session->findings);
+    }
+    trial->cycles = session->timing ? timing_figures(session->timing).cycles : 0;
+    if (trial->mix) {
+        *trial->mix = *machine_mix(session->machine);
+    }
+}
+
+static RunResult run_steps(Trial *trial, const Grader *grader, uint64_t steps, Buffer *problems) {
+    const Case *test_case = trial->test_case;
+    for (size_t i = 0; i < test_case->steps.count && problems->length == 0; i++) {
+        if (!begin_step(trial, &test_case->steps.items[i], problems)) {
+            return i ? RUN_JUDGED : RUN_REFUSED;
+        }
+        bool is_finished = run_step(trial, grader, steps);
+        note_observations(trial, grader->session); // They must outlast any bare run that follows.
+        if (!is_finished) {
+            return RUN_UNFINISHED;
+        }
+        judge_step(trial, problems);
+        if (problems->length == 0 && trial->listener.passed) {
+            trial->listener.passed(trial->listener.context, trial);
+        }
+        if (problems->length == 0) {
+            save_places(trial, problems);
+        }
+    }
+    return RUN_JUDGED;
+}
+
+// Runs the case from its start, giving each step about `steps` at most.
+static RunResult run_once(Trial *trial, const Grader *grader, const Settings *settings,
+                          Coverage *coverage, uint64_t steps, Buffer *problems) {
     Session *session = grader->session;
+    problems->length = 0;
     session_load(session, trial->image, settings, trial_host(trial));
-    if (!trial_begin(trial, session, problem)) {
-        return false;
+    begin_case(trial, session, trial->test_case);
+    if (trial->mix) {
+        machine_count_mix(session->machine);
     }
     CoverageObserver watcher = {0};
     if (coverage) {
         coverage_attach(&watcher, trial->process);
     }
-    run_slices(trial, grader, steps);
+    RunResult result = run_steps(trial, grader, steps, problems);
     if (coverage) {
         machine_remove_observer(session->machine, &watcher.observer);
         coverage_collect(&watcher, coverage);
     }
-    if (session->checker) { // They must outlast any bare run that follows.
-        diagnostics_free(&trial->findings);
-        diagnostics_append(&trial->findings, &session->findings);
-    }
-    trial->cycles = session->timing ? timing_figures(session->timing).cycles : 0;
-    return true;
-}
-
-static bool is_over(const Trial *trial) {
-    return process_has_ended(trial->process) || trial->has_run_on || trial->is_out_of_time;
+    return result;
 }
 
 // Count and the timer go by cycles when those are counted, and by instructions when they are not.
@@ -157,64 +241,56 @@ static bool may_read_clock(const Trial *trial) {
 
 // Observers are many times slower than the machine alone, and most of a class's time goes on its
 // endless loops. So a test that is not over at once is first run bare, to see if it ever will be.
-bool trial_run(Trial *trial, const Grader *grader, Coverage *coverage, Buffer *problem) {
-    const Settings *settings = &trial->plan->settings;
+bool run_case(Trial *trial, const Grader *grader, const Case *test_case, Coverage *coverage,
+              Buffer *problems) {
+    const Settings settings = settings_of_case(trial->plan, test_case);
+    trial->test_case = test_case;
+    diagnostics_free(&trial->findings);
     // Coverage has a run of its own, so that asking for it cannot change a mark.
-    Settings plainer = *settings;
+    Settings plainer = settings;
     plainer.is_checked = false;
-    if (coverage && !run_once(trial, grader, &plainer, coverage, NO_LIMIT, problem)) {
-        return false;
+    if (coverage) {
+        run_once(trial, grader, &plainer, coverage, NO_LIMIT, problems);
     }
-    bool may_look_ahead = (settings->is_checked || settings->is_timed) && !trial->plan->fault &&
-                          !(settings->is_timed && may_read_clock(trial));
-    if (!run_once(trial, grader, settings, NULL, may_look_ahead ? 1 : NO_LIMIT, problem)) {
-        return false;
-    }
-    if (!is_over(trial)) {
+    bool may_look_ahead = (settings.is_checked || settings.is_timed) && !trial->plan->fault &&
+                          !test_case->is_game && !(settings.is_timed && may_read_clock(trial));
+    RunResult result =
+        run_once(trial, grader, &settings, NULL, may_look_ahead ? 1 : NO_LIMIT, problems);
+    if (result == RUN_UNFINISHED) {
+        // What was found so far belongs to the step that did not finish, not to those before it.
+        Diagnostics found = trial->findings;
+        trial->findings = (Diagnostics){0};
         plainer.is_timed = false;
-        run_once(trial, grader, &plainer, NULL, NO_LIMIT, problem);
+        run_once(trial, grader, &plainer, NULL, NO_LIMIT, problems);
+        trial->findings = found;
         ProcessStatus status = trial->process->state.status;
         if (status == PROCESS_EXITED || status == PROCESS_FAULTED ||
-            trial->plan->status == STATUS_LIMIT) {
-            run_once(trial, grader, settings, NULL, NO_LIMIT, problem);
+            test_case->status == STATUS_LIMIT) {
+            run_once(trial, grader, &settings, NULL, NO_LIMIT, problems);
+        } else {
+            problems->length = 0;
+            judge_step(trial, problems);
         }
     }
-    return true;
+    return result != RUN_REFUSED;
 }
 
-// ---- For the debugger ----
+// ---- Freeing ----
 
-Trial *trial_new(const Test *test, const Submission *submission, Object **image, Buffer *problem) {
-    const Plan *plan = test->plan;
-    Trial *trial = allocate(sizeof *trial);
-    trial->plan = plan;
-    Attempt attempt;
-    Feedback feedback = {0};
-    attempt_assemble(&attempt, plan->build, submission, &feedback.guesses);
-    bool is_linked = attempt.diagnostics.error_count == 0 &&
-                     link_test(trial, &attempt, &feedback, &attempt.diagnostics);
-    diagnostics_format(problem, &attempt.diagnostics, submission->sources, false);
-    feedback_format(problem, &feedback);
-    feedback_free(&feedback);
-    attempt_free(&attempt);
-    *image = NULL;
-    if (!is_linked || !has_labels(trial, problem)) {
-        object_free(trial->image);
-        trial_free(trial);
-        return NULL;
+void trial_end_runs(Trial *trial, Session *session) {
+    if (session) {
+        session_unload(session);
     }
-    if (plan->fixture_text) {
-        sources_add(submission->sources, FIXTURE_NAME, plan->fixture_text,
-                    strlen(plan->fixture_text));
-    }
-    *image = trial->image;
-    return trial;
+    sandbox_free(&trial->sandbox);
+    map_free(&trial->saved);
+    diagnostics_free(&trial->findings);
 }
 
-void trial_free(Trial *trial) {
-    if (trial) {
-        sandbox_free(&trial->sandbox);
-        map_free(&trial->labels);
-        free(trial);
-    }
+void trial_unlink(Trial *trial) {
+    object_free(trial->image);
+    map_free(&trial->labels);
+    array_free(&trial->undefined);
+    diagnostics_free(&trial->unlinked);
+    case_free(&trial->own_case);
+    arena_free(&trial->arena);
 }

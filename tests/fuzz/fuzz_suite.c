@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Sources sources = {.read = read_file};
     Diagnostics diagnostics = {0};
     Source *file = sources_add(&sources, "fuzz.yaml", data, size);
-    Suite *suite = suite_read(file, &sources, &diagnostics);
+    Suite *suite = suite_read(file, &sources, NULL, &diagnostics);
     require(suite || diagnostics.error_count, "a suite is not refused without a reason");
     if (suite) {
         mark_sample(suite, size);

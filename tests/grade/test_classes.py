@@ -38,10 +38,12 @@ def test_the_example_assignment(work: Workspace) -> None:
 
 
 def test_the_report_has_exactly_these_keys(work: Workspace) -> None:
+    mix = {"addu": 1, "jr": 1}
     work.write("class/one/add.s", ADD)
     assert mark(work, ADD_SUITE, "class/one/")[1] == [{
         "name": "one", "points": 1, "possible": 1,
-        "tests": [{"name": "test 1", "passed": True, "message": ""}]}]
+        "tests": [{"name": "test 1", "passed": True, "message": "", "mix": mix}],
+        "mix": mix}]
 
 
 def test_a_folder_of_suites(work: Workspace) -> None:

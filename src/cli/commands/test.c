@@ -25,10 +25,10 @@ typedef struct {
     MarkingOptions marking;
     ClassOptions class;
     GradebookOptions gradebook;
-    bool lists_tests, prints_schema;
+    bool lists_tests, prints_schema, expands;
     const char *paths[COUNT_OF(FILE_FORMATS)];
     const char *debugged;
-    uint64_t shard, shard_count;
+    uint64_t debugged_step, shard, shard_count;
 } TestOptions;
 
 // ---- Options ----
@@ -58,6 +58,16 @@ static void add_class_options(CommandLine *line, TestOptions *options, const cha
                .text = &marking->similarity.pairs_path);
     add_option(line, "matches", "FILE", "Write their matching lines side by side",
                .text = &marking->similarity.lines_path);
+}
+
+// These mark nothing.
+static void add_suite_options(CommandLine *line, TestOptions *options) {
+    add_option(line, "list", NULL, "Print the suite's tests as JSON, and mark nothing",
+               .given = &options->lists_tests);
+    add_option(line, "schema", NULL, "Print the JSON Schema of suites",
+               .given = &options->prints_schema);
+    add_option(line, "expand", NULL, "Print the suite with the reference's results written in",
+               .given = &options->expands);
 }
 
 static bool wants_format(const TestOptions *options, const Format *format) {
@@ -100,18 +110,17 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
                    .text = &options->paths[i]);
     }
     add_class_options(line, options, &out_of);
+    add_suite_options(line, options);
     add_option(line, "verbose", NULL, "Show each submission's feedback, even in a class", 'v',
                .given = &marking->is_verbose);
     add_option(line, "coverage", NULL, "Show the lines that no test reached",
                .given = &marking->measures_coverage);
     add_option(line, "debug", "TEST", "Open that test, by name or number, in the debugger",
                .text = &options->debugged);
+    add_option(line, "step", "N", "Open that step of the test, and not the one that fails",
+               .number = &options->debugged_step);
     add_option(line, "show-hidden", NULL, "Give the details of hidden tests too",
                .given = &marking->shows_hidden);
-    add_option(line, "list", NULL, "Print the suite's tests as JSON, and run none",
-               .given = &options->lists_tests);
-    add_option(line, "schema", NULL, "Print the JSON Schema of suites",
-               .given = &options->prints_schema);
     add_option(line, "shard", "I/N", "Mark only the Ith of N equal parts of the class",
                .text = &shard);
     add_option(line, "jobs", "N", "Mark N submissions at once (one for each core)", 'j',
@@ -124,9 +133,14 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     if (line->operands.count == 0 && !options->prints_schema) {
         usage_error(&TEST_COMMAND, "no suite was named");
     }
-    if (line->operands.count > 1 && options->lists_tests) {
-        usage_error(&TEST_COMMAND, "--list takes one suite, and no submission");
+    if (line->operands.count > 1 && (options->lists_tests || options->expands)) {
+        usage_error(&TEST_COMMAND, "--%s takes one suite, and no submission",
+                    options->expands ? "expand" : "list");
     }
+    if (options->debugged_step && !options->debugged) {
+        usage_error(&TEST_COMMAND, "--step needs --debug");
+    }
+    marking->counts_mix = wants_format(options, &JSON_FORMAT);
     if (marking->workers == 0) {
         marking->workers = 1;
     }
@@ -192,7 +206,7 @@ static bool find_jobs(Work *work, const TestOptions *options, const Names *opera
 
 static int debug(const Work *work, const TestOptions *options) {
     const Test *test = choose_debugged_test(work, options->debugged, options->marking.shows_hidden);
-    return test ? debug_test(work->jobs.items, test) : STATUS_USAGE;
+    return test ? debug_test(work->jobs.items, test, options->debugged_step) : STATUS_USAGE;
 }
 
 static int test_main(int argc, char **argv) {
@@ -208,9 +222,12 @@ static int test_main(int argc, char **argv) {
         status = list_tests(operands->items[0], options.marking.shows_hidden);
     } else if (!read_suites(&work, operands->items[0])) {
         complain("nothing was marked");
-    } else if ((operands->count > 1 || options.class.path) && work.suites.count > 1) {
+    } else if ((operands->count > 1 || options.class.path || options.expands) &&
+               work.suites.count > 1) {
         complain("there are %zu suites below %s; name the one to mark with", work.suites.count,
                  operands->items[0]);
+    } else if (options.expands) {
+        status = expand_suite(work.suites.items[0].suite, options.marking.shows_hidden);
     } else if (find_jobs(&work, &options, operands)) {
         status = options.debugged ? debug(&work, &options) : mark(&work, &options);
     }

@@ -140,7 +140,7 @@ static const char *build_test(Adapter *adapter, Debuggee *debuggee) {
     add_jobs(work, &submission, submission != NULL);
     const Test *test = choose_debugged_test(work, name, shows_hidden);
     debuggee->console.is_file = true;
-    return test && debugged_test_open(&debuggee->test, &debuggee->run, work->jobs.items, test)
+    return test && debugged_test_open(&debuggee->test, &debuggee->run, work->jobs.items, test, 0)
                ? NULL
                : first_error(adapter);
 }

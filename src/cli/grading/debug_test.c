@@ -32,7 +32,7 @@ static bool build(void *context) {
     Object *image = NULL;
     submission_close(&debugged->submission);
     submission_open(&debugged->submission, debugged->job, &program->sources);
-    Trial *trial = trial_new(debugged->test, &debugged->submission.submission, &image, &problem);
+    Trial *trial = trial_new(debugged->test, &debugged->submission.submission, debugged->step, &image, &problem);
     show_message(&problem);
     if (trial) {
         // The old process may still close its files, in the old trial's world.
@@ -41,6 +41,7 @@ static bool build(void *context) {
         debugged->trial = trial;
         object_free(program->image);
         program->image = image;
+        program->settings = trial_settings(trial);
     }
     return trial != NULL;
 }
@@ -53,9 +54,8 @@ void debugged_test_prepare(void *context) {
     show_message(&problem);
 }
 
-bool debugged_test_open(DebuggedTest *debugged, Run *run, const Job *job, const Test *test) {
-    *debugged = (DebuggedTest){.job = job, .test = test, .run = run, .console = run->world};
-    run->program.settings = *test_settings(test);
+bool debugged_test_open(DebuggedTest *debugged, Run *run, const Job *job, const Test *test, size_t step) {
+    *debugged = (DebuggedTest){.job = job, .test = test, .step = step, .run = run, .console = run->world};
     run->world = (Host){serve, debugged};
     return build(debugged);
 }
@@ -68,12 +68,12 @@ void debugged_test_close(DebuggedTest *debugged) {
     submission_close(&debugged->submission);
 }
 
-int debug_test(const Job *job, const Test *test) {
+int debug_test(const Job *job, const Test *test, size_t step) {
     Run run;
     run_init(&run);
     DebuggedTest debugged;
     int status = STATUS_FAILED;
-    if (debugged_test_open(&debugged, &run, job, test)) {
+    if (debugged_test_open(&debugged, &run, job, test, step)) {
         Debugging debugging;
         debugging_init(&debugging, &run, false);
         debugging.build = build;

@@ -50,19 +50,37 @@ static Names list_sources_beside(Work *work, const Suite *suite) {
     return kept;
 }
 
+Names list_suites_folder(Sources *sources, const char *folder, Arena *arena) {
+    (void)sources;
+    return list_folder(folder, arena);
+}
+
+// The starter can be marked like any submission. But beside a suite that names no program, it would
+// be taken for a part of the program.
+static bool is_handed_out(const Suite *suite, const char *path) {
+    for (size_t i = 0; suite && i < suite->starter.count; i++) {
+        if (strcmp(suite->starter.items[i]->name, path) == 0) {
+            return suite->program || base_name(path) != path + strlen(suite->folder);
+        }
+    }
+    return false;
+}
+
 static bool read_suite(Work *work, const char *path) {
     Confinement confinement = {0};
     confinement_allow_beside(&confinement, path);
     Sources sources = sources_on_disk(&confinement);
     Diagnostics diagnostics = {0};
     Source *file = sources_open_named(&sources, path, &diagnostics);
-    SuiteFile suite = {path, .suite = file ? suite_read(file, &sources, &diagnostics) : NULL};
+    SuiteFile suite = {
+        path, .suite = file ? suite_read(file, &sources, list_suites_folder, &diagnostics) : NULL};
     show_diagnostics(&diagnostics, &sources);
     for (size_t i = 0; i < sources.files.count; i++) {
         const Source *source = sources.files.items[i];
         add_to_fingerprint(work, slice_of(source->name));
         add_to_fingerprint(work, (Slice){source->bytes, source->length});
-        char *real = real_path(source->name);
+        char *real =
+            i > 0 && is_handed_out(suite.suite, source->name) ? NULL : real_path(source->name);
         array_push(&suite.secrets, arena_copy_text(&work->arena, real ? real : ""));
         free(real);
     }

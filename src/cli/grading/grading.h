@@ -44,6 +44,7 @@ typedef struct {
 
 // `path` is a suite, or a folder of them. Returns false after showing every mistake.
 bool read_suites(Work *work, const char *path);
+FolderLister list_suites_folder;
 void add_jobs(Work *work, const char *const *submissions, size_t count);
 void work_free(Work *work);
 // Appends the paths of the files in `folder` that `is_wanted`, in order. They belong to `arena`.
@@ -148,7 +149,8 @@ void similarity_close(Similarity *similarity);
 
 // ---- For editors (listing.c, schema.c) ----
 
-int list_tests(const char *path, bool shows_hidden); // Returns the exit status.
+int list_tests(const char *path, bool shows_hidden);     // Returns the exit status.
+int expand_suite(const Suite *suite, bool shows_hidden); // Likewise.
 json_t *describe_suite_schema(void);
 
 // ---- Where results go (outputs.c) ----
@@ -178,7 +180,7 @@ void close_outputs(const Outputs *outputs);
 typedef struct {
     uint64_t workers;
     EngineChoice engine;
-    bool shows_hidden, measures_coverage, is_verbose;
+    bool shows_hidden, measures_coverage, counts_mix, is_verbose;
     Outputs outputs;
     FeedbackFiles feedback;
     Similarity similarity;

@@ -1,4 +1,5 @@
-// `hilo test --list`: a suite's tests, or its mistakes, as JSON for an editor.
+// `hilo test --list`: a suite's tests, or its mistakes, as JSON for an editor. And `--expand`: the
+// suite again, as one that needs no reference.
 
 #include "cli/grading/grading.h"
 
@@ -30,7 +31,7 @@ int list_tests(const char *path, bool shows_hidden) {
     Sources sources = sources_on_disk(&confinement);
     Diagnostics diagnostics = {0};
     Source *file = sources_open_named(&sources, path, &diagnostics);
-    Suite *suite = file ? suite_read(file, &sources, &diagnostics) : NULL;
+    Suite *suite = file ? suite_read(file, &sources, list_suites_folder, &diagnostics) : NULL;
     bool is_printed =
         print_json(json_pack("{s:o, s:o}", "tests", describe_tests(suite, shows_hidden), "mistakes",
                              describe_mistakes(&diagnostics)));
@@ -40,4 +41,18 @@ int list_tests(const char *path, bool shows_hidden) {
     sources_free(&sources);
     confinement_free(&confinement);
     return status;
+}
+
+int expand_suite(const Suite *suite, bool shows_hidden) {
+    bool has_tests = shows_hidden;
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        has_tests |= !suite->tests.items[i].is_hidden;
+    }
+    if (!has_tests) {
+        complain("every test is hidden; --show-hidden prints them all the same");
+        return STATUS_USAGE;
+    }
+    Buffer text = {0};
+    suite_write(&text, suite, shows_hidden);
+    return print_buffer(&text) ? 0 : STATUS_USAGE;
 }

@@ -6,7 +6,7 @@
 
 Marker marker_new(const Work *work, const MarkingOptions *options) {
     Grader grader = {allocate(sizeof(Session)), processor_time, options->shows_hidden,
-                     options->measures_coverage};
+                     options->measures_coverage, options->counts_mix};
     session_open(grader.session, options->engine);
     return (Marker){work, options, grader, wants_colour(stdout)};
 }

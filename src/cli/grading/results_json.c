@@ -29,27 +29,44 @@ static json_t *describe_student(const Student *student) {
                    : NULL;
 }
 
+// Adds its mix to the total.
+static json_t *describe_test(const Result *result, size_t index, Mix *total) {
+    const Verdict *verdict = &result->marks->verdicts[index];
+    const char *name = result->job->suite->suite->tests.items[index].name;
+    Buffer feedback = {0};
+    format_feedback(&feedback, result, index);
+    json_t *test = json_pack("{s:o, s:b, s:o}", "name", json_text(name), "passed", verdict->passed,
+                             "message", json_text(buffer_text(&feedback)));
+    buffer_free(&feedback);
+    if (verdict->mix) {
+        json_object_set_new(test, "mix", describe_mix(verdict->mix));
+        for (size_t i = 0; i < OPERATION_COUNT; i++) {
+            total->counts[i] += verdict->mix->counts[i];
+        }
+    }
+    if (verdict->mix && verdict->cost != NO_LIMIT) {
+        json_object_set_new(test, "cost", json_integer((json_int_t)verdict->cost));
+    }
+    return test;
+}
+
 static void add_to_report(Buffer *out, const Result *result) {
     const Suite *suite = result->job->suite->suite;
     json_t *tests = json_array();
+    Mix total = {0};
     for (size_t i = 0; i < suite->tests.count; i++) {
-        Buffer feedback = {0};
-        format_feedback(&feedback, result, i);
-        json_array_append_new(tests, json_pack("{s:o, s:b, s:o}", "name",
-                                               json_text(suite->tests.items[i].name), "passed",
-                                               result->marks->verdicts[i].passed, "message",
-                                               json_text(buffer_text(&feedback))));
-        buffer_free(&feedback);
+        json_array_append_new(tests, describe_test(result, i, &total));
     }
     buffer_append_text(out, result->is_first ? "\n" : ",\n");
     Buffer notes = {0};
     feedback_format(&notes, &result->marks->feedback);
     append_value(out,
-                 json_pack("{s:o, s:o*, s:o, s:o, s:o, s:o*}", "name", json_text(result->job->name),
-                           "student", describe_student(result->job->student), "points",
+                 json_pack("{s:o, s:o*, s:o, s:o, s:o, s:o, s:o*}", "name",
+                           json_text(result->job->name), "student",
+                           describe_student(result->job->student), "points",
                            json_points(result->marks->points), "possible",
-                           json_points(suite->points), "tests", tests, "notes",
-                           notes.length ? json_text(buffer_text(&notes)) : NULL));
+                           json_points(suite->points), "tests", tests, "mix", describe_mix(&total),
+                           "notes", notes.length ? json_text(buffer_text(&notes)) : NULL));
     buffer_free(&notes);
 }
 

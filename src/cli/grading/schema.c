@@ -22,7 +22,7 @@ static json_t *describe_key(const SuiteKey *key) {
     json_t *schema = key->holds ? describe_map(key->holds) : json_object();
     if (key->holds == MAP_TEST) {
         schema = json_pack("{s:s, s:o}", "type", "array", "items", schema);
-    } else if (key->holds == MAP_DIAGNOSTIC) {
+    } else if (key->holds & (MAP_DIAGNOSTIC | MAP_CASE | MAP_STEP)) {
         json_object_del(schema, "type");
         json_object_set_new(schema, "items", json_copy(schema));
     } else if (key->holds == MAP_CHECK) {
