@@ -72,7 +72,7 @@ C_SOURCES := $(CLI_SOURCES) $(ENGINE_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)
              $(wildcard tests/fuzz/*.c examples/*/*.c $(PACKAGING)/*/*.c)
 C_FILES := $(C_SOURCES) $(WINDOWS_SOURCES) $(wildcard tests/bench/c/*.c) \
            $(filter-out src/web/%,$(wildcard include/*.h include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h))
-EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s))
+EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.s src/*/*/*.s src/board/*.yaml))
 UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects = $(1:%.c=$(BUILD)/%.o)
 
@@ -111,7 +111,7 @@ $(BUILD)/%.o: %.c | $(LIBRARIES_FOUND) $(EMBEDDED)
 	@$(CC) $(PROJECT_FLAGS) $(LIBRARY_HEADERS) $(CODE_FLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) \
 	    -MMD -MP -c -o $@ $<
 
-# MIPS assembly that is built into hilo, as the bytes of an array.
+# MIPS assembly and boards that are built into hilo, as the bytes of an array.
 $(BUILD)/embedded/%.bytes: src/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@

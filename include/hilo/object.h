@@ -134,6 +134,7 @@ typedef struct {
     uint32_t address, size;
     Slice bytes; // The first of `size` bytes. The rest are zero.
     bool writable, executable;
+    uint32_t load_distance; // From `address` to where a ROM holds it, for startup code to copy.
 } Segment;
 
 // A library that Linux's loader will ask for. Its labels and lines are in the image already, so it
@@ -159,7 +160,7 @@ typedef struct {
 typedef enum { OBJECT_RELOCATABLE, OBJECT_EXECUTABLE } ObjectKind;
 
 // Owns all that it points to.
-typedef struct {
+typedef struct Object {
     const char *name; // Of the file that it came from.
     ObjectKind kind;
     Needs needs;
@@ -180,6 +181,12 @@ typedef struct {
     Array(Segment) segments;
     uint32_t program_headers, program_header_count; // Their address once loaded.
     DynamicLinking dynamic;
+    const struct Board *board; // That it runs on, or NULL.
+    // Where instructions and data have memories of their own, the two may share addresses. The
+    // sections of code then come first, and an address means one of those. In `data_view`, which is
+    // otherwise the same image, it means one of the rest.
+    const struct Object *data_view;
+    size_t first_addressed, addressed_count;
 
     Arena arena;
 } Object;
@@ -244,6 +251,14 @@ uint32_t section_stored_size(const Section *section);
 
 // ---- Places in an image ----
 
+// The image to ask about the address of a load or store.
+static inline const Object *image_data(const Object *image) {
+    return image->data_view ? image->data_view : image;
+}
+
+// Makes `data_view`. The sections must be in its order, and the image must not grow afterwards.
+void image_separate_spaces(Object *image);
+
 const Section *image_section_at(const Object *image, uint32_t address); // Or NULL.
 Position image_position(const Object *image, uint32_t address);         // Zeroed if not known.
 bool image_is_built_in(const Object *image, uint32_t address);          // In hilo's own code.
@@ -282,7 +297,9 @@ typedef enum {
     EXPORT_HEX,
     EXPORT_READMEMH,
     EXPORT_INTEL_HEX,
-    EXPORT_LOGISIM
+    EXPORT_LOGISIM,
+    EXPORT_COE, // Xilinx's.
+    EXPORT_MIF  // Intel's, once Altera's.
 } ExportFormat;
 
 // A stretch of memory, in whole words.
@@ -295,6 +312,10 @@ typedef struct {
 typedef struct {
     bool data, kernel; // With neither, the user's text.
     bool with_built_in;
+    // If `size` is not 0, it is all that one of a board's memories holds, and starts by `start`.
+    bool with_other_kind; // That memory holds both instructions and data.
+    uint32_t address, start;
+    uint64_t size;
 } SegmentChoice;
 
 // Copies a segment from its first section to its last, with zeros in the gaps. Returns false after
@@ -302,6 +323,11 @@ typedef struct {
 bool image_excerpt(const Object *image, SegmentChoice choice, Excerpt *excerpt,
                    Diagnostics *diagnostics);
 void export_excerpt(Buffer *out, const Excerpt *excerpt, ExportFormat format);
+
+// Any of those forms can be read back, as an object with one section of `kind`.
+bool is_memory_image(Source *file);
+Object *memory_image_read(Source *file, SectionKind kind, bool big_endian,
+                          Diagnostics *diagnostics); // NULL after reporting what is wrong.
 
 typedef enum { INTEL_DATA = 0, INTEL_END = 1, INTEL_UPPER_ADDRESS = 4 } IntelRecord;
 

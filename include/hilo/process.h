@@ -4,6 +4,7 @@
 #ifndef HILO_PROCESS_H
 #define HILO_PROCESS_H
 
+#include "hilo/board.h"
 #include "hilo/dialect.h"
 #include "hilo/host.h"
 #include "hilo/object.h"
@@ -36,6 +37,20 @@ typedef struct {
     size_t count;
 } Environment;
 
+// An interrupt that is to come just before an instruction runs.
+typedef struct {
+    Slice label; // If it is empty, `address` says where.
+    uint32_t address;
+    uint64_t visits; // It comes when the program has been there this many more times.
+} InterruptRequest;
+
+enum { MOST_INTERRUPT_REQUESTS = 16 };
+
+typedef struct {
+    InterruptRequest items[MOST_INTERRUPT_REQUESTS];
+    size_t count;
+} InterruptRequests;
+
 typedef struct {
     const Personality *personality; // If NULL, the one that the image was made for.
     const Dialect *dialect; // If NULL, the image's own, with $sp at the very top of the stack.
@@ -43,6 +58,7 @@ typedef struct {
     const char *name; // For argv[0].
     Names arguments;
     Environment environment; // For a Linux executable.
+    InterruptRequests interrupts;
     bool writable_text;
     bool no_devices; // Their page is plain memory.
     Host host;
@@ -58,13 +74,16 @@ struct Personality {
     // An instruction or a syscall has failed, and the process has ended, unless this lets a handler
     // take over.
     void (*exception)(Process *process);
+    // Optional: brings its devices up to date. Returns how many instructions may run before it must
+    // be called again.
+    uint64_t (*tick)(Process *process);
 
     // Its programs bring their own startup code and C library, which are compiled like the rest. So
     // they begin far from main, and the user's code cannot be told from the library's.
     bool programs_bring_runtime;
 };
 
-extern const Personality COURSE_PERSONALITY, LINUX_PERSONALITY;
+extern const Personality COURSE_PERSONALITY, LINUX_PERSONALITY, BOARD_PERSONALITY;
 
 typedef enum {
     PROCESS_RUNNING, // Its budget ran out.
@@ -83,6 +102,7 @@ enum { STATUS_LIMIT = 124, STATUS_FAULT = 125 };
 typedef enum {
     ENDING_EXIT,
     ENDING_END_OF_TEXT, // It ran past its last instruction, or returned to there.
+    ENDING_STANDSTILL,  // On a board: it jumped to itself, and no interrupt could come.
     ENDING_EXCEPTION,
     ENDING_UNKNOWN_SYSCALL,
     ENDING_BAD_POINTER, // Given to a syscall.
@@ -115,9 +135,18 @@ typedef struct {
 typedef struct {
     bool key_is_ready, keyboard_interrupts, display_interrupts;
     uint8_t key;
-    uint32_t idle_polls; // While the devices were still plain memory.
-    uint64_t next_poll;  // The count of instructions at which to look for one unasked.
+    uint32_t idle_polls;     // While the devices were still plain memory.
+    uint64_t next_poll;      // The count of instructions at which to look for one unasked.
+    uint64_t timers_counted; // The count of instructions that a board's timers have reached.
 } Devices;
+
+typedef struct {
+    InterruptRequests requests;
+    uint64_t steps_seen;
+    uint32_t waiting; // How many have come, and have not been taken.
+    uint32_t line;    // The bit that is raised in Cause, or 0.
+    bool is_taken;
+} RequestedInterrupts;
 
 typedef struct Kernel Kernel; // What Linux keeps for a process: see process/linux/linux.h.
 
@@ -144,7 +173,9 @@ typedef struct {
     Descriptor descriptors[MAX_OPEN_FILES];
     Array(Generator) generators;
     Devices devices;
-    Kernel *kernel; // NULL until a syscall of Linux needs it.
+    RequestedInterrupts requested;
+    bool follows_jump_to_itself; // On a board: that jump's delay slot is next.
+    Kernel *kernel;              // NULL until a syscall of Linux needs it.
 } SystemState;
 
 void system_state_copy(SystemState *copy, const SystemState *state); // Frees what `copy` held.
@@ -179,6 +210,7 @@ struct Process {
     Array(Effect) effects; // Of the latest syscall, in order: for observers of OUTCOME_SYSCALL.
     Buffer output;         // For the console. It is empty whenever the process is not running.
     Buffer scratch;
+    Observer observer; // For a personality that needs one.
 };
 
 // Resets the machine, loads the image, and stops at the program's own first instruction. The
@@ -186,6 +218,9 @@ struct Process {
 void process_load(Process *process, Machine *machine, const Object *image,
                   const LoadOptions *options);
 ProcessStatus process_run(Process *process, uint64_t budget);
+// On a board: whether an interrupt that is enabled can still reach a program that stays at
+// `address`.
+bool process_awaits_interrupt(const Process *process, uint32_t address);
 // For an observer whose words must follow what has been printed.
 void console_flush(Process *process);
 void process_free(Process *process); // Closes the files that it left open.

@@ -32,6 +32,9 @@ typedef struct {
     const char *sysroot, *library_path;
 } BuildOptions;
 
+// Changes the options to suit a board, which they then borrow. Call it once.
+void build_for_board(BuildOptions *options, const struct Board *board);
+
 // Makes an image from sources, objects and libraries, or reads one from an executable. Returns NULL
 // after reporting every error. The caller frees the image.
 Object *program_build(const SourceList *files, Sources *sources, const BuildOptions *options,

@@ -11,6 +11,7 @@
 
 // Start from default_settings. It borrows the text that it is given.
 typedef struct {
+    const char *board; // Its name or its file; or NULL. See settings_open_board.
     BuildOptions build;
     LoadOptions load;
     Bitmap bitmap;
@@ -21,6 +22,11 @@ typedef struct {
 } Settings;
 
 Settings default_settings(void);
+
+// Reads the board that the settings name, if any, from `folder`, and changes them to suit it.
+// session_build does this itself. The board belongs to `sources`. False after reporting an error.
+bool settings_open_board(Settings *settings, const char *folder, Sources *sources,
+                         Diagnostics *diagnostics);
 
 // The first step that a setting affects. A command offers the settings of the steps that it takes.
 typedef enum { STEP_ASSEMBLE, STEP_LINK, STEP_RUN, STEP_TIME } SettingStep;

@@ -74,7 +74,7 @@ void finish_program_options(CommandLine *line, Program *program) {
 
 bool has_link_options(const Program *program) {
     const LinkOptions *link = &program->settings.build.link;
-    return link->entry || program->handlers.count ||
+    return program->settings.board || link->entry || program->handlers.count ||
            memcmp(&link->layout, &DEFAULT_LAYOUT, sizeof(Layout)) != 0;
 }
 

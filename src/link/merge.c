@@ -123,11 +123,15 @@ static void copy_lines(Section *merged, const Fragment *fragment, uint32_t offse
 
 // The loader makes memory usable from each data section on. If the user chose where data starts but
 // the program has none there, an empty section keeps that choice. `next` is the next section's
-// address.
-static void keep_data_base(Object *image, uint32_t base, uint64_t next) {
+// address. A board's layout needs none, since a board has its memories anyway.
+static void keep_data_base(const Linker *linker, uint64_t next) {
+    Object *image = linker->image;
+    uint32_t base = linker->options->layout.data;
     const Section *last = image->sections.count ? array_last(&image->sections) : NULL;
     bool is_passed = last && (last->address >= base || base - last->address < last->size);
-    if (base != DEFAULT_LAYOUT.data && !is_passed && base < next) {
+    bool is_chosen =
+        base != DEFAULT_LAYOUT.data && linker->options->layout.kernel_data != AFTER_DATA;
+    if (is_chosen && !is_passed && base < next) {
         array_push(&image->sections, (Section){.name = section_kind_name(SECTION_DATA),
                                                .kind = SECTION_DATA,
                                                .alignment = 4,
@@ -143,7 +147,7 @@ void merge_sections(Linker *linker) {
     for (size_t i = 0; i < linker->fragments.count; i++) {
         Fragment *fragment = &linker->fragments.items[i];
         if (i == 0 || !joins(array_last(&image->sections), fragment, &fill_budget)) {
-            keep_data_base(image, linker->options->layout.data, fragment_address(fragment));
+            keep_data_base(linker, fragment_address(fragment));
             begin_section(image, fragment);
         }
         Section *merged = array_last(&image->sections);
@@ -154,7 +158,10 @@ void merge_sections(Linker *linker) {
         copy_lines(merged, fragment, offset);
         copy_expanded_lines(merged, fragment, offset);
     }
-    keep_data_base(image, linker->options->layout.data, UINT64_MAX);
+    keep_data_base(linker, UINT64_MAX);
+    if (linker->options->has_two_spaces) {
+        image_separate_spaces(image);
+    }
 }
 
 // ---- Symbols ----
@@ -195,9 +202,11 @@ static void add_symbol(Linker *linker, const Definition *definition) {
     if (was_replaced(linker, definition)) {
         symbol.type = SYMBOL_INTERNAL;
     }
-    const Section *home = definition->piece ? image_section_at(image, symbol.value) : NULL;
+    bool is_data = definition->piece && !section_is_code(definition->piece->section);
+    const Object *space = is_data ? image_data(image) : image;
+    const Section *home = definition->piece ? image_section_at(space, symbol.value) : NULL;
     if (!home && definition->piece) {
-        home = image_section_at(image, symbol.value - 1);
+        home = image_section_at(space, symbol.value - 1);
     }
     symbol.section = home ? home - image->sections.items : SYMBOL_ABSOLUTE;
     array_push(&image->symbols, symbol);
@@ -220,4 +229,7 @@ void collect_symbols(Linker *linker) {
         }
     }
     image_sort_symbols(linker->image);
+    if (linker->options->has_two_spaces) {
+        image_separate_spaces(linker->image); // Its view needs the symbols too.
+    }
 }

@@ -9,6 +9,11 @@ static uint64_t fragment_end(const Fragment *fragment) {
     return fragment->piece->address + fragment->end;
 }
 
+// Instructions and data cannot collide if each has a memory of its own.
+static bool space_of(const Linker *linker, const Piece *piece) {
+    return linker->options->has_two_spaces && !section_is_code(piece->section);
+}
+
 static void add_fragment(Linker *linker, const Piece *piece) {
     static const uint64_t MEMORY_SIZE = (uint64_t)1 << 32;
     const Section *section = piece->section;
@@ -30,7 +35,8 @@ static void add_fragment(Linker *linker, const Piece *piece) {
 static void cut_out(Linker *linker, size_t index, const Piece *later) {
     Fragment *fragment = &linker->fragments.items[index];
     uint64_t later_end = later->address + later->section->size;
-    if (later->address >= fragment_end(fragment) || later_end <= fragment_address(fragment)) {
+    if (space_of(linker, later) != space_of(linker, fragment->piece) ||
+        later->address >= fragment_end(fragment) || later_end <= fragment_address(fragment)) {
         return;
     }
     Fragment above = *fragment;
@@ -78,6 +84,12 @@ static int compare_fragments(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static int compare_in_two_spaces(const void *a, const void *b) {
+    int order = section_is_code(((const Fragment *)b)->piece->section) -
+                section_is_code(((const Fragment *)a)->piece->section);
+    return order ? order : compare_fragments(a, b);
+}
+
 static void report_overlap(Linker *linker, const Fragment *lower, const Fragment *upper) {
     uint32_t address = fragment_address(upper);
     report_error(linker->diagnostics, piece_position(upper->piece, upper->start),
@@ -96,11 +108,14 @@ void settle_overlaps(Linker *linker) {
     if (linker->fragments.count == 0) {
         return;
     }
-    qsort(linker->fragments.items, linker->fragments.count, sizeof(Fragment), compare_fragments);
+    qsort(linker->fragments.items, linker->fragments.count, sizeof(Fragment),
+          linker->options->has_two_spaces ? compare_in_two_spaces : compare_fragments);
     const Fragment *farthest = &linker->fragments.items[0];
     for (size_t i = 1; i < linker->fragments.count; i++) {
         const Fragment *fragment = &linker->fragments.items[i];
-        if (fragment_address(fragment) < fragment_end(farthest)) {
+        if (space_of(linker, fragment->piece) != space_of(linker, farthest->piece)) {
+            farthest = fragment;
+        } else if (fragment_address(fragment) < fragment_end(farthest)) {
             report_overlap(linker, farthest, fragment);
         }
         if (fragment_end(fragment) > fragment_end(farthest)) {

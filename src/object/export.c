@@ -1,4 +1,4 @@
-// Writes a segment in the forms that Verilog, Logisim and device programmers load.
+// Writes a segment in the forms that Verilog, Logisim, FPGA tools and device programmers load.
 
 #include "hilo/object.h"
 
@@ -6,6 +6,11 @@ enum { LONGEST_EXCERPT = 64 << 20 };
 
 static bool is_chosen(const Section *section, SegmentChoice choice) {
     bool is_kernel = section->kind == SECTION_KERNEL_TEXT || section->kind == SECTION_KERNEL_DATA;
+    if (choice.size) {
+        return !section->is_built_in && section->size &&
+               section->address - choice.address < choice.size &&
+               (choice.with_other_kind || section_is_code(section) != choice.data);
+    }
     return section_is_code(section) != choice.data && is_kernel == choice.kernel &&
            (choice.with_built_in || !section->is_built_in);
 }
@@ -21,6 +26,9 @@ bool image_excerpt(const Object *image, SegmentChoice choice, Excerpt *excerpt,
         }
         if (bytes->length == 0) {
             excerpt->address = section->address & ~3U;
+        }
+        if (bytes->length == 0 && choice.size) {
+            excerpt->address = least(excerpt->address, choice.start);
         }
         size_t offset = section->address - excerpt->address;
         if ((uint64_t)offset + section->size > LONGEST_EXCERPT) {
@@ -44,6 +52,35 @@ static void export_words(Buffer *out, const Excerpt *excerpt, const char *headin
         buffer_append_hex(out, read_number(excerpt->bytes.bytes + i, 4, excerpt->big_endian), 8);
         buffer_append_byte(out, '\n');
     }
+}
+
+static uint32_t word_at(const Excerpt *excerpt, size_t index) {
+    bool is_there = 4 * index < excerpt->bytes.length;
+    return is_there ? read_number(excerpt->bytes.bytes + 4 * index, 4, excerpt->big_endian) : 0;
+}
+
+// Neither Vivado nor Quartus takes a memory of no words, so that gets one of zero.
+static size_t depth_of(const Excerpt *excerpt) {
+    return excerpt->bytes.length ? excerpt->bytes.length / 4 : 1;
+}
+
+static void export_coe(Buffer *out, const Excerpt *excerpt) {
+    buffer_append_text(out, "memory_initialization_radix=16;\nmemory_initialization_vector=\n");
+    for (size_t i = 0; i < depth_of(excerpt); i++) {
+        buffer_append_hex(out, word_at(excerpt, i), 8);
+        buffer_append_text(out, i + 1 < depth_of(excerpt) ? ",\n" : ";\n");
+    }
+}
+
+static void export_mif(Buffer *out, const Excerpt *excerpt) {
+    buffer_format(out,
+                  "DEPTH = %zu;\nWIDTH = 32;\nADDRESS_RADIX = HEX;\nDATA_RADIX = HEX;\n"
+                  "CONTENT\nBEGIN\n",
+                  depth_of(excerpt));
+    for (size_t i = 0; i < depth_of(excerpt); i++) {
+        buffer_format(out, "%04zx : %08x;\n", i, word_at(excerpt, i));
+    }
+    buffer_append_text(out, "END;\n");
 }
 
 static void put_intel_byte(Buffer *out, uint8_t byte, uint8_t *sum) {
@@ -98,6 +135,12 @@ void export_excerpt(Buffer *out, const Excerpt *excerpt, ExportFormat format) {
         break;
     case EXPORT_LOGISIM:
         export_words(out, excerpt, "v2.0 raw\n");
+        break;
+    case EXPORT_COE:
+        export_coe(out, excerpt);
+        break;
+    case EXPORT_MIF:
+        export_mif(out, excerpt);
         break;
     }
 }

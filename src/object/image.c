@@ -16,8 +16,23 @@ const Section *image_section_at(const Object *image, uint32_t address) {
     if (image->sections.count == 0) {
         return NULL;
     }
-    return bsearch(&address, image->sections.items, image->sections.count, sizeof(Section),
+    size_t count = image->data_view ? image->addressed_count : image->sections.count;
+    return bsearch(&address, image->sections.items + image->first_addressed, count, sizeof(Section),
                    compare_address_with_section);
+}
+
+void image_separate_spaces(Object *image) {
+    size_t code_count = 0;
+    while (code_count < image->sections.count &&
+           section_is_code(&image->sections.items[code_count])) {
+        code_count++;
+    }
+    Object *view = arena_allocate(&image->arena, sizeof *view);
+    image->data_view = view;
+    image->addressed_count = code_count;
+    *view = *image;
+    view->first_addressed = code_count;
+    view->addressed_count = image->sections.count - code_count;
 }
 
 bool image_is_built_in(const Object *image, uint32_t address) {

@@ -40,6 +40,9 @@ static uint32_t find_exception_vector(const Object *image) {
 }
 
 static const Personality *personality_of(const Object *image) {
+    if (image->board) {
+        return &BOARD_PERSONALITY;
+    }
     return image->is_linux ? &LINUX_PERSONALITY : &COURSE_PERSONALITY;
 }
 
@@ -63,5 +66,6 @@ void process_load(Process *process, Machine *machine, const Object *image,
     machine->exception_vector = find_exception_vector(image);
     machine->processor.cp0[CP0_STATUS] = process->dialect->status_register;
     machine_jump(machine, image->entry);
+    place_requested_interrupts(process, &options->interrupts);
     process->personality->load(process, options);
 }

@@ -57,7 +57,7 @@ static void reach_end_of_text(Process *process) {
         machine_finish_syscall(process->machine); // The last jump's empty delay slot.
         return;
     }
-    bool has_result = process->dialect->follows_c_convention &&
+    bool has_result = process->dialect->follows_c_convention && !process->image->board &&
                       processor->registers[REGISTER_RA] == processor->pc;
     exit_process(process, has_result ? processor->registers[REGISTER_V0] : 0);
     process->state.ending = ENDING_END_OF_TEXT;
@@ -133,7 +133,11 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
     uint64_t end = *count + least(budget, UINT64_MAX - *count);
     process->state.status = PROCESS_RUNNING;
     while (process->state.status == PROCESS_RUNNING) {
-        uint64_t quiet = devices_tick(process);
+        uint64_t (*tick)(Process *) = process->personality->tick;
+        uint64_t quiet = tick ? tick(process) : devices_tick(process);
+        if (process->state.requested.requests.count) {
+            quiet = least(quiet, raise_requested_interrupts(process));
+        }
         if (process->state.kernel) {
             quiet = least(quiet, kernel_tick(process));
         }

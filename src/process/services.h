@@ -84,6 +84,14 @@ void kernel_free(Kernel *kernel); // Takes NULL.
 // Delivers a signal if one is due. Returns what devices_tick does.
 uint64_t kernel_tick(Process *process);
 
+// ---- interrupts.c ----
+
+void place_requested_interrupts(Process *process, const InterruptRequests *requests);
+uint64_t raise_requested_interrupts(Process *process); // Returns what devices_tick does.
+void end_requested_interrupt(Process *process);
+// The bit of Cause that will be raised if the program stays at `address`; or 0.
+uint32_t coming_requested_interrupt(const Process *process, uint32_t address);
+
 // ---- loader.c: pieces for a personality's `load` ----
 
 enum { DATA_PERMISSIONS = MAY_READ | MAY_WRITE };

@@ -39,8 +39,11 @@ static int as_main(int argc, char **argv) {
 
     Diagnostics diagnostics = {0};
     Buffer contents = {0};
-    Object *object = assemble_path(line.operands.items[0], &program.sources,
-                                   &program.settings.build.assembly, &diagnostics);
+    Object *object = NULL;
+    if (settings_open_board(&program.settings, "", &program.sources, &diagnostics)) {
+        object = assemble_path(line.operands.items[0], &program.sources,
+                               &program.settings.build.assembly, &diagnostics);
+    }
     bool is_done = object && object_write(object, &contents, &diagnostics);
     show_diagnostics(&diagnostics, &program.sources);
     if (is_done) {

@@ -23,7 +23,7 @@ static void add_dump_options(CommandLine *line, DumpFlags *flags) {
     add_option(line, "symbols", NULL, "Show the labels", .given = &flags->views[VIEW_SYMBOLS]);
     add_option(line, "lines", NULL, "Show the source line of each address",
                .given = &flags->views[VIEW_LINES]);
-    add_option(line, "format", "binary|hex|readmemh|ihex|logisim",
+    add_option(line, "format", "binary|hex|readmemh|ihex|logisim|coe|mif",
                "Link the files, and export the text or the data", .choice = &flags->format,
                .given = &flags->is_export);
     add_option(line, "kernel", NULL, "With --format, export the kernel's text or data",
@@ -103,9 +103,29 @@ static void check_start(const Object *image, uint32_t first, Diagnostics *diagno
     }
 }
 
+// A board's memory is loaded from one file, so the text goes with its handler, and with the data if
+// that shares the memory. The file starts where the board's text or data does.
+static void choose_memory(SegmentChoice *segment, const Object *image) {
+    const Board *board = image->board;
+    uint32_t start = segment->data ? board->data : board->text;
+    uint32_t inside = segment->data ? start : image->entry;
+    const BoardMemory *memory =
+        board_memory_at(board, inside, 4, segment->data ? MAY_WRITE : MAY_EXECUTE);
+    if (!memory || start == AFTER_TEXT) {
+        return;
+    }
+    segment->address = memory->address + (inside - board_home(board, inside));
+    segment->size = memory->size;
+    segment->start = start - segment->address < segment->size ? start : UINT32_MAX;
+    segment->with_other_kind = !segment->data && board->data == AFTER_TEXT;
+}
+
 static void export_segment(Buffer *out, const Object *image, const DumpFlags *flags,
                            Diagnostics *diagnostics) {
     SegmentChoice segment = flags->segment;
+    if (image->board && !segment.kernel) {
+        choose_memory(&segment, image);
+    }
     Excerpt excerpt;
     if (image_excerpt(image, segment, &excerpt, diagnostics)) {
         export_excerpt(out, &excerpt, flags->format);
