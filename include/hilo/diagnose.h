@@ -56,8 +56,4 @@ struct Past {
 
 // ---- The trace ----
 
-// Writes one line for a step: address, word, instruction, and what it wrote. docs/running.md gives
-// the form, which is fixed.
-void trace_format(Buffer *out, const Process *process, const Step *step);
-
 #endif

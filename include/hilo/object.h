@@ -256,7 +256,7 @@ static inline const Object *image_data(const Object *image) {
     return image->data_view ? image->data_view : image;
 }
 
-// Makes `data_view`. The sections must be in its order, and the image must not grow afterwards.
+// Makes `data_view`. If the image grows afterwards, it must be made again.
 void image_separate_spaces(Object *image);
 
 const Section *image_section_at(const Object *image, uint32_t address); // Or NULL.

@@ -5,7 +5,7 @@
 static const Command *const COMMANDS[] = {
     &RUN_COMMAND,  &AS_COMMAND,   &LD_COMMAND,      &DUMP_COMMAND,      &DEBUG_COMMAND,
     &SIM_COMMAND,  &TEST_COMMAND, &EXPLAIN_COMMAND, &WORKBENCH_COMMAND, &SPIM_COMMAND,
-    &MARS_COMMAND, &LSP_COMMAND,  &DAP_COMMAND,
+    &MARS_COMMAND, &LSP_COMMAND,  &DAP_COMMAND,     &COMPARE_COMMAND,
 };
 
 static const Command *command_named(const char *name) {

@@ -20,6 +20,9 @@ void add_run_options(CommandLine *line, Run *run) {
     add_option(line, "trace", "FILE", "Show each instruction and what it wrote",
                .given = &run->wants_trace, .text = &run->trace_path, .output = OUTPUT_GROWING,
                .value_is_optional = true);
+    add_option(line, "trace-format", "full|writes",
+               "Trace a line for each instruction, or for each write", .given = &run->wants_trace,
+               .choice = &run->trace_format);
     add_option(line, "report", "FILE", "Write how the run ended, as JSON",
                .text = &run->report_path, .output = OUTPUT_RESULTS);
     add_option(line, "screenshot", "FILE", "Save the bitmap display at the end, as a PNG",

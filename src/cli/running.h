@@ -7,6 +7,7 @@
 #include "cli/program.h"
 #include "cli/real_host.h"
 #include "hilo/mix.h"
+#include "hilo/trace.h"
 
 #include <jansson.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     EngineChoice engine;
     double timeout;
     bool wants_trace;
+    TraceFormat trace_format;
     const char *trace_path, *report_path, *screenshot_path;
 
     RealHost host;

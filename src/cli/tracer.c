@@ -1,4 +1,4 @@
-// --trace: an observer that writes a line for each instruction.
+// --trace: an observer that writes a line for each instruction, or for each write.
 
 #include "cli/running.h"
 
@@ -10,6 +10,7 @@ struct Tracer {
     Run *run;
     OutputFile file; // It has no path if it is standard error.
     Buffer lines;
+    Writes writes;
     int error;
 };
 
@@ -27,7 +28,8 @@ static void trace_step(Observer *observer, Machine *machine, const Step *step) {
     enum { CHUNK = 1 << 16 };
     (void)machine;
     Tracer *tracer = (Tracer *)observer;
-    trace_format(&tracer->lines, &tracer->run->session.process, step);
+    trace_format(&tracer->lines, &tracer->run->session.process, step, tracer->run->trace_format,
+                 &tracer->writes);
     if (tracer->lines.length >= CHUNK) {
         flush(tracer);
     }
@@ -58,6 +60,7 @@ bool tracer_finish(Tracer *tracer) {
     machine_remove_observer(tracer->run->session.machine, &tracer->observer);
     tracer->run->host.pending_errors = NULL;
     buffer_free(&tracer->lines);
+    array_free(&tracer->writes);
     free(tracer);
     return written;
 }

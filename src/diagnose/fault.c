@@ -130,6 +130,9 @@ static void explain_bad_instruction(Fault *fault) {
         report_fault(fault, "instruction", "the word 0x%08x is not an instruction", fault->word);
         report_note(fault->diagnostics,
                     "the program may have run into data that was placed in the text section");
+    } else if (strncmp(fault->mnemonic, "tlb", 3) == 0) {
+        report_fault(fault, "instruction", "%s needs a TLB, and this machine has none",
+                     fault->mnemonic);
     } else if (fault->process->machine->lacks_fpu &&
                INSTRUCTION_FORMS[operation].class != CLASS_SYSTEM) {
         report_fault(fault, "instruction",
@@ -245,19 +248,24 @@ void process_explain(const Process *process, Diagnostics *diagnostics) {
     fault.instruction = instruction_decode(fault.word, address);
     fault.mnemonic = INSTRUCTION_FORMS[fault.instruction.operation].mnemonic;
 
+    bool is_on_board = process->image->board && ending == ENDING_EXCEPTION;
+    bool is_explained = is_on_board && explain_on_board(&fault);
     if (process->state.status == PROCESS_LIMITED && ending != ENDING_MEMORY_LIMIT) {
         trace_endless_run(&fault.cause);
-    } else {
+    } else if (!is_explained) {
         trace_fault(&fault.cause);
     }
     if (process->state.status == PROCESS_LIMITED) {
         explain_limit(&fault);
-    } else if (ending == ENDING_EXCEPTION) {
-        explain_exception(&fault);
-    } else {
+    } else if (ending != ENDING_EXCEPTION) {
         explain_syscall(&fault);
+    } else if (!is_explained) {
+        explain_exception(&fault);
     }
     report_cause(&fault.cause, diagnostics);
+    if (is_on_board) {
+        note_board_vector(&fault);
+    }
     if (is_jump) {
         explain_calls_before_jump(&fault);
     } else {

@@ -28,6 +28,10 @@ Instruction guarded_instruction(const Process *process);
 // "values+4", or NULL if no label is near. It lasts as long as the fault.
 const char *name_of_address(Fault *fault, uint32_t address);
 
+// In fault_board.c. The first returns false if the fault means the same as anywhere else.
+bool explain_on_board(Fault *fault);
+void note_board_vector(Fault *fault);
+
 // In fault_address.c.
 bool is_stack_overflow(const Process *process);
 void explain_bad_access(Fault *fault);

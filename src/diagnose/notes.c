@@ -123,14 +123,15 @@ static bool has_eret(const Object *image, const Section *section) {
 
 static void note_misplaced_handler(const Process *process, Diagnostics *diagnostics) {
     const Object *image = process->image;
-    for (size_t i = 0; i < image->sections.count; i++) {
+    uint32_t vector = image->board ? image->board->vector : EXCEPTION_VECTOR;
+    for (size_t i = 0; vector && i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
         if (section->kind == SECTION_KERNEL_TEXT &&
             (process->state.ending == ENDING_EXCEPTION || has_eret(image, section))) {
             report_remark(diagnostics, image_position(image, section->address),
                           "exceptions do not come to this code, at 0x%08x. A handler starts with "
                           ".ktext 0x%08x",
-                          section->address, EXCEPTION_VECTOR);
+                          section->address, vector);
             return;
         }
     }
@@ -162,6 +163,30 @@ static void note_open_call(const Process *process, Diagnostics *diagnostics) {
     }
 }
 
+// ---- An interrupt that was asked for ----
+
+static void note_missed_interrupts(const Process *process, Diagnostics *diagnostics) {
+    const RequestedInterrupts *requested = &process->state.requested;
+    if (process->state.status != PROCESS_EXITED) {
+        return;
+    }
+    for (size_t i = 0; i < requested->requests.count; i++) {
+        uint32_t address = requested->requests.items[i].address;
+        if (requested->requests.items[i].visits) {
+            report_remark(diagnostics, image_position(process->image, address),
+                          "the interrupt at 0x%08x never came: the program did not get there, or "
+                          "not often enough",
+                          address);
+        }
+    }
+    if (requested->waiting) {
+        report_remark(diagnostics, (Position){0}, "an interrupt came, but was never taken: %s",
+                      process->machine->exception_vector
+                          ? "Status needs its mask bit and IE on, and EXL and ERL off"
+                          : "the program has no handler");
+    }
+}
+
 void process_report_notes(const Process *process, Diagnostics *diagnostics) {
     if (process->state.line_end_read_at) {
         note_line_end(process, diagnostics);
@@ -169,6 +194,7 @@ void process_report_notes(const Process *process, Diagnostics *diagnostics) {
     if (process->state.ending == ENDING_END_OF_TEXT && process->machine->processor.chain.depth) {
         note_open_call(process, diagnostics);
     }
+    note_missed_interrupts(process, diagnostics);
     if (!process->machine->exception_vector) {
         note_misplaced_handler(process, diagnostics);
     }

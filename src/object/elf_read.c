@@ -230,16 +230,24 @@ static uint64_t address_limit(const ElfReader *reader) {
     return reader->header.e_type == ET_DYN ? LONGEST_MOVABLE : (uint64_t)UINT32_MAX + 1;
 }
 
+// Code may share addresses with data, for a board that has a memory for each.
 static bool check_addresses(ElfReader *reader) {
-    const Object *object = reader->object;
-    uint64_t end = 0;
+    Object *object = reader->object;
+    uint64_t ends[2] = {0}; // Of the data so far, and of the code.
+    bool has_two_spaces = false;
     for (size_t i = 0; object->kind == OBJECT_EXECUTABLE && i < object->sections.count; i++) {
         const Section *section = &object->sections.items[i];
-        bool overlaps = section->address < end;
-        end = (uint64_t)section->address + section->size;
-        if (overlaps || end > address_limit(reader)) {
+        bool is_code = section_is_code(section);
+        bool overlaps = section->address < ends[is_code];
+        has_two_spaces |= section->address < ends[!is_code];
+        ends[is_code] = (uint64_t)section->address + section->size;
+        if (overlaps || ends[is_code] > address_limit(reader) ||
+            (has_two_spaces && reader->header.e_type != ET_EXEC)) {
             return refuse_damage(reader, "the addresses of its sections");
         }
+    }
+    if (has_two_spaces) {
+        image_separate_spaces(object);
     }
     return true;
 }
@@ -253,6 +261,7 @@ static void add_segment(ElfReader *reader, const Elf32_Phdr *header) {
         .bytes = {arena_copy(&object->arena, bytes, header->p_filesz), header->p_filesz},
         .writable = header->p_flags & PF_W,
         .executable = header->p_flags & PF_X,
+        .load_distance = header->p_paddr - header->p_vaddr,
     };
     array_push(&object->segments, segment);
     // The C library finds its thread-local data through the program headers.
@@ -323,6 +332,9 @@ static bool finish_image(ElfReader *reader) {
     }
     if (object->kind == OBJECT_EXECUTABLE) {
         image_sort_symbols(object);
+    }
+    if (object->data_view) {
+        image_separate_spaces(object);
     }
     if (object->is_linux && reader->header.e_type == ET_DYN && !reader->wants_library) {
         image_move(object, LOAD_BIAS);

@@ -21,12 +21,34 @@ const Section *image_section_at(const Object *image, uint32_t address) {
                    compare_address_with_section);
 }
 
-void image_separate_spaces(Object *image) {
+// Returns how many sections are code.
+static size_t put_code_first(Object *image) {
+    size_t count = image->sections.count;
+    Section *old = allocate((count + 1) * sizeof *old);
+    int32_t *new_index = allocate((count + 1) * sizeof *new_index);
     size_t code_count = 0;
-    while (code_count < image->sections.count &&
-           section_is_code(&image->sections.items[code_count])) {
-        code_count++;
+    for (size_t i = 0; i < count; i++) {
+        old[i] = image->sections.items[i];
+        code_count += section_is_code(&old[i]);
     }
+    size_t next[] = {code_count, 0}; // For data, and for code.
+    for (size_t i = 0; i < count; i++) {
+        new_index[i] = (int32_t)next[section_is_code(&old[i])]++;
+        image->sections.items[new_index[i]] = old[i];
+    }
+    for (size_t i = 0; i < image->symbols.count; i++) {
+        Symbol *symbol = &image->symbols.items[i];
+        if (symbol->section >= 0) {
+            symbol->section = new_index[symbol->section];
+        }
+    }
+    free(old);
+    free(new_index);
+    return code_count;
+}
+
+void image_separate_spaces(Object *image) {
+    size_t code_count = put_code_first(image);
     Object *view = arena_allocate(&image->arena, sizeof *view);
     image->data_view = view;
     image->addressed_count = code_count;

@@ -1,6 +1,6 @@
 // A second process that stands in for the first, to run its past again or to look at its future.
 
-#include "hilo/process.h"
+#include "process/services.h"
 
 bool process_copy(Process *copy, const Process *original, Host host) {
     const DeviceBus *devices = &original->machine->devices;
@@ -23,6 +23,9 @@ bool process_copy(Process *copy, const Process *original, Host host) {
     memset(&copy->effects, 0, sizeof copy->effects);
     copy->state = (SystemState){0};
     system_state_copy(&copy->state, &original->state);
+    if (copy->image->board) {
+        board_attach(copy);
+    }
     return true;
 }
 

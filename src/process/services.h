@@ -84,6 +84,10 @@ void kernel_free(Kernel *kernel); // Takes NULL.
 // Delivers a signal if one is due. Returns what devices_tick does.
 uint64_t kernel_tick(Process *process);
 
+// ---- board/board.c ----
+
+void board_attach(Process *process); // Wires its machine to it, and changes no state.
+
 // ---- interrupts.c ----
 
 void place_requested_interrupts(Process *process, const InterruptRequests *requests);

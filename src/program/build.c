@@ -2,6 +2,7 @@
 // whether it is built in one step or in several.
 
 #include "hilo/runtime.h"
+#include "program/board.h"
 #include "program/constructors.h"
 #include "program/entry.h"
 #include "program/library.h"
@@ -22,6 +23,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Array(Assembled) assembled;
     uint64_t stored_bytes;
+    size_t image_count; // Of memory images.
     bool failed;
 } Builder;
 
@@ -45,14 +47,32 @@ static void count_stored_bytes(Builder *builder, const Object *object) {
     }
 }
 
+// The first memory image holds the instructions, and the second the data.
+static Object *read_memory_image(Builder *builder, Source *file, const Objects *list) {
+    SectionKind kind = SECTION_KERNEL_TEXT;
+    if (list != &builder->parts->handlers) {
+        kind = builder->image_count++ == 0 ? SECTION_TEXT : SECTION_DATA;
+    }
+    return memory_image_read(file, kind, builder->options.big_endian, builder->diagnostics);
+}
+
 static void add_object(Builder *builder, Source *file, Objects *list) {
     if (is_full(builder)) {
         return;
     }
-    bool is_source = file_kind(file) == FILE_SOURCE;
-    Object *object = is_source
-                         ? assemble(file, builder->sources, &builder->options, builder->diagnostics)
-                         : object_read(file, builder->diagnostics);
+    bool is_image = builder->options.board && is_memory_image(file);
+    bool is_source = !is_image && file_kind(file) == FILE_SOURCE;
+    Object *object = NULL;
+    if (is_source) {
+        object = assemble(file, builder->sources, &builder->options, builder->diagnostics);
+    } else {
+        object = is_image ? read_memory_image(builder, file, list)
+                          : object_read(file, builder->diagnostics);
+    }
+    if (!object && is_source && is_memory_image(file)) {
+        report_note(builder->diagnostics, "%s looks like a memory image, which runs with --board",
+                    file->name);
+    }
     if (object && object->kind == OBJECT_EXECUTABLE) {
         report_error(builder->diagnostics, (Position){.file = file->name},
                      "this is a finished executable, so it cannot be linked with other files");
@@ -298,6 +318,11 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
     if (options->product == PRODUCT_SHARED_LIBRARY) {
         return link_shared_library(parts, options, diagnostics);
     }
+    if (options->assembly.board) {
+        Object *image = link_for_board(parts, options, diagnostics);
+        return fit_to_board(apply_options(image, &options->assembly, diagnostics), options,
+                            diagnostics);
+    }
     return finish_executable(link_executable(parts, options, diagnostics), &parts->libraries,
                              options, diagnostics);
 }
@@ -306,6 +331,10 @@ Object *program_link(const ProgramParts *parts, const BuildOptions *options,
 static Object *open_executable(Object *executable, Sources *sources, const BuildOptions *options,
                                Diagnostics *diagnostics) {
     Objects libraries = {0};
+    if (options->assembly.board || (executable && executable->data_view)) {
+        return fit_to_board(apply_options(executable, &options->assembly, diagnostics), options,
+                            diagnostics);
+    }
     if (executable && executable->is_linux) {
         executable = add_linux_libraries(executable, sources, options, diagnostics);
     }

@@ -13,7 +13,7 @@
 #define TEXTBOOK_STACK_POINTER 0x7ffffffcU
 
 bool stack_may_be_lowered(const Process *process, const Settings *settings) {
-    return !settings->load.dialect && !process_has_own_runtime(process) &&
+    return !settings->load.dialect && !process_has_own_runtime(process) && !process->image->board &&
            process->dialect->stack_pointer < TEXTBOOK_STACK_POINTER;
 }
 

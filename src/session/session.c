@@ -2,6 +2,7 @@
 
 #include "hilo/session.h"
 #include "hilo/translate.h"
+#include "session/board_settings.h"
 #include "session/past.h"
 
 // ---- Building ----
@@ -20,13 +21,21 @@ static bool open_all(Sources *sources, const Names *paths, SourceList *list,
 Object *session_build(const Settings *settings, const Names *files, const Names *handlers,
                       Sources *sources, Diagnostics *diagnostics) {
     SourceList opened = {0};
-    BuildOptions options = settings->build;
+    Settings suited = *settings;
+    if (!settings_open_board(&suited, "", sources, diagnostics)) {
+        return NULL;
+    }
+    BuildOptions options = suited.build;
     bool are_open = open_all(sources, handlers, &options.handlers, diagnostics);
     are_open &= open_all(sources, files, &opened, diagnostics);
     Object *image = NULL;
     if (are_open) {
         drop_included_files(&opened, sources, &options.assembly);
         image = program_build(&opened, sources, &options, diagnostics);
+    }
+    if (image && !check_interrupt_labels(settings, image, diagnostics)) {
+        object_free(image);
+        image = NULL;
     }
     array_free(&opened);
     array_free(&options.handlers);

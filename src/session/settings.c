@@ -1,6 +1,7 @@
 // The one table of settings. To add a setting, give it a field in Settings and a row here.
 
 #include "hilo/settings.h"
+#include "session/board_settings.h"
 
 Settings default_settings(void) {
     return (Settings){.build.link.layout = DEFAULT_LAYOUT,
@@ -214,6 +215,8 @@ static const Setting SETTINGS[] = {
      "Put the most significant byte first", read_switch, FIELD(build.assembly.big_endian)},
     {"bare", "bare", STEP_ASSEMBLE, NULL,
      "Allow no pseudoinstructions", read_switch, FIELD(build.assembly.bare)},
+    {"board", "board", STEP_ASSEMBLE, "NAME|FILE",
+     "Use a bare processor: textbook, compact, mips32 or a YAML file", read_board_name, FIELD(board)},
 
     {"text-base", "text_base", STEP_LINK, "ADDRESS",
      "Where text starts (0x00400000)", read_address, FIELD(build.link.layout.text)},
@@ -228,6 +231,8 @@ static const Setting SETTINGS[] = {
      "Add to a Linux program's environment", read_variable, WHOLE},
     {"sysroot", "sysroot", STEP_RUN, "DIR",
      "Where a Linux program's libraries are", read_folder, FIELD(build.sysroot)},
+    {"interrupt-at", "interrupt_at", STEP_RUN, "ADDRESS[:N]",
+     "Raise a hardware interrupt on reaching it, the Nth time", read_interrupts, FIELD(load.interrupts)},
     {"max-steps", "limits.steps", STEP_RUN, "N",
      "Stop after N instructions", read_count, FIELD(load.limits.steps)},
     {"max-memory", "limits.memory", STEP_RUN, "SIZE",

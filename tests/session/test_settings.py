@@ -17,6 +17,9 @@ TRIALS = {
     "delay-slots": ("on", "main: li $a0, 1\n b over\n li $a0, 2\nover:" + EXIT),
     "big-endian": ("on", ".data\nx: .word 7\n.text\nmain: lb $a0, x" + EXIT),
     "bare": ("on", "main: li $a0, 7" + EXIT),
+    "board": ("textbook", "main: li $a0, 7" + EXIT),
+    "interrupt-at": ("here", "main: li $t0, 0x401\n mtc0 $t0, $12\nhere: li $a0, 7" + EXIT +
+                     ".ktext 0x80000180\n li $a0, 8" + EXIT),
     "text-base": ("0x0050_0000", "main: la $a0, main\n srl $a0, $a0, 16" + EXIT),
     "data-base": ("0x10020000", ".data\nx: .word 7\n.text\nmain: la $a0, x\n srl $a0, 16" + EXIT),
     "entry": ("other", "main: li $a0, 7" + EXIT + "other: li $a0, 8" + EXIT),

@@ -112,13 +112,19 @@ static void reset_processor(Process *process) {
     machine->exception_vector = may_have_handler ? board->vector : 0;
 }
 
-static void board_load(Process *process, const LoadOptions *options) {
-    (void)options;
+void board_attach(Process *process) {
     wire_memories(process);
     wire_devices(process);
-    reset_processor(process);
-    process->observer.after_step = watch_step;
+    process->observer = (Observer){.after_step = watch_step};
     machine_add_observer(process->machine, &process->observer);
+}
+
+static void board_load(Process *process, const LoadOptions *options) {
+    (void)options;
+    board_attach(process);
+    load_memories(process);
+    reset_devices(process);
+    reset_processor(process);
 }
 
 const Personality BOARD_PERSONALITY = {

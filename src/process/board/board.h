@@ -11,12 +11,14 @@ static inline const Board *board_of(const Process *process) {
 
 // ---- memories.c ----
 
-void wire_memories(Process *process); // Maps them, and puts the program in them.
+void wire_memories(Process *process);
+void load_memories(Process *process); // Maps them, and puts the program in them.
 bool has_code_at(const Process *process, uint32_t address);
 
 // ---- devices.c ----
 
 void wire_devices(Process *process);
+void reset_devices(Process *process);
 uint64_t run_timers(Process *process);                    // A Personality's tick.
 uint32_t coming_timer_interrupts(const Process *process); // As bits of Cause.
 

@@ -132,8 +132,11 @@ static void write_device(void *context, uint32_t address, unsigned size, uint32_
 }
 
 void wire_devices(Process *process) {
-    const Board *board = board_of(process);
     process->machine->devices = (DeviceBus){read_device, write_device, process};
+}
+
+void reset_devices(Process *process) {
+    const Board *board = board_of(process);
     for (size_t i = 0; i < board->device_count; i++) {
         const BoardDevice *device = &board->devices[i];
         for (uint32_t offset = 0; device->value && offset < device->size; offset += 4) {

@@ -104,7 +104,6 @@ static void map_memories(Memory *memory, const Board *board) {
     for (size_t i = 0; i < board->device_count; i++) {
         divide(memory, board->devices[i].address, board->devices[i].size);
     }
-    memory_set_mirrors(memory, board->mirrors, board->mirror_count);
 }
 
 // Startup code may copy a section from a ROM to where it belongs, so it is put in both places.
@@ -129,13 +128,18 @@ static void load_section(Process *process, const Section *section) {
 }
 
 void wire_memories(Process *process) {
-    const Object *image = process->image;
+    const Board *board = board_of(process);
     Machine *machine = process->machine;
-    map_memories(machine->memory, board_of(process));
     machine->wiring = (Wiring){fetch, reach, process};
-    if (image->data_view) {
+    memory_set_mirrors(machine->memory, board->mirrors, board->mirror_count);
+    if (process->image->data_view) {
         memory_keep_code_apart(machine->memory);
     }
+}
+
+void load_memories(Process *process) {
+    const Object *image = process->image;
+    map_memories(process->machine->memory, board_of(process));
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
         if (!section->is_built_in && !(image->data_view && section_is_code(section))) {
