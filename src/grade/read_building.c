@@ -96,8 +96,8 @@ static Build *read_build(Reader *reader, AssemblyOptions options) {
 static Build *choose_build(Reader *reader, AssemblyOptions options) {
     bool is_own = test_changes_assembly(reader);
     for (size_t i = 0; i < reader->test->count; i++) {
-        is_own |=
-            find_word("program reference files archive shared handler", reader->test->keys[i]->text) >= 0;
+        is_own |= find_word("program reference files archive shared handler",
+                            reader->test->keys[i]->text) >= 0;
     }
     if (is_own) {
         return read_build(reader, options);
@@ -270,7 +270,19 @@ static void read_library(Reader *reader, Plan *plan) {
     buffer_free(&routines);
 }
 
+// A mistake in the board's file is reported once, and not for each test.
+static void read_board(Reader *reader, Settings *settings) {
+    if (settings->board && reader->diagnostics->error_count == 0 &&
+        settings_open_board(settings, reader->suite->folder, reader->sources,
+                            reader->diagnostics)) {
+        Board *kept = arena_allocate(reader->arena, sizeof *kept);
+        *kept = *settings->build.assembly.board;
+        settings->build.assembly.board = kept;
+    }
+}
+
 void read_building(Reader *reader, Plan *plan) {
+    read_board(reader, &plan->settings);
     Build *build = choose_build(reader, plan->settings.build.assembly);
     if (plan->settings.load.limits.memory > build->memory_limit) {
         build->memory_limit = plan->settings.load.limits.memory;
