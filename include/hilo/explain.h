@@ -27,6 +27,8 @@ typedef struct {
     Multiplier multiplier;
     FloatFormat format;
     Rounding rounding;
+    bool counts_words; // A cache's addresses and sizes are in words.
+    const char *page_size, *frames, *page_table, *in_tlb; // For a TLB, as the user wrote them.
 } ExplainOptions;
 
 typedef enum {

@@ -433,12 +433,15 @@ typedef struct {
     Page evicted; // From memory, to make room. Otherwise its number is NO_PAGE.
 } Translation;
 
+// Sets the dcache, but its blocks may be as small as 1. No program can be timed with such a cache.
+bool timing_set_small_cache(TimingConfig *config, const char *value, Buffer *problem);
 // Each makes one access, as a load or store would: to the dcache, or through the data TLB.
 CacheVisit timing_visit_cache(Timing *timing, uint32_t address, bool is_write);
 Translation timing_translate(Timing *timing, uint32_t address, bool is_write);
 // Starts with a page in a frame, and perhaps in the TLB too, as if it had just been used. A page
-// that comes in later gets a frame above all of these. Nothing is counted.
-void timing_place_page(Timing *timing, uint32_t page, uint32_t frame, bool is_in_tlb);
+// that comes in later gets a frame above all of these. Nothing is counted. Returns false if that
+// pushed another page out of the TLB.
+bool timing_place_page(Timing *timing, uint32_t page, uint32_t frame, bool is_in_tlb);
 // The pages that have been used, in the order of their first use. NULL after the last.
 const Page *timing_page(const Timing *timing, size_t index);
 

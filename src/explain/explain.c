@@ -5,7 +5,16 @@
 
 #include <ctype.h>
 
-typedef enum { TAKES_WIDTH = 1, TAKES_ADDER = 2, TAKES_METHOD = 4, TAKES_FORMAT = 8 } TopicOptions;
+typedef enum {
+    TAKES_BITS = 1,
+    TAKES_SIGN = 2,
+    TAKES_WIDTH = TAKES_BITS | TAKES_SIGN,
+    TAKES_ADDER = 4,
+    TAKES_METHOD = 8,
+    TAKES_FORMAT = 16,
+    TAKES_WORDS = 32,
+    TAKES_PAGES = 64
+} TopicOptions;
 
 typedef struct {
     const char *name;
@@ -29,6 +38,8 @@ static const Topic TOPICS[] = {
     {"multiply", explain_multiplication, TAKES_WIDTH | TAKES_METHOD},
     {"divide", explain_division, TAKES_WIDTH},
     {"float", explain_float, TAKES_FORMAT},
+    {"cache", explain_cache, TAKES_BITS | TAKES_WORDS},
+    {"tlb", explain_tlb, TAKES_BITS | TAKES_PAGES},
     {"instructions", explain_instruction_set, 0},
 };
 
@@ -51,13 +62,27 @@ static const Topic *topic_named(const char *name) {
 
 // Names options that are in use but that `takes` leaves out, or gives NULL.
 static const char *stray_options(const ExplainOptions *options, unsigned takes) {
-    return (options->bits || options->is_unsigned) && !(takes & TAKES_WIDTH)
-               ? "--bits and --unsigned go with add, sub, shift, multiply and divide"
-           : options->adder && !(takes & TAKES_ADDER)       ? "--adder goes with add and sub"
-           : options->multiplier && !(takes & TAKES_METHOD) ? "--method goes with multiply"
-           : (options->format || options->rounding) && !(takes & TAKES_FORMAT)
-               ? "--double and --round go with float"
-               : NULL;
+    const struct {
+        bool is_given;
+        TopicOptions option;
+        const char *advice;
+    } uses[] = {
+        {options->is_unsigned, TAKES_SIGN,
+         "--unsigned goes with add, sub, shift, multiply and divide"},
+        {options->bits != 0, TAKES_BITS,
+         "--bits goes with add, sub, shift, multiply, divide, cache and tlb"},
+        {options->adder != 0, TAKES_ADDER, "--adder goes with add and sub"},
+        {options->multiplier != 0, TAKES_METHOD, "--method goes with multiply"},
+        {options->format || options->rounding, TAKES_FORMAT, "--double and --round go with float"},
+        {options->counts_words, TAKES_WORDS, "--words goes with cache"},
+        {options->page_size || options->frames || options->page_table || options->in_tlb,
+         TAKES_PAGES, "--page-size, --frames, --page-table and --in-tlb go with tlb"}};
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        if (uses[i].is_given && !(takes & uses[i].option)) {
+            return uses[i].advice;
+        }
+    }
+    return NULL;
 }
 
 // Gives the request with single spaces between its words, and with the signs that slides use for
@@ -105,8 +130,9 @@ static bool refuse_unknown(Lesson *lesson, const char *name) {
     if (suggestion.best) {
         report_note(lesson->diagnostics, "did you mean %s?", suggestion.best);
     }
-    report_note(lesson->diagnostics,
-                "the topics are add, sub, shift, multiply, divide, float and instructions");
+    report_note(
+        lesson->diagnostics,
+        "the topics are add, sub, shift, multiply, divide, float, cache, tlb and instructions");
     return false;
 }
 
@@ -114,7 +140,11 @@ static bool explain_mnemonic(Lesson *lesson, const char *name) {
     if (!reference_format_entry(lesson->out, slice_of(name))) {
         return refuse_unknown(lesson, name);
     }
-    if (topic_named(name)) {
+    if (strcmp(name, "cache") == 0) {
+        buffer_append_text(
+            lesson->out,
+            "\nTo work a cache, give its shape and some addresses: cache 64:16:2 0 4 32\n");
+    } else if (topic_named(name)) {
         buffer_format(lesson->out, "\nFor the arithmetic, give two numbers: %s 5 3 --bits 4\n",
                       name);
     }
@@ -136,7 +166,7 @@ static ExplainOutcome dispatch(Lesson *lesson, const char *request, const char *
     const char *operands = lesson->operands;
     const Topic *topic = topic_named(name);
     bool is_mnemonic = reference_has_entry(slice_of(name));
-    // add and sub are mnemonics too. They are topics where numbers or their options follow.
+    // add, sub and cache are mnemonics too. They are topics where numbers or their options follow.
     if (is_mnemonic && (strchr(operands, '$') || (!*operands && !stray_options(options, 0)))) {
         topic = NULL;
     }
@@ -175,7 +205,9 @@ ExplainOutcome explain(Buffer *out, const char *request, const ExplainOptions *o
                      .options = *options,
                      .diagnostics = diagnostics,
                      .operands = request + length + (request[length] == ' ')};
-    lesson.options.bits = options->bits ? options->bits : EXPLAIN_MOST_BITS;
+    if (!options->bits) {
+        lesson.options.bits = EXPLAIN_MOST_BITS - (options->counts_words ? 2 : 0);
+    }
     split_words(&lesson, &arena);
 
     size_t start = out->length;

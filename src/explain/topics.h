@@ -25,6 +25,8 @@ bool explain_shift(Lesson *lesson);
 bool explain_multiplication(Lesson *lesson);
 bool explain_division(Lesson *lesson);
 bool explain_float(Lesson *lesson);
+bool explain_cache(Lesson *lesson);
+bool explain_tlb(Lesson *lesson);
 bool explain_word(Lesson *lesson, const char *text);
 bool explain_instruction(Lesson *lesson, const char *text, Sources *sources);
 

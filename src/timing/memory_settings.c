@@ -111,13 +111,22 @@ static bool read_ways(FieldReader *reader, const char *what, CacheConfig *cache)
     return true;
 }
 
+static bool read_shape(FieldReader *reader, uint32_t smallest, CacheConfig *cache) {
+    return field_count(reader, "the SIZE of SIZE:BLOCK:WAYS", smallest, MAX_CACHE_SIZE,
+                       &cache->size) &&
+           field_count(reader, "the BLOCK of SIZE:BLOCK:WAYS", smallest, MAX_BLOCK,
+                       &cache->block) &&
+           read_ways(reader, "the WAYS of SIZE:BLOCK:WAYS", cache) &&
+           read_policies(reader, cache) && check_shape(cache, reader->problem);
+}
+
 static bool read_cache(FieldReader *reader, CacheConfig *cache) {
     *cache = (CacheConfig){0};
-    return field_is_none(reader) ||
-           (field_count(reader, "the SIZE of SIZE:BLOCK:WAYS", 4, MAX_CACHE_SIZE, &cache->size) &&
-            field_count(reader, "the BLOCK of SIZE:BLOCK:WAYS", 4, MAX_BLOCK, &cache->block) &&
-            read_ways(reader, "the WAYS of SIZE:BLOCK:WAYS", cache) &&
-            read_policies(reader, cache) && check_shape(cache, reader->problem));
+    return field_is_none(reader) || read_shape(reader, 4, cache);
+}
+
+bool timing_set_small_cache(TimingConfig *config, const char *value, Buffer *problem) {
+    return read_shape(&(FieldReader){value, problem}, 1, &config->caches[CACHE_DATA]);
 }
 
 bool read_instruction_cache(FieldReader *reader, TimingConfig *config) {

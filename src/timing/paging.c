@@ -71,13 +71,15 @@ Translation translate_address(Paging *paging, TlbName name, uint32_t address, bo
     return found;
 }
 
-void place_page(Paging *paging, uint32_t page, uint32_t frame, bool is_in_tlb) {
+bool place_page(Paging *paging, uint32_t page, uint32_t frame, bool is_in_tlb) {
     paging->latest = entry_of_page(paging, page);
     paging->pages.items[paging->latest] = (Page){page, frame, .is_resident = true};
     paging->next_frame = later(paging->next_frame, frame + 1);
     shadow_access(&paging->frames, page, true);
-    if (is_in_tlb) {
-        cache_access(&paging->tlbs[TLB_DATA], page, false);
-        paging->tlbs[TLB_DATA].figures = (CacheFigures){0};
+    if (!is_in_tlb) {
+        return true;
     }
+    const CacheAccess *access = cache_access(&paging->tlbs[TLB_DATA], page, false);
+    paging->tlbs[TLB_DATA].figures = (CacheFigures){0};
+    return access->evicted.block == NO_BLOCK;
 }

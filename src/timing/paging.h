@@ -16,6 +16,6 @@ typedef struct {
 
 void paging_open(Paging *paging, const TimingConfig *config);
 Translation translate_address(Paging *paging, TlbName name, uint32_t address, bool is_write);
-void place_page(Paging *paging, uint32_t page, uint32_t frame, bool is_in_tlb);
+bool place_page(Paging *paging, uint32_t page, uint32_t frame, bool is_in_tlb);
 
 #endif

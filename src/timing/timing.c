@@ -263,8 +263,8 @@ Translation timing_translate(Timing *timing, uint32_t address, bool is_write) {
     return translate_address(&timing->paging, TLB_DATA, address, is_write);
 }
 
-void timing_place_page(Timing *timing, uint32_t page, uint32_t frame, bool is_in_tlb) {
-    place_page(&timing->paging, page, frame, is_in_tlb);
+bool timing_place_page(Timing *timing, uint32_t page, uint32_t frame, bool is_in_tlb) {
+    return place_page(&timing->paging, page, frame, is_in_tlb);
 }
 
 const Page *timing_page(const Timing *timing, size_t index) {

@@ -194,7 +194,7 @@ static void compare_one_run(Machine *machine, const Object *image, uint64_t *see
 }
 
 TEST(each_agrees_with_a_model_that_moves_cycle_by_cycle) {
-    const char *wanted = getenv("HILO_RANDOM_PROGRAMS");
+    const char *wanted = getenv("PROGRAMS");
     uint64_t programs = wanted ? strtoull(wanted, NULL, 10) : 2000;
     Machine *machine = machine_new();
     Coverage coverage = {0};

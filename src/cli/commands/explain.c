@@ -1,4 +1,4 @@
-// hilo explain: works an encoding or an arithmetic algorithm step by step.
+// hilo explain: works an encoding, an arithmetic algorithm or a cache step by step.
 
 #include "hilo/explain.h"
 #include "cli/cli.h"
@@ -24,8 +24,8 @@ static ExplainOptions read_options(CommandLine *line, int argc, char **argv) {
     bool has_bits = false, has_adder = false, is_unsigned = false, is_double = false;
     uint64_t bits = 0;
     unsigned adder = 0, method = 0, rounding = 0;
-    add_option(line, "bits", "N", "The width of integers, 2 to 32 (default 32)", .given = &has_bits,
-               .number = &bits);
+    add_option(line, "bits", "N", "The width of integers or addresses, 2 to 32 (default 32)",
+               .given = &has_bits, .number = &bits);
     add_option(line, "unsigned", NULL, "Read integers as unsigned, not two's complement",
                .given = &is_unsigned);
     add_option(line, "adder", "ripple|lookahead", "add and sub: show that adder's gate delays",
@@ -36,17 +36,29 @@ static ExplainOptions read_options(CommandLine *line, int argc, char **argv) {
     add_option(line, "double", NULL, "float: use double precision", .given = &is_double);
     add_option(line, "round", "nearest|zero|up|down", "float: the rounding mode",
                .choice = &rounding);
+    ExplainOptions options = {0};
+    add_option(line, "words", NULL, "cache: addresses and sizes count words, not bytes",
+               .given = &options.counts_words);
+    add_option(line, "page-size", "BYTES", "tlb: the size of a page (4K)",
+               .text = &options.page_size);
+    add_option(line, "frames", "N", "tlb: how many pages fit in memory (all)",
+               .text = &options.frames);
+    add_option(line, "page-table", "PAGE=FRAME,...", "tlb: the pages that start in memory",
+               .text = &options.page_table);
+    add_option(line, "in-tlb", "PAGE,...", "tlb: those that start in the TLB, the oldest first",
+               .text = &options.in_tlb);
     command_line_parse(line, argc, argv);
     if (has_bits && (bits < EXPLAIN_FEWEST_BITS || bits > EXPLAIN_MOST_BITS)) {
         usage_error(line->command, "--bits takes %d to %d, not %" PRIu64, EXPLAIN_FEWEST_BITS,
                     EXPLAIN_MOST_BITS, bits);
     }
-    return (ExplainOptions){.bits = (unsigned)bits,
-                            .is_unsigned = is_unsigned,
-                            .adder = has_adder ? ADDER_RIPPLE + adder : ADDER_UNTIMED,
-                            .multiplier = method,
-                            .format = is_double ? FORMAT_DOUBLE : FORMAT_SINGLE,
-                            .rounding = rounding};
+    options.bits = (unsigned)bits;
+    options.is_unsigned = is_unsigned;
+    options.adder = has_adder ? ADDER_RIPPLE + adder : ADDER_UNTIMED;
+    options.multiplier = method;
+    options.format = is_double ? FORMAT_DOUBLE : FORMAT_SINGLE;
+    options.rounding = rounding;
+    return options;
 }
 
 static void append_words(Buffer *request, const Names *words) {
@@ -64,8 +76,9 @@ static int explain_main(int argc, char **argv) {
     append_words(&request, &line.operands);
     append_words(&request, &line.program_arguments);
     if (!request.length) {
-        usage_error(&EXPLAIN_COMMAND, "name a topic (add, sub, shift, multiply, divide, float or "
-                                      "instructions), an instruction or a word");
+        usage_error(&EXPLAIN_COMMAND,
+                    "name a topic (add, sub, shift, multiply, divide, float, cache, tlb or "
+                    "instructions), an instruction or a word");
     }
 
     Buffer text = {0};
@@ -87,13 +100,15 @@ static int explain_main(int argc, char **argv) {
 const Command EXPLAIN_COMMAND = {
     .name = "explain",
     .operands = "TOPIC [OPERAND...]",
-    .summary = "Work an encoding or an arithmetic algorithm step by step",
+    .summary = "Work an encoding, arithmetic or a cache step by step",
     .example = "hilo explain add -7 -2 --bits 4        also sub\n"
                "  hilo explain shift -6 right 2 --bits 8\n"
                "  hilo explain multiply 13 11 --bits 4 --unsigned\n"
                "  hilo explain divide 7 3 --bits 4\n"
                "  hilo explain float 0.1                 a number's bits; or 0x3dcccccd\n"
                "  hilo explain float 1.5 + 0.375         also -, x and /\n"
+               "  hilo explain cache 64:16:2 0 4 w32 64  SIZE:BLOCK:WAYS, and addresses\n"
+               "  hilo explain tlb 4:2 0x1230 0x5000     ENTRIES:WAYS, and addresses\n"
                "  hilo explain 'add $t0, $t1, $t2'       an instruction's fields; or 0x012a4020\n"
                "  hilo explain blt                       its reference entry\n"
                "  hilo explain instructions              the whole reference",
