@@ -6,7 +6,7 @@
 //     phrase 8:  ada, bob, cy, dee, eve, ...  everybody's way to print a number, so it weighs
 //     little
 //
-// Each of Ada's phrases votes, with its weight, for the few that stand beside her in its list. Only
+// Each of Ada's phrases votes, with its weight, for her neighbours in its list. Only
 // those with the most votes are compared with her in full. A pair's score is the weight of their
 // instructions that lie in shared phrases, as a share of the weight of all their instructions.
 
@@ -17,8 +17,11 @@
 #include <stdlib.h>
 
 enum {
-    NEIGHBOURS = 8,  // On each side, in a phrase's list.
-    CANDIDATES = 16, // For each submission.
+    // Shared among a submission's phrases. So a short program, which has few phrases to be known
+    // by, looks further along their lists than a long one does.
+    VOTES = 1 << 15,
+    FEWEST_NEIGHBOURS = 8, // On each side, in a phrase's list.
+    CANDIDATES = 16,       // For each submission.
     // With fewer instructions of their own than this between them, two submissions may well agree
     // by chance, so their score shrinks.
     ENOUGH_INSTRUCTIONS = 16
@@ -234,6 +237,7 @@ static bool is_all_given(const Step *step) {
 }
 
 static void vote(Comparison *comparison, Index *index, const Outline *outline, Ballot *ballot) {
+    uint32_t reach = FEWEST_NEIGHBOURS + VOTES / 2 / (outline->step_count + 1);
     mark_phrases(comparison, outline);
     for (uint32_t step = 0; step < outline->step_count; step++) {
         if (!is_first_use(comparison, outline, step)) {
@@ -244,8 +248,8 @@ static void vote(Comparison *comparison, Index *index, const Outline *outline, B
         if (is_all_given(&outline->steps[step])) {
             continue;
         }
-        uint32_t end = least(own + NEIGHBOURS + 1, index->starts[phrase + 1]);
-        for (uint32_t i = own - least(own - index->starts[phrase], NEIGHBOURS); i < end; i++) {
+        uint32_t end = least(own + reach + 1, index->starts[phrase + 1]);
+        for (uint32_t i = own - least(own - index->starts[phrase], reach); i < end; i++) {
             uint32_t other = index->lists[i];
             if (i != own) {
                 if (ballot->votes[other] == 0) {
@@ -258,35 +262,44 @@ static void vote(Comparison *comparison, Index *index, const Outline *outline, B
     unmark_phrases(comparison, outline);
 }
 
+typedef struct {
+    uint32_t number;
+    float promise; // A guess at the score, from the votes.
+} Candidate;
+
 // Empties the ballot.
-static void add_candidates(Ballot *ballot, uint32_t number, SimilarPairs *pairs) {
-    for (size_t round = 0; round < CANDIDATES && ballot->voted.count > 0; round++) {
-        uint32_t *voted = ballot->voted.items;
-        size_t best = 0;
-        for (size_t i = 1; i < ballot->voted.count; i++) {
-            if (ballot->votes[voted[i]] > ballot->votes[voted[best]]) {
-                best = i;
-            }
-        }
-        uint32_t other = voted[best];
-        uint32_t first = least(number, other);
-        array_push(pairs, (SimilarPair){.first = first, .second = number + other - first});
+static void add_candidates(const Comparison *comparison, Ballot *ballot, uint32_t number,
+                           SimilarPairs *pairs) {
+    const Outline *outlines = comparison->outlines.items;
+    Candidate best[CANDIDATES + 1]; // In order. The last place is for the one that drops out.
+    size_t count = 0;
+    for (size_t i = 0; i < ballot->voted.count; i++) {
+        uint32_t other = ballot->voted.items[i];
+        float promise = ballot->votes[other] / (outlines[number].weight + outlines[other].weight);
         ballot->votes[other] = 0;
-        voted[best] = voted[--ballot->voted.count];
+        size_t place = count;
+        for (; place > 0 && best[place - 1].promise < promise; place--) {
+            best[place] = best[place - 1];
+        }
+        best[place] = (Candidate){other, promise};
+        count = least(count + 1, CANDIDATES);
     }
-    while (ballot->voted.count > 0) {
-        ballot->votes[ballot->voted.items[--ballot->voted.count]] = 0;
+    ballot->voted.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = least(number, best[i].number);
+        array_push(pairs, (SimilarPair){.first = first, .second = number + best[i].number - first});
     }
 }
 
 static SimilarPairs find_candidates(Comparison *comparison) {
     Index index = make_index(comparison);
+    weigh_outlines(comparison);
     Ballot ballot = {.votes = allocate(comparison->outlines.count * sizeof(float))};
     SimilarPairs pairs = {0};
     for (size_t i = 0; i < index.order.count; i++) {
         uint32_t number = index.order.items[i].number;
         vote(comparison, &index, &comparison->outlines.items[number], &ballot);
-        add_candidates(&ballot, number, &pairs);
+        add_candidates(comparison, &ballot, number, &pairs);
     }
     array_free(&ballot.voted);
     free(ballot.votes);
@@ -318,7 +331,6 @@ SimilarPairs comparison_find_pairs(Comparison *comparison) {
     SimilarPairs candidates = find_candidates(comparison);
     array_reserve(&candidates, 0);
     qsort(candidates.items, candidates.count, sizeof(SimilarPair), compare_pairs);
-    weigh_outlines(comparison);
     SimilarPairs pairs = {0};
     array_reserve(&pairs, 0);
     for (size_t i = 0; i < candidates.count; i++) {
