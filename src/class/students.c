@@ -147,6 +147,8 @@ static Grouping group_by_site(const Listing *listing, ClassLayout site, size_t *
         SiteName found;
         bool is_named = read_site_name(site, path, &found);
         if (is_named) {
+            // What followed the site's words may be "/a.s" or "../a.s".
+            found.file.path = tidy_path(listing->arena, found.file.path);
             add_named_file(&grouping, &found, i);
         } else {
             leave_unclaimed(&grouping.class, path);

@@ -78,6 +78,10 @@ static uint32_t value_of(Slice text) {
     if (text.length == strlen("'a'") && text.start[0] == '\'') {
         return (uint8_t)text.start[1];
     }
+    if (text.length == strlen("'\\n'") && slice_starts_with(text, "'\\")) {
+        int place = place_among((Slice){text.start + 2, 1}, "0|n|t|r");
+        return (uint8_t)(place >= 0 ? "\0\n\t\r"[place] : text.start[2]);
+    }
     char digits[24] = {0};
     memcpy(digits, text.start, least(text.length, sizeof digits - 1));
     int64_t value = 0;

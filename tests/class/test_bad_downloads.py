@@ -38,7 +38,8 @@ def test_a_damaged_or_oversized_entry_fails_its_student_alone(work: Workspace) -
             ("fine_1_2", size, 3000 * MIB), ("large_5", size, 8 * MIB + 1),
             ("bomb_6", size, len(RIGHT)), ("huge_7", size, 65 * MIB), ("short_13", size, 999),
             ("locked_9", flags, 1), ("odd_10", method, 9), ("lost_12", place, 2000 * MIB)]:
-        archive = with_field(archive, name, offset, value.to_bytes(2 if offset < 24 else 4, "little"))
+        field = value.to_bytes(2 if offset < size else 4, "little")
+        archive = with_field(archive, name, offset, field)
     result, students = mark_zip(work, archive)
     reasons = {
         "deeper_3": "only 3 deep", "flipped_4": "damaged", "large_5": "limit of 8 MiB",
@@ -77,8 +78,8 @@ def test_no_result_overwrites_the_download(work: Workspace) -> None:
 
 def test_no_name_leads_outside_the_feedback_folder(work: Workspace) -> None:
     names = ["../../up", "..\\..\\back", "/tmp/root", "C:\\drive", "C:stream", "a/../../b", "con",
-             "NUL.s", "COM1 .x", "lpt\u00b9.x", "Ada", "ADA", "a:b", "a?b", "-rf", "dot.", "é" * 300,
-             "é" * 301, "new\nline\x1b[2J", "Émile", "émile", "*<>|\""]
+             "NUL.s", "COM1 .x", "lpt\u00b9.x", "Ada", "ADA", "a:b", "a?b", "-rf", "dot.",
+             "é" * 300, "é" * 301, "new\nline\x1b[2J", "Émile", "émile", "*<>|\""]
     files = {f"{name}/add.s": f"# {i}\n{WRONG}" for i, name in enumerate(names)}
     result, students = mark_zip(work, files, "--feedback", "a/b/out")
     assert len(students) == len(names) and "\x1b" not in result.stdout
@@ -113,11 +114,13 @@ def test_a_student_can_include_nothing_of_anyone_else(work: Workspace) -> None:
     files = {f"thief{i}/add.s": f'.include "{path}"\n' for i, path in enumerate(paths)}
     students = mark_zip(work, files | {"ada/add.s": RIGHT})[1]
     assert students.pop("ada")["points"] == 2
-    assert all("not in the submission's folder" in first_message(each) for each in students.values())
+    for thief in students.values():
+        assert "not in the submission's folder" in first_message(thief)
 
 
 def test_a_feedback_file_has_only_what_its_student_may_see(work: Workspace) -> None:
-    suite = SUITE + "  - {name: more, hidden: true, call: add2, args: [4321, 1], expect: {$v0: 1}}\n"
+    hidden = "{name: more, hidden: true, call: add2, args: [4321, 1], expect: {$v0: 1}}"
+    suite = f"{SUITE}  - {hidden}\n"
     files = {"ada_1_71_add.s": WRONG, "bob_LATE_2_72_add.s": "add2: oops \x1b[2J\n"}
     mark_zip(work, files, "--feedback", "out", suite=suite)
     assert sorted(os.listdir(work.folder / "out")) == [

@@ -24,10 +24,8 @@ $(BUILD)/tests/fuzz/libfuzzer_%: $(call objects,tests/fuzz/fuzz_%.c) $(ENGINE)
 $(foreach target,commands packets,$(BUILD)/tests/fuzz/replay_$(target) \
     $(BUILD)/tests/fuzz/libfuzzer_$(target)): $(call objects,$(DEBUGGER_FRONT_ENDS))
 
-$(BUILD)/tests/fuzz/replay_lsp $(BUILD)/tests/fuzz/libfuzzer_lsp: \
-    $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
-
-$(BUILD)/tests/fuzz/replay_dap $(BUILD)/tests/fuzz/libfuzzer_dap: \
+$(foreach target,lsp dap download,$(BUILD)/tests/fuzz/replay_$(target) \
+    $(BUILD)/tests/fuzz/libfuzzer_$(target)): \
     $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
 
 # What each target starts from, besides the inputs that it has kept.
