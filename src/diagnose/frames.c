@@ -115,6 +115,42 @@ static void blame_caller(const Object *image, const Frames *frames, Diagnostics 
     latest->position.file = arena_copy_text(&diagnostics->arena, caller.file);
 }
 
+// Of the calls inside Linux's libraries, only the one that the program made means anything to its
+// author. Nor do the calls that lead to main.
+static void hide_library_frames(const Object *image, Frames *frames) {
+    size_t kept = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        Frame frame = frames->items[i];
+        const Symbol *function = image_symbol_at(image, frame.address);
+        if (i + 1 == frames->count || !image_is_built_in(image, frame.address) ||
+            !image_is_built_in(image, frames->items[i + 1].address)) {
+            frames->items[kept++] = frame;
+        }
+        if (function && strcmp(function->name, "main") == 0 && i + 1 < frames->count &&
+            image_is_built_in(image, frames->items[i + 1].address)) {
+            break;
+        }
+    }
+    frames->count = kept;
+}
+
+// Linux's libraries have no lines, so the latest diagnostic goes to the line that called one.
+static void blame_line_that_called(const Object *image, const Frames *frames,
+                                   Diagnostics *diagnostics) {
+    if (diagnostics->dropping || diagnostics->list.count == 0) {
+        return;
+    }
+    Diagnostic *latest = array_last(&diagnostics->list);
+    for (size_t i = 1; i < frames->count && !latest->position.file; i++) {
+        Position caller = image_position(image, frames->items[i].address);
+        // C++ puts much of its library into the program, from headers in the sysroot.
+        if (caller.file && !slice_starts_with(slice_of(caller.file), image->dynamic.sysroot)) {
+            latest->position = caller;
+            latest->position.file = arena_copy_text(&diagnostics->arena, caller.file);
+        }
+    }
+}
+
 void process_report_calls(const Process *process, uint32_t address, Diagnostics *diagnostics) {
     enum { INNER_SHOWN = 8, OUTER_SHOWN = 4 };
     Frames frames = {0};
@@ -122,6 +158,10 @@ void process_report_calls(const Process *process, uint32_t address, Diagnostics 
     Arena arena = {0};
     process_frames(process, address, &frames);
     blame_caller(process->image, &frames, diagnostics);
+    if (process->image->dynamic.loader) {
+        hide_library_frames(process->image, &frames);
+        blame_line_that_called(process->image, &frames, diagnostics);
+    }
     for (size_t i = 1; i < frames.count; i++) {
         Buffer line = {0};
         buffer_append_text(&line, "in ");

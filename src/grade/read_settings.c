@@ -24,8 +24,12 @@ static bool read_value(Reader *reader, const Setting *row, const Node *node, Sli
 static void set_from(Reader *reader, Settings *settings, const Setting *row, const Node *node) {
     Slice value = {0};
     Buffer problem = {0};
-    if (read_value(reader, row, node, &value) &&
-        !settings_set(settings, row, value.start, &problem)) {
+    if (node->kind == NODE_LIST && strcmp(row->key, "env") == 0) { // As --env is given many times.
+        for (size_t i = 0; i < node->count; i++) {
+            set_from(reader, settings, row, node->items[i]);
+        }
+    } else if (read_value(reader, row, node, &value) &&
+               !settings_set(settings, row, value.start, &problem)) {
         mistake(reader, node, "%s: %s", row->key, buffer_text(&problem));
     }
     buffer_free(&problem);

@@ -1,37 +1,21 @@
 // Prepares a dynamically linked Linux executable. Linux's own loader will link it, inside the
-// machine. But hilo first finds the same libraries and chooses where each will go, so that a
-// missing one is explained, and so that messages and breakpoints can use their names:
-//
-//     0x7dfa0000  ld.so.1      in the image's segments, since it runs first
-//     0x7dda0000  libc.so.6    only its labels: the loader maps it, and is given this address
-//     0x00400000  the program
+// machine. But hilo first finds the same libraries, so that it can explain one that is missing, and
+// so that a program in a suite has them without a real disk.
 
 #include "program/linux_libraries.h"
 
-#define LIBRARIES_END 0x7e000000U
-
-// The loader asks for more than a library needs, so that it can align it.
-enum { LIBRARY_ALIGNMENT = 64 << 10, SPARE_ROOM = 2 * LIBRARY_ALIGNMENT, MOST_LIBRARIES = 64 };
-
-typedef struct {
-    const char *name, *path; // The second is as the loader knows it.
-    const Source *file;
-    Object *object;
-    bool is_system; // It is from the sysroot.
-} Library;
+enum { MOST_LIBRARIES = 64 };
 
 typedef struct {
     Object *image;
     Sources *sources;
     const char *library_path, *triplet;
     Diagnostics *diagnostics;
-    Array(Library) libraries; // The loader is the first.
-    const char *obstacle;     // A file that may be the library, and why it could not be read.
+    FoundLibraries libraries;
+    const char *obstacle; // A file that may be the library, and why it could not be read.
 } Search;
 
-// ---- Finding ----
-
-static bool find_in_sysroot(Search *search, Library *library) {
+static bool find_in_sysroot(Search *search, FoundLibrary *library) {
     Arena *arena = &search->image->arena;
     const char *folders[] = {arena_format(arena, "/lib/%s", search->triplet),
                              arena_format(arena, "/usr/lib/%s", search->triplet), "/lib",
@@ -48,7 +32,7 @@ static bool find_in_sysroot(Search *search, Library *library) {
 }
 
 // The program chose this path, so it is opened as warily as an include.
-static bool find_at(Search *search, Library *library, const char *path) {
+static bool find_at(Search *search, FoundLibrary *library, const char *path) {
     const char *problem = NULL;
     library->path = base_name(library->name);
     library->file = sources_open(search->sources, path, true, &problem);
@@ -59,7 +43,8 @@ static bool find_at(Search *search, Library *library, const char *path) {
 }
 
 // `folders` has colons between them. $ORIGIN is the folder of the file that needs the library.
-static bool find_along(Search *search, Library *library, const char *folders, const Object *user) {
+static bool find_along(Search *search, FoundLibrary *library, const char *folders,
+                       const Object *user) {
     static const char *const ORIGINS[] = {"$ORIGIN", "${ORIGIN}"};
     Buffer path = {0};
     while (folders && *folders && !library->file) {
@@ -83,7 +68,7 @@ static bool find_along(Search *search, Library *library, const char *folders, co
 }
 
 // As the loader would. Last of all, hilo looks beside the file that needs it.
-static bool find_library(Search *search, Library *library, const Object *user) {
+static bool find_library(Search *search, FoundLibrary *library, const Object *user) {
     search->obstacle = NULL;
     if (strpbrk(library->name, "/\\")) {
         return find_at(search, library, library->name);
@@ -123,7 +108,7 @@ static void report_missing_library(Search *search, const char *name, const Objec
                 "the program with -static");
 }
 
-static bool add_library(Search *search, Library library) {
+static bool add_library(Search *search, FoundLibrary library) {
     Position position = {.file = library.file->name};
     if (search->libraries.count >= MOST_LIBRARIES) {
         report_error(search->diagnostics, (Position){.file = search->image->name},
@@ -159,8 +144,8 @@ static bool is_known(const Search *search, const char *name) {
 
 static bool add_needed_by(Search *search, const Object *user) {
     for (size_t i = 0; i < user->libraries.count; i++) {
-        Library library = {.name =
-                               arena_copy_text(&search->image->arena, user->libraries.items[i])};
+        FoundLibrary library = {
+            .name = arena_copy_text(&search->image->arena, user->libraries.items[i])};
         if (is_known(search, library.name)) {
             continue;
         }
@@ -176,7 +161,7 @@ static bool add_needed_by(Search *search, const Object *user) {
 }
 
 static bool find_all(Search *search) {
-    Library loader = {.name = base_name(search->image->dynamic.loader)};
+    FoundLibrary loader = {.name = base_name(search->image->dynamic.loader)};
     if (strchr(loader.name, '\\') || !find_in_sysroot(search, &loader)) {
         report_missing_loader(search, loader.name);
         return false;
@@ -189,125 +174,6 @@ static bool find_all(Search *search) {
     return are_found;
 }
 
-// ---- Adding their sections and labels to the image ----
-
-static void take_sections(Object *image, const Library *library, uint32_t first_file) {
-    for (size_t i = 0; i < library->object->sections.count; i++) {
-        Section *from = &library->object->sections.items[i];
-        Section section = *from;
-        *from = (Section){0};
-        section.name = arena_copy_text(&image->arena, section.name);
-        section.group = NULL;
-        section.is_built_in = library->is_system;
-        for (size_t j = 0; j < section.lines.count; j++) {
-            section.lines.items[j].file += first_file;
-        }
-        array_push(&image->sections, section);
-    }
-}
-
-// A system library names only the functions that it exports. The code between them takes the
-// library's own name, so that it is not blamed on the function before it.
-static void name_other_code(Object *image, const Library *library, uint32_t first_section) {
-    const Object *from = library->object;
-    Symbol label = {.name = library->name, .type = SYMBOL_FUNCTION};
-    for (size_t i = 0; i < from->sections.count + from->symbols.count; i++) {
-        const Symbol *before = i < from->symbols.count ? &from->symbols.items[i] : NULL;
-        label.value = before ? before->value + before->size
-                             : from->sections.items[i - from->symbols.count].address;
-        const Section *section = image_section_at(from, label.value);
-        const Symbol *around = image_symbol_at(from, label.value);
-        if (section && section_is_code(section) &&
-            (!around || (around->size && label.value - around->value >= around->size))) {
-            label.section = (int32_t)(first_section + (section - from->sections.items));
-            array_push(&image->symbols, label);
-        }
-    }
-}
-
-// Of labels in one place the first is shown, so printf goes before _IO_printf.
-static void take_symbols(Object *image, const Library *library, uint32_t first_file,
-                         bool with_underscore) {
-    for (size_t i = 0; i < library->object->symbols.count; i++) {
-        Symbol symbol = library->object->symbols.items[i];
-        if (symbol.section >= 0 && (*symbol.name == '_') == with_underscore) {
-            symbol.name = arena_copy_text(&image->arena, symbol.name);
-            symbol.section += (int32_t)image->sections.count;
-            symbol.file += symbol.line ? first_file : 0;
-            if (library->is_system) { // So the program's own label of that name is found first.
-                symbol.binding = BINDING_LOCAL;
-            }
-            array_push(&image->symbols, symbol);
-        }
-    }
-}
-
-static void take_library(Object *image, const Library *library) {
-    uint32_t first_file = image->files.count;
-    for (size_t i = 0; i < library->object->files.count; i++) {
-        array_push(&image->files, arena_copy_text(&image->arena, library->object->files.items[i]));
-    }
-    take_symbols(image, library, first_file, false);
-    take_symbols(image, library, first_file, true);
-    if (library->is_system) {
-        name_other_code(image, library, image->sections.count);
-    }
-    take_sections(image, library, first_file);
-}
-
-static void take_loader(Object *image, const Object *loader) {
-    image->dynamic.loader_address = loader->dynamic.load_bias;
-    image->dynamic.loader_entry = loader->entry;
-    for (size_t i = 0; i < loader->segments.count; i++) {
-        Segment segment = loader->segments.items[i];
-        segment.bytes.start = arena_copy(&image->arena, segment.bytes.start, segment.bytes.length);
-        array_push(&image->segments, segment);
-    }
-}
-
-static uint64_t image_end(const Object *image) {
-    const Section *last = image->sections.count ? array_last(&image->sections) : NULL;
-    uint64_t end = last ? (uint64_t)last->address + last->size : 0;
-    for (size_t i = 0; i < image->segments.count; i++) {
-        const Segment *segment = &image->segments.items[i];
-        if ((uint64_t)segment->address + segment->size > end) {
-            end = (uint64_t)segment->address + segment->size;
-        }
-    }
-    return end;
-}
-
-static bool place_all(Search *search) {
-    Object *image = search->image;
-    DynamicLinking *dynamic = &image->dynamic;
-    uint32_t address = LIBRARIES_END;
-    dynamic->found = arena_allocate(&image->arena, search->libraries.count * sizeof(LinuxLibrary));
-    for (size_t i = 0; i < search->libraries.count; i++) {
-        const Library *library = &search->libraries.items[i];
-        uint64_t size = image_end(library->object);
-        uint64_t room = align_up(size, LIBRARY_ALIGNMENT) + SPARE_ROOM;
-        if (image_end(image) + room > address) {
-            report_error(search->diagnostics, (Position){.file = image->name},
-                         "this program leaves no room in memory for %s", library->name);
-            return false;
-        }
-        address -= room;
-        image_move(library->object, address);
-        if (i > 0) {
-            Slice file = {arena_copy(&image->arena, library->file->bytes, library->file->length),
-                          library->file->length};
-            dynamic->found[dynamic->found_count++] =
-                (LinuxLibrary){library->path, file, address, size};
-        }
-    }
-    take_loader(image, search->libraries.items[0].object);
-    for (size_t i = search->libraries.count; i-- > 0;) { // Sections stay in order of address.
-        take_library(image, &search->libraries.items[i]);
-    }
-    image_sort_symbols(image);
-    return true;
-}
-
 Object *add_linux_libraries(Object *executable, Sources *sources, const BuildOptions *options,
                             Diagnostics *diagnostics) {
     Search search = {executable, sources, options->library_path,
@@ -316,7 +182,9 @@ Object *add_linux_libraries(Object *executable, Sources *sources, const BuildOpt
     executable->dynamic.sysroot = options->sysroot
                                       ? arena_copy_text(&executable->arena, options->sysroot)
                                       : arena_format(&executable->arena, "/usr/%s", search.triplet);
-    bool is_ready = !executable->dynamic.loader || (find_all(&search) && place_all(&search));
+    bool is_ready =
+        !executable->dynamic.loader ||
+        (find_all(&search) && place_linux_libraries(executable, &search.libraries, diagnostics));
     for (size_t i = 0; i < search.libraries.count; i++) {
         object_free(search.libraries.items[i].object);
     }

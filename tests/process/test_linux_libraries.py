@@ -34,8 +34,20 @@ def test_the_environment_has_only_what_is_given(work: Workspace) -> None:
     given = work.succeed("run", "--env", "A=1", "--env", "AB=x=y, z", "--env", "A=", "main")
     assert given.stdout == "A=\nAB=x=y, z\n"
     work.write("suite.yaml", json.dumps({"program": "main", "env": "A=1", "tests": [
-        {"stdout": "A=1\n"}, {"env": "B=2", "stdout": "A=1\nB=2\n"}]}))
+        {"stdout": "A=1\n"}, {"env": ["B=2", "C=3"], "stdout": "A=1\nB=2\nC=3\n"}]}))
     work.succeed("test", "suite.yaml")
+
+
+def test_calls_into_a_library_leave_the_debugger_and_the_checker_right(work: Workspace) -> None:
+    compile_c(work, """static void nothing(int number) {}
+static int show(const char *text) { return puts(text); }
+int main(void) {
+    signal(SIGUSR1, nothing), raise(SIGUSR1);
+    return show("shown") < 0;
+}""", "-g")
+    assert "[stack]" not in work.hilo("run", "--check", "main").stderr
+    shown = work.succeed("debug", "main", stdin="break puts\ncontinue\nbt\nfinish\n").stdout
+    assert "#1  show at" in shown and "#2  main at" in shown and "Returned with $v0 = 6" in shown
 
 
 def test_a_missing_sysroot_is_explained(work: Workspace) -> None:

@@ -137,7 +137,7 @@ def test_each_ending_is_explained(work: Workspace) -> None:
             ("h", 125, "hilo runs only one thread", "in pthread_create", "main.c:17"),
             ("i", 7),
             ("k", 8),
-            ("j", 125, "in strlen, called from", "main.c:19 in main")]:
+            ("j", 125, "main.c:19: error: lw cannot load", "in strlen, called from", "main.c:19 in")]:
         result = work.hilo("run", "main", "--", case)
         assert result.status == status, case
         assert all(word in result.stderr for word in words), result.stderr

@@ -188,36 +188,15 @@ static bool accept_motion(GdbStub *stub) {
 static const char DESCRIPTION[] =
     "<target><architecture>mips:isa32r2</architecture><osabi>none</osabi></target>";
 
-static void answer_part_of(GdbStub *stub, const char *text) {
+static void answer_description(GdbStub *stub) {
     uint32_t offset = 0, size = 0;
-    if (!read_pair(stub, &offset, &size) || offset > strlen(text)) {
+    if (!read_pair(stub, &offset, &size) || offset > strlen(DESCRIPTION)) {
         answer_status(stub, false);
         return;
     }
-    bool is_last = size >= strlen(text) - offset;
+    bool is_last = size >= strlen(DESCRIPTION) - offset;
     buffer_format(&stub->answer, "%c%.*s", is_last ? 'l' : 'm', is_last ? -1 : (int)size,
-                  text + offset);
-}
-
-// The system's libraries are named by their real paths, so gdb needs no sysroot of its own.
-static void answer_libraries(GdbStub *stub) {
-    const DynamicLinking *dynamic = &process_of(stub)->image->dynamic;
-    Buffer list = {0};
-    Buffer path = {0};
-    buffer_append_text(&list, "<library-list>");
-    for (size_t i = 0; i < dynamic->found_count; i++) {
-        const LinuxLibrary *library = &dynamic->found[i];
-        path.length = 0;
-        buffer_format(&path, "%s%s", *library->path == '/' ? dynamic->sysroot : "", library->path);
-        if (!strpbrk(buffer_text(&path), "&<\"$#}*")) { // They mean something to XML or to gdb.
-            buffer_format(&list, "<library name=\"%s\"><segment address=\"0x%x\"/></library>",
-                          path.bytes, library->address);
-        }
-    }
-    buffer_append_text(&list, "</library-list>");
-    answer_part_of(stub, buffer_text(&list));
-    buffer_free(&list);
-    buffer_free(&path);
+                  DESCRIPTION + offset);
 }
 
 static void answer_query(GdbStub *stub) {
@@ -225,12 +204,10 @@ static void answer_query(GdbStub *stub) {
     if (accept(stub, "qSupported")) {
         buffer_format(&stub->answer,
                       "PacketSize=%x;QStartNoAckMode+;qXfer:features:read+;vContSupported+;"
-                      "ReverseStep+;ReverseContinue+%s",
-                      LONGEST_PACKET, dynamic->loader ? ";qXfer:libraries:read+" : "");
+                      "ReverseStep+;ReverseContinue+",
+                      LONGEST_PACKET);
     } else if (accept(stub, "qXfer:features:read:target.xml:")) {
-        answer_part_of(stub, DESCRIPTION);
-    } else if (accept(stub, "qXfer:libraries:read::")) {
-        answer_libraries(stub);
+        answer_description(stub);
     } else if (accept(stub, "qOffsets") && dynamic->load_bias) {
         buffer_format(&stub->answer, "TextSeg=%x", dynamic->load_bias);
     } else if (accept(stub, "QStartNoAckMode")) {

@@ -1,14 +1,16 @@
-// Runs a signal's handler. The program is interrupted between two instructions, and sent to a
-// trampoline that hilo has put in its memory:
+// Runs a signal's handler. The program is interrupted between two instructions. $sp goes down
+// to make room for a frame, and the program is sent to a trampoline that hilo has put in its
+// memory:
 //
+//     move  $sp, $sp      so that an observer sees its new value
 //     li    $v0, 4999
-//     syscall             saves the registers in a frame on the stack, and sets $t9 and $a0 to $a2
+//     syscall             saves the registers in the frame, and sets $t9 and $a0 to $a2
 //     jalr  $t9           the handler runs like any procedure, and may change the frame
 //     nop
 //     li    $v0, 4193
 //     syscall             rt_sigreturn: loads the registers from the frame, and so goes back
 //
-// Linux has only the last two, and C++'s unwinder knows a signal's frame by them. The first four
+// Linux has only the last two, and C++'s unwinder knows a signal's frame by them. The others
 // let the trace, the checker and the list of calls follow a handler with no special case.
 
 #include "process/linux/signals.h"
@@ -35,9 +37,9 @@ enum {
 };
 
 void map_trampoline(Process *process) {
-    enum { LOAD_V0 = 0x24020000, SYSCALL = 0xc, CALL_T9 = 0x0320f809, SIGRETURN = 4193 };
+    enum { MOVE_SP = 0x03a0e825, LOAD_V0 = 0x24020000, SYSCALL = 0xc, CALL_T9 = 0x0320f809, SIGRETURN = 4193 };
     uint32_t code[] = {
-        LOAD_V0 | ENTER_HANDLER_SYSCALL, SYSCALL, CALL_T9, 0, LOAD_V0 | SIGRETURN, SYSCALL};
+        MOVE_SP, LOAD_V0 | ENTER_HANDLER_SYSCALL, SYSCALL, CALL_T9, 0, LOAD_V0 | SIGRETURN, SYSCALL};
     Memory *memory = process->machine->memory;
     if (!memory_permissions(memory, TRAMPOLINE)) {
         memory_map(memory, TRAMPOLINE, PAGE_BYTES, DATA_PERMISSIONS);
@@ -50,9 +52,7 @@ void map_trampoline(Process *process) {
 
 enum { STACK_IN_USE = 1, STACK_DISABLED = 2 };
 
-static uint32_t stack_flags(const Process *process) {
-    const Signals *signals = &process->state.kernel->signals;
-    uint32_t stack_pointer = process->machine->processor.registers[REGISTER_SP];
+static uint32_t stack_flags(const Signals *signals, uint32_t stack_pointer) {
     if (!signals->stack_size) {
         return STACK_DISABLED;
     }
@@ -64,7 +64,8 @@ int64_t linux_sigaltstack(Process *process) {
     Signals *signals = &kernel_of(process)->signals;
     uint32_t new_address = linux_argument(process, 0);
     uint32_t old_address = linux_argument(process, 1);
-    uint32_t old[END] = {signals->stack_start, signals->stack_size, stack_flags(process)};
+    uint32_t old[END] = {signals->stack_start, signals->stack_size,
+                         stack_flags(signals, process->machine->processor.registers[REGISTER_SP])};
     if (new_address) {
         uint32_t new[END];
         if (load_words(process, new_address, new, END)) {
@@ -89,7 +90,8 @@ static uint32_t place_frame(const Process *process, uint32_t number) {
     enum { GAP = 32 };
     const Signals *signals = &process->state.kernel->signals;
     uint32_t top = process->machine->processor.registers[REGISTER_SP] - GAP;
-    if (signals->actions[number].flags & ACTION_ON_OTHER_STACK && stack_flags(process) == 0) {
+    if (signals->actions[number].flags & ACTION_ON_OTHER_STACK &&
+        stack_flags(signals, top + GAP) == 0) {
         top = signals->stack_start + signals->stack_size;
     }
     uint32_t frame = (top - FRAME_BYTES) & -16U;
@@ -106,6 +108,14 @@ void start_handler(Process *process, Signal signal) {
     signals->entering = signal;
     signals->interrupted_pc = machine->processor.pc - (machine_in_delay_slot(machine) ? 4 : 0);
     signals->interrupted_v0 = machine->processor.registers[REGISTER_V0];
+    signals->interrupted_sp = machine->processor.registers[REGISTER_SP];
+    uint32_t frame = place_frame(process, signal.number);
+    if (!frame) {
+        fail_syscall(process, ENDING_SIGNAL, "the stack has no room for the handler of signal %u",
+                     signal.number);
+        return;
+    }
+    machine->processor.registers[REGISTER_SP] = frame;
     machine->processor.link_broken = true;
     machine_jump(machine, TRAMPOLINE);
 }
@@ -116,9 +126,10 @@ static void save_registers(const Process *process, uint32_t *frame) {
     const uint32_t *registers = machine->processor.registers;
     set_long(process, frame + FRAME_PC, signals->interrupted_pc);
     for (unsigned i = 1; i < 32; i++) {
-        set_long(process, frame + FRAME_REGISTERS + 2 * i,
-                 i == REGISTER_V0 ? signals->interrupted_v0 : registers[i]);
+        set_long(process, frame + FRAME_REGISTERS + 2 * i, registers[i]);
     }
+    set_long(process, frame + FRAME_REGISTERS + 2 * REGISTER_V0, signals->interrupted_v0);
+    set_long(process, frame + FRAME_REGISTERS + 2 * REGISTER_SP, signals->interrupted_sp);
     for (unsigned i = 0; i < 32; i += 2) {
         set_long(process, frame + FRAME_FLOATS + 2 * i, float_register(machine, FORMAT_DOUBLE, i));
     }
@@ -151,21 +162,16 @@ int64_t linux_enter_handler(Process *process) {
         return -ENOSYS;
     }
     signals->entering.number = 0;
-    uint32_t address = place_frame(process, signal.number);
-    if (!address) {
-        fail_syscall(process, ENDING_SIGNAL, "the stack has no room for the handler of signal %u",
-                     signal.number);
-        return RESULT_NONE;
-    }
-    uint32_t frame[FRAME_WORDS] = {
-        [FRAME_STACK] = signals->stack_start, signals->stack_size, stack_flags(process)};
+    uint32_t address = process->machine->processor.registers[REGISTER_SP];
+    uint32_t frame[FRAME_WORDS] = {[FRAME_STACK] = signals->stack_start,
+                                   signals->stack_size,
+                                   stack_flags(signals, signals->interrupted_sp)};
     describe_signal(signal, frame + FRAME_INFO);
     save_registers(process, frame);
     memcpy(frame + FRAME_MASK,
            signals->has_temporary_mask ? &signals->usual_mask : &signals->blocked,
            sizeof(SignalSet));
     store_words(process, address, frame, FRAME_WORDS);
-    set_result(process, REGISTER_SP, address);
     set_result(process, REGISTER_A0, signal.number);
     set_result(process, REGISTER_A1, address + 4 * FRAME_INFO);
     set_result(process, REGISTER_A2, address + 4 * FRAME_CONTEXT);

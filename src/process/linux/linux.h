@@ -76,7 +76,7 @@ typedef struct {
     SignalSet usual_mask;             // and this comes back afterwards.
     // While the program is on its way to a handler: the signal, and the registers that are in use.
     Signal entering;
-    uint32_t interrupted_pc, interrupted_v0;
+    uint32_t interrupted_pc, interrupted_v0, interrupted_sp;
 } Signals;
 
 // ---- Time ----
