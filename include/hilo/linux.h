@@ -7,7 +7,7 @@
 
 // Gives a Ctrl-C to the program as SIGINT. False if it has no handler, and does not ignore it.
 bool linux_take_interrupt(Process *process);
-// The address of the first syscall that tried to start another process, or 0.
-uint32_t linux_process_wanted_at(const Process *process);
+// Says so if the program tried to start another process.
+void linux_report_notes(const Process *process, Diagnostics *diagnostics);
 
 #endif

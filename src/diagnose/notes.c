@@ -1,6 +1,7 @@
 // Notes on a run that did not fail, but may not have done what its author meant.
 
 #include "hilo/diagnose.h"
+#include "hilo/linux.h"
 
 void report_remark(Diagnostics *diagnostics, Position position, const char *format, ...) {
     va_list arguments;
@@ -188,6 +189,7 @@ static void note_missed_interrupts(const Process *process, Diagnostics *diagnost
 }
 
 void process_report_notes(const Process *process, Diagnostics *diagnostics) {
+    linux_report_notes(process, diagnostics);
     if (process->state.line_end_read_at) {
         note_line_end(process, diagnostics);
     }

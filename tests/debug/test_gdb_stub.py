@@ -37,7 +37,8 @@ def read_line(stream: Optional[IO[str]]) -> str:
 def connected(work: Workspace, source: str, commands: str,
               *options: str) -> Iterator[tuple["subprocess.Popen[str]", "subprocess.Popen[str]"]]:
     if source.startswith("int"):
-        work.tool("mipsel-linux-gnu-gcc", "-g", "-static", work.write("p.c", source), "-o", "p")
+        linking = "-pie" if "-pie" in options else "-static"
+        work.tool("mipsel-linux-gnu-gcc", "-g", linking, work.write("p.c", source), "-o", "p")
     else:
         if "--delay-slots" in options:
             source = re.sub(r"(\b(jal|jr|beqz) .*)", r"\1; nop", source)
@@ -76,6 +77,12 @@ def test_break_read_write_and_exit(work: Workspace, options: tuple[str, ...]) ->
                   "set var *(int *)&total = 50;set $t0 = 3;delete;continue", *options)
     assert printed(shown) == ["2", "3"]
     assert "branch: bnez $t2, loop" in shown and "exited with code 066" in shown
+
+
+def test_gdb_learns_the_load_address(work: Workspace) -> None:
+    source = "int total = 6;\nint twice(int n) { return 2 * n; }\nint main() { return twice(4); }"
+    shown = drive(work, source, "break twice;continue;print n + total;continue", "-pie")
+    assert printed(shown) == ["10"] and "exited with code 010" in shown
 
 
 def test_stepi_follows_a_branch_with_no_delay_slot(work: Workspace) -> None:

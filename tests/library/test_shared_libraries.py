@@ -157,7 +157,7 @@ def test_linux_libraries_are_refused(work: Workspace) -> None:
     work.write("f.c", "int scale(int n) { return n; }\n")
     work.tool("mipsel-linux-gnu-gcc", "-shared", "-nostdlib", "f.c", "-o", "libscale.so")
     work.write("main.s", MAIN)
-    assert "-static" in refusal(work, "run", "main.s", "libscale.so")
+    assert "library for Linux" in refusal(work, "run", "main.s", "libscale.so")
 
 
 def test_gnu_tools_and_the_map(work: Workspace) -> None:

@@ -124,8 +124,7 @@ def test_linux_executables(work: Workspace) -> None:
     work.write("a.c", "int main(void) {\n    return 0;\n}\n")
     work.tool(GNU + "gcc", "-g", "-c", "a.c")
     work.tool(GNU + "gcc", "a.o", "-o", "dynamic")
-    result = work.hilo("dump", "dynamic")
-    assert result.status == 1 and "-static" in result.stderr
+    assert "Linux executable" in work.succeed("dump", "dynamic").stdout
 
     work.tool(GNU + "gcc", "-static", "a.o", "-o", "static")
     shown = work.succeed("dump", "static", "--header", "--symbols", "--lines").stdout

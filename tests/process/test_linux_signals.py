@@ -135,7 +135,7 @@ def test_each_ending_is_explained(work: Workspace) -> None:
             ("f", 125, "SIGPIPE", "main.c:15"),
             ("g", 125, "wait for ever for a signal"),
             ("h", 125, "hilo runs only one thread", "in pthread_create", "main.c:17"),
-            ("i", 7),
+            ("i", 7, "main.c:18", "only one process"),
             ("k", 8),
             ("j", 125, "main.c:19: error: lw cannot load", "in strlen, called from", "main.c:19 in")]:
         result = work.hilo("run", "main", "--", case)

@@ -1,5 +1,6 @@
 // What a process asks about itself and its computer. It is alone there, and has one thread.
 
+#include "hilo/linux.h"
 #include "process/linux/linux.h"
 
 #include <errno.h>
@@ -140,6 +141,23 @@ int64_t linux_fork(Process *process) {
         kernel->process_wanted_at = address;
     }
     return -ENOSYS;
+}
+
+static void PRINTF_LIKE(3)
+    report_as_note(Diagnostics *diagnostics, Position position, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(diagnostics, SEVERITY_NOTE, "note", position, format, arguments);
+    va_end(arguments);
+}
+
+void linux_report_notes(const Process *process, Diagnostics *diagnostics) {
+    const Kernel *kernel = process->state.kernel;
+    if (kernel && kernel->process_wanted_at) {
+        report_as_note(diagnostics, image_position(process->image, kernel->process_wanted_at),
+                       "the program tried to start another process or program, and that failed: "
+                       "hilo runs only one process, so fork, exec, system and popen do not work");
+    }
 }
 
 // Few programs check that a thread has started, so they would go on to a wrong result.

@@ -70,10 +70,6 @@ uint64_t kernel_tick(Process *process) {
     return kernel->next_look - now;
 }
 
-uint32_t linux_process_wanted_at(const Process *process) {
-    return process->state.kernel ? process->state.kernel->process_wanted_at : 0;
-}
-
 // SplitMix64, stirred with the host's seed. A suite's seed never changes, but these bytes do.
 void fill_randomly(Process *process, char *bytes, size_t size) {
     uint64_t *state = &kernel_of(process)->random_state;
