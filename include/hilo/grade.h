@@ -82,10 +82,11 @@ SuiteKey suite_key_at(size_t index);
 typedef struct {
     // Must be able to read this submission's files and no others: messages quote from it.
     Sources *sources;
-    const char *folder; // Like a Suite's; the suite names files in it. NULL for a lone file.
-    Names files;        // The lone file, or the sources in the folder.
-    Names strays;       // Sources in its subfolders, or with .txt after their names.
-    bool is_handed_in;  // It is not just the program beside the suite.
+    const char *folder;  // Like a Suite's; the suite names files in it. NULL for a lone file.
+    Names files;         // The lone file, or the sources in the folder.
+    Names strays;        // Sources in its subfolders, or with .txt after their names.
+    bool is_handed_in;   // It is not just the program beside the suite.
+    bool is_one_student; // A class's download says so, and so more can be guessed about its files.
 } Submission;
 
 typedef struct {

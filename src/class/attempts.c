@@ -88,16 +88,19 @@ static void add_by_upload(StudentFiles *files, Download *download, const Student
 }
 
 void add_latest_attempt(StudentFiles *files, const Class *class, const Student *student) {
-    if (class->layout != LAYOUT_CANVAS) {
+    bool is_canvas = class->layout == LAYOUT_CANVAS;
+    if (is_canvas) {
+        add_by_upload(files, class->download, student);
+    } else {
         add_by_time(files, class->download, student);
-        return;
     }
-    add_by_upload(files, class->download, student);
-    // `.include "macros.s"` must still find macros-1.s.
+    // `.include "macros.s"` must still find macros-1.s, or "macros (1).s".
     for (size_t i = 0; i < files->list.count; i++) {
-        const char *first_name = name_before_upload(&files->arena, files->list.items[i].path);
-        if (!files->list.items[i].is_superseded) {
-            map_set(&files->by_alias, slice_of(lower_case_copy(&files->arena, first_name)), i);
+        const char *path = files->list.items[i].path;
+        const char *alias = is_canvas ? name_before_upload(&files->arena, path) : path;
+        alias = name_before_copy(&files->arena, alias);
+        if (alias != path && !files->list.items[i].is_superseded) {
+            map_set(&files->by_alias, slice_of(lower_case_copy(&files->arena, alias)), i);
         }
     }
 }

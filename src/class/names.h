@@ -31,6 +31,8 @@ typedef struct {
 bool read_site_name(ClassLayout site, const char *path, SiteName *found);
 // median.s for median-2.s, as Canvas calls a second upload. Else `path` itself.
 const char *name_before_upload(Arena *arena, const char *path);
+// The same for "median (2).s" and median(2).s, as browsers and the other sites call one.
+const char *name_before_copy(Arena *arena, const char *path);
 
 // ---- What students type into a page (text_box.c) ----
 

@@ -52,9 +52,10 @@ static bool was_made_by_tool(Slice part) {
 }
 
 char *tidy_path(Arena *arena, const char *stored) {
+    enum { MOST_PARTS = 64 };
     char *tidy = arena_allocate(arena, strlen(stored) + 1);
     char *end = tidy;
-    while (*stored) {
+    for (int parts = 0; *stored && parts < MOST_PARTS; parts++) {
         Slice part = {stored, strcspn(stored, "/\\")};
         bool is_folder = stored[part.length] != '\0';
         stored += part.length + is_folder;

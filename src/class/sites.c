@@ -196,3 +196,15 @@ bool read_site_name(ClassLayout site, const char *path, SiteName *found) {
     }
     return false;
 }
+
+const char *name_before_copy(Arena *arena, const char *path) {
+    const char *dot = strrchr(path, '.');
+    Slice stem = between(path, dot ? dot : path);
+    size_t digits = drop_suffix(&stem, ")") ? final_digits(stem).length : 0;
+    stem.length -= digits;
+    if (digits == 0 || !drop_suffix(&stem, "(")) {
+        return path;
+    }
+    drop_suffix(&stem, " ");
+    return arena_format(arena, "%.*s%s", (int)stem.length, path, dot);
+}

@@ -132,10 +132,9 @@ static const char *add_zip(StudentFiles *files, StudentFile zip) {
 static void list_source_folders(const StudentFiles *files, Map *folders) {
     for (size_t i = 0; i < files->list.count; i++) {
         const char *path = files->list.items[i].path;
-        for (size_t length = 0; may_be_source(path) && path[length]; length++) {
-            if (path[length] == '/') {
-                map_set(folders, (Slice){path, length}, 0);
-            }
+        const char *slash = may_be_source(path) ? strchr(path, '/') : NULL;
+        for (; slash; slash = strchr(slash + 1, '/')) {
+            map_set(folders, (Slice){path, slash - path}, 0);
         }
     }
 }
@@ -305,6 +304,7 @@ StudentFiles *student_files_open(const Class *class, const Student *student, con
     files->suite = suite;
     files->folder = arena_format(&files->arena, "%s/", student->name);
     submission->folder = files->folder;
+    submission->is_one_student = true;
     if (student->files.count > MOST_FILES) {
         status->problem = "a student may hand in 10,000 files in all";
         return files;

@@ -19,7 +19,7 @@ struct StudentFiles {
     const char *folder; // The student's name and a slash, with which messages start its paths.
     Array(StudentFile) list;
     Map by_path;
-    Map by_alias; // By what an .include may call it: any case, and none of Canvas's marks.
+    Map by_alias; // By what an .include may call it: any case, and no mark of a second copy.
     Array(Download *) zips;
     uint64_t bytes_read;
     StudentStatus status;

@@ -167,6 +167,21 @@ static void discard(Grouping *grouping) {
     map_free(&grouping->by_name);
 }
 
+// lab_3_2024001_ada.s and lab_3_2024002_bob.s could be two files of Canvas's student number 3.
+// But if its students would average so many programs, they are not its names.
+static bool is_credible(const Class *class) {
+    enum { MOST_PROGRAMS_EACH = 8 };
+    size_t programs = 0;
+    for (size_t i = 0; i < class->students.count; i++) {
+        const Student *student = &class->students.items[i];
+        for (size_t j = 0; j < student->files.count; j++) {
+            const char *path = student->files.items[j].path;
+            programs += !strchr(path, '/') && could_be_student(path);
+        }
+    }
+    return class->layout != LAYOUT_CANVAS || programs <= MOST_PROGRAMS_EACH * class->students.count;
+}
+
 // Canvas comes last, since its names are the easiest to mistake for others.
 static Grouping group(const Listing *listing, ClassLayout layout) {
     static const ClassLayout SITES[] = {LAYOUT_MOODLE, LAYOUT_BLACKBOARD, LAYOUT_CANVAS};
@@ -178,7 +193,8 @@ static Grouping group(const Listing *listing, ClassLayout layout) {
         size_t unexplained = 0;
         Grouping tried = group_by_site(listing, SITES[i], &unexplained);
         size_t count = tried.class.students.count;
-        if (layout == SITES[i] || (count >= unexplained && count > best.class.students.count)) {
+        if (layout == SITES[i] || (count >= unexplained && count > best.class.students.count &&
+                                   is_credible(&tried.class))) {
             discard(&best);
             best = tried;
         } else {

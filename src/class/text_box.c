@@ -122,6 +122,11 @@ Slice receipt_username(const char *receipt) {
 // In a program, most statements are a directive or have a register after their first word. A few
 // lines of prose, such as "Here is my answer", leave it a program: one that has an error.
 bool looks_like_assembly(Slice text) {
+    enum { ENOUGH_BYTES = 1 << 18 };
+    while (text.length > ENOUGH_BYTES ||
+           (text.length > 0 && !strchr("\n", text.start[text.length]))) {
+        text.length = least(text.length - 1, ENOUGH_BYTES); // To the end of a line.
+    }
     Lexemes words = {0};
     scan_text(text, &words);
     size_t statements = 0;

@@ -79,12 +79,39 @@ static Names find_fitting(const Attempt *attempt, const char *name) {
     return fitting;
 }
 
+// The only source that is left without the untouched starter code, second copies, and the files
+// that another includes. NULL if there are more, or none.
+static const char *only_own_source(const Attempt *attempt) {
+    const Submission *submission = attempt->submission;
+    const Names *lists[] = {&submission->files, &submission->strays};
+    SourceList own = {0};
+    bool are_read = true;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; are_read && j < lists[i]->count; j++) {
+            const char *problem = NULL;
+            Source *file = sources_open(submission->sources, lists[i]->items[j], false, &problem);
+            are_read = file != NULL;
+            if (file && !is_among_files(file, &attempt->build->suite->starter) &&
+                !is_among_files(file, &own)) {
+                array_push(&own, file);
+            }
+        }
+    }
+    AssemblyOptions options = submission_options(attempt->build);
+    drop_included_files(&own, submission->sources, &options);
+    const char *path = are_read && own.count == 1 ? own.items[0]->name : NULL;
+    array_free(&own);
+    return path;
+}
+
 // One file is the program whatever it is called, just as when it is handed in with no folder.
 static const char *only_source(const Attempt *attempt) {
     const Submission *submission = attempt->submission;
-    if (!submission->is_handed_in || attempt->build->suite->program_names.count != 1 ||
-        submission->files.count + submission->strays.count != 1) {
+    if (!submission->is_handed_in || attempt->build->suite->program_names.count != 1) {
         return NULL;
+    }
+    if (submission->files.count + submission->strays.count != 1) {
+        return submission->is_one_student ? only_own_source(attempt) : NULL;
     }
     return submission->files.count ? submission->files.items[0] : submission->strays.items[0];
 }
@@ -100,7 +127,7 @@ static const char *find_rival(const Attempt *attempt, const char *chosen, const 
 }
 
 static void note_many_submissions(Attempt *attempt) {
-    if (attempt->submission->is_handed_in) {
+    if (attempt->submission->is_handed_in && !attempt->submission->is_one_student) {
         report_note(&attempt->diagnostics, "if this folder holds many submissions, name each: %s*",
                     attempt->submission->folder);
     }
@@ -147,9 +174,19 @@ static void open_named_file(Attempt *attempt, const char *name, Notes *guesses) 
     const char *path = arena_format(&attempt->arena, "%s%s",
                                     is_absolute_path(name) ? "" : submission->folder, name);
     const char *problem = NULL;
-    if (!sources_open(submission->sources, path, false, &problem) && !is_absolute_path(name) &&
+    Source *file = sources_open(submission->sources, path, false, &problem);
+    if (!file && !is_absolute_path(name) &&
         !has_word(&(Words){submission->files.items, submission->files.count}, path)) {
         open_missing_file(attempt, name, path, guesses);
+        return;
+    }
+    bool is_untouched =
+        submission->is_one_student && is_among_files(file, &attempt->build->suite->starter);
+    const char *own = is_untouched ? only_source(attempt) : NULL;
+    if (own && strcmp(own, path) != 0) {
+        add_note(guesses, "%s is still the starter code, so %s was marked", name,
+                 within_folder(attempt, own));
+        open_file(attempt, own);
         return;
     }
     open_file(attempt, path);

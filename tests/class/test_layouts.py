@@ -184,6 +184,31 @@ def test_the_layout_can_be_named(work: Workspace) -> None:
         "lab_3_2024001_ada.s": 2, "lab_3_2024002_bob.s": 0}
 
 
+def test_many_numbered_files_are_not_one_student_from_canvas(work: Workspace) -> None:
+    assert len(mark_zip(work, {f"lab_3_{i}_add.s": RIGHT for i in range(12)})[1]) == 12
+
+
+def test_a_misnamed_program_is_told_from_the_files_beside_it(work: Workspace) -> None:
+    work.write("handout/add.s", WRONG)
+    work.write("handout/main.s", "main: jal add2\n")
+    files = {"ada/mine.s": '.include "plus.s"\njr $ra\n', "ada/main.s": "main: jal add2\r\n",
+             "ada/plus (1).s": "add2: addu $v0, $a0, $a1\n",
+             "bob/add.s": WRONG, "bob/final.s": RIGHT, "bob/backup.s": RIGHT,
+             "cy/one.s": RIGHT, "cy/two.s": HALF_RIGHT, "dee/add.s": WRONG}
+    students = mark_zip(work, files, suite=SUITE + "starter: [handout/add.s, handout/main.s]\n")[1]
+    assert points(students) == {"ada": 2, "bob": 2, "cy": 0, "dee": 0}
+    assert "so mine.s was marked" in students["ada"]["notes"]
+    assert "add.s is still the starter code" in students["bob"]["notes"]
+    assert first_message(students["cy"]).endswith("the folder has one.s, two.s")
+    assert "notes" not in students["dee"]
+
+
+def test_a_download_in_the_wrong_place_gets_a_hint(work: Workspace) -> None:
+    work.write("downloads/class.zip", zipped(CANVAS))
+    assert "give it to --class" in mark_path(work, "downloads")[0].stderr
+    assert "give it to --class" in work.hilo("test", "suite.yaml", "downloads/class.zip").stderr
+
+
 def test_a_class_of_one_is_not_taken_for_a_folder_of_students(work: Workspace) -> None:
     assert list(mark_zip(work, {"class/ada/add.s": RIGHT, "class/ada/b.s": ""})[1]) == ["ada"]
 

@@ -200,6 +200,9 @@ static bool find_jobs(Work *work, const TestOptions *options, const Names *opera
         return add_class_jobs(work, &options->class, options->marking.feedback.folder,
                               operands->items + 1, operands->count - 1);
     }
+    if (operands->count == 2) {
+        warn_if_download(operands->items[1]);
+    }
     add_jobs(work, operands->items + 1, operands->count - 1);
     return true;
 }

@@ -54,6 +54,16 @@ static void warn_of_unclaimed(const Class *class) {
     show_diagnostics(&diagnostics, NULL);
 }
 
+void warn_if_download(const char *submission) {
+    if (has_ending(submission, "zip")) {
+        Diagnostics diagnostics = {0};
+        report_warning(&diagnostics, (Position){0},
+                       "%s is taken for one submission; if it holds a class, give it to --class",
+                       submission);
+        show_diagnostics(&diagnostics, NULL);
+    }
+}
+
 static bool is_called(const Student *student, const char *word) {
     return strcmp(student->person, word) == 0 || strcmp(student->id, word) == 0;
 }
@@ -109,6 +119,9 @@ bool add_class_jobs(Work *work, const ClassOptions *options, const char *feedbac
     if (class->students.count == 0) {
         complain("%s has no student's work in it", options->path);
         return false;
+    }
+    if (class->layout == LAYOUT_PLAIN && class->students.count == 1) {
+        warn_if_download(class->students.items[0].name);
     }
     for (size_t i = 0; i < (count ? count : class->students.count); i++) {
         const Student *student = count ? find_student(class, names[i]) : &class->students.items[i];

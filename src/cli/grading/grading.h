@@ -62,6 +62,7 @@ typedef struct {
 // Adds a job for each student, or for each one that is named. Returns false after saying why not.
 bool add_class_jobs(Work *work, const ClassOptions *options, const char *feedback_folder,
                     const char *const *names, size_t count);
+void warn_if_download(const char *submission);   // For the only one that there is.
 const char *describe_layout(ClassLayout layout); // As in "3 students, from Canvas".
 
 // ---- Reading one submission (submission.c) ----
