@@ -315,9 +315,10 @@ void diagnostics_format(Buffer *out, const Diagnostics *diagnostics, Sources *so
 
 // ---- Dialects ----
 
-// Ordered so that a program of mixed files runs in the greatest of their dialects. Objects store
-// these numbers.
-typedef enum { DIALECT_SPIM, DIALECT_MARS, DIALECT_GNU, DIALECT_COUNT } DialectName;
+// Objects store these numbers.
+typedef enum { DIALECT_SPIM, DIALECT_MARS, DIALECT_GNU, DIALECT_MIPSY, DIALECT_COUNT } DialectName;
+
+DialectName dialect_of_both(DialectName first, DialectName second); // For a mixture of the two.
 
 const char *dialect_text(DialectName name);
 bool dialect_parse(const char *text, DialectName *name);

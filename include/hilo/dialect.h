@@ -42,6 +42,7 @@ typedef struct {
     bool read_string_takes_line; // What does not fit is dropped, not kept for the next read.
     bool strings_keep_returns;   // To read string, a CR is not a line end.
     bool character_has_own_line; // In the input, so the line end after it is not an answer.
+    bool reads_words;            // Reading an integer or a character skips blanks, as scanf does.
     bool close_returns_status;
 } Dialect;
 

@@ -17,7 +17,8 @@
 #include <stdlib.h>
 
 void note_evidence(Assembler *assembler, DialectName dialect) {
-    if (!assembler->options->has_dialect && dialect > assembler->evidence) {
+    if (!assembler->options->has_dialect &&
+        dialect_of_both(assembler->evidence, dialect) != assembler->evidence) {
         assembler->evidence = dialect;
         assembler->is_stopped = true;
     }
@@ -76,7 +77,8 @@ static bool has_delay_slots(const Assembler *assembler) {
 
 static unsigned first_conditions(const Assembler *assembler) {
     const AssemblyOptions *options = assembler->options;
-    return 1U << assembler->syntax->dialect | (has_delay_slots(assembler) ? 0 : IF_NO_SLOTS) |
+    return rows_of_dialect(assembler->syntax->dialect) |
+           (has_delay_slots(assembler) ? 0 : IF_NO_SLOTS) |
            (options->big_endian ? IF_BIG_ENDIAN : 0) |
            (options->compact_addresses ? IF_COMPACT : 0) |
            (assembler->syntax->refuses_extensions ? 0 : IF_EXTENDED) |
@@ -222,6 +224,10 @@ static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptio
         .evidence = options->has_dialect ? options->dialect : options->least_dialect,
         .expansion_budget = (MAX_EXPANSION_MIB << 20) + EXPANSION_PER_BYTE * (int64_t)file->length,
     };
+    if (!options->has_dialect &&
+        strstr(file->bytes, "#![tabsize(")) { // As mipsy's courses start a file.
+        start.evidence = dialect_of_both(start.evidence, DIALECT_MIPSY);
+    }
     // An editor shows the text that it has, and not the files that cpp read.
     start.has_gnu_words = starts_with_line_marker(file->bytes);
     start.has_line_markers = start.has_gnu_words && !options->cross_reference && !options->syntax;

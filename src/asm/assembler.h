@@ -164,6 +164,7 @@ typedef struct Assembler {
     bool is_packed;         // After `.align 0`.
     bool was_misplaced;     // Code in data, or data in code, has been reported in this stretch.
     const Directive *list;  // The data directive that a line of bare values continues.
+    uint32_t list_end;      // Among instructions, such a line must come straight after the list.
     Array(uint32_t) labels; // Those at the current place, which move if it is aligned.
 
     // Symbols.

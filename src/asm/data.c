@@ -147,6 +147,7 @@ static bool store_list(Assembler *assembler, const Directive *directive, unsigne
     while (is_stored && !at_end(assembler)) {
         is_stored = store_item(assembler, directive);
     }
+    assembler->list_end = current_section(assembler)->size;
     return is_stored;
 }
 

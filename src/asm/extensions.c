@@ -136,7 +136,8 @@ void check_extension_uses(Assembler *assembler) {
         check_frame_words(assembler);
     }
     bool is_for_another_tool = assembler->extension_uses.count > 0 || assembler->has_gnu_words ||
-                               assembler->syntax->has_named_sections;
+                               assembler->syntax->has_named_sections ||
+                               assembler->syntax->dialect == DIALECT_MIPSY;
     if (!is_for_another_tool) {
         warn_of_extended_forms(assembler);
     }

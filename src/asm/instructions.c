@@ -324,6 +324,18 @@ static bool is_refused_as_pseudo(const Assembler *assembler, const Mnemonic *mne
            (mnemonic->operation == OP_INVALID || !assembler->syntax->bare_allows_operand_forms);
 }
 
+static void note_who_takes(Assembler *assembler, const Mnemonic *mnemonic,
+                           const Arguments *arguments, const PseudoForm *form) {
+    unsigned when = form ? form->row->when : 0;
+    if ((when & ONLY_MARS_HAS) || (mnemonic->operation == OP_BREAK && arguments->count == 0)) {
+        note_evidence(assembler, DIALECT_MARS);
+    } else if (when & ONLY_MIPSY_HAS) {
+        note_evidence(assembler, DIALECT_MIPSY);
+    } else if ((when & IF_EXTENDED) && !mnemonic->is_extension) {
+        note_extended_form(assembler, mnemonic, form);
+    }
+}
+
 bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic) {
     Arguments arguments;
     Slice places[MAX_ARGUMENTS];
@@ -352,13 +364,7 @@ bool assemble_instruction(Assembler *assembler, const Mnemonic *mnemonic) {
     if (choice.form && !check_immediates(assembler, choice.form, &arguments, places)) {
         return false;
     }
-    if (choice.form ? choice.form->row->when & ONLY_MARS_HAS
-                    : mnemonic->operation == OP_BREAK && arguments.count == 0) {
-        note_evidence(assembler, DIALECT_MARS);
-    }
-    if (choice.form && (choice.form->row->when & IF_EXTENDED) && !mnemonic->is_extension) {
-        note_extended_form(assembler, mnemonic, choice.form);
-    }
+    note_who_takes(assembler, mnemonic, &arguments, choice.form);
     if (assembler->options->on_instruction) {
         array_push(&assembler->written,
                    (WrittenInstruction){mnemonic->name, choice.form != NULL,

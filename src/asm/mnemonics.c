@@ -180,7 +180,8 @@ size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *aren
 const Pseudoinstruction *pseudoinstruction_list(DialectName dialect, Arena *arena, size_t *count) {
     Mnemonics *mnemonics = mnemonics_new();
     Pseudoinstruction *list = arena_allocate(arena, mnemonics->form_count * sizeof *list);
-    unsigned conditions = 1U << dialect | IF_EXTENDED | (dialect == DIALECT_GNU ? 0 : IF_NO_SLOTS);
+    unsigned conditions =
+        rows_of_dialect(dialect) | IF_EXTENDED | (dialect == DIALECT_GNU ? 0 : IF_NO_SLOTS);
     *count = 0;
     for (size_t i = 0; i < COUNT_OF(SUMMARIES) + OPERATION_COUNT - 1; i++) {
         const InstructionForm *real =

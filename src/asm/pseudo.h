@@ -19,9 +19,15 @@ enum {
     IF_EXTENDED = 1 << 8, // It takes what neither SPIM nor MARS does.
     ALL_IFS = IF_NO_SLOTS | IF_BIG_ENDIAN | IF_COMPACT | IF_PIC | IF_COPIED | IF_EXTENDED,
     ONLY_MARS_HAS = 1 << 9, // Using it is evidence of MARS.
-    BEFORE_REAL = 1 << 10,  // In a source, it wins over the real instruction of the same name.
-    RESTORES_GP = 1 << 11   // A call, after which $gp is loaded from where .cprestore put it.
+    ONLY_MIPSY_HAS = 1 << 10,
+    BEFORE_REAL = 1 << 11, // In a source, it wins over the real instruction of the same name.
+    RESTORES_GP = 1 << 12  // A call, after which $gp is loaded from where .cprestore put it.
 };
+
+// The mipsy dialect has no rows of its own.
+static inline unsigned rows_of_dialect(DialectName dialect) {
+    return dialect == DIALECT_MIPSY ? SPIM : 1U << dialect;
+}
 
 typedef struct {
     const char *mnemonics;

@@ -46,8 +46,10 @@ static const Mnemonic *find_mnemonic_in_any_case(Assembler *assembler, Slice wor
 // A misspelt instruction or directive is not taken for a list of labels.
 static bool continues_list(Assembler *assembler) {
     const Token *first = assembler->token;
-    if (section_is_code(current_section(assembler))) {
-        return false;
+    const Section *section = current_section(assembler);
+    if (section_is_code(section)) {
+        return assembler->list && assembler->list_end == section->size &&
+               (first->kind == TOKEN_NUMBER || first->kind == '-');
     }
     if (first->kind != TOKEN_NAME) {
         return assembler->list || first->kind == TOKEN_NUMBER || first->kind == '-';

@@ -23,6 +23,12 @@ static const Syntax PLAIN[DIALECT_COUNT] = {
      .has_named_sections = true,
      .has_gnu_expressions = true,
      .expects_data_in_text = true},
+    {.dialect = DIALECT_MIPSY,
+     .escapes = &C_ESCAPES,
+     .leading_zero_is_octal = true,
+     .keeps_unknown_escapes = true,
+     .strings_span_lines = true,
+     .forgives_stray_directives = true},
 };
 
 const Syntax SPIM_SYNTAX = {

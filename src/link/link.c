@@ -99,8 +99,8 @@ static void merge_needs(Linker *linker) {
             needs->delay_slots = slots;
             delayed = slots == DELAY_SLOTS_ON ? input->object : NULL;
         }
-        if (!input->is_built_in && input->object->needs.dialect > needs->dialect) {
-            needs->dialect = input->object->needs.dialect;
+        if (!input->is_built_in) {
+            needs->dialect = dialect_of_both(needs->dialect, input->object->needs.dialect);
         }
     }
     for (size_t i = 0; delayed && i < linker->modules.count; i++) {

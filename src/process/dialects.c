@@ -44,6 +44,20 @@ static const Dialect DIALECTS[DIALECT_COUNT] = {
         .float_style = FLOATS_LIKE_C,
         .close_returns_status = true,
     },
+    {
+        .name = DIALECT_MIPSY,
+        .quirks = {COURSE_QUIRKS},
+        .stack_pointer = 0x7ffffffc,
+        .status_register = 0x0000ff11,
+        .heap_base = 0x10040000,
+        .keyboard_interrupt = 0x100,
+        .display_interrupt = 0x200,
+        .float_style = FLOATS_LIKE_JAVA,
+        .read_string_takes_line = true,
+        .character_has_own_line = true,
+        .reads_words = true,
+        .close_returns_status = true,
+    },
 };
 
 const Dialect *dialect_settings(DialectName name) {

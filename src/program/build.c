@@ -218,9 +218,7 @@ static Object *record_libraries(Object *product, const Objects *libraries) {
         const Object *library = libraries->items[i];
         array_push(&product->libraries,
                    arena_copy_text(&product->arena, shared_library_name(library->name)));
-        if (library->needs.dialect > product->needs.dialect) {
-            product->needs.dialect = library->needs.dialect;
-        }
+        product->needs.dialect = dialect_of_both(product->needs.dialect, library->needs.dialect);
     }
     return product;
 }

@@ -88,7 +88,9 @@ static bool code_above_main_runs(const Objects *objects, Definition main) {
     while (end >= 4 && section_word(main.object, section, end - 4) == 0) {
         end -= 4; // A nop, or padding.
     }
-    if (end < 4 || main.object->needs.dialect == DIALECT_GNU || section != first_text(objects)) {
+    DialectName dialect = main.object->needs.dialect;
+    if (end < 4 || dialect == DIALECT_GNU || dialect == DIALECT_MIPSY ||
+        section != first_text(objects)) {
         return false;
     }
     return !has_label_at_start(main.object, main.symbol->section) ||

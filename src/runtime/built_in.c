@@ -15,8 +15,10 @@ static const char CONSTRUCTORS[] = {
 #include "runtime/startup/constructors.s.bytes"
     0};
 
-static const char *const STARTUPS[DIALECT_COUNT] = {
-    [DIALECT_SPIM] = SPIM_STARTUP, [DIALECT_MARS] = MARS_STARTUP, [DIALECT_GNU] = C_STARTUP};
+static const char *const STARTUPS[DIALECT_COUNT] = {[DIALECT_SPIM] = SPIM_STARTUP,
+                                                    [DIALECT_MARS] = MARS_STARTUP,
+                                                    [DIALECT_GNU] = C_STARTUP,
+                                                    [DIALECT_MIPSY] = MARS_STARTUP};
 
 Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian) {
     Sources sources = {0};

@@ -57,13 +57,13 @@ READER(read_address) {
 
 READER(read_dialect) {
     Settings *settings = field;
-    int place = place_among(slice_of(value), "spim|mars|gnu|auto");
+    int place = place_among(slice_of(value), "spim|mars|gnu|mipsy|auto");
     if (place < 0) {
         Suggestion suggestion = {.misspelt = slice_of(value)};
         for (DialectName name = 0; name < DIALECT_COUNT; name++) {
             suggestion_offer(&suggestion, dialect_text(name));
         }
-        takes(problem, "spim|mars|gnu, or auto");
+        takes(problem, "spim|mars|gnu|mipsy, or auto");
         if (suggestion.best) {
             buffer_format(problem, "; did you mean %s?", suggestion.best);
         }
@@ -207,7 +207,7 @@ READER(read_timing) {
 
 // clang-format off
 static const Setting SETTINGS[] = {
-    {"dialect", "dialect", STEP_ASSEMBLE, "spim|mars|gnu",
+    {"dialect", "dialect", STEP_ASSEMBLE, "spim|mars|gnu|mipsy",
      "Follow that tool, whatever the files look like", read_dialect, WHOLE},
     {"delay-slots", "delay_slots", STEP_ASSEMBLE, NULL,
      "Always run the instruction after a branch or jump", read_delay_slots, FIELD(build.assembly.slots)},

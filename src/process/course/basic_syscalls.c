@@ -2,6 +2,7 @@
 
 #include "process/course/course.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -151,9 +152,37 @@ bool accept_input(Process *process, bool is_valid, const char *wanted, const cha
     return true;
 }
 
+// Takes blanks and line ends, the word after them, and the blank or line end after that. Returns
+// the word, which is empty at the end of the input; or NULL.
+static const char *read_word(Process *process) {
+    InputLine line;
+    while (console_peek_line(process, false, &line)) {
+        size_t start = 0;
+        while (start < line.text.length && isspace((uint8_t)line.text.start[start])) {
+            start++;
+        }
+        size_t end = start;
+        while (end < line.text.length && !isspace((uint8_t)line.text.start[end])) {
+            end++;
+        }
+        process->scratch.length = 0;
+        buffer_append(&process->scratch, line.text.start + start, end - start);
+        if (end < line.text.length) {
+            console_take(process, end + 1);
+        } else {
+            console_take_line(process, line);
+        }
+        if (end > start || line.end_length == 0) {
+            return buffer_text(&process->scratch);
+        }
+    }
+    return NULL;
+}
+
 static void read_int(Process *process) {
     static const char WANTED[] = "a 32-bit integer";
-    const char *line = read_line_for(process, WANTED, false);
+    const char *line =
+        process->dialect->reads_words ? read_word(process) : read_line_for(process, WANTED, false);
     uint32_t value = 0;
     if (line && accept_input(process, parse_integer_input(line, &value), WANTED, line)) {
         set_result(process, REGISTER_V0, value);
@@ -245,13 +274,19 @@ static void take_character(Process *process, char character) {
 
 static void read_character(Process *process) {
     Slice input = {0};
-    if (!console_peek(process, READ_ONE_KEY, &input)) {
+    bool has_come = console_peek(process, READ_ONE_KEY, &input);
+    while (has_come && process->dialect->reads_words && input.length > 0 &&
+           isspace((uint8_t)input.start[0])) {
+        console_take(process, 1);
+        has_come = console_peek(process, READ_ONE_KEY, &input);
+    }
+    if (!has_come) {
         return;
     }
     if (input.length > 0) {
         take_character(process, input.start[0]);
     } else if (may_go_on(process, true, "a character")) {
-        set_result(process, REGISTER_V0, '\n');
+        set_result(process, REGISTER_V0, process->dialect->reads_words ? 0 : '\n');
     }
 }
 
