@@ -137,7 +137,8 @@ def test_each_ending_is_explained(work: Workspace) -> None:
             ("h", 125, "hilo runs only one thread", "in pthread_create", "main.c:17"),
             ("i", 7, "main.c:18", "only one process"),
             ("k", 8),
-            ("j", 125, "main.c:19: error: lw cannot load", "in strlen, called from", "main.c:19 in")]:
+            ("j", 125, "main.c:19: error: lw cannot load", "in strlen, called from",
+             "main.c:19 in")]:
         result = work.hilo("run", "main", "--", case)
         assert result.status == status, case
         assert all(word in result.stderr for word in words), result.stderr
