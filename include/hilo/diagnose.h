@@ -30,6 +30,8 @@ void process_report(const Process *process, Diagnostics *diagnostics, const char
                     const char *format, ...) PRINTF_LIKE(4);
 // Reports the fault or limit that ended it: the line, the values, the cause and the calls.
 void process_explain(const Process *process, Diagnostics *diagnostics);
+// For a program that has only been paused: notes on the loop that it is in, if there is one.
+void process_report_loop(const Process *process, bool only_if_endless, Diagnostics *diagnostics);
 // It has faulted by adding a little to an address at the top of the stack.
 bool is_overflow_at_top_of_stack(const Process *process);
 

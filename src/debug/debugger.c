@@ -6,6 +6,7 @@
 
 Debugger *debugger_new(void) {
     Debugger *debugger = allocate(sizeof *debugger);
+    debugger->past.retrace = debugger_retrace;
     debugger->inserted.debugger = debugger;
     return debugger;
 }
@@ -54,6 +55,8 @@ void debugger_attach(Debugger *debugger, DebugTarget target) {
     if (target.checker && !target.passes_findings) {
         checker_listen(target.checker, (FindingListener){stop_for_finding, debugger->machine});
     }
+    debugger->earlier_past = target.process->past;
+    target.process->past = &debugger->past;
     history_open(&debugger->history, target);
     baseline_reset(&debugger->baseline, debugger->machine);
     breakpoints_find_again(debugger);
@@ -84,6 +87,7 @@ void debugger_detach(Debugger *debugger) {
         remove_inserted(debugger);
         call_logs_free(&debugger->call_logs);
         history_close(&debugger->history);
+        debugger->target.process->past = debugger->earlier_past;
         memory_set_guard(debugger->machine->memory, (WriteGuard){0});
         debugger->machine->follows_every_return = false;
         debugger->machine = NULL;
@@ -133,15 +137,17 @@ void debugger_format_trouble(Buffer *out, Debugger *debugger, const StopEvent *s
         diagnostic_format(out, &findings->list.items[findings->list.count - i],
                           debugger->target.sources, colour);
     }
+    Diagnostics diagnostics = {0};
     if (stop->reason == REASON_ENDED) {
-        Diagnostics diagnostics = {0};
         if (process->state.status != PROCESS_EXITED) {
             process_explain(process, &diagnostics);
         }
         process_report_notes(process, &diagnostics);
-        diagnostics_format(out, &diagnostics, debugger->target.sources, colour);
-        diagnostics_free(&diagnostics);
+    } else if (stop->reason == REASON_INTERRUPTED) {
+        process_report_loop(process, false, &diagnostics);
     }
+    diagnostics_format(out, &diagnostics, debugger->target.sources, colour);
+    diagnostics_free(&diagnostics);
 }
 
 // ---- Reading and changing ----

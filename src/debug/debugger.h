@@ -56,6 +56,8 @@ typedef struct {
 } Search;
 
 struct Debugger {
+    Past past;          // First, so that its address is also this struct's.
+    Past *earlier_past; // The one that the process had before.
     DebugTarget target;
     Machine *machine; // NULL while it is not attached.
     History history;
@@ -144,5 +146,9 @@ static inline void spend(uint64_t *budget, uint64_t instructions) {
     *budget -= least(instructions, *budget);
     *budget -= least(COST_OF_A_STOP, *budget);
 }
+
+// ---- retrace.c ----
+
+bool debugger_retrace(Past *past, uint64_t steps, Trail *trail);
 
 #endif

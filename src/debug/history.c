@@ -209,9 +209,7 @@ void history_note_write(History *history, uint32_t address) {
 
 void history_open(History *history, DebugTarget target) {
     Process *process = target.process;
-    *history =
-        (History){{history_retrace}, process->past, target, .recording.world = process->host};
-    process->past = &history->past;
+    *history = (History){.target = target, .recording.world = process->host};
     history->recording.world_repeats_input = target.host_repeats_input;
     history->is_checking = target.checker != NULL;
     process->host = recording_host(&history->recording);
@@ -235,7 +233,6 @@ void history_close(History *history) {
             process->state.descriptors[i].handle <= HANDLE_ERRORS;
     }
     process->host = history->recording.world;
-    process->past = history->earlier_past;
     memory_set_code_watcher(process->machine->memory, (CodeWatcher){0});
 }
 

@@ -27,8 +27,6 @@ typedef struct {
 } Edit;
 
 typedef struct {
-    Past past;          // First, so that its address is also this struct's.
-    Past *earlier_past; // The one that the process had before.
     DebugTarget target;
     Recording recording;
     PageStore pages;
@@ -83,8 +81,6 @@ void history_retime(History *history, Timing *timing);
 // Whatever happens between these two, the program is then exactly as it was, even midway.
 void history_begin_visit(History *history, Visit *visit);
 void history_end_visit(History *history, Visit *visit);
-
-bool history_retrace(Past *past, uint64_t steps, Trail *trail); // In retrace.c.
 
 // Covers the stretch from the checkpoint before `end` up to `end`. NULL if that is not known.
 const Activity *history_activity_before(const History *history, uint64_t end);

@@ -1,16 +1,18 @@
 // Gives the explanation of a fault its trail, from the debugger's own history. That has the user's
 // edits, and the input as it was typed.
 
-#include "debug/history.h"
+#include "debug/debugger.h"
 
-bool history_retrace(Past *past, uint64_t steps, Trail *trail) {
+bool debugger_retrace(Past *past, uint64_t steps, Trail *trail) {
     enum { MOST_REPEATED = 1 << 27 };
-    History *history = (History *)past;
+    Debugger *debugger = (Debugger *)past;
+    History *history = &debugger->history;
     uint64_t end = history_now(history);
     uint64_t start = end - least(steps, end - history_beginning(history));
     if (end - history_checkpoint_before(history, start + 1) > MOST_REPEATED) {
         return false;
     }
+    Inserted inserted = suspend_inserted(debugger);
     Visit visit;
     history_begin_visit(history, &visit);
     history_seek(history, start);
@@ -20,5 +22,6 @@ bool history_retrace(Past *past, uint64_t steps, Trail *trail) {
     }
     trail_detach(trail);
     history_end_visit(history, &visit);
+    restore_inserted(debugger, &inserted);
     return true;
 }

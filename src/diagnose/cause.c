@@ -164,24 +164,41 @@ static bool look_ahead(Cause *cause, uint64_t steps) {
     return went_on;
 }
 
-static bool note_endless_loop(Cause *cause) {
+static bool note_endless_loop(Cause *cause, LoopQuestion question) {
     cause->notes.count = 0;
     return cause->trail.events.count &&
-           (note_repeated_return(cause) ||
-            note_loop(cause, cause->trail.events.items, LOOP_MAY_BE_SLOW));
+           (note_repeated_return(cause) || note_loop(cause, cause->trail.events.items, question));
 }
 
-void trace_endless_run(Cause *cause) {
+void trace_endless_run(Cause *cause, LoopQuestion question) {
+    if (cause->process->state.status == PROCESS_NEEDS_INPUT) {
+        return;
+    }
     // A longer look may show that the loop is only the inside of another. It costs less than
     // the run itself has done.
     uint64_t longer = least(cause->process->machine->processor.instructions / 64, LONG_FUTURE);
     if (!look_ahead(cause, SHORT_FUTURE)) {
         if (retrace(cause, SHORT_PAST)) {
-            note_endless_loop(cause);
+            note_endless_loop(cause, question);
         }
-    } else if (!note_endless_loop(cause) && longer > SHORT_FUTURE && look_ahead(cause, longer)) {
-        note_endless_loop(cause);
+    } else if (!note_endless_loop(cause, question) && longer > SHORT_FUTURE &&
+               look_ahead(cause, longer)) {
+        note_endless_loop(cause, question);
     }
+}
+
+void process_report_loop(const Process *process, bool only_if_endless, Diagnostics *diagnostics) {
+    Cause cause = {.process = process, .image = process->image};
+    if (!process_has_ended(process)) {
+        trace_endless_run(&cause, only_if_endless ? LOOP_IF_ENDLESS : LOOP_MAY_BE_SLOW);
+    }
+    if (cause.notes.count) {
+        Note first = cause.notes.items[0];
+        report_remark(diagnostics, first.position, "%s", first.text);
+        memmove(cause.notes.items, cause.notes.items + 1, --cause.notes.count * sizeof first);
+        report_cause(&cause, diagnostics);
+    }
+    cause_free(&cause);
 }
 
 void cause_free(Cause *cause) {

@@ -16,11 +16,17 @@ typedef struct {
     Arena arena;
 } Cause;
 
+typedef enum {
+    LOOP_MAY_BE_SLOW,  // It met a limit, and so may only need more time.
+    LOOP_WENT_TOO_FAR, // It ran out of memory or of stack.
+    LOOP_IF_ENDLESS    // Say nothing unless it could never have ended.
+} LoopQuestion;
+
 // ---- cause.c ----
 
 // Start with only the process and the image. Each leaves no notes if it finds nothing.
 void trace_fault(Cause *cause);
-void trace_endless_run(Cause *cause);
+void trace_endless_run(Cause *cause, LoopQuestion question);
 
 void cause_free(Cause *cause);
 
@@ -72,12 +78,6 @@ void trace_bad_return(Cause *cause, const Event *jump);
 bool note_unbalanced_return(Cause *cause, const Event *since, int direction);
 
 // ---- loop_notes.c ----
-
-typedef enum {
-    LOOP_MAY_BE_SLOW,  // It met a limit, and so may only need more time.
-    LOOP_WENT_TOO_FAR, // It ran out of memory or of stack.
-    LOOP_IF_ENDLESS    // Say nothing unless it could never have ended.
-} LoopQuestion;
 
 // Names the loop that the trail ends in, from `first` on, and says what its exit depends on.
 // Returns whether that shows a mistake.

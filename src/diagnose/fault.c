@@ -251,7 +251,7 @@ void process_explain(const Process *process, Diagnostics *diagnostics) {
     bool is_on_board = process->image->board && ending == ENDING_EXCEPTION;
     bool is_explained = is_on_board && explain_on_board(&fault);
     if (process->state.status == PROCESS_LIMITED && ending != ENDING_MEMORY_LIMIT) {
-        trace_endless_run(&fault.cause);
+        trace_endless_run(&fault.cause, LOOP_MAY_BE_SLOW);
     } else if (!is_explained) {
         trace_fault(&fault.cause);
     }

@@ -211,9 +211,9 @@ void process_report(const Process *process, Diagnostics *diagnostics, const char
     if (!position.file) {
         report_note(diagnostics, "the program is at 0x%08x", address);
     }
-    if (process->state.status != PROCESS_NEEDS_INPUT && !process_has_ended(process)) {
+    if (!process_has_ended(process)) {
         Cause cause = {.process = process, .image = process->image};
-        trace_endless_run(&cause);
+        trace_endless_run(&cause, LOOP_MAY_BE_SLOW);
         report_cause(&cause, diagnostics);
         cause_free(&cause);
     }

@@ -40,6 +40,8 @@ static void describe_problems(const Workbench *workbench, Buffer *json) {
     Diagnostics ending = {0};
     if (process_has_ended(&workbench->session.process)) {
         session_explain(&workbench->session, &ending);
+    } else if (workbench->progress.stop.reason == REASON_INTERRUPTED) {
+        process_report_loop(&workbench->session.process, true, &ending);
     }
     json_open(json, "ending", '[');
     json_problems(json, &ending);
