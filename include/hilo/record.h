@@ -21,17 +21,21 @@ typedef struct {
     bool has_digests; // So that record_positions_agree can be asked.
 } Record;
 
-enum { MOST_DIGESTED = 16 << 20 }; // Bytes written.
+enum { MOST_DIGESTED = 8 << 20 }; // Bytes written.
+
+typedef struct {
+    uint64_t hash, tail, length;
+} Digest;
 
 // How far the program has got in its dealings with the world.
 typedef struct {
     uint64_t requests;
     size_t answers, data;
-    uint64_t output;  // Bytes printed on the console.
-    int64_t time;     // As it was last told.
-    bool has_strayed; // It has asked for something other than the record holds.
-    // Hashes of all that it has printed, and of all else that it has asked for or written.
-    uint64_t written, output_digest, request_digest;
+    uint64_t output;       // Bytes printed on the console.
+    int64_t time;          // As it was last told.
+    bool has_strayed;      // It has asked for something other than the record holds.
+    uint64_t written;      // Bytes, to the console and to files.
+    Digest printed, asked; // Of the console's output, and of all other requests with their bytes.
 } RecordPosition;
 
 bool is_console_output(const HostRequest *request);

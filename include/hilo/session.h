@@ -30,6 +30,7 @@ typedef struct {
     Checker *checker;     // NULL unless the settings ask for it,
     Diagnostics findings; // and what it has found.
     Timing *timing;       // Likewise.
+    const Timing *clock;  // A front end's own model, if that is the one that counts the cycles.
     EngineChoice engine;
     SessionPast *past;   // For tracing a fault to its cause.
     uint32_t lowered_at; // The instruction that made it start again with a lower $sp; or 0.
@@ -65,6 +66,7 @@ bool stack_may_be_lowered(const Process *process, const Settings *settings);
 // `first`, which has overflowed, may be the session's own process.
 void session_load_lower(Session *session, const Process *first, const Settings *settings,
                         Host host);
-bool session_catch_up(Session *session, uint64_t time, bool (*is_cancelled)(void));
+// Runs as far as the first did. False unless it gets there, and can go on.
+bool session_catch_up(Session *session, Machine *first, bool (*is_cancelled)(void));
 
 #endif

@@ -60,19 +60,39 @@ static void show_finding(void *context, const Diagnostic *finding) {
     show_message(&text);
 }
 
+static void connect_session(Run *run) {
+    Session *session = &run->session;
+    run->host.machine = session->machine;
+    if (session->checker) {
+        checker_listen(session->checker, (FindingListener){show_finding, run});
+    }
+}
+
 bool run_load(Run *run) {
     Session *session = &run->session;
     if (!session->machine) {
         session_open(session, run->engine);
     }
-    run->host.machine = session->machine;
+    run->host.machine = session->machine; // Loading may ask things of the host.
     session_load(session, run->program.image, &run->program.settings, run->world);
     real_host_prepare(&run->host, &session->process);
-    if (session->checker) {
-        checker_listen(session->checker, (FindingListener){show_finding, run});
-    }
+    connect_session(run);
     run->tracer = run->wants_trace ? tracer_start(run, run->trace_path) : NULL;
     return run->tracer || !run->wants_trace;
+}
+
+static bool is_interrupted(void) {
+    return pending_interruption() != INTERRUPTION_NONE;
+}
+
+bool run_lower_stack(Run *run) {
+    Session *session = &run->session;
+    if (!session_lower_stack(session, &run->program.settings, is_interrupted)) {
+        return false;
+    }
+    connect_session(run);
+    tracer_follow_session(run->tracer);
+    return true;
 }
 
 ProcessStatus run_to_stop(Run *run) {
@@ -82,6 +102,9 @@ ProcessStatus run_to_stop(Run *run) {
     while ((status == PROCESS_RUNNING || status == PROCESS_NEEDS_INPUT) &&
            !pending_interruption() && !run->host.output_failed) {
         status = session_run(&run->session, BUDGET);
+        if (status == PROCESS_FAULTED && run->may_lower_stack && run_lower_stack(run)) {
+            status = PROCESS_RUNNING;
+        }
         if (pending_interruption() == INTERRUPTION_CONTROL_C &&
             !process_has_ended(&run->session.process) &&
             linux_take_interrupt(&run->session.process)) {

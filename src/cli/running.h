@@ -19,6 +19,7 @@ typedef struct {
     EngineChoice engine;
     double timeout;
     bool wants_trace;
+    bool may_lower_stack; // Whether run_to_stop tries run_lower_stack.
     TraceFormat trace_format;
     const char *trace_path, *report_path, *screenshot_path;
 
@@ -37,6 +38,8 @@ bool run_build(Run *run);                          // Shows any errors and warni
 bool run_load(Run *run);
 // Runs until the process ends, is interrupted, reaches a breakpoint or is paused by an observer.
 ProcessStatus run_to_stop(Run *run);
+// After a fault: starts the program again with a lower $sp, if session_lower_stack can.
+bool run_lower_stack(Run *run);
 // Shows why the program stopped, and writes the files asked for. `extra`, if not NULL, is merged
 // into the report and freed. Returns the exit status. Call it even if the build failed.
 int run_finish(Run *run, json_t *extra);
@@ -46,7 +49,8 @@ void run_free(Run *run);
 
 // Writes to `path`, or to standard error if that is NULL. Returns NULL after saying why it cannot.
 Tracer *tracer_start(Run *run, const char *path);
-bool tracer_finish(Tracer *tracer); // Frees it. Takes NULL.
+void tracer_follow_session(Tracer *tracer); // To its new machine. Takes NULL.
+bool tracer_finish(Tracer *tracer);         // Frees it. Takes NULL.
 
 bool save_screenshot(const Run *run);
 

@@ -47,6 +47,12 @@ Tracer *tracer_start(Run *run, const char *path) {
     return tracer;
 }
 
+void tracer_follow_session(Tracer *tracer) {
+    if (tracer) {
+        machine_add_observer(tracer->run->session.machine, &tracer->observer);
+    }
+}
+
 bool tracer_finish(Tracer *tracer) {
     if (!tracer) {
         return true;

@@ -10,7 +10,7 @@ static bool lower_run_agrees(const History *history, const Settings *settings) {
     Session trial;
     session_open(&trial, ENGINE_AUTO);
     session_load_lower(&trial, history->target.process, &plain, playback_host(&playback));
-    bool agrees = session_catch_up(&trial, history_now(history), NULL) &&
+    bool agrees = session_catch_up(&trial, history->target.process->machine, NULL) &&
                   record_positions_agree(&playback.now, &history->recording.now);
     session_close(&trial);
     return agrees;

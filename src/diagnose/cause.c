@@ -35,8 +35,8 @@ static void trace_stack_overflow(Cause *cause) {
 }
 
 static void trace_pop_past_top(Cause *cause) {
-    if (!note_repeated_return(cause)) {
-        note_unbalanced_return(cause, first_unbroken(cause), 1);
+    if (!note_repeated_return(cause) && !note_unbalanced_return(cause, first_unbroken(cause), 1)) {
+        note_loop_around(cause, array_last(&cause->trail.events), LOOP_WENT_TOO_FAR);
     }
 }
 

@@ -45,6 +45,7 @@ bool is_from_compiler(const Cause *cause, const Event *event);
 uint32_t call_target(const Event *call);
 // "values+4", "0x7fffeff0" or "-3". It lasts as long as the cause.
 const char *name_value(Cause *cause, uint32_t value);
+const char *name_code(Cause *cause, uint32_t address);             // A procedure's label.
 const char *name_place(Cause *cause, const Event *access);         // The same, or "8($sp)".
 const char *size_text(Cause *cause, uint32_t count);               // "1 byte"
 const Symbol *data_label_at(const Cause *cause, uint32_t address); // It starts exactly there.

@@ -178,7 +178,7 @@ void trace_misalignment(Cause *cause, const Event *failure) {
     Exception exception = cause->process->machine->exception;
     unsigned size = exception.alignment;
     Use base = use_of(failure, failure->instruction.rs);
-    const Symbol *label = image_symbol_at(cause->image, exception.address);
+    const Symbol *label = image_symbol_at(image_data(cause->image), exception.address);
     bool may_be_bytes = base.number != REGISTER_SP &&
                         !operation_has_operand(failure->instruction.operation, OPERAND_FT) &&
                         size <= 4;

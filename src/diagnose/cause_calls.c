@@ -68,12 +68,12 @@ static bool note_running_on(Cause *cause, const Event *event) {
         ADD_CAUSE(cause, event,
                   "after this syscall %d, the program runs on into %s with no call. Is an exit or "
                   "a jr $ra missing?",
-                  (int32_t)event->inputs[0], name_value(cause, next));
+                  (int32_t)event->inputs[0], name_code(cause, next));
     } else {
         ADD_CAUSE(cause, event,
                   "after this line, the program runs on into %s with no call. Is an exit or a jr "
                   "$ra missing?",
-                  name_value(cause, next));
+                  name_code(cause, next));
     }
     return true;
 }
@@ -92,7 +92,7 @@ static bool note_entry_without_call(Cause *cause, const Event *since, const Even
         if (may_be_jump && event->instruction.operation == OP_J &&
             (has_dead_code_after(cause, event) || is_called(cause, target))) {
             ADD_CAUSE(cause, event, "j does not set $ra. To call %s, use jal",
-                      name_value(cause, target));
+                      name_code(cause, target));
             return true;
         }
         if (note_running_on(cause, event)) {
@@ -203,7 +203,7 @@ bool note_unbalanced_return(Cause *cause, const Event *since, int direction) {
                 ADD_CAUSE(
                     cause, event,
                     "%s returns here with $sp %s %s than at its call. Pop exactly what it pushed",
-                    name_value(cause, call_target(call)),
+                    name_code(cause, call_target(call)),
                     size_text(cause, (uint32_t)(moved < 0 ? -moved : moved)),
                     moved < 0 ? "lower" : "higher");
             }

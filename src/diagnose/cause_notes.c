@@ -83,12 +83,18 @@ const char *name_value(Cause *cause, uint32_t value) {
     Buffer text = {0};
     if (value < SMALL_NUMBER || !points_to_memory(cause, value)) {
         buffer_append_decimal(&text, (int32_t)value);
-    } else if (!image_format_address(&text, cause->image, value)) {
+    } else if (!image_format_address(&text, image_data(cause->image), value)) {
         buffer_format(&text, "0x%08x", value);
     }
     const char *copy = arena_copy(&cause->arena, text.bytes, text.length);
     buffer_free(&text);
     return copy;
+}
+
+const char *name_code(Cause *cause, uint32_t address) {
+    const Symbol *label = image_symbol_at(cause->image, address);
+    return label && label->value == address ? label->name
+                                            : arena_format(&cause->arena, "0x%08x", address);
 }
 
 const char *name_place(Cause *cause, const Event *access) {
@@ -105,8 +111,11 @@ const char *size_text(Cause *cause, uint32_t count) {
 }
 
 const Symbol *data_label_at(const Cause *cause, uint32_t address) {
-    const Symbol *label = image_symbol_at(cause->image, address);
-    bool is_data = label && !section_is_code(&cause->image->sections.items[label->section]);
+    const Object *image = cause->image;
+    const Symbol *label = image_symbol_at(image, address);
+    // On a board data may start at 0, and then any small number is some label's address.
+    bool is_data =
+        label && !image->board && !section_is_code(&image->sections.items[label->section]);
     return is_data && label->value == address ? label : NULL;
 }
 
@@ -210,7 +219,7 @@ bool note_clobbering_call(Cause *cause, Use use) {
         return false;
     }
     const char *name = register_name(use.number);
-    const char *callee = name_value(cause, call_target(call));
+    const char *callee = name_code(cause, call_target(call));
     bool is_saved = use.number >= REGISTER_S0 && use.number < REGISTER_T8;
     ADD_CAUSE(cause, call, "%s was %s before this call, but the call changed it. %s", name,
               name_value(cause, old),

@@ -35,7 +35,7 @@ static bool starts_with_text(const uint8_t *bytes, size_t size) {
 }
 
 static DataKind declared_kind(const Cause *cause, const Symbol *label, Access extent) {
-    const Section *section = &cause->image->sections.items[label->section];
+    const Section *section = &image_data(cause->image)->sections.items[label->section];
     uint32_t offset = label->value - section->address;
     if (label->type == SYMBOL_BUFFER || offset >= section->bytes.length) {
         return DATA_UNKNOWN;
@@ -66,11 +66,11 @@ static DataKind kind_in_use(const Trail *trail, Access extent) {
 }
 
 DataKind data_kind(const Cause *cause, uint32_t address) {
-    const Symbol *label = image_symbol_at(cause->image, address);
+    const Symbol *label = image_symbol_at(image_data(cause->image), address);
     if (!label) {
         return kind_in_use(&cause->trail, (Access){address - NEAR, 2 * NEAR});
     }
-    Access extent = extent_of(cause->image, label);
+    Access extent = extent_of(image_data(cause->image), label);
     DataKind declared = declared_kind(cause, label, extent);
     DataKind used = kind_in_use(&cause->trail, extent);
     return declared == DATA_UNKNOWN ? used : declared;

@@ -65,10 +65,11 @@ static void explain_overflow(Fault *fault) {
                  "%s overflowed: %" PRId64 " %c %" PRId64 " is %" PRId64
                  ", which does not fit in a signed word",
                  fault->mnemonic, a, subtracts ? '-' : '+', b, subtracts ? a - b : a + b);
-    if (instruction.rs == REGISTER_SP) {
-        note_guess(fault,
-                   "$sp is at the top of the stack, so there is nothing to pop. The stack grows "
-                   "down: subtract to make room");
+    bool is_from_stack = fault->registers[instruction.rs] == fault->registers[REGISTER_SP];
+    if (instruction.rs == REGISTER_SP || (is_from_stack && instruction.rs == REGISTER_FP)) {
+        report_note(fault->diagnostics,
+                    "$sp is at the top of the stack, so there is nothing to pop. The stack grows "
+                    "down: subtract to make room");
         note_guess(fault, "SPIM and MARS start $sp lower, which hides this; so does "
                           "--dialect spim or --dialect mars");
     } else {

@@ -11,7 +11,7 @@ static const char *loop_name(const Loop *loop) {
     Cause *cause = loop->cause;
     if (is_recursive(loop)) {
         return arena_format(&cause->arena, "the recursion of %s",
-                            name_value(cause, call_target(loop->closing)));
+                            name_code(cause, call_target(loop->closing)));
     }
     Position top = image_position(cause->image, call_target(loop->closing));
     Position bottom = image_position(cause->image, loop->closing->instruction.address);
@@ -159,8 +159,9 @@ static bool tests_equality(const ExitTest *test) {
 static bool is_undeclared(const Cause *cause, uint32_t address) {
     const Process *process = cause->process;
     bool is_in_heap = address >= process->state.heap_start && address < process->state.heap_end;
-    return !is_in_heap && !process_has_own_runtime(process) && address >= DEFAULT_LAYOUT.data &&
-           address < process->stack_start && !image_section_at(cause->image, address);
+    return !is_in_heap && !cause->image->board && !process_has_own_runtime(process) &&
+           address >= DEFAULT_LAYOUT.data && address < process->stack_start &&
+           !image_section_at(cause->image, address);
 }
 
 static void note_unsteady_operand(const Loop *loop, Use operand) {
@@ -267,7 +268,7 @@ static void note_branching_recursion(const Loop *loop) {
         if (outer && call_target(outer) == call_target(call)) {
             ADD_CAUSE(loop->cause, call,
                       "the recursion of %s does reach its base case, but it makes very many calls",
-                      name_value(loop->cause, call_target(call)));
+                      name_code(loop->cause, call_target(call)));
             return;
         }
     }

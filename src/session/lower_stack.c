@@ -26,7 +26,18 @@ void session_load_lower(Session *session, const Process *first, const Settings *
     session->lowered_at = address;
 }
 
-bool session_catch_up(Session *session, uint64_t time, bool (*is_cancelled)(void)) {
+// A large number that has nothing to do with $sp is the same in both runs.
+static bool would_overflow_again(Machine *first, const Machine *second) {
+    Instruction sum =
+        instruction_decode(machine_word(first, first->processor.pc), first->processor.pc);
+    const uint32_t *before = first->processor.registers;
+    const uint32_t *now = second->processor.registers;
+    return second->processor.pc == sum.address && now[sum.rs] == before[sum.rs] &&
+           (sum.operation == OP_ADDI || now[sum.rt] == before[sum.rt]);
+}
+
+bool session_catch_up(Session *session, Machine *first, bool (*is_cancelled)(void)) {
+    uint64_t time = first->processor.instructions;
     enum { BUDGET = 1 << 22 };
     const uint64_t *now = &session->machine->processor.instructions;
     for (ProcessStatus status = PROCESS_RUNNING; *now < time && status <= PROCESS_PAUSED;) {
@@ -35,7 +46,8 @@ bool session_catch_up(Session *session, uint64_t time, bool (*is_cancelled)(void
         }
         status = session_run(session, least(time - *now, BUDGET));
     }
-    return *now == time && !process_has_ended(&session->process);
+    return *now == time && !process_has_ended(&session->process) &&
+           !would_overflow_again(first, session->machine);
 }
 
 bool session_lower_stack(Session *session, const Settings *settings, bool (*is_cancelled)(void)) {
@@ -49,7 +61,7 @@ bool session_lower_stack(Session *session, const Settings *settings, bool (*is_c
     Session first = *session;
     session_open(session, first.engine);
     session_load_lower(session, &first.process, settings, playback_host(&playback));
-    if (!session_catch_up(session, first.machine->processor.instructions, is_cancelled) ||
+    if (!session_catch_up(session, first.machine, is_cancelled) ||
         !record_positions_agree(&playback.now, &end)) {
         session_close(session);
         *session = first;

@@ -51,6 +51,7 @@ struct SessionPast {
     Record record;
     RecordPosition now;
     bool has_whole_record;
+    bool is_filling_up;         // The record is, so the next checkpoint starts a new one.
     Checkpoint *older, *latest; // Either may be NULL. With no latest, no answers are kept.
     uint64_t work_at_latest;    // Even if it could not be taken.
     size_t pages_copied;
@@ -118,17 +119,20 @@ static void take_checkpoint(SessionPast *past) {
     bool is_copied = copy_memory(checkpoint, session->machine->memory);
     past->work_at_latest = work_done(&session->machine->processor, &session->process.state);
     past->pages_copied = checkpoint->pages.count;
+    if (past->is_filling_up) {
+        drop_record(past);
+        past->is_filling_up = false;
+    }
     if (!is_copied) {
         checkpoint_free(checkpoint);
         return;
     }
-    if (record_size(&past->record) > MOST_RECORDED / 2) {
-        drop_record(past);
-    }
+
     checkpoint->processor = session->machine->processor;
     system_state_copy(&checkpoint->system, &session->process.state);
-    if (session->timing && session->machine->exception_vector) {
-        checkpoint->timing = timing_copy(session->timing);
+    const Timing *clock = session->timing ? session->timing : session->clock;
+    if (clock && session->machine->exception_vector) {
+        checkpoint->timing = timing_copy(clock);
     }
     checkpoint->position = past->now;
     checkpoint_free(past->older);
@@ -141,6 +145,10 @@ static bool checkpoint_is_due(const SessionPast *past) {
     uint64_t gap =
         SHORTEST_GAP + (uint64_t)past->pages_copied * GAP_PER_PAGE_COPIED +
         (uint64_t)memory_touched_pages(session->machine->memory)->count * GAP_PER_PAGE_TOUCHED;
+    // Beside reading megabytes of input, a small checkpoint costs nothing.
+    if (past->is_filling_up && past->pages_copied <= MOST_PAGES_COPIED / 4) {
+        return true;
+    }
     return past->pages_copied <= MOST_PAGES_COPIED &&
            work_done(&session->machine->processor, &session->process.state) -
                    past->work_at_latest >=
@@ -156,6 +164,7 @@ static int64_t serve(void *context, const HostRequest *request) {
         return result;
     }
     size_t size = request->into && result > 0 ? (size_t)result : 0;
+    past->is_filling_up |= record_size(&past->record) + size > MOST_RECORDED / 2;
     if (record_size(&past->record) + size > MOST_RECORDED) {
         drop_record(past);
     }

@@ -55,24 +55,39 @@ void record_add(Record *record, const RecordPosition *now, const HostRequest *re
 
 // ---- Digests ----
 
-// It goes a byte at a time, so that it does not matter how the bytes were cut into requests.
-static uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        digest = digest * 257 + ((const uint8_t *)bytes)[i];
-    }
-    return digest;
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
 }
 
-static uint64_t digest_request(uint64_t digest, const HostRequest *request) {
+// Bytes wait in `tail` until there are eight, so it does not matter how they were cut into
+// requests.
+static void digest_bytes(Digest *digest, const void *start, size_t length) {
+    const uint8_t *bytes = start;
+    for (size_t i = 0; i < length;) {
+        if (digest->length % 8 == 0 && length - i >= 8) {
+            digest->tail = read_number(bytes + i, 8, false);
+            digest->length += 8;
+            i += 8;
+        } else {
+            digest->tail |= (uint64_t)bytes[i++] << 8 * (digest->length++ % 8);
+        }
+        if (digest->length % 8 == 0) {
+            digest->hash = mix(digest->hash, digest->tail);
+            digest->tail = 0;
+        }
+    }
+}
+
+static void digest_request(Digest *digest, const HostRequest *request) {
     const uint64_t numbers[] = {request->service, request->handle, request->size, request->number,
                                 request->flags};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        digest = digest * 0x9e3779b97f4a7c15U + numbers[i];
+        digest->hash = mix(digest->hash, numbers[i]);
     }
-    digest = digest_bytes(digest, request->path, request->path ? strlen(request->path) : 0);
-    digest =
-        digest_bytes(digest, request->new_path, request->new_path ? strlen(request->new_path) : 0);
-    return digest_bytes(digest, request->from, request->from ? request->size : 0);
+    digest_bytes(digest, request->path, request->path ? strlen(request->path) : 0);
+    digest_bytes(digest, request->new_path, request->new_path ? strlen(request->new_path) : 0);
+    digest_bytes(digest, request->from, request->from ? request->size : 0);
 }
 
 static void add_to_digests(RecordPosition *now, const HostRequest *request) {
@@ -81,16 +96,17 @@ static void add_to_digests(RecordPosition *now, const HostRequest *request) {
         return;
     }
     if (is_console_output(request)) {
-        now->output_digest = digest_bytes(now->output_digest, request->from, request->size);
+        digest_bytes(&now->printed, request->from, request->size);
     } else {
-        now->request_digest = digest_request(now->request_digest, request);
+        digest_request(&now->asked, request);
     }
 }
 
 bool record_positions_agree(const RecordPosition *a, const RecordPosition *b) {
     return !a->has_strayed && !b->has_strayed && a->requests == b->requests &&
            a->written == b->written && a->written <= MOST_DIGESTED &&
-           a->output_digest == b->output_digest && a->request_digest == b->request_digest;
+           memcmp(&a->printed, &b->printed, sizeof(Digest)) == 0 &&
+           memcmp(&a->asked, &b->asked, sizeof(Digest)) == 0;
 }
 
 // ---- Every time ----

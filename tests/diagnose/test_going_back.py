@@ -69,7 +69,7 @@ def test_feedback_traces_a_value_that_the_test_gave(work: Workspace) -> None:
     work.write("suite.yaml", """
 program: program.s
 tests:
-  - {name: first, call: first, registers: {a0: 0x10010000}}
+  - {name: first, call: first, set: {$a0: 0x10010000}}
   - {name: loop}
 """)
     result = work.hilo("test", "suite.yaml")
@@ -80,7 +80,7 @@ tests:
 def test_a_cause_is_found_after_several_checkpoints(work: Workspace) -> None:
     """A read of 200 KiB counts as much work as that many instructions."""
     work.write("data.bin", "x" * 200_000)
-    reads = """li $s0, 400
+    reads = """li $s0, 60
 again:  la $a0, name; li $a1, 0; li $v0, 13; syscall; move $s1, $v0
         move $a0, $s1; la $a1, room; li $a2, 200000; li $v0, 14; syscall
         move $a0, $s1; li $v0, 16; syscall
@@ -88,7 +88,7 @@ again:  la $a0, name; li $a1, 0; li $v0, 13; syscall; move $s1, $v0
 spin:   addi $t0, $t0, -1; bnez $t0, spin
         addi $s0, $s0, -1; bnez $s0, again"""
     data = '.data\nname: .asciiz "data.bin"\nroom: .space 200000\n'
-    result = work.run(LATE_MISTAKE.format(reads.replace("400", "60")) + data)
+    result = work.run(LATE_MISTAKE.format(reads) + data)
     assert result.status == 125
     assert LATE_CAUSE in result.stderr
 

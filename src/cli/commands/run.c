@@ -11,6 +11,7 @@ const Command RUN_COMMAND = {"run", "FILE... [-- ARGUMENT...]",
 static int run_main(int argc, char **argv) {
     Run run;
     run_init(&run);
+    run.may_lower_stack = true;
     CommandLine line = {.command = &RUN_COMMAND};
     add_program_options(&line, &run.program, STEP_RUN);
     add_run_options(&line, &run);

@@ -250,6 +250,7 @@ static void simulate(Simulation *simulation) {
     for (size_t i = 0; i < simulation->sweep.points.count; i++) {
         timing_attach(simulation->sweep.points.items[i].timing, simulation->run.session.machine);
     }
+    simulation->run.session.clock = timing;
     if (simulation->cycles) {
         simulation->tabled = timing_new(timing_config(timing));
         timing_keep_cycles(simulation->tabled, simulation->first_cycle, simulation->last_cycle);

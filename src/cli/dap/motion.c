@@ -119,7 +119,7 @@ const char *describe_exception(Adapter *adapter, json_t *arguments UNUSED, json_
 static void run_freely(Adapter *adapter, uint64_t budget) {
     Run *run = &adapter->debuggee->run;
     session_run(&run->session, budget);
-    if (process_has_ended(&run->session.process)) {
+    if (process_has_ended(&run->session.process) && !run_lower_stack(run)) {
         send_exit(adapter, run_finish(run, NULL));
     }
 }
