@@ -45,7 +45,7 @@ typedef struct {
     bool callee_pops; // A procedure takes its own arguments off the stack.
 } CheckOptions;
 
-// Starts to observe a process that has just been loaded; this takes a few microseconds. Each
+// Starts to observe a process that has just been loaded; this reads its code once. Each
 // finding is appended to `findings`, which starts empty, with its kind, position, notes and calls.
 // The process and `findings` must outlive the checker.
 Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings);
@@ -62,6 +62,10 @@ void checker_listen(Checker *checker, FindingListener listener); // Replaces the
 // A program runs at full speed while the checker does not watch. To watch again, the checker must
 // first be restored to a snapshot from before it stopped.
 void checker_watch(Checker *checker, bool is_watching);
+
+// How many loops it has found that can never end, not counting hints. At each one it sets the
+// machine's stop_requested.
+unsigned checker_endless_loops(const Checker *checker);
 
 // Observers never see an instruction that faults, and its cause is often an unset or clobbered
 // register. So call this once the process has ended; it does nothing unless that was by a fault.

@@ -68,6 +68,8 @@ typedef struct {
     // Where the code of each line of a macro, .rept or included file starts, once for each use.
     // Files do not keep these.
     Array(Line) expanded_lines;
+    // While it is assembled: the latest labels that had data after them, as indexes of symbols.
+    uint32_t data_labels[4], data_label_count;
 } Section;
 
 enum { SYMBOL_UNDEFINED = -1, SYMBOL_ABSOLUTE = -2, SYMBOL_COMMON = -3 };
@@ -97,16 +99,39 @@ typedef enum {
     ELEMENT_OTHER    // A structure, a 64-bit integer, or an array of arrays.
 } ElementType;
 
+// The directives that stand between a data label and the next.
+typedef enum {
+    CONTENTS_UNKNOWN,
+    CONTENTS_BYTES,
+    CONTENTS_HALVES,
+    CONTENTS_WORDS,
+    CONTENTS_DOUBLEWORDS,
+    CONTENTS_FLOATS,
+    CONTENTS_DOUBLES,
+    CONTENTS_TEXT,
+    CONTENTS_SPACE,
+    CONTENTS_MIXED
+} Contents;
+
 typedef struct {
     const char *name;
     int32_t section; // An index into the object's sections, or SYMBOL_UNDEFINED and so on.
     uint32_t value;  // An offset in an object, an address in an image; a common's alignment.
     uint32_t size;
-    uint8_t binding;     // A Binding.
-    uint8_t type;        // A SymbolType.
-    uint8_t element;     // An ElementType.
+    uint8_t binding;  // A Binding.
+    uint8_t type;     // A SymbolType.
+    uint8_t element;  // An ElementType.
+    uint8_t contents; // A Contents, which fill `extent` bytes. Files keep neither.
+    uint32_t extent;
     uint32_t file, line; // Where it is defined; line is 0 if that is not known.
 } Symbol;
+
+// An instruction or word of the user's that holds the address `target`, made from a data label.
+typedef struct {
+    uint32_t site, label, target;
+} DataReference;
+
+typedef Array(DataReference) DataReferences;
 
 typedef enum { DELAY_SLOTS_EITHER, DELAY_SLOTS_OFF, DELAY_SLOTS_ON } DelaySlots;
 
@@ -176,6 +201,7 @@ typedef struct Object {
     // Executables only.
     uint32_t entry;
     uint32_t global_pointer;
+    DataReferences references; // Files do not keep these.
     // An executable that hilo did not write is loaded by its segments, and makes Linux's syscalls.
     bool is_linux;
     Array(Segment) segments;

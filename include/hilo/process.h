@@ -110,6 +110,7 @@ typedef enum {
     ENDING_BAD_INPUT,
     ENDING_NO_INPUT,
     ENDING_SIGNAL,
+    ENDING_FINDING, // The checker stopped it, and has said why.
     ENDING_STEP_LIMIT,
     ENDING_TIME_LIMIT,
     ENDING_MEMORY_LIMIT,

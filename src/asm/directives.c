@@ -218,11 +218,11 @@ bool assemble_directive(Assembler *assembler) {
     if (flags & IS_LIST) {
         assembler->list = directive;
     }
-    return directive->handler(assembler, directive);
+    return run_directive(assembler, directive);
 }
 
 bool continue_list(Assembler *assembler) {
     note_evidence(assembler, DIALECT_MARS);
     const Directive *list = assembler->list ? assembler->list : directive_named(slice_of(".word"));
-    return list->handler(assembler, list);
+    return run_directive(assembler, list);
 }

@@ -49,6 +49,8 @@ bool emit_numbers(Assembler *assembler, uint64_t number, unsigned size, int64_t 
 bool enter_section_at(Assembler *assembler, Slice name, SectionKind kind, Slice place,
                       Value address);
 
+// contents.c: calls the handler, and notes what it stores.
+DirectiveHandler run_directive;
 // data.c
 DirectiveHandler store_integers, store_reals, store_strings, store_gp_words, store_leb128s;
 // space.c

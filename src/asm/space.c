@@ -150,7 +150,8 @@ static bool allocate_in(Assembler *assembler, int32_t section, const Token *name
         define_symbol(assembler, name, index, section, current_section(assembler)->size) &&
         emit_zeros(assembler, size);
     symbol_at(assembler, index)->type = SYMBOL_VARIABLE;
-    symbol_at(assembler, index)->size = size;
+    symbol_at(assembler, index)->size = symbol_at(assembler, index)->extent = size;
+    symbol_at(assembler, index)->contents = CONTENTS_SPACE;
     assembler->section = current;
     assembler->labels.count = waiting_labels;
     return is_allocated;
@@ -183,8 +184,9 @@ bool reserve_common(Assembler *assembler, const Directive *directive) {
     symbol->binding = BINDING_GLOBAL;
     symbol->type = SYMBOL_VARIABLE;
     if (size > symbol->size) {
-        symbol->size = size;
+        symbol->size = symbol->extent = size;
     }
+    symbol->contents = CONTENTS_SPACE;
     return true;
 }
 

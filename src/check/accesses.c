@@ -217,11 +217,20 @@ bool check_access(Checker *checker, const Step *step) {
 }
 
 void follow_access(Checker *checker, const Step *step) {
+    const Instruction *instruction = &step->decoded->instruction;
     bool is_in_place = check_access(checker, step);
     Access bytes = step_access(checker->machine, step);
     if (step->decoded->class == CLASS_STORE) {
         follow_store(checker, step, bytes);
     } else {
         follow_load(checker, step, bytes, is_in_place);
+        Register loaded = step->decoded->registers.writes[0];
+        Mark base = checker->state.marks[instruction->rs];
+        if (loaded >= REGISTER_F0 && loaded < REGISTER_HI) {
+            type_loaded_float(checker, step,
+                              base & MARK_UNSET
+                                  ? 0
+                                  : complete_pointer(checker, base, instruction->immediate));
+        }
     }
 }

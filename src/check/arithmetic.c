@@ -18,6 +18,7 @@ static void report_zero_divisor(Checker *checker, uint32_t address, Register div
                          register_name(divisor), writer ? "became zero at " : "is zero",
                          writer ? line_text(checker, writer) : "");
         note_line(checker, writer, "%s was set here", register_name(divisor));
+        note_unset_copy(checker, checker->state.marks[divisor]);
     }
     finish_finding(checker, "a division by zero has no result, and leaves nothing of use in Hi and "
                             "Lo: test the divisor first");

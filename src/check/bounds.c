@@ -24,10 +24,11 @@ static Mark find_buffer(const Checker *checker, uint32_t address) {
 }
 
 static Mark pointer_to(Checker *checker, uint32_t address) {
-    unsigned slot = (address * 0x9e3779b1U >> 16) % KNOWN_ADDRESSES;
+    unsigned slot = address_slot(address);
     if (checker->known_addresses[slot].address != address) {
         checker->known_addresses[slot].address = address;
-        checker->known_addresses[slot].mark = find_buffer(checker, address);
+        Mark buffer = find_buffer(checker, address);
+        checker->known_addresses[slot].mark = buffer ? buffer : find_data(checker, address);
     }
     return checker->known_addresses[slot].mark;
 }
@@ -44,7 +45,7 @@ static bool check_buffer(Checker *checker, const MemoryAccess *access) {
     if (!access->is_store || access->bytes.address + access->bytes.size <= end) {
         return true;
     }
-    if (begin_finding(checker, FINDING_BOUNDS, access->site)) {
+    if (begin_finding_about(checker, FINDING_BOUNDS, access->site, buffer->value)) {
         describe_finding(checker, "%s at %s+%u%s, but %s has room for only %s",
                          access_text(checker, access), buffer->name,
                          access->bytes.address - buffer->value, base_text(checker, access),
@@ -56,6 +57,7 @@ static bool check_buffer(Checker *checker, const MemoryAccess *access) {
         if (victim && victim->value >= end) {
             report_note(checker->findings, "the store overwrites %s", victim->name);
         }
+        note_loop_test(checker);
         finish_finding(checker, "reserve more, or stop sooner: .space counts bytes, a word takes "
                                 "4, and a string takes one more for its NUL");
     }
@@ -114,12 +116,13 @@ static bool check_block(Checker *checker, const HeapBlock *block, const MemoryAc
     if (is_inside(checker, block, access)) {
         return true;
     }
-    if (begin_finding(checker, FINDING_BOUNDS, access->site)) {
+    if (begin_finding_about(checker, FINDING_BOUNDS, access->site, block->start)) {
         describe_finding(checker, "%s%s at offset %d of the sbrk block from %s, which has only %s",
                          access_text(checker, access), base_text(checker, access),
                          (int32_t)(access->bytes.address - block->start),
                          line_text(checker, block->site), bytes_text(checker, block->size));
         note_line(checker, block->site, "the block at 0x%08x was allocated here", block->start);
+        note_loop_test(checker);
         finish_finding(checker, "ask for more, or stop sooner: sbrk counts bytes, a word takes 4, "
                                 "and a size that is a product may have overflowed");
     }
@@ -132,6 +135,12 @@ bool check_bounds(Checker *checker, const MemoryAccess *access) {
     }
     if (mark_kind(access->pointer) == POINTS_TO_BUFFER && !check_buffer(checker, access)) {
         return false;
+    }
+    unsigned kind = mark_kind(access->pointer);
+    if ((kind == POINTS_TO_BUFFER || kind == POINTS_TO_DATA) && !access->is_string) {
+        check_overrun(checker, symbol_of(checker, access->pointer), access);
+    } else if (kind == POINTS_TO_ALLOCATION) {
+        check_allocation(checker, &checker->allocations.items[mark_detail(access->pointer)], access);
     }
     uint32_t last = access->bytes.address + access->bytes.size - 1;
     return checker->blocks.count == 0 || last - checker->state.heap_limit >= HEAP_MARGIN ||

@@ -51,7 +51,9 @@ void enter_procedure(Checker *checker, uint32_t site, uint32_t procedure, uint32
     call->site = site;
     call->procedure = procedure;
     call->return_address = return_address;
-    call->has_wrong_sp = call->has_forgotten_callees = false;
+    call->has_wrong_sp = call->has_forgotten_callees = call->has_stack_finding = false;
+    call->is_watched = call->is_allocating = false;
+    call->jump_in = 0;
     call->stack_switch.site = 0;
     call->unwound_return = 0;
 
@@ -62,6 +64,9 @@ void enter_procedure(Checker *checker, uint32_t site, uint32_t procedure, uint32
     // A compiler skips an argument register to align a double, and may copy what it finds there.
     *usage = (RegisterUsage){.owned = owned & ARGUMENT_REGISTERS,
                              .lost = checker->is_compiled ? 0 : lost & ARGUMENT_REGISTERS};
+    if (UNLIKELY(range_contains(checker->allocators.range, procedure))) {
+        enter_allocator(checker, site, procedure);
+    }
 }
 
 // ---- Returns ----
@@ -89,7 +94,7 @@ static void leave_procedure(Checker *checker) {
         .owned = call->caller.owned, .touched = call->caller.touched | touched, .lost = lost};
 }
 
-static bool is_main(const Checker *checker, const Activation *call) {
+bool is_main(const Checker *checker, const Activation *call) {
     const Symbol *symbol = image_symbol_at(checker->image, call->procedure);
     return (call == checker->calls.items && checker->state.starts_in_main) ||
            (symbol && strcmp(symbol->name, "main") == 0);
@@ -172,11 +177,28 @@ static size_t depth_returning_to(const Checker *checker, uint32_t target) {
     return first_match;
 }
 
+static void follow_watched_return(Checker *checker, const Activation *call) {
+    if (call->is_allocating) {
+        leave_allocator(checker, call->request);
+    }
+    if (call->registers[REGISTER_SP] == checker->state.stack_pointer &&
+        checker->calls.count + 1 < checker->state.derailed_depth && checker->calls.count > 0) {
+        checker->state.derailed_depth = 0;
+    }
+    check_return_runs_on(checker, call->return_address);
+}
+
 static void finish_return(Checker *checker) {
     Activation *call = array_last(&checker->calls);
+    if (UNLIKELY(call->is_watched)) {
+        check_jump_in(checker, call, true);
+    }
     check_saved_registers(checker, call);
     check_stack_pointer(checker, call);
     leave_procedure(checker);
+    if (UNLIKELY(call->is_watched)) {
+        follow_watched_return(checker, call);
+    }
 }
 
 static void follow_stray_return(Checker *checker, uint32_t target) {
@@ -189,6 +211,10 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
     Decoded writer = code_at(checker, checker->state.writers[REGISTER_RA]);
     if (call->has_wrong_sp || (checker->state.has_forgotten_calls && !is_link(&writer))) {
         return;
+    }
+    check_jump_in(checker, call, false);
+    if (writer.class == CLASS_LOAD) { // With $sp wrong, $ra came from the wrong place.
+        check_stack_pointer(checker, call);
     }
     report_return_address(checker, call);
     check_saved_registers(checker, call);
@@ -211,8 +237,8 @@ static bool has_popped_arguments(const Checker *checker, const Activation *call)
 static void follow_odd_return(Checker *checker, uint32_t target) {
     Activation *innermost = array_last(&checker->calls);
     if (innermost->return_address == target && has_popped_arguments(checker, innermost)) {
-        check_saved_registers(checker, innermost);
-        leave_procedure(checker);
+        innermost->registers[REGISTER_SP] = checker->state.stack_pointer;
+        finish_return(checker);
         return;
     }
     if (innermost->has_forgotten_callees &&
@@ -236,6 +262,9 @@ static void follow_odd_return(Checker *checker, uint32_t target) {
         return;
     }
     Activation *call = &checker->calls.items[depth - 1];
+    if (call->registers[REGISTER_SP] != checker->state.stack_pointer) {
+        check_jump_in(checker, innermost, false);
+    }
     if (call != innermost && call->registers[REGISTER_SP] != checker->state.stack_pointer) {
         report_return_address(checker, innermost);
         check_stack_pointer(checker, innermost);
@@ -266,6 +295,8 @@ void finish_transfer(Checker *checker) {
                         transfer->site + (checker->machine->delay_slots ? 8 : 4));
     } else if (transfer->kind == TRANSFER_RETURN) {
         follow_return(checker, transfer->target);
+    } else if (transfer->kind == TRANSFER_TAIL_CALL) {
+        enter_allocator(checker, transfer->site, transfer->target);
     }
     transfer->kind = TRANSFER_NONE;
 }
@@ -291,7 +322,12 @@ static Transfer transfer_of(const Checker *checker, const Step *step) {
                          .through = jump->rs};
     if (!step->decoded->registers.writes[0]) {
         bool returns = is_indirect && is_return(checker, jump->rs, transfer.target);
-        transfer.kind = returns ? TRANSFER_RETURN : TRANSFER_NONE;
+        if (returns) {
+            transfer.kind = TRANSFER_RETURN;
+        } else if (range_contains(checker->allocators.range, transfer.target) &&
+                   always_jumps(step->decoded)) {
+            transfer.kind = TRANSFER_TAIL_CALL;
+        }
     } else if ((is_indirect || step->outcome == OUTCOME_TAKEN) &&
                transfer.target != jump->address + (checker->machine->delay_slots ? 8 : 4)) {
         transfer.kind = TRANSFER_CALL; // A call to the next instruction only learns its address.

@@ -50,7 +50,7 @@ static FindingKinds wanted_kinds(CheckOptions options) {
 
 Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings) {
     Checker *checker = allocate(sizeof *checker);
-    checker->observer.after_step = observe_quickly;
+    choose_shortcuts(checker);
     checker->process = process;
     checker->machine = process->machine;
     checker->image = process->image;
@@ -76,6 +76,9 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
         (FreshMemory){.stack = {process->stack_start, state->stack_pointer},
                       .heap = {process->state.heap_end, process->state.heap_end}};
 
+    make_outline(checker);
+    find_allocators(checker);
+    stop_watching_loops(checker);
     enter_first_procedure(checker, checker->has_arguments ? given & ARGUMENT_REGISTERS : 0);
     machine_add_observer(process->machine, &checker->observer);
     return checker;
@@ -87,6 +90,11 @@ void checker_free(Checker *checker) {
         shadow_free(&checker->shadow);
         array_free(&checker->calls);
         array_free(&checker->blocks);
+        array_free(&checker->allocations);
+        array_free(&checker->round);
+        array_free(&checker->round_start);
+        array_free(&checker->references);
+        outline_free(&checker->outline);
         array_free(&checker->reported);
         free(checker);
     }
@@ -101,6 +109,10 @@ void checker_watch(Checker *checker, bool is_watching) {
     if (is_watching) {
         machine_add_observer(checker->machine, &checker->observer);
     }
+}
+
+unsigned checker_endless_loops(const Checker *checker) {
+    return checker->state.endless_loops;
 }
 
 void checker_examine_fault(Checker *checker) {
@@ -118,10 +130,12 @@ void checker_examine_fault(Checker *checker) {
 void checker_set_register(Checker *checker, Register number) {
     checker->state.stack_pointer = register_value(checker, REGISTER_SP);
     write_register(checker, number, 0, 0);
+    stop_watching_loops(checker);
 }
 
 void checker_set_memory(Checker *checker, uint32_t address, uint32_t size) {
     shadow_set(&checker->shadow, (Access){address, size});
+    stop_watching_loops(checker);
 }
 
 void checker_begin_call(Checker *checker) {
@@ -137,6 +151,7 @@ void checker_begin_call(Checker *checker) {
         state->stack_top = state->stack_pointer + ARGUMENT_ROOM;
     }
     state->starts_in_main = false;
+    state->derailed_depth = 0;
     enter_first_procedure(checker, given);
 }
 
@@ -145,7 +160,9 @@ void checker_begin_call(Checker *checker) {
 struct CheckerSnapshot {
     CheckState state;
     Activations calls;
-    size_t block_count;
+    size_t block_count, allocation_count;
+    LoopSteps round;
+    RegisterValues round_start;
     FreshMemory fresh;
     ShadowPages pages;
     FindingSites reported;
@@ -164,6 +181,9 @@ CheckerSnapshot *checker_save(const Checker *checker) {
     CheckerSnapshot *snapshot = allocate(sizeof *snapshot);
     snapshot->state = checker->state;
     snapshot->block_count = checker->blocks.count;
+    snapshot->allocation_count = checker->allocations.count;
+    copy_array(&snapshot->round, &checker->round);
+    copy_array(&snapshot->round_start, &checker->round_start);
     snapshot->fresh = checker->shadow.fresh;
     copy_array(&snapshot->calls, &checker->calls);
     copy_array(&snapshot->reported, &checker->reported);
@@ -175,6 +195,9 @@ CheckerSnapshot *checker_save(const Checker *checker) {
 void checker_restore(Checker *checker, const CheckerSnapshot *snapshot) {
     checker->state = snapshot->state;
     checker->blocks.count = snapshot->block_count;
+    checker->allocations.count = snapshot->allocation_count;
+    copy_array(&checker->round, &snapshot->round);
+    copy_array(&checker->round_start, &snapshot->round_start);
     checker->shadow.fresh = snapshot->fresh;
     copy_array(&checker->calls, &snapshot->calls);
     copy_array(&checker->reported, &snapshot->reported);
@@ -185,6 +208,8 @@ void checker_restore(Checker *checker, const CheckerSnapshot *snapshot) {
 
 size_t checker_snapshot_size(const CheckerSnapshot *snapshot) {
     size_t size = sizeof *snapshot + snapshot->calls.capacity * sizeof(Activation) +
+                  snapshot->round.capacity * sizeof(LoopStep) +
+                  snapshot->round_start.capacity * sizeof(uint32_t) +
                   snapshot->pages.capacity * sizeof(ShadowPage *);
     for (size_t i = 0; i < snapshot->pages.count; i++) {
         if (snapshot->pages.items[i]->owners == 1) {
@@ -198,6 +223,8 @@ void checker_snapshot_free(CheckerSnapshot *snapshot) {
     if (snapshot) {
         array_free(&snapshot->calls);
         array_free(&snapshot->reported);
+        array_free(&snapshot->round);
+        array_free(&snapshot->round_start);
         shadow_pages_free(&snapshot->pages);
         diagnostics_free(&snapshot->findings);
         free(snapshot);

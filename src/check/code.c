@@ -25,6 +25,18 @@ bool is_link(const Decoded *decoded) {
     return operation_has_delay_slot(decoded->instruction.operation) && decoded->registers.writes[0];
 }
 
+bool is_move(const Decoded *decoded) {
+    Operation operation = decoded->instruction.operation;
+    return (operation == OP_ADDU || operation == OP_OR) && decoded->registers.writes[0] &&
+           decoded->registers.reads[0] && !decoded->registers.reads[1];
+}
+
+bool is_constant(const Decoded *decoded) {
+    Operation operation = decoded->instruction.operation;
+    return (operation == OP_ADDI || operation == OP_ADDIU || operation == OP_ORI) &&
+           decoded->instruction.rs == REGISTER_ZERO;
+}
+
 bool is_built_in_code(const Checker *checker, uint32_t address) {
     return image_is_built_in(checker->image, address);
 }

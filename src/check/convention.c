@@ -2,10 +2,22 @@
 
 #include "check/checker.h"
 
-static const char *procedure_text(Checker *checker, const Activation *call) {
+const char *procedure_text(Checker *checker, const Activation *call) {
     return image_symbol_at(checker->image, call->procedure) || call->site
                ? name_text(checker, call->procedure)
                : "the program";
+}
+
+// A procedure that has made a frame loads its saved registers just before it pops that frame.
+static void note_pop(Checker *checker, Register number) {
+    enum { NEARBY = 16 * 4 };
+    uint32_t pop = checker->state.writers[REGISTER_SP];
+    uint32_t writer = checker->state.writers[number];
+    uint32_t jump = checker->state.transfer.site;
+    if (jump - pop < NEARBY && !(code_at(checker, writer).class == CLASS_LOAD && jump - writer < NEARBY)) {
+        note_line(checker, pop, "the frame is popped here, but %s has not been loaded from it",
+                  register_name(number));
+    }
 }
 
 void report_saved_registers(Checker *checker, const Activation *call, RegisterSet changed) {
@@ -28,13 +40,14 @@ void report_saved_registers(Checker *checker, const Activation *call, RegisterSe
                   register_name(number), value_at_call(call, number),
                   register_value(checker, number));
     }
+    note_pop(checker, list.items[0]);
     finish_finding(checker, arena_format(&checker->words,
                                          "callers rely on %s: save to the stack on entry, and load "
                                          "from the same place before every return",
                                          names));
 }
 
-void report_stack_pointer(Checker *checker, const Activation *call) {
+void report_stack_pointer(Checker *checker, Activation *call) {
     if (!begin_finding(checker, FINDING_STACK, checker->state.transfer.site)) {
         return;
     }
@@ -46,6 +59,10 @@ void report_stack_pointer(Checker *checker, const Activation *call) {
                      bytes_text(checker, now < before ? before - now : now - before),
                      now < before ? "lower" : "higher", line_text(checker, writer));
     note_line(checker, writer, "$sp was 0x%08x at the call, and became 0x%08x here", before, now);
+    call->has_stack_finding = true;
+    if (call > checker->calls.items) {
+        call[-1].has_stack_finding = true;
+    }
     finish_finding(checker, "on every path to a return, add back to $sp just what was subtracted");
 }
 
@@ -61,7 +78,9 @@ void report_return_address(Checker *checker, const Activation *call) {
                      line_text(checker, writer));
     note_line(checker, writer,
               is_link(&written_by) ? "this call overwrote $ra" : "$ra was set here");
+    note_pop(checker, REGISTER_RA);
     note_line(checker, call->site, "it should have gone back to just after this call");
+    derail(checker);
     finish_finding(
         checker, written_by.class == CLASS_LOAD
                      ? "load $ra from where it was saved, and check that $sp is the same as then "

@@ -1,5 +1,5 @@
 // Writes findings: one for each kind and line, at the user's own line, with the calls that led
-// there.
+// there. What only follows from an earlier finding is left out.
 
 #include "check/checker.h"
 
@@ -26,7 +26,7 @@ static bool has_users_line(const Checker *checker, uint32_t address) {
 }
 
 // What goes wrong inside a library belongs to the line that called it.
-static uint32_t find_user_address(const Checker *checker, uint32_t address) {
+uint32_t find_user_address(const Checker *checker, uint32_t address) {
     uint32_t found = address;
     for (size_t i = checker->calls.count; !has_users_line(checker, found);) {
         if (i == 0) {
@@ -49,33 +49,117 @@ static bool was_reported(const Checker *checker, FindingSite site, bool anywhere
     return false;
 }
 
-bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
-    if (!(checker->wanted >> kind & 1) || checker->findings->warning_count > MAX_DIAGNOSTICS ||
-        was_reported(checker, (FindingSite){kind, address}, false)) {
+bool was_found(const Checker *checker, FindingKind kind, uint32_t address) {
+    return was_reported(checker, (FindingSite){.kind = kind, .address = address}, false);
+}
+
+// ---- Consequences ----
+
+static bool is_hint(const Checker *checker, FindingKind kind) {
+    return checker->options.hinted >> kind & 1;
+}
+
+// What the program does from here on shows nothing new, until this call or an outer one returns as
+// it should.
+void derail(Checker *checker) {
+    Activations *calls = &checker->calls;
+    if (!is_hint(checker, checker->current.kind)) {
+        checker->state.derailed_depth = calls->count + 1;
+        for (size_t i = 1; i <= 2 && i <= calls->count; i++) {
+            calls->items[calls->count - i].is_watched = true;
+        }
+    }
+}
+
+// One return can break several rules, each by a mistake of its own.
+static bool is_about_return(FindingKind kind) {
+    return kind == FINDING_CALLEE_SAVED || kind == FINDING_STACK || kind == FINDING_RETURN_ADDRESS;
+}
+
+static bool is_about_size(FindingKind kind) {
+    return kind == FINDING_BOUNDS || kind == FINDING_OVERRUN || kind == FINDING_UNTERMINATED;
+}
+
+// An endless loop is always reported, because it is why the program stops. So is each line that
+// stores past a buffer, because each destroys something.
+static bool is_consequence(const Checker *checker, FindingSite site) {
+    if (site.kind == FINDING_ENDLESS_LOOP ||
+        (checker->options.keeps_consequences && site.kind < FINDING_OVERRUN)) {
         return false;
     }
-    FindingSite site = {kind, find_user_address(checker, address)};
+    bool follows_bad_stack = checker->calls.count && array_last(&checker->calls)->has_stack_finding;
+    if (checker->state.derailed_depth || (follows_bad_stack && is_about_return(site.kind))) {
+        return true;
+    }
+    for (size_t i = 0; i < checker->reported.count; i++) {
+        FindingSite earlier = checker->reported.items[i];
+        if (!earlier.time || (is_hint(checker, earlier.kind) && !is_hint(checker, site.kind))) {
+            continue;
+        }
+        bool is_same_step = earlier.time == site.time && earlier.address == site.address;
+        bool is_same_kind =
+            earlier.kind == site.kind || (is_about_size(earlier.kind) && is_about_size(site.kind));
+        if ((is_same_step && !is_about_return(site.kind)) ||
+            (is_same_kind && site.subject && earlier.subject == site.subject &&
+             site.kind != FINDING_BOUNDS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// ---- Writing a finding ----
+
+bool begin_finding_about(Checker *checker, FindingKind kind, uint32_t address, uint32_t subject) {
+    FindingSite site = {kind, address, subject, checker->machine->processor.instructions + 1};
+    if (!is_wanted(checker, kind) || checker->findings->warning_count > MAX_DIAGNOSTICS ||
+        (is_hint(checker, kind) && checker->reported.count > MAX_DIAGNOSTICS) ||
+        was_reported(checker, site, false)) {
+        return false;
+    }
+    checker->current = site;
+    site.address = checker->user_address = find_user_address(checker, address);
     if (was_reported(checker, site, false)) {
         return false;
     }
-    bool is_new = !was_reported(checker, site, true);
+    bool is_new = !was_reported(checker, site, true) && !is_consequence(checker, site);
+    if (!is_new) {
+        site.time = 0;
+    }
     // A macro can give one line any number of addresses, and each search reads the whole list.
     if (is_new || checker->reported.count < 2 * MAX_DIAGNOSTICS) {
         array_push(&checker->reported, site);
     }
-    checker->current = (FindingSite){kind, address};
-    checker->user_address = site.address;
     return is_new;
+}
+
+bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
+    return begin_finding_about(checker, kind, address, 0);
 }
 
 PRINTF_LIKE(2) static void add_finding(Checker *checker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    bool is_hint = checker->options.hinted >> checker->current.kind & 1;
-    report_v(checker->findings, is_hint ? SEVERITY_NOTE : SEVERITY_WARNING,
+    report_v(checker->findings, is_hint(checker, checker->current.kind) ? SEVERITY_NOTE : SEVERITY_WARNING,
              finding_name(checker->current.kind),
              image_position(checker->image, checker->user_address), format, arguments);
     va_end(arguments);
+}
+
+// The line of a macro that an instruction came from, which is the one to change; or else its own.
+static Position innermost_position(const Checker *checker, uint32_t address) {
+    const Section *section = image_section_at(checker->image, address);
+    const Line *found = NULL;
+    for (size_t i = 0; section && i < section->expanded_lines.count; i++) {
+        const Line *line = &section->expanded_lines.items[i];
+        if (section->address + line->offset <= address && (!found || line->offset > found->offset)) {
+            found = line;
+        }
+    }
+    if (!found || !on_same_line(checker, section->address + found->offset, address)) {
+        return image_position(checker->image, address);
+    }
+    return (Position){.file = checker->image->files.items[found->file], .line = found->line};
 }
 
 void describe_finding(Checker *checker, const char *format, ...) {
@@ -84,13 +168,17 @@ void describe_finding(Checker *checker, const char *format, ...) {
     const char *message = arena_vformat(&checker->words, format, arguments);
     va_end(arguments);
     add_finding(checker, "%s [%s]", message, finding_name(checker->current.kind));
+    Position inner = innermost_position(checker, checker->user_address);
+    if (inner.line != image_position(checker->image, checker->user_address).line) {
+        report_note_at(checker->findings, inner, "it happens at this line of the macro");
+    }
 }
 
 void note_line(Checker *checker, uint32_t address, const char *format, ...) {
     if (has_users_line(checker, address)) {
         va_list arguments;
         va_start(arguments, format);
-        report_note_at(checker->findings, image_position(checker->image, address), "%s",
+        report_note_at(checker->findings, innermost_position(checker, address), "%s",
                        arena_vformat(&checker->words, format, arguments));
         va_end(arguments);
     }

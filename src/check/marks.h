@@ -14,8 +14,8 @@ enum {
     MARK_UNSET = 0x0f,     // A bit for each byte that was never set, the least significant first.
     MARK_CLOBBERED = 0x10, // In a register only: a call may have overwritten it.
     MARK_UNUSABLE = MARK_UNSET | MARK_CLOBBERED,
-    MARK_KIND = 0x60,
-    DETAIL_SHIFT = 7,
+    MARK_KIND = 0xe0,
+    DETAIL_SHIFT = 8,
     DETAIL_LIMIT = 1 << (32 - DETAIL_SHIFT),
 
     // A value that is set may be a pointer:
@@ -23,11 +23,26 @@ enum {
     POINTS_TO_BLOCK = 0x40,  // The detail is the index of the sbrk block.
     POINTS_BY_UPPER_HALF =
         0x60, // The detail is an address's upper half; its lower half is to come.
+    // These give way to the three above, if two marks meet in a sum.
+    MARK_WEAK = 0x80,
+    POINTS_TO_DATA = 0x80,       // Any other label's. The detail is the symbol's index.
+    POINTS_TO_ALLOCATION = 0xa0, // The detail is the index of the malloc block.
+    POINTS_NOWHERE = 0xc0,       // It is the distance from one thing to another.
 
-    // One that is not says where it began. With neither of these, it is still in that memory.
+    // Or it may be a number that is known to be of one type:
+    HOLDS_NUMBER = 0xe0,
+    HOLDS_INTEGER = HOLDS_NUMBER | 1 << DETAIL_SHIFT,
+    HOLDS_SINGLE = HOLDS_NUMBER | 2 << DETAIL_SHIFT,
+    HOLDS_DOUBLE = HOLDS_NUMBER | 4 << DETAIL_SHIFT, // Both of its words have this.
+    HOLDS_HALF = HOLDS_NUMBER | 8 << DETAIL_SHIFT,   // One word of a .double, loaded by itself.
+
+    // One that is not set says where it began. With neither of these, it is still in that memory.
     BEGAN_AT_LOAD = 0x20,     // The detail is the load's address, in words.
     BEGAN_IN_REGISTERS = 0x40 // The detail is up to three Registers, a byte each.
 };
+
+// With POINTS_TO_DATA, the top bit of the detail says that the label names a single number.
+#define MARK_SCALAR 0x80000000U
 
 static inline Mark make_mark(unsigned flags, uint32_t detail) {
     return flags | detail << DETAIL_SHIFT;
@@ -51,6 +66,25 @@ static inline Mark with_unset_bytes(Mark source, unsigned bytes) {
     return bytes ? (source & ~(Mark)MARK_UNUSABLE) | bytes : 0;
 }
 
+// A pointer, plus or minus a number, points to the same thing.
+static inline Mark sum_mark(Mark left, Mark right) {
+    if (!left || !right) {
+        return left | right;
+    }
+    if (!((left ^ right) & MARK_WEAK)) {
+        return 0;
+    }
+    return left & MARK_WEAK ? right : left;
+}
+
+// `to - from` added to a pointer into `from` gives a pointer into `to`, so it must lose its mark.
+static inline Mark difference_mark(Mark left, Mark right) {
+    if (!right || (left && right & ~left & MARK_WEAK)) {
+        return left;
+    }
+    return left == right || !(right & MARK_WEAK) ? 0 : POINTS_NOWHERE;
+}
+
 // ---- The marks of memory (shadow.c) ----
 
 enum { TABLE_BITS = 10, TABLE_SIZE = 1 << TABLE_BITS };
@@ -69,6 +103,10 @@ typedef struct {
 
 static inline bool range_contains(Range range, uint32_t address) {
     return address - range.start < range.end - range.start;
+}
+
+static inline bool lies_within(Access bytes, uint32_t start, uint32_t size) {
+    return (uint64_t)(bytes.address - start) + bytes.size <= size;
 }
 
 // A page is made when it is first touched. Its words are then set, except in these two ranges.

@@ -64,20 +64,13 @@ ALWAYS_INLINE bool mark_result(Checker *checker, const Decoded *decoded, Registe
 ALWAYS_INLINE bool has_good_operands(const Checker *checker, const Decoded *decoded) {
     const uint8_t *reads = decoded->registers.reads;
     return !((operand_mark(checker, decoded, reads[0]) | operand_mark(checker, decoded, reads[1])) &
-             MARK_UNUSABLE);
+             (MARK_UNUSABLE | MARK_SCALAR));
 }
 
 // An instruction that makes a plain number from at most two registers.
 ALWAYS_INLINE bool compute(Checker *checker, const Decoded *decoded) {
     return has_good_operands(checker, decoded) &&
            mark_result(checker, decoded, decoded->registers.writes[0], 0);
-}
-
-// A pointer, plus or minus a number, points to the same thing.
-ALWAYS_INLINE bool add_immediate(Checker *checker, const Decoded *decoded) {
-    Mark mark = operand_mark(checker, decoded, decoded->instruction.rs);
-    return !(mark & MARK_UNUSABLE) && mark_kind(mark) != POINTS_BY_UPPER_HALF &&
-           mark_result(checker, decoded, decoded->instruction.rt, mark);
 }
 
 ALWAYS_INLINE bool add_registers(Checker *checker, const Decoded *decoded) {
@@ -87,29 +80,59 @@ ALWAYS_INLINE bool add_registers(Checker *checker, const Decoded *decoded) {
            mark_result(checker, decoded, decoded->instruction.rd, left | right);
 }
 
-// The second half of an la.
-ALWAYS_INLINE bool finish_address(Checker *checker, const Decoded *decoded) {
+ALWAYS_INLINE bool subtract(Checker *checker, const Decoded *decoded) {
+    Mark left = operand_mark(checker, decoded, decoded->instruction.rs);
+    Mark right = operand_mark(checker, decoded, decoded->instruction.rt);
+    return !((left | right) & MARK_UNUSABLE) &&
+           mark_result(checker, decoded, decoded->instruction.rd, difference_mark(left, right));
+}
+
+// What complete_pointer gives for an upper half, if it has been asked about this address before.
+ALWAYS_INLINE bool recall_pointer(const Checker *checker, const Decoded *decoded, Mark *mark) {
+    uint32_t address = (mark_detail(*mark) << 16) + decoded->instruction.immediate;
+    *mark = checker->known_addresses[address_slot(address)].mark;
+    return checker->known_addresses[address_slot(address)].address == address;
+}
+
+// This may be the second half of an la.
+ALWAYS_INLINE bool add_immediate(Checker *checker, const Decoded *decoded) {
     const Instruction *instruction = &decoded->instruction;
     Mark mark = operand_mark(checker, decoded, instruction->rs);
     return !(mark & MARK_UNUSABLE) &&
-           mark_result(checker, decoded, instruction->rt,
-                       complete_pointer(checker, mark, instruction->immediate));
+           (mark_kind(mark) != POINTS_BY_UPPER_HALF || recall_pointer(checker, decoded, &mark)) &&
+           mark_result(checker, decoded, instruction->rt, mark);
 }
 
-// One that reads and writes floating-point registers, Hi or Lo.
-ALWAYS_INLINE bool compute_elsewhere(Checker *checker, const Decoded *decoded) {
+// One that reads and writes floating-point registers, Hi or Lo. Its operands may have that type.
+ALWAYS_INLINE bool compute_elsewhere(Checker *checker, const Decoded *decoded, Mark type,
+                                     Mark result) {
     CheckState *state = &checker->state;
     const uint8_t *reads = decoded->registers.reads;
     const uint8_t *writes = decoded->registers.writes;
-    if ((state->marks[reads[0]] | state->marks[reads[1]] | state->marks[reads[2]] |
-         state->marks[reads[3]] | reads[4]) != 0) {
+    Mark operands = state->marks[reads[0]] | state->marks[reads[1]];
+    if (type == HOLDS_DOUBLE) {
+        operands |= state->marks[reads[2]] | state->marks[reads[3]];
+    }
+    if (operands & ~type) {
         return false;
     }
-    state->marks[writes[0]] = state->marks[writes[1]] = state->marks[writes[2]] = 0;
-    state->writers[writes[0]] = state->writers[writes[1]] = state->writers[writes[2]] =
-        decoded->instruction.address;
+    state->marks[writes[0]] = state->marks[writes[1]] = result;
+    state->writers[writes[0]] = state->writers[writes[1]] = decoded->instruction.address;
+    if (type == 0) { // mul may write Hi and Lo as well.
+        state->marks[writes[2]] = 0;
+        state->writers[writes[2]] = decoded->instruction.address;
+    }
+    state->marks[REGISTER_ZERO] = 0;
     state->usage.written |= register_bit(writes[0]) | register_bit(writes[1]);
     return true;
+}
+
+ALWAYS_INLINE bool move_float(Checker *checker, const Decoded *decoded, Mark type) {
+    const Mark *marks = checker->state.marks;
+    const uint8_t *reads = decoded->registers.reads;
+    Mark mark = marks[reads[0]];
+    return (type == HOLDS_SINGLE || marks[reads[1]] == mark) &&
+           compute_elsewhere(checker, decoded, type, mark);
 }
 
 ALWAYS_INLINE bool stays_inside(const Checker *checker, Mark pointer, Access bytes, bool is_store) {
@@ -118,13 +141,18 @@ ALWAYS_INLINE bool stays_inside(const Checker *checker, Mark pointer, Access byt
     if (bytes.address >= checker->shadow.fresh.stack.start) {
         return bytes.address >= state->stack_pointer && bytes.address < state->stack_top;
     }
+    if (mark_kind(pointer) == POINTS_TO_DATA || mark_kind(pointer) == POINTS_TO_BUFFER) {
+        const Symbol *label = symbol_of(checker, pointer);
+        bool is_bounded = is_store && mark_kind(pointer) == POINTS_TO_BUFFER;
+        return lies_within(bytes, label->value, is_bounded ? label->size : label->extent);
+    }
     if (mark_kind(pointer) == POINTS_TO_BLOCK) {
         const HeapBlock *block = &checker->blocks.items[mark_detail(pointer)];
         return end <= block->start + block->size;
     }
-    if (is_store && mark_kind(pointer) == POINTS_TO_BUFFER) {
-        const Symbol *buffer = &checker->image->symbols.items[mark_detail(pointer)];
-        return end <= buffer->value + buffer->size;
+    if (mark_kind(pointer) == POINTS_TO_ALLOCATION) {
+        const Allocation *block = &checker->allocations.items[mark_detail(pointer)];
+        return end <= block->start + block->size;
     }
     return end - 1 - state->heap_limit >= HEAP_MARGIN;
 }
@@ -138,8 +166,8 @@ ALWAYS_INLINE Mark *accessed_word(Checker *checker, const Step *step, bool is_st
     if (pointer & MARK_UNUSABLE || !page || (is_store && page->owners > 1)) {
         return NULL;
     }
-    if (is_store && mark_kind(pointer) == POINTS_BY_UPPER_HALF) {
-        pointer = complete_pointer(checker, pointer, decoded->instruction.immediate);
+    if (mark_kind(pointer) == POINTS_BY_UPPER_HALF && !recall_pointer(checker, decoded, &pointer)) {
+        return NULL;
     }
     return stays_inside(checker, pointer, bytes, is_store) ? page_word(page, bytes.address) : NULL;
 }
@@ -176,42 +204,62 @@ ALWAYS_INLINE bool may_be_failed_guard(const Step *step) {
            step->decoded->instruction.immediate - step_address(step) <= 12;
 }
 
+ALWAYS_INLINE bool is_time_to_look(const Checker *checker) {
+    return checker->machine->processor.instructions >= checker->state.loop.next_look;
+}
+
+ALWAYS_INLINE bool is_plain_jump(const Checker *checker, const Instruction *jump) {
+    return !(flags_at(&checker->outline, jump->address) & IS_SUSPECT) &&
+           !range_contains(checker->allocators.range, jump->immediate);
+}
+
 // ---- Choosing among them ----
 
-typedef void Shortcut(Checker *checker, const Step *step);
+// When the checker is alert, observe_alertly looks closer at every instruction.
+static __attribute__((noinline)) void follow_plainly(Checker *checker, const Step *step) {
+    follow_instruction(checker, step);
+    if (!checker->state.is_alert) {
+        look_closer(checker, step);
+    }
+}
 
 // Each is a function of its own, so that the simple ones need no stack frame.
 #define SHORTCUT(name, is_common_case)                                                             \
     static void name(Checker *checker, const Step *step) {                                         \
         if (UNLIKELY(!(is_common_case))) {                                                         \
-            follow_instruction(checker, step);                                                     \
+            follow_plainly(checker, step);                                                         \
         }                                                                                          \
     }
 
 SHORTCUT(on_compute, compute(checker, step->decoded))
 SHORTCUT(on_add_immediate, add_immediate(checker, step->decoded))
-SHORTCUT(on_or_immediate, finish_address(checker, step->decoded))
 SHORTCUT(on_add, add_registers(checker, step->decoded))
-SHORTCUT(on_subtract, !checker->state.marks[step->decoded->instruction.rt] &&
-                          add_registers(checker, step->decoded))
+SHORTCUT(on_subtract, subtract(checker, step->decoded))
 SHORTCUT(on_upper, mark_result(checker, step->decoded, step->decoded->instruction.rt,
                                make_mark(POINTS_BY_UPPER_HALF,
                                          step->decoded->instruction.immediate & 0xffff)))
-SHORTCUT(on_float, compute_elsewhere(checker, step->decoded))
+SHORTCUT(on_single, compute_elsewhere(checker, step->decoded, HOLDS_SINGLE, HOLDS_SINGLE))
+SHORTCUT(on_double, compute_elsewhere(checker, step->decoded, HOLDS_DOUBLE, HOLDS_DOUBLE))
+SHORTCUT(on_compare_single, compute_elsewhere(checker, step->decoded, HOLDS_SINGLE, 0))
+SHORTCUT(on_compare_double, compute_elsewhere(checker, step->decoded, HOLDS_DOUBLE, 0))
+SHORTCUT(on_move_single, move_float(checker, step->decoded, HOLDS_SINGLE))
+SHORTCUT(on_move_double, move_float(checker, step->decoded, HOLDS_DOUBLE))
 SHORTCUT(on_multiply, !checker->options.overflow && has_good_operands(checker, step->decoded) &&
                           step->decoded->registers.writes[0] != REGISTER_SP &&
-                          compute_elsewhere(checker, step->decoded))
+                          compute_elsewhere(checker, step->decoded, 0, 0))
 SHORTCUT(on_divide, step->rt != 0 && !checker->options.overflow &&
                         has_good_operands(checker, step->decoded) &&
-                        compute_elsewhere(checker, step->decoded))
+                        compute_elsewhere(checker, step->decoded, 0, 0))
 SHORTCUT(on_move_from_product, !checker->options.overflow && compute(checker, step->decoded))
 SHORTCUT(on_load_word, load_word(checker, step))
 SHORTCUT(on_load_part, load_part(checker, step))
 SHORTCUT(on_store_word, store(checker, step, true))
 SHORTCUT(on_store_part, store(checker, step, false))
-SHORTCUT(on_branch, has_good_operands(checker, step->decoded))
-SHORTCUT(on_branch_if_different,
-         has_good_operands(checker, step->decoded) && !may_be_failed_guard(step))
+SHORTCUT(on_branch, has_good_operands(checker, step->decoded) && !is_time_to_look(checker))
+SHORTCUT(on_branch_if_different, has_good_operands(checker, step->decoded) &&
+                                     !may_be_failed_guard(step) && !is_time_to_look(checker))
+SHORTCUT(on_jump, is_plain_jump(checker, &step->decoded->instruction) && !is_time_to_look(checker))
+SHORTCUT(on_nop, true)
 
 static void on_call(Checker *checker, const Step *step) {
     const Instruction *jal = &step->decoded->instruction;
@@ -237,7 +285,7 @@ static void on_jump_register(Checker *checker, const Step *step) {
 
 // clang-format off
 static Shortcut *const SHORTCUTS[OPERATION_COUNT] = {
-    [OP_ADDI] = on_add_immediate, [OP_ADDIU] = on_add_immediate, [OP_ORI] = on_or_immediate,
+    [OP_ADDI] = on_add_immediate, [OP_ADDIU] = on_add_immediate, [OP_ORI] = on_add_immediate,
     [OP_ADD] = on_add, [OP_ADDU] = on_add, [OP_OR] = on_add,
     [OP_SUB] = on_subtract, [OP_SUBU] = on_subtract, [OP_LUI] = on_upper,
 
@@ -257,41 +305,76 @@ static Shortcut *const SHORTCUTS[OPERATION_COUNT] = {
 
     [OP_BEQ] = on_branch, [OP_BNE] = on_branch_if_different, [OP_BLEZ] = on_branch,
     [OP_BGTZ] = on_branch, [OP_BLTZ] = on_branch, [OP_BGEZ] = on_branch, [OP_BC1F] = on_branch,
-    [OP_BC1T] = on_branch, [OP_J] = on_branch, [OP_NOP] = on_branch,
+    [OP_BC1T] = on_branch, [OP_J] = on_jump, [OP_NOP] = on_nop,
     [OP_JAL] = on_call, [OP_JR] = on_jump_register,
 
-    [OP_ADD_S] = on_float, [OP_ADD_D] = on_float, [OP_SUB_S] = on_float, [OP_SUB_D] = on_float,
-    [OP_MUL_S] = on_float, [OP_MUL_D] = on_float, [OP_DIV_S] = on_float, [OP_DIV_D] = on_float,
-    [OP_MOV_S] = on_float, [OP_MOV_D] = on_float, [OP_C_LT_S] = on_float, [OP_C_LT_D] = on_float,
-    [OP_C_LE_S] = on_float, [OP_C_LE_D] = on_float, [OP_C_EQ_S] = on_float, [OP_C_EQ_D] = on_float};
+    [OP_ADD_S] = on_single, [OP_SUB_S] = on_single, [OP_MUL_S] = on_single, [OP_DIV_S] = on_single,
+    [OP_ADD_D] = on_double, [OP_SUB_D] = on_double, [OP_MUL_D] = on_double, [OP_DIV_D] = on_double,
+    [OP_C_LT_S] = on_compare_single, [OP_C_LE_S] = on_compare_single, [OP_C_EQ_S] = on_compare_single,
+    [OP_C_LT_D] = on_compare_double, [OP_C_LE_D] = on_compare_double, [OP_C_EQ_D] = on_compare_double,
+    [OP_MOV_S] = on_move_single, [OP_MOV_D] = on_move_double};
 // clang-format on
 
 ALWAYS_INLINE void take_shortcut(Checker *checker, const Step *step) {
-    Shortcut *shortcut = SHORTCUTS[step->decoded->instruction.operation];
-    if (UNLIKELY(!shortcut || step->outcome == OUTCOME_EXCEPTION)) {
-        shortcut = follow_instruction;
+    if (UNLIKELY(step->outcome == OUTCOME_EXCEPTION)) {
+        follow_plainly(checker, step);
+    } else {
+        checker->shortcuts[step->decoded->instruction.operation](checker, step);
     }
-    shortcut(checker, step);
 }
 
-static __attribute__((noinline)) void on_delay_slot(Checker *checker, const Step *step) {
+ALWAYS_INLINE void on_delay_slot(Checker *checker, const Step *step) {
     uint32_t jump = checker->state.transfer.site;
     if (step_address(step) != jump + 4 || step->outcome == OUTCOME_EXCEPTION) {
-        observe_plainly(&checker->observer, checker->machine, step);
-        return;
+        checker->state.transfer.kind = TRANSFER_NONE;
     }
     take_shortcut(checker, step);
-    if (checker->state.transfer.site == jump) {
+    if (step_address(step) == jump + 4 && checker->state.transfer.site == jump) {
         finish_transfer(checker);
+    }
+}
+
+static __attribute__((noinline)) void observe_alertly(Checker *checker, const Step *step) {
+    CheckState *state = &checker->state;
+    bool was_alert = state->is_alert;
+    if (state->transfer.kind != TRANSFER_NONE) {
+        on_delay_slot(checker, step);
+    } else {
+        take_shortcut(checker, step);
+    }
+    if (was_alert) {
+        look_closer(checker, step);
     }
 }
 
 void observe_quickly(Observer *observer, Machine *machine, const Step *step) {
     (void)machine;
     Checker *checker = (Checker *)observer;
-    if (UNLIKELY(checker->state.transfer.kind != TRANSFER_NONE)) {
-        on_delay_slot(checker, step);
+    if (UNLIKELY(checker->state.transfer.kind | checker->state.is_alert)) {
+        observe_alertly(checker, step);
     } else {
         take_shortcut(checker, step);
     }
+}
+
+// The interpreter calls this for a step that did not trap.
+static void observe_untrapped(Observer *observer, Machine *machine, const Step *step) {
+    (void)machine;
+    Checker *checker = (Checker *)observer;
+    if (UNLIKELY(checker->state.transfer.kind | checker->state.is_alert)) {
+        observe_alertly(checker, step);
+    } else {
+        checker->shortcuts[step->decoded->instruction.operation](checker, step);
+    }
+}
+
+void choose_shortcuts(Checker *checker) {
+    for (Operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        checker->shortcuts[operation] =
+            SHORTCUTS[operation] ? SHORTCUTS[operation] : follow_plainly;
+    }
+    for (InstructionClass class = 0; class < CLASS_COUNT; class ++) {
+        checker->handlers[class] = observe_untrapped;
+    }
+    checker->observer = (Observer){.after_step = observe_quickly, .after_class = checker->handlers};
 }

@@ -10,7 +10,8 @@
 //           bnez  $t1, main       a decision by an unset value: this is a finding (uninitialized.c)
 //
 // Valgrind's Memcheck finds unset values in the same way. Marks also say which buffer a pointer
-// points to (bounds.c), and which registers a call has overwritten (calls.c).
+// points to (bounds.c), which type a number has (float_types.c), and which registers a call has
+// overwritten (calls.c). Mistakes in the flow of control need no marks: see outline.c and loops.c.
 //
 // shortcuts.c does the common cases more quickly. It adds no rule, and a test compares the two.
 
@@ -84,6 +85,13 @@ static void follow_delay_slot(Checker *checker, const Step *step) {
     }
 }
 
+void look_closer(Checker *checker, const Step *step) {
+    if (flags_at(&checker->outline, step_address(step)) & IS_SUSPECT) {
+        follow_suspect(checker, step);
+    }
+    watch_loops(checker, step);
+}
+
 void observe_plainly(Observer *observer, Machine *machine, const Step *step) {
     (void)machine;
     Checker *checker = (Checker *)observer;
@@ -92,4 +100,5 @@ void observe_plainly(Observer *observer, Machine *machine, const Step *step) {
     } else {
         follow_delay_slot(checker, step);
     }
+    look_closer(checker, step);
 }

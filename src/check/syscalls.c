@@ -17,6 +17,15 @@ static bool ignores_unset_bytes(const Checker *checker, Register number) {
            mark & MARK_UNSET && !(mark & 1);
 }
 
+// A syscall that is given a length has that among its arguments. Any other read ends at a NUL.
+static bool is_string(const Checker *checker, Access bytes) {
+    uint64_t last = 1;
+    machine_read(checker->machine, bytes.address + bytes.size - 1, 1, &last);
+    return bytes.size > 0 && last == 0 &&
+           (bytes.address != register_value(checker, REGISTER_A1) ||
+            bytes.size != register_value(checker, REGISTER_A2));
+}
+
 // The argument that points nearest below `bytes` is the one that led there.
 static bool check_syscall_address(Checker *checker, const Syscall *syscall, Access bytes,
                                   bool is_store) {
@@ -32,6 +41,10 @@ static bool check_syscall_address(Checker *checker, const Syscall *syscall, Acce
     }
     Mark mark = checker->state.marks[access.base];
     access.pointer = mark & MARK_UNSET ? 0 : complete_pointer(checker, mark, 0);
+    access.is_string = !is_store && is_string(checker, bytes);
+    if (access.is_string) {
+        check_terminated(checker, syscall->address, bytes);
+    }
     return check_address(checker, &access);
 }
 
@@ -55,6 +68,11 @@ static void follow_effect(Checker *checker, Syscall *syscall, const Effect *effe
         break;
     case EFFECT_WRITES_REGISTER:
         write_register(checker, effect->place, syscall->block, syscall->address);
+        if (effect->place == REGISTER_F0) {
+            checker->state.marks[REGISTER_F0] = HOLDS_SINGLE;
+        } else if (effect->place == REGISTER_F0 + 1) {
+            checker->state.marks[REGISTER_F0] = checker->state.marks[effect->place] = HOLDS_DOUBLE;
+        }
         break;
     default:
         break;
@@ -75,7 +93,9 @@ RegisterList check_syscall_arguments(Checker *checker, uint32_t address) {
 }
 
 void follow_syscall(Checker *checker, uint32_t address) {
+    check_service(checker, address);
     Syscall syscall = {.address = address, .arguments = check_syscall_arguments(checker, address)};
+    remember_service(checker, address);
     for (size_t i = 0; i < checker->process->effects.count; i++) {
         follow_effect(checker, &syscall, &checker->process->effects.items[i]);
     }

@@ -52,6 +52,51 @@ static const char *origins_text(Checker *checker, const Origins *origins) {
                                      count == 1 ? "was" : "were");
 }
 
+// ---- Lines that may be the cause ----
+
+static void note_move(Checker *checker, uint32_t address, const char *doubt) {
+    RegisterUse move = code_at(checker, address).registers;
+    note_line(checker, address, "move goes from right to left, so this copies %s%s into %s",
+              register_name(move.reads[0]), doubt, register_name(move.writes[0]));
+}
+
+bool note_reversed_move(Checker *checker, uint32_t site, Register number) {
+    enum { FARTHEST = 4 * 4 };
+    for (uint32_t at = site - 4; site - at <= FARTHEST; at -= 4) {
+        Decoded decoded = code_at(checker, at);
+        if (is_move(&decoded) && decoded.registers.reads[0] == number) {
+            note_move(checker, at, "");
+            return true;
+        }
+        if (decoded.class == CLASS_SYSTEM || decoded.class == CLASS_JUMP) {
+            break;
+        }
+    }
+    return false;
+}
+
+uint32_t note_unset_copy(Checker *checker, Mark mark) {
+    RegisterList origins = {0};
+    list_origins(&origins, mark & MARK_UNSET ? mark : 0);
+    for (unsigned i = 0; i < origins.count; i++) {
+        Register number = origins.items[i];
+        if (number < REGISTER_F0 && checker->state.unset_copies[number]) {
+            note_move(checker, checker->state.unset_copies[number], ", which has no value yet,");
+            return checker->state.unset_copies[number];
+        }
+    }
+    return 0;
+}
+
+void note_arguments(Checker *checker, uint32_t site) {
+    uint32_t writer = checker->state.writers[REGISTER_A0];
+    if (writer > checker->state.syscall.site && writer < site) {
+        note_line(checker, writer, "$a0 is set for it here, but $v0 is not");
+    }
+}
+
+// ---- The finding ----
+
 static void finish_with_advice(Checker *checker, const Origins *origins) {
     note_line(checker, origins->load,
               "this loads from stack or heap memory that holds no value yet");
@@ -92,13 +137,30 @@ static RegisterList unset_registers(const Checker *checker, uint32_t address,
     return unset;
 }
 
+static void note_sources(Checker *checker, const RegisterList *unset, const Origins *origins,
+                         bool is_direct) {
+    const CheckState *state = &checker->state;
+    uint32_t copy = 0;
+    for (unsigned i = 0; !copy && i < unset->count; i++) {
+        copy = note_unset_copy(checker, state->marks[unset->items[i]]);
+    }
+    for (unsigned i = 0; !is_direct && i < unset->count; i++) {
+        uint32_t writer = state->writers[unset->items[i]];
+        if (writer != origins->load && writer != copy &&
+            (i == 0 || writer != state->writers[unset->items[i - 1]])) {
+            note_line(checker, writer, "%s got its value here", register_name(unset->items[i]));
+        }
+    }
+}
+
 void check_set(Checker *checker, uint32_t address, const uint8_t *registers, const char *use) {
     const CheckState *state = &checker->state;
     const uint8_t *first = registers;
     while (*first && !(state->marks[*first] & MARK_UNSET)) {
         first++;
     }
-    if (!*first || !begin_finding(checker, FINDING_UNINITIALIZED, address)) {
+    Mark origin = state->marks[*first] & ~(Mark)MARK_UNUSABLE;
+    if (!*first || !begin_finding_about(checker, FINDING_UNINITIALIZED, address, origin)) {
         return;
     }
     RegisterList unset = unset_registers(checker, address, registers);
@@ -119,11 +181,9 @@ void check_set(Checker *checker, uint32_t address, const uint8_t *registers, con
                          registers_text(checker, &unset), unset.count == 1 ? " comes" : "s come",
                          origins_text(checker, &origins));
     }
-    for (unsigned i = 0; !is_direct && i < unset.count; i++) {
-        uint32_t writer = state->writers[unset.items[i]];
-        if (writer != origins.load && (i == 0 || writer != state->writers[unset.items[i - 1]])) {
-            note_line(checker, writer, "%s got its value here", register_name(unset.items[i]));
-        }
+    note_sources(checker, &unset, &origins, is_direct);
+    if (*first == REGISTER_V0 && code_at(checker, address).class == CLASS_SYSTEM) {
+        note_arguments(checker, address);
     }
     finish_with_advice(checker, &origins);
 }

@@ -159,8 +159,9 @@ static Mark unset_operands(const Checker *checker, const uint8_t *reads) {
     return merged;
 }
 
-// What a result points to. A pointer, plus or minus a number, points to the same thing.
-static Mark pointer_result(Checker *checker, const Instruction *instruction) {
+// What a result points to, or which type it has.
+static Mark known_result(Checker *checker, const Decoded *decoded) {
+    const Instruction *instruction = &decoded->instruction;
     Mark left = checker->state.marks[instruction->rs] & ~(Mark)MARK_CLOBBERED;
     Mark right = checker->state.marks[instruction->rt] & ~(Mark)MARK_CLOBBERED;
     switch (instruction->operation) {
@@ -173,12 +174,12 @@ static Mark pointer_result(Checker *checker, const Instruction *instruction) {
     case OP_ADD:
     case OP_ADDU:
     case OP_OR:
-        return left && right ? 0 : left | right;
+        return sum_mark(left, right);
     case OP_SUB:
     case OP_SUBU:
-        return right ? 0 : left;
+        return difference_mark(left, right);
     default:
-        return 0;
+        return float_result(checker, decoded);
     }
 }
 
@@ -250,6 +251,23 @@ static bool is_trap(Operation operation) {
     return operation >= OP_TEQ && operation <= OP_TLTIU;
 }
 
+static void follow_move(Checker *checker, const Step *step) {
+    const Instruction *move = &step->decoded->instruction;
+    const RegisterUse *use = &step->decoded->registers;
+    for (unsigned i = 0; use->writes[i]; i++) {
+        Mark mark = checker->state.marks[use->reads[i]];
+        if (move->operation == OP_MTC1) {
+            mark = mark_float_bits(mark, step->rt);
+        } else if (move->operation == OP_MFC1 && !(mark & MARK_UNSET)) {
+            mark = 0; // The program wants the bits.
+        } else if (is_move(step->decoded) && mark == never_set_register(use->reads[i]) &&
+ !checker->state.unset_copies[use->reads[i]]) {
+            checker->state.unset_copies[use->reads[i]] = move->address;
+        }
+        write_register(checker, use->writes[i], mark, move->address);
+    }
+}
+
 void follow_computation(Checker *checker, const Step *step) {
     const Instruction *instruction = &step->decoded->instruction;
     const RegisterUse *use = &step->decoded->registers;
@@ -262,12 +280,11 @@ void follow_computation(Checker *checker, const Step *step) {
     check_not_clobbered(checker, instruction->address,
                         instruction->operation == OP_INS ? inserted : use->reads);
     if (is_plain_move(instruction)) {
-        for (unsigned i = 0; use->writes[i]; i++) {
-            write_register(checker, use->writes[i], checker->state.marks[use->reads[i]],
-                           instruction->address);
-        }
+        follow_move(checker, step);
         return;
     }
+    check_address_operands(checker, step);
+    check_float_operands(checker, step->decoded);
     if (is_trap(instruction->operation)) {
         check_decision(checker, step);
     } else if (instruction->operation == OP_CTC1) {
@@ -281,7 +298,7 @@ void follow_computation(Checker *checker, const Step *step) {
     Mark origin = unset_operands(checker, use->reads);
     write_results(checker, step,
                   origin ? with_unset_bytes(origin, bytes_with_any(unset_result(checker, step)))
-                         : pointer_result(checker, instruction));
+                         : known_result(checker, step->decoded));
 }
 
 // ---- Decisions ----
@@ -290,6 +307,7 @@ void check_decision(Checker *checker, const Step *step) {
     const Instruction *instruction = &step->decoded->instruction;
     const uint8_t *reads = step->decoded->registers.reads;
     uint32_t unset = unset_bits(checker->state.marks[instruction->rs]);
+    check_address_operands(checker, step);
     switch (instruction->operation) {
     case OP_BEQ: // Two values are known to differ if the bytes that are set do.
     case OP_BNE:

@@ -117,7 +117,11 @@ static void find_writer(Debugger *debugger, Writer *writer) {
 // Of those that stop the program.
 static size_t count_findings(const Debugger *debugger) {
     const DebugTarget *target = &debugger->target;
-    return target->findings && !target->passes_findings ? target->findings->list.count : 0;
+    if (!target->findings) {
+        return 0;
+    }
+    return target->passes_findings ? checker_endless_loops(target->checker)
+                                   : target->findings->list.count;
 }
 
 static void judge_stop(Debugger *debugger, uint64_t instructions_run) {

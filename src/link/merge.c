@@ -192,7 +192,7 @@ static void add_symbol(Linker *linker, const Definition *definition) {
     uint32_t index = 0;
     if (symbol.section == SYMBOL_COMMON &&
         map_find(&linker->global_names, slice_of(symbol.name), &index)) {
-        symbol.size = linker->globals.items[index].size;
+        symbol.size = symbol.extent = linker->globals.items[index].size;
     }
     symbol.name = arena_copy_text(&image->arena, symbol.name);
     symbol.value = definition_address(definition);

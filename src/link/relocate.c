@@ -169,6 +169,16 @@ static uint32_t field_value(Linker *linker, const Patch *patch, const Fragment *
 
 // ---- Patching ----
 
+// The checker needs to know which label an address was made from. An upper half says too little.
+static void keep_reference(Object *image, const Patch *patch) {
+    RelocationType type = patch->relocation->type;
+    if (patch->definition->symbol->extent && type != RELOCATION_HIGH && type != RELOCATION_UPPER) {
+        array_push(
+            &image->references,
+            (DataReference){patch->address, definition_address(patch->definition), patch->target});
+    }
+}
+
 static void relocate_fragment(Linker *linker, const Fragment *fragment) {
     const Piece *piece = fragment->piece;
     const Section *merged = &linker->image->sections.items[fragment->image_section];
@@ -186,6 +196,7 @@ static void relocate_fragment(Linker *linker, const Fragment *fragment) {
         if (patch.definition->symbol) {
             relocation_store(patch.bytes, relocation->type, big_endian,
                              field_value(linker, &patch, fragment));
+            keep_reference(linker->image, &patch);
         } else if (section_is_code(merged) && RELOCATION_FORMS[relocation->type].size == 4) {
             write_number(patch.bytes, 4, big_endian, UNDEFINED_REFERENCE_WORD);
         }

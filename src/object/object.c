@@ -27,6 +27,7 @@ void object_free(Object *object) {
     array_free(&object->files);
     array_free(&object->libraries);
     array_free(&object->segments);
+    array_free(&object->references);
     arena_free(&object->arena);
     free(object);
 }

@@ -96,6 +96,12 @@ ProcessStatus session_run(Session *session, uint64_t budget) {
     if (session->checker && status == PROCESS_FAULTED && !had_ended) {
         checker_examine_fault(session->checker);
     }
+    if (session->checker && status == PROCESS_PAUSED && checker_endless_loops(session->checker)) {
+        SystemState *state = &session->process.state;
+        state->ending = ENDING_FINDING;
+        state->exit_status = STATUS_FAULT;
+        status = state->status = PROCESS_FAULTED;
+    }
     return status;
 }
 
@@ -104,7 +110,8 @@ void session_explain(const Session *session, Diagnostics *diagnostics) {
     if (session->lowered_at) {
         note_lowered_stack(session, diagnostics);
     }
-    if (status == PROCESS_FAULTED || status == PROCESS_LIMITED) {
+    bool is_explained = session->process.state.ending == ENDING_FINDING;
+    if ((status == PROCESS_FAULTED && !is_explained) || status == PROCESS_LIMITED) {
         process_explain(&session->process, diagnostics);
     }
     process_report_notes(&session->process, diagnostics);

@@ -7,6 +7,8 @@
 #include "hilo/check.h"
 #include "hilo/program.h"
 
+static const CheckOptions BENCH_OPTIONS = {.keeps_consequences = true};
+
 typedef struct {
     Sources sources;
     Object *image;
@@ -25,7 +27,7 @@ static inline int64_t refuse(void *context, const HostRequest *request) {
 static inline void bench_load(Bench *bench) {
     LoadOptions options = {.limits = DEFAULT_LIMITS, .host.serve = refuse};
     process_load(&bench->process, bench->machine, bench->image, &options);
-    bench->checker = checker_new(&bench->process, (CheckOptions){0}, &bench->findings);
+    bench->checker = checker_new(&bench->process, BENCH_OPTIONS, &bench->findings);
 }
 
 static inline void bench_unload(Bench *bench) {

@@ -578,7 +578,8 @@ PROGRAMS = {
                 copy_s.w $t0, $w3[2]
                 bnez $t0, main
                 bnz.v $w1, main             # uninitialized: $w1
-                st.w $w1, 32($sp)
+                ld.b $w4, 48($sp)
+                st.w $w4, 32($sp)
                 lw $t0, 36($sp)
                 bnez $t0, main              # uninitialized: $t0
         """,
@@ -675,8 +676,8 @@ def test_findings_come_in_order_with_the_output(work: Workspace) -> None:
 
 
 def test_findings_have_a_limit(work: Workspace) -> None:
-    result = work.run("main:\n" + "bnez $t0, main\n" * 300, "--check")
-    assert result.stderr.count("[uninitialized]") == 200
+    result = work.run("main:\n" + "lw $t0, -4($sp)\n" * 300, "--check")
+    assert result.stderr.count("[stack]") == 200
     assert "only the first 200" in result.stderr
 
 

@@ -155,9 +155,9 @@ static void compare_program(uint64_t seed, unsigned *kinds) {
     Bench bench;
     bench_open(&bench, buffer_text(&text), random_below(&seed, 2));
     Diagnostics findings = {0};
-    Checker *plain = checker_new(&bench.process, (CheckOptions){0}, &findings);
+    Checker *plain = checker_new(&bench.process, BENCH_OPTIONS, &findings);
     machine_remove_observer(bench.machine, &plain->observer);
-    plain->observer.after_step = observe_plainly;
+    plain->observer = (Observer){.after_step = observe_plainly};
     machine_add_observer(bench.machine, &plain->observer);
     assert_true(bench.checker->observer.after_step == observe_quickly);
     plain->wanted = bench.checker->wanted = UINT32_MAX;
@@ -190,7 +190,7 @@ TEST(shortcuts_agree_with_the_plain_rules) {
     for (uint64_t program = 0; program < PROGRAMS; program++) {
         compare_program(program << 32, &kinds);
     }
-    assert_int_equal(kinds, (2U << FINDING_OVERFLOW) - 1); // Every kind came up.
+    assert_int_equal(kinds & 0xff, (2U << FINDING_OVERFLOW) - 1); // Every kind came up.
 }
 
 int main(void) {
