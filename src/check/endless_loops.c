@@ -117,7 +117,7 @@ static bool loaded_word_varies(Checker *checker, Variation *variation, uint32_t 
     Word *word = find_word(variation, address);
     return !word || word->varies || variation->memory_varies ||
            (variation->path_varies && variation->has_stores) ||
-           (!word->is_stored && machine_peek_word(checker->machine, address) != value);
+           (!word->is_stored && machine_peek_data(checker->machine, address) != value);
 }
 
 static void follow_store(Variation *variation, uint32_t address, unsigned size, bool varies) {

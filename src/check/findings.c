@@ -117,6 +117,11 @@ bool begin_finding_about(Checker *checker, FindingKind kind, uint32_t address, u
         was_reported(checker, site, false)) {
         return false;
     }
+    // Linux's loader is not the user's work.
+    if (checker->image->dynamic.loader && address >= checker->image->dynamic.loader_address &&
+        is_built_in_code(checker, address)) {
+        return false;
+    }
     checker->current = site;
     site.address = checker->user_address = find_user_address(checker, address);
     if (was_reported(checker, site, false)) {
@@ -140,7 +145,8 @@ bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
 PRINTF_LIKE(2) static void add_finding(Checker *checker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_v(checker->findings, is_hint(checker, checker->current.kind) ? SEVERITY_NOTE : SEVERITY_WARNING,
+    report_v(checker->findings,
+             is_hint(checker, checker->current.kind) ? SEVERITY_NOTE : SEVERITY_WARNING,
              finding_name(checker->current.kind),
              image_position(checker->image, checker->user_address), format, arguments);
     va_end(arguments);
@@ -152,7 +158,8 @@ static Position innermost_position(const Checker *checker, uint32_t address) {
     const Line *found = NULL;
     for (size_t i = 0; section && i < section->expanded_lines.count; i++) {
         const Line *line = &section->expanded_lines.items[i];
-        if (section->address + line->offset <= address && (!found || line->offset > found->offset)) {
+        if (section->address + line->offset <= address &&
+            (!found || line->offset > found->offset)) {
             found = line;
         }
     }

@@ -8,7 +8,11 @@
 
 #include <stdlib.h>
 
+// Where data has addresses of its own, one address may have two labels, so none is trusted.
 const Symbol *label_holding(const Checker *checker, uint32_t address) {
+    if (checker->image->data_view) {
+        return NULL;
+    }
     const Symbol *label = image_symbol_at(checker->image, address);
     return label && address - label->value < label->extent && !is_built_in_code(checker, address)
                ? label
@@ -77,8 +81,8 @@ const Symbol *label_behind(Checker *checker, uint32_t address) {
     if (sorted->count == 0) {
         sort_references(checker);
     }
-    const DataReference *found = bsearch(&(DataReference){.target = address}, sorted->items, sorted->count,
-                                     sizeof *found, compare_targets);
+    const DataReference *found = bsearch(&(DataReference){.target = address}, sorted->items,
+                                         sorted->count, sizeof *found, compare_targets);
     while (found && found > sorted->items && found[-1].target == address) {
         found--;
     }

@@ -45,8 +45,8 @@ static void record(Checker *checker, const Step *step) {
     if (step->decoded->class == CLASS_LOAD || step->decoded->class == CLASS_STORE) {
         kept.word = step_access(checker->machine, step).address & ~3U;
         kept.takes_input = is_volatile(checker, kept.word);
-        kept.value = machine_peek_word(checker->machine, kept.word);
-        kept.next_value = machine_peek_word(checker->machine, kept.word + 4);
+        kept.value = machine_peek_data(checker->machine, kept.word);
+        kept.next_value = machine_peek_data(checker->machine, kept.word + 4);
     } else if (step->outcome == OUTCOME_SYSCALL) {
         kept.takes_input = syscall_takes_input(checker->process);
     }

@@ -237,6 +237,9 @@ static void explain_syscall(Fault *fault) {
 void process_explain(const Process *process, Diagnostics *diagnostics) {
     Machine *machine = process->machine;
     Ending ending = process->state.ending;
+    if (ending == ENDING_FINDING) {
+        return;
+    }
     bool is_jump = ending == ENDING_EXCEPTION && machine->exception.needed == MAY_EXECUTE;
     uint32_t address = is_jump ? machine->processor.last_branch : machine->processor.pc;
     Fault fault = {.process = process,
