@@ -45,7 +45,7 @@ int main(void) {
     signal(SIGUSR1, nothing), raise(SIGUSR1);
     return show("shown") < 0;
 }""", "-g")
-    assert "[stack]" not in work.hilo("run", "--check", "main").stderr
+    assert work.succeed("run", "--check", "main").stderr == ""
     shown = work.succeed("debug", "main", stdin="break puts\ncontinue\nbt\nfinish\n").stdout
     assert "#1  show at" in shown and "#2  main at" in shown and "Returned with $v0 = 6" in shown
 
