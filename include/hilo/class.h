@@ -30,8 +30,6 @@ enum { LARGEST_SUBMITTED_FILE = 8 << 20 };
 
 bool is_source_name(const char *path);
 bool may_be_source(const char *path); // Notepad saves median.s as median.s.txt.
-// The path of the file that the suite offers for .include under the same name, or NULL.
-const char *offered_include(const Suite *suite, const char *path);
 
 // ---- Students ----
 

@@ -44,6 +44,8 @@ typedef Names FolderLister(Sources *sources, const char *folder, Arena *arena);
 Suite *suite_read(Source *file, Sources *sources, FolderLister *list_folder,
                   Diagnostics *diagnostics);
 void suite_free(Suite *suite); // Takes NULL.
+// The path of the suite's file that has the same name, if it is among its `includes`; or NULL.
+const char *offered_include(const Suite *suite, const char *path);
 
 // Writes a suite that gives the same marks, but has every random input and every result of the
 // reference written out, and the text of each {file: NAME} and each pair. It names no reference.

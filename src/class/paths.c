@@ -30,15 +30,6 @@ bool is_archive_name(const char *path) {
     return ends_in(path, "zip|rar|7z|tar|gz|tgz|bz2|xz");
 }
 
-const char *offered_include(const Suite *suite, const char *path) {
-    for (size_t i = 0; i < suite->includes.count; i++) {
-        if (strcmp(base_name(suite->includes.items[i]), base_name(path)) == 0) {
-            return suite->includes.items[i];
-        }
-    }
-    return NULL;
-}
-
 // ---- Paths in a download ----
 
 size_t part_length(const char *path) {

@@ -77,6 +77,9 @@ bool run_load(Run *run) {
     session_load(session, run->program.image, &run->program.settings, run->world);
     real_host_prepare(&run->host, &session->process);
     connect_session(run);
+    if (run->report_path) {
+        machine_count_mix(session->machine);
+    }
     run->tracer = run->wants_trace ? tracer_start(run, run->trace_path) : NULL;
     return run->tracer || !run->wants_trace;
 }

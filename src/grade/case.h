@@ -64,6 +64,7 @@ typedef enum {
     VALUE_RANGE, // From the first of the `values` to the second.
     VALUE_NOT,   // Anything but the one part.
     VALUE_ONE_OF,
+    VALUE_ALL_OF, // Of two parts.
     VALUE_ANY
 } ValueKind;
 
@@ -134,7 +135,8 @@ typedef enum {
 
 typedef struct {
     const Node *node;
-    size_t number; // In `steps`, from 1. The test's own keys make a step too, whose number is 0.
+    size_t number;    // In `steps`, from 1. The test's own keys make a step too, whose number is 0.
+    const char *name; // Or NULL.
     Action action;
     const char *call;
     uint64_t time; // In nanoseconds; NO_LIMIT if it has none.
@@ -179,7 +181,7 @@ typedef struct {
     uint64_t status;    // NO_LIMIT if any will do.
     uint64_t last_time; // That its keys and steps name.
     bool is_game;       // It names a time.
-    const char *hint; // Of a test that has steps.
+    const char *hint;   // Of a test that has steps.
 
     // If its input is random: where that came from, and what was drawn.
     const struct InputSpace *space;

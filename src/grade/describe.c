@@ -88,7 +88,9 @@ static void describe_steps(Buffer *out, const Trial *trial) {
     }
     for (; step <= trial->step; step++) {
         const char *joint = NULL;
-        if (step->number) {
+        if (step->name) {
+            buffer_format(out, "step %zu (%s): ", step->number, step->name);
+        } else if (step->number) {
             buffer_format(out, "step %zu: ", step->number);
         } else {
             buffer_append_text(out, step == trial->test_case->steps.items ? "first: " : "last: ");
@@ -96,7 +98,8 @@ static void describe_steps(Buffer *out, const Trial *trial) {
         describe_action(out, step, &joint);
         for (size_t i = 0; step < trial->step && i < step->savings.count; i++) {
             const Saving *saving = &step->savings.items[i];
-            buffer_format(out, "%s %s as %s", i ? "," : "; saved", saving->place.name, saving->name);
+            buffer_format(out, "%s %s as %s", i ? "," : "; saved", saving->place.name,
+                          saving->name);
         }
         buffer_append_byte(out, '\n');
     }

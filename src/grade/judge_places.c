@@ -139,7 +139,8 @@ static double number_of(const TestValue *value, uint64_t bits) {
     if (unit_is_real(value->unit)) {
         return float_value(unit_format(value->unit), bits);
     }
-    return is_signed(value) ? sign_extend(bits, width) : (double)(bits & (UINT64_MAX >> (64 - width)));
+    return is_signed(value) ? sign_extend(bits, width)
+                            : (double)(bits & (UINT64_MAX >> (64 - width)));
 }
 
 static Likeness compare_range(const Trial *trial, const TestValue *range, Subject subject) {
@@ -178,6 +179,9 @@ static Likeness compare(const Trial *trial, const TestValue *value, Subject subj
     case VALUE_NOT:
         likeness = compare(trial, value->parts.items, subject);
         return likeness == UNREADABLE ? UNREADABLE : likeness == SAME ? DIFFERENT : SAME;
+    case VALUE_ALL_OF:
+        likeness = compare(trial, &value->parts.items[0], subject);
+        return likeness == SAME ? compare(trial, &value->parts.items[1], subject) : likeness;
     case VALUE_ONE_OF:
         for (size_t i = 0; i < value->parts.count && likeness != SAME; i++) {
             likeness = compare(trial, &value->parts.items[i], subject);
@@ -218,7 +222,8 @@ static void show_item(Buffer *out, const Trial *trial, const TestValue *list, Su
     Subject target = item;
     uint64_t bits = 0;
     read_subject(trial, item, list->unit, &bits);
-    if (inner && inner->is_pointer && follow(trial, &target) && !is_readable(trial, inner, target)) {
+    if (inner && inner->is_pointer && follow(trial, &target) &&
+        !is_readable(trial, inner, target)) {
         buffer_format(out, bits ? "0x%08" PRIx64 : "%" PRIu64, bits);
     } else if (inner && inner->kind != VALUE_ANY) {
         show(out, trial, inner, item);
@@ -255,7 +260,8 @@ static bool show_node(Buffer *out, const Trial *trial, const TestValue *list, Su
                       size_t index) {
     uint32_t size = 4 * list->node_words;
     if (memory_extent(trial->process->machine->memory, node.bits, size, MAY_READ) < size) {
-        buffer_format(out, node.bits ? "0x%08" PRIx64 ", where there is no memory" : "null", node.bits);
+        buffer_format(out, node.bits ? "0x%08" PRIx64 ", where there is no memory" : "null",
+                      node.bits);
         return false;
     }
     bool has_brackets = list->node_words > 2;
@@ -305,11 +311,12 @@ static void show_linked(Buffer *out, const Trial *trial, const TestValue *list, 
 
 static void show(Buffer *out, const Trial *trial, const TestValue *value, Subject subject) {
     uint64_t bits = 0;
-    if (value->kind == VALUE_NOT || value->kind == VALUE_ONE_OF) {
+    if (value->kind > VALUE_RANGE && value->parts.count) {
         show(out, trial, value->parts.items, subject);
     } else if (value->kind == VALUE_RANGE && read_subject(trial, subject, value->unit, &bits)) {
         show_number(out, trial, value, bits);
-    } else if ((value->is_pointer && !follow(trial, &subject)) || !is_readable(trial, value, subject)) {
+    } else if ((value->is_pointer && !follow(trial, &subject)) ||
+               !is_readable(trial, value, subject)) {
         buffer_format(out, "at 0x%08" PRIx64 ", where there is no memory", subject.bits);
     } else if (value->kind == VALUE_LINKED) {
         show_linked(out, trial, value, subject);
@@ -334,8 +341,11 @@ static bool is_right_as_a_double(const Trial *trial, const PlaceValue *entry, Su
                        float_value(FORMAT_DOUBLE, subject.bits));
 }
 
-static void show_expected(Buffer *out, const Trial *trial, const char *name, const TestValue *value) {
-    const char *verb = value->kind > VALUE_LINKED ? "to be" : value->is_pointer ? "to point to" : "=";
+static void show_expected(Buffer *out, const Trial *trial, const char *name,
+                          const TestValue *value) {
+    const char *verb = value->kind > VALUE_LINKED ? "to be"
+                       : value->is_pointer        ? "to point to"
+                                                  : "=";
     if (value->kind == VALUE_LINKED) {
         verb = value->parts.count ? "to point to the list" : "to be";
     }

@@ -11,8 +11,8 @@
 // clang-format off
 static const SuiteKey KEYS[] = {
     {"tests", MAP_SUITE, .help = "The list of tests", .holds = MAP_TEST},
-    {"name", SHARED, .help = "The name in the results"},
-    {"description", SHARED, .help = "Text for people who read the suite"},
+    {"name", SHARED | MAP_STEP, .help = "The name in the results"},
+    {"description", SHARED | MAP_STEP, .help = "Text for people who read the suite"},
     {"includes", MAP_SUITE, .help = "Files in the suite's folder that any submission may .include"},
     {"starter", MAP_SUITE, .help = "The files that students begin with"},
 

@@ -26,11 +26,14 @@ size_t draw_length(const Draw *draw, const int64_t *sample) {
 
 // Mistakes gather at the ends of a range, at zero and at equal neighbours, so those come more often
 // than chance would have them.
-static int64_t draw_value(const Draw *draw, int64_t neighbour, uint64_t *state) {
+static int64_t draw_value(const Draw *draw, const int64_t *neighbour, uint64_t *state) {
     enum { ONE_IN = 24 };
-    const int64_t telling[] = {draw->lowest, draw->highest, simplest_value(draw), neighbour};
+    const int64_t telling[] = {draw->lowest, draw->highest, simplest_value(draw)};
     uint64_t choice = next_random(state) % ONE_IN;
     uint64_t width = (uint64_t)(draw->highest - draw->lowest) + 1;
+    if (choice == COUNT_OF(telling) && neighbour) {
+        return *neighbour;
+    }
     return choice < COUNT_OF(telling) ? telling[choice]
                                       : draw->lowest + (int64_t)(next_random(state) % width);
 }
@@ -45,12 +48,12 @@ static SizedSample draw_sample(const InputSpace *space, uint64_t *state, Arena *
     SizedSample sized = {.sample = sample};
     for (size_t i = 0; i < space->draws.count; i++) {
         const Draw *draw = space->draws.items[i];
-        int64_t value = simplest_value(draw);
+        int64_t *values = sample + draw->first;
         sized.length += draw_length(draw, sample);
         for (size_t j = 0; j < draw->room; j++) {
-            value = sample[draw->first + j] = draw_value(draw, value, state);
+            values[j] = draw_value(draw, j ? &values[j - 1] : NULL, state);
             if (j < draw_length(draw, sample)) {
-                sized.magnitude += llabs(value - simplest_value(draw));
+                sized.magnitude += llabs(values[j] - simplest_value(draw));
             }
         }
     }
@@ -198,7 +201,8 @@ static const Node *write_node(Writer *writer, const Node *node, Form form, bool 
         bool is_text = form == AS_TEXT ||
                        (node->kind == NODE_MAP && find_unit(node->keys[i]->text) == UNIT_STRING);
         bool is_spread = false;
-        const Node *item = write_node(writer, node->items[i], is_text ? AS_TEXT : AS_VALUE, &is_spread);
+        const Node *item =
+            write_node(writer, node->items[i], is_text ? AS_TEXT : AS_VALUE, &is_spread);
         is_spread &= node->kind == NODE_LIST && form != AS_ARGUMENTS;
         for (size_t j = 0; j < (is_spread ? item_count(item) : 1); j++) {
             array_push(&items, is_spread ? item_at(item, j) : item);

@@ -29,7 +29,7 @@ typedef struct {
 } LabelFinder;
 
 static void need_label(LabelFinder *finder, const char *name, bool may_be_letter) {
-    if (name && *name != '$' && !has_name(&finder->seen, name)) {
+    if (name && !slice_starts_with(slice_of(name), "$arg") && !has_name(&finder->seen, name)) {
         map_set(&finder->seen, slice_of(name), 0);
         array_push(&finder->plan->labels, (NeededLabel){name, may_be_letter});
     }
@@ -79,10 +79,29 @@ static void need_step(LabelFinder *finder, const TestStep *step) {
     }
 }
 
+// Every submission would fail for want of such a label.
+static void warn_of_misspelt_names(Reader *reader, const Plan *plan) {
+    const Case *first = plan->cases.items;
+    for (size_t i = 0; plan->cases.count && first->steps.count > 1 && i < plan->labels.count; i++) {
+        const char *label = plan->labels.items[i].name;
+        Suggestion suggestion = {.misspelt = slice_of(label)};
+        for (size_t j = 0; j < first->steps.count; j++) {
+            for (size_t k = 0; k < first->steps.items[j].savings.count; k++) {
+                suggestion_offer(&suggestion, first->steps.items[j].savings.items[k].name);
+            }
+        }
+        if (suggestion.best && i >= plan->calls.count && !fixture_defines(plan, label)) {
+            report_warning(reader->diagnostics, plan->node->position,
+                           "no step saves %s, so it is taken as a label; did you mean %s?", label,
+                           suggestion.best);
+        }
+    }
+}
+
 static void find_labels(Reader *reader, Plan *plan) {
     LabelFinder finder = {plan, .passed = &reader->suite->passed_labels};
     for (size_t i = 0; i < plan->calls.count; i++) {
-        need_label(&finder, plan->calls.items[i], false);
+        array_push(&plan->labels, (NeededLabel){.name = plan->calls.items[i]});
     }
     for (size_t i = 0; i < plan->cases.count; i++) {
         for (size_t j = 0; j < plan->cases.items[i].steps.count; j++) {
@@ -150,7 +169,8 @@ static void add_cases(Reader *reader, Plan *plan, const Test *test, const Node *
                      !plan->findings.count;
     if (is_silent && !plan->call && !node_find(node, "steps")) {
         const char *result = node_find(node, "at") ? "picture" : "stdout";
-        node = node_with(reader->arena, node, "compare", node_plain(reader->arena, node, "%s", result));
+        node = node_with(reader->arena, node, "compare",
+                         node_plain(reader->arena, node, "%s", result));
         is_silent = false;
     }
     const InputSpace *space = read_input_space(reader, node);
@@ -185,4 +205,5 @@ void read_cases(Reader *reader, Plan *plan, const Test *test) {
         }
     }
     find_labels(reader, plan);
+    warn_of_misspelt_names(reader, plan);
 }

@@ -48,6 +48,23 @@ static void read_shape(Reader *reader, const Node *shape, Compared *compared) {
     }
 }
 
+// A label of the reference could be called anything, but these are far more likely to be slips.
+static void check_spelling(Reader *reader, const Node *key) {
+    Suggestion suggestion = {.misspelt = key->text};
+    suggestion_offer(&suggestion, "stdout");
+    suggestion_offer(&suggestion, "stderr");
+    const char *with_dollar = arena_format(reader->arena, "$%s", key->text.start);
+    if (slice_is(key->text, "v0") || slice_is(key->text, "v1") || slice_is(key->text, "f0")) {
+        suggestion.best = with_dollar;
+    }
+    if (suggestion.best) {
+        mistake(reader, key, "did you mean %s? For a label of this name, give its shape; %s",
+                suggestion.best, SHAPE_EXAMPLES);
+    } else if (find_word("true false", key->text) >= 0) {
+        mistake(reader, key, "compare takes a list of results, as in [$v0, stdout]");
+    }
+}
+
 static Compared read_one(Reader *reader, const TestStep *step, const Node *key, const Node *shape) {
     Compared compared = {TAKE_PLACE, key, .count = NO_LIMIT};
     int word = shape ? -1 : find_word("stdout stderr status picture", key->text); // As in `what`.
@@ -61,6 +78,7 @@ static Compared read_one(Reader *reader, const TestStep *step, const Node *key, 
     } else if (shape) {
         read_shape(reader, shape, &compared);
     } else {
+        check_spelling(reader, key);
         take_shape_of_argument(reader, step, &compared);
     }
     if (compared.what == TAKE_STATUS && step->number) {

@@ -24,6 +24,9 @@ Source *read_file_name(Reader *reader, const Node *node) {
 // The console's text is the same however an editor saved it. A program's files keep every byte.
 static const Node *contents_of(Reader *reader, const Node *node, bool is_text) {
     const Node *name = node->count == 1 ? node_find(node, "file") : NULL;
+    if (!name && node->kind == NODE_MAP && !node_find(node, "random") && !node_find(node, "pick")) {
+        mistake(reader, node, "this must be text, in quotes, or {file: NAME}");
+    }
     if (!name) {
         return node;
     }
@@ -132,9 +135,8 @@ static const Node *test_of_pair(Reader *reader, const Pairs *pairs, const char *
 static Names list_pairs(Reader *reader, Pairs *pairs, const char *name) {
     Arena *arena = reader->arena;
     pairs->folder = arena_format(arena, "%s%s", name, name[strlen(name) - 1] == '/' ? "" : "/");
-    const char *path = arena_format(arena, "%s%s",
-                                    is_absolute_path(name) ? "" : reader->suite->folder,
-                                    pairs->folder);
+    const char *path = arena_format(
+        arena, "%s%s", is_absolute_path(name) ? "" : reader->suite->folder, pairs->folder);
     Names names = {0};
     if (reader->list_folder) {
         names = reader->list_folder(reader->sources, path, arena);

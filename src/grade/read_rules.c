@@ -32,7 +32,10 @@ static void read_forbidden(Reader *reader, Rules *rules) {
     for (size_t i = 0; i < item_count(node); i++) {
         const Node *item = item_at(node, i);
         Register number = register_parse(item->text);
-        if (*item->text.start != '$') {
+        const char *with_dollar = arena_format(reader->arena, "$%s", item->text.start);
+        if (register_parse(slice_of(with_dollar)) != REGISTER_NONE) {
+            mistake(reader, item, "a register has a dollar sign, as in %s", with_dollar);
+        } else if (*item->text.start != '$') {
             read_yaml_choice(reader, item, "an instruction", every_mnemonic(reader));
         } else if (number == REGISTER_NONE) {
             mistake(reader, item, "no register is called %s", item->text.start);

@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-#define EXPECTING_KEYS "stdout stdout_matches stderr expect output_files pixels picture compare status"
+#define EXPECTING_KEYS                                                                             \
+    "stdout stdout_matches stderr expect output_files pixels picture compare status"
 
 // ---- Times ----
 
@@ -108,6 +109,7 @@ static void read_step(Reader *reader, const Plan *plan, Case *test_case, TestSte
         test_case->last_action = step - test_case->steps.items;
     }
     if (step->number) {
+        step->name = read_yaml_name(reader, node_find(step->node, "name"));
         read_yaml_lines(reader, node_find(step->node, "stdin"), &step->input);
         if (!step->call && node_find(step->node, "args")) {
             mistake(reader, node_find(step->node, "args"), "a step with 'args' needs 'call:'");
@@ -142,8 +144,9 @@ static void read_steps(Reader *reader, const Plan *plan, Case *test_case, const 
         }
     }
     if (item_count(steps) == 0 || steps->kind == NODE_SCALAR) {
-        mistake(reader, steps, "steps is a list, as in [{call: push, args: [5]}, {call: pop}]; "
-                               "the most instructions go in limits: {steps: N}");
+        mistake(reader, steps,
+                "steps is a list, as in [{call: push, args: [5]}, {call: pop}]; "
+                "the most instructions go in limits: {steps: N}");
         return;
     }
     note_names_to_be_saved(reader, steps);
@@ -183,6 +186,7 @@ Case read_case(Reader *reader, const Plan *plan, const Node *node) {
     const Node *test = reader->test;
     const Node *steps = node_find(node, "steps");
     Case test_case = {node, .input = slice_of(""), .status = NO_LIMIT};
+    size_t errors = reader->diagnostics->error_count;
     reader->test = node;
     read_yaml_lines(reader, node_find(node, "stdin"), &test_case.input);
     test_case.input_files = read_named_texts(reader, setting(reader, "input_files"));
@@ -198,7 +202,8 @@ Case read_case(Reader *reader, const Plan *plan, const Node *node) {
     } else {
         read_step(reader, plan, &test_case, add_step(reader, &test_case, node, 0));
     }
-    if (plan->call && test_case.steps.items[test_case.last_action].action != ACTION_CALL) {
+    if (plan->call && reader->diagnostics->error_count == errors &&
+        test_case.steps.items[test_case.last_action].action != ACTION_CALL) {
         mistake(reader, steps ? steps : node, "another case calls %s, but this one calls nothing",
                 plan->call);
     }

@@ -25,7 +25,9 @@ static TestValue read_as(const ValueReader *context, const Node *node, int unit)
 
 int find_unit(Slice word) {
     int unit = find_word(UNIT_KEYS, word);
-    return unit >= 0 ? unit % UNIT_COUNT : find_word("halfword halfwords", word) >= 0 ? UNIT_HALF : -1;
+    return unit >= 0                                    ? unit % UNIT_COUNT
+           : find_word("halfword halfwords", word) >= 0 ? UNIT_HALF
+                                                        : -1;
 }
 
 // ---- Numbers ----
@@ -165,7 +167,8 @@ static SymbolicValue read_item(const ValueReader *context, const Node *node, Uni
                                Buffer *written) {
     SymbolicValue item = {0};
     ValueReader nested = {context->reader, context->plan, &IN_A_LIST, context->is_expected};
-    if (node->kind == NODE_SCALAR && (unit != UNIT_WORD || !is_string(&nested, node, &(TestValue){0}))) {
+    if (node->kind == NODE_SCALAR &&
+        (unit != UNIT_WORD || !is_string(&nested, node, &(TestValue){0}))) {
         read_number_of(context, node, unit, &item);
         if (written) {
             format_scalar(written, node);
@@ -173,7 +176,8 @@ static SymbolicValue read_item(const ValueReader *context, const Node *node, Uni
         return item;
     }
     TestValue inner = read_as(&nested, node, unit == UNIT_WORD ? GUESSED_UNIT : (int)unit);
-    if (inner.kind != VALUE_ANY && (inner.is_pointer ? 4 : unit_size(inner.unit)) != unit_size(unit)) {
+    if (inner.kind != VALUE_ANY &&
+        (inner.is_pointer ? 4 : unit_size(inner.unit)) != unit_size(unit)) {
         mistake(context->reader, node, "each item of this list has %u bits, and this one has not",
                 8 * unit_size(unit));
     }
@@ -280,15 +284,17 @@ static void read_range(const ValueReader *context, const Node *map, int unit, Te
     for (size_t i = 0; i < 2; i++) {
         if (ends[i]) {
             read_number_of(context, ends[i], value->unit, &value->values.items[i]);
-            buffer_append_text(written, ends[!i] ? (i ? " to " : "from ") : (i ? "at most " : "at least "));
+            buffer_append_text(written,
+                               ends[!i] ? (i ? " to " : "from ") : (i ? "at most " : "at least "));
             format_scalar(written, ends[i]);
         }
     }
     const SymbolicValue *low = value->values.items;
     FloatFormat format = unit_format(value->unit);
     if (ends[0] && ends[1] && !low[0].label && !low[1].label &&
-        (unit_is_real(value->unit) ? float_value(format, low[0].bits) > float_value(format, low[1].bits)
-                                   : (int64_t)low[0].bits > (int64_t)low[1].bits)) {
+        (unit_is_real(value->unit)
+             ? float_value(format, low[0].bits) > float_value(format, low[1].bits)
+             : (int64_t)low[0].bits > (int64_t)low[1].bits)) {
         mistake(context->reader, map, "min is more than max, so no value could pass");
     }
 }
@@ -308,9 +314,27 @@ static void read_choices(const ValueReader *context, const Node *map, int unit, 
         TestValue part = read_as(context, excluded ? excluded : item_at(choices, i), unit);
         value->parts.items[value->parts.count++] = part;
         value->unit = part.is_pointer ? UNIT_WORD : part.unit;
-        buffer_format(written, "%s%s%s", excluded ? "anything but " : i ? " or " : "",
+        buffer_format(written, "%s%s%s",
+                      excluded ? "anything but "
+                      : i      ? " or "
+                               : "",
                       part.is_pointer ? "a pointer to " : "", part.written);
     }
+}
+
+// {min: 0, max: 9, not: 5}.
+static void read_range_with_gap(const ValueReader *context, const Node *map, int unit,
+                                TestValue *value, Buffer *written) {
+    Arena *arena = context->reader->arena;
+    TestValue range = read_as(context, node_with(arena, map, "not", NULL), unit);
+    TestValue gap =
+        read_as(context, node_pair(arena, map, "not", node_find(map, "not")), (int)range.unit);
+    value->kind = VALUE_ALL_OF;
+    value->unit = range.unit;
+    list_allocate(arena, &value->parts, 2);
+    value->parts.items[value->parts.count++] = range;
+    value->parts.items[value->parts.count++] = gap;
+    buffer_format(written, "%s and %s", range.written, gap.written);
 }
 
 // ---- Maps ----
@@ -342,6 +366,10 @@ static const Node *find_main_key(Reader *reader, const Node *map) {
 // {halves: [1, 2]} or {double: 0.1, tolerance: 0.001}; a linked list; or a condition.
 static void read_map(const ValueReader *context, const Node *map, int unit, TestValue *value,
                      Buffer *written) {
+    if (node_find(map, "not") && (node_find(map, "min") || node_find(map, "max"))) {
+        read_range_with_gap(context, map, unit, value, written);
+        return;
+    }
     const Node *key = find_main_key(context->reader, map);
     if (!key) {
         value->kind = VALUE_ANY;

@@ -42,7 +42,8 @@ static const Node *with_results(Arena *arena, const Case *test_case, const Node 
 bool complete_case(Reader *reader, Trial *trial, const Grader *grader, Case *test_case,
                    Buffer *problems) {
     size_t errors = reader->diagnostics->error_count;
-    Taker taker = {reader, (const Node **)arena_allocate(reader->arena, test_case->steps.count * sizeof(Node *))};
+    Taker taker = {reader, (const Node **)arena_allocate(reader->arena,
+                                                         test_case->steps.count * sizeof(Node *))};
     Mix mix;
     trial->mix = trial->plan->weights ? &mix : NULL;
     trial->listener = (StepListener){take_step, &taker};
@@ -52,7 +53,8 @@ bool complete_case(Reader *reader, Trial *trial, const Grader *grader, Case *tes
     if (problems->length || reader->diagnostics->error_count > errors) {
         return false;
     }
-    Case complete = read_case(reader, trial->plan, with_results(reader->arena, test_case, taker.results));
+    Case complete =
+        read_case(reader, trial->plan, with_results(reader->arena, test_case, taker.results));
     complete.space = test_case->space;
     complete.sample = test_case->sample;
     case_free(test_case);
@@ -66,8 +68,23 @@ static void report_failure(Reader *reader, const Test *test, Buffer *why) {
     report_error(reader->diagnostics, test->plan->node->position,
                  "the reference fails the test '%s', so the test or the reference is wrong",
                  test->name);
-    why->length--; // Its last newline.
-    report_note(reader->diagnostics, "%s", buffer_text(why));
+    for (const char *line = buffer_text(why); *line; line += strcspn(line, "\n") + 1) {
+        report_call(reader->diagnostics, "%.*s", (int)strcspn(line, "\n"), line);
+    }
+}
+
+// Like a submission, it may .include the suite's `includes` by name, from whatever folder it is in.
+static const char *read_reference(void *context, const char *path, bool is_include,
+                                  Buffer *contents) {
+    Reader *reader = context;
+    const char *offered = is_include ? offered_include(reader->suite, path) : NULL;
+    const char *problem = NULL;
+    const Source *file =
+        sources_open(reader->sources, offered ? offered : path, is_include, &problem);
+    if (file) {
+        buffer_append(contents, file->bytes, file->length);
+    }
+    return problem;
 }
 
 static bool assemble_reference(Reference *reference, Reader *reader, const Build *build) {
@@ -75,7 +92,9 @@ static bool assemble_reference(Reference *reference, Reader *reader, const Build
     if (attempt->build != build) {
         Notes guesses = {0};
         attempt_free(attempt);
-        reference->submission = (Submission){reader->sources, .files = build->reference};
+        reference->sources.read = read_reference;
+        reference->sources.context = reader;
+        reference->submission = (Submission){&reference->sources, .files = build->reference};
         attempt_assemble(attempt, build, &reference->submission, &guesses);
         notes_free(&guesses);
     }
@@ -103,7 +122,7 @@ static bool complete_cases(Reader *reader, Trial *trial, const Grader *grader, B
 
 static void try_reference(Reference *reference, Reader *reader, Plan *plan, Buffer *why) {
     const Attempt *attempt = &reference->attempt;
-    Trial trial = {.plan = plan, .sources = reader->sources};
+    Trial trial = {.plan = plan, .sources = &reference->sources};
     Feedback feedback = {0};
     Diagnostics errors = {0};
     if (!reference->session.machine) {
@@ -146,4 +165,5 @@ void ask_reference(Reference *reference, Reader *reader, const Test *test) {
 void reference_free(Reference *reference) {
     attempt_free(&reference->attempt);
     session_close(&reference->session);
+    sources_free(&reference->sources);
 }

@@ -10,6 +10,7 @@
 // Zeroed, it has not been assembled yet. It must stay where it is.
 typedef struct {
     Session session;
+    Sources sources;
     Submission submission;
     Attempt attempt;
     bool is_broken; // It does not assemble, and that has been reported.

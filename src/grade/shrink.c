@@ -107,6 +107,11 @@ static void simplify_number(Shrinker *shrinker, const Draw *draw, size_t index) 
         }
         next = passing + (*failing - passing) / 2;
     }
+    // A smaller failure may lie on the other side of 0. The next round goes on from there.
+    int64_t mirrored = -*failing + (*failing > 0 ? 1 : -1);
+    if (llabs(*failing) > 1 && mirrored >= draw->lowest && mirrored <= draw->highest) {
+        try_value(shrinker, index, mirrored);
+    }
 }
 
 // Some failures need two numbers to be equal, so neither can move alone.

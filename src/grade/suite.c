@@ -39,6 +39,13 @@ static void read_tests(Reader *reader, const Node *tests) {
     Reference reference = {0};
     for (size_t i = 0; i < tests->count; i++) {
         const Node *node = tests->items[i];
+        for (size_t j = 0; node->kind == NODE_MAP && j < node->count; j++) {
+            if (slice_is(node->keys[j]->text, "save")) {
+                mistake(reader, node->keys[j],
+                        "each test has a new machine, so a saved value lasts "
+                        "only for the 'steps' of one test; put 'save' in a step");
+            }
+        }
         if (!read_yaml_keys(reader, node, "a test", keys_of(reader, MAP_TEST))) {
             continue;
         }
@@ -98,7 +105,8 @@ static void read_top(Reader *reader) {
     read_tests(reader, tests);
 }
 
-Suite *suite_read(Source *file, Sources *sources, FolderLister *list_folder, Diagnostics *diagnostics) {
+Suite *suite_read(Source *file, Sources *sources, FolderLister *list_folder,
+                  Diagnostics *diagnostics) {
     Suite *suite = allocate(sizeof *suite);
     const char *slash = strrchr(file->name, '/');
     size_t folder_length = slash ? slash + 1 - file->name : 0;
@@ -120,6 +128,15 @@ Suite *suite_read(Source *file, Sources *sources, FolderLister *list_folder, Dia
     diagnostics_append(diagnostics, &own);
     diagnostics_free(&own);
     return suite;
+}
+
+const char *offered_include(const Suite *suite, const char *path) {
+    for (size_t i = 0; i < suite->includes.count; i++) {
+        if (strcmp(base_name(suite->includes.items[i]), base_name(path)) == 0) {
+            return suite->includes.items[i];
+        }
+    }
+    return NULL;
 }
 
 void suite_free(Suite *suite) {

@@ -8,6 +8,7 @@
 // come as far. By then it must have printed, written and asked for exactly the same. Otherwise it
 // is dropped, and the fault stands.
 
+#include "hilo/mix.h"
 #include "session/past.h"
 
 #define TEXTBOOK_STACK_POINTER 0x7ffffffcU
@@ -61,6 +62,9 @@ bool session_lower_stack(Session *session, const Settings *settings, bool (*is_c
     Session first = *session;
     session_open(session, first.engine);
     session_load_lower(session, &first.process, settings, playback_host(&playback));
+    if (machine_mix(first.machine)) {
+        machine_count_mix(session->machine);
+    }
     if (!session_catch_up(session, first.machine, is_cancelled) ||
         !record_positions_agree(&playback.now, &end)) {
         session_close(session);

@@ -45,6 +45,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Suite *suite = suite_read(file, &sources, NULL, &diagnostics);
     require(suite || diagnostics.error_count, "a suite is not refused without a reason");
     if (suite) {
+        Buffer written = {0};
+        suite_write(&written, suite, true);
+        buffer_free(&written);
         mark_sample(suite, size);
     }
     suite_free(suite);

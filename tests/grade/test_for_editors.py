@@ -40,6 +40,8 @@ def test_every_example_and_stored_suite_fits_the_schema(work: Workspace) -> None
     ("tests: [{timing: {fowarding: off}}]", "fowarding"),
     ("tests: [{fault: {knd: trap}}]", "knd"),
     ("tests: [{findings: [{lines: 3}]}]", "lines"),
+    ("tests: [{steps: [{cal: f}]}]", "cal"),
+    ("tests: [{cases: [{steps: [{status: 1}]}]}]", "status"),
     ("tests: [{whitespace: colapse}]", "colapse")])
 def test_the_schema_and_the_reader_refuse_the_same_slip(work: Workspace, suite: str,
                                                         slip: str) -> None:

@@ -64,6 +64,50 @@ def test_mistakes(work: Workspace, suite: str, line: int, words: str) -> None:
     assert not (work.folder / "marks.csv").exists()
 
 
+SLIPS = [
+    ("steps: 1000", "limits: {steps: N}"),
+    ("call: f, steps: [{call: f}]", "put 'call' in one of them"),
+    ("steps: [{call: f, args: [p]}, {call: f, save: {p: $v0}}]", "p has no value yet"),
+    ("steps: [{call: f, save: {$v0: p}}]", "the name comes first"),
+    ("steps: [{call: f}, {call: f, args: [$v0]}]", "a register is not a value"),
+    ("call: f, save: {p: $v0}", "put 'save' in a step"),
+    ('expect: {"0(4($v0)": 1}', "not a place"),
+    ('expect: {"0(v0)": 1}', "did you mean $v0?"),
+    ("call: f, args: [1], expect: {$arg2: 1}", "there is no $arg2"),
+    ("expect: {$v0: {min: 5, max: 1}}", "no value could pass"),
+    ("call: f, args: [{not: 1}]", "not for input"),
+    ("call: f, args: [{linked: [[1, 2], 3]}]", "the same number of words"),
+    ("call: f, compare: $v0", "nothing to compare with"),
+    ("reference: add.s, compare: stdot", "did you mean stdout?"),
+    ("reference: add.s, call: f, args: [{random: [1, 5]}]", "say which results"),
+    ("repeat: 5", "every run would be the same"),
+    ("stdin: {random: [5, 1]}", "the least comes first"),
+    ("stdin: {random: [1, 5], count: n}", "a name from 'let'"),
+    ("stdin: {random: [1, 5], count: 100000}, repeat: 10000", "past its limit"),
+    ("expect: {$v0: {random: [1, 5]}}", "only input can be random"),
+    ("stdin: {fil: 1.in}", "{file: NAME}"),
+    ("stdout: {file: 1.out}", "cannot read 1.out"),
+    ("pairs: nowhere", "no folder nowhere"),
+    ("keys: {100: w}", "such as 250ms"),
+    ("steps: [{at: 2s}, {at: 1s}]", "earlier than the step before"),
+    ("call: f, at: 1s", "for a whole program"),
+    ("require: recursive", "did you mean recursion?"),
+    ("require: sll, forbid: sll", "both required and forbidden"),
+    ("forbid: t0", "as in $t0"),
+    ("weights: {loads: 2}", "did you mean load?"),
+    ("weights: {li: 2}", "pseudoinstruction"),
+]
+
+
+def test_mistakes_in_steps_random_input_and_rules(work: Workspace) -> None:
+    work.write("add.s", ADD)
+    work.write("suite.yaml", "tests:\n" + "".join(f"  - {{{test}}}\n" for test, _ in SLIPS))
+    found = json.loads(work.hilo("test", "suite.yaml", "--list").stdout)["mistakes"]
+    assert [each["line"] for each in found] == list(range(2, len(SLIPS) + 2))
+    for each, (_, words) in zip(found, SLIPS):
+        assert words in each["message"]
+
+
 def test_all_mistakes_come_at_once_and_each_once(work: Workspace) -> None:
     work.write("suite.yaml", "check: 3\ntests:\n  - {a: 1}\n  - {b: 2}\n")
     assert work.hilo("test", "suite.yaml").stderr.count("suite.yaml:") == 3
