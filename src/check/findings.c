@@ -138,16 +138,7 @@ bool begin_finding_about(Checker *checker, FindingKind kind, uint32_t address, u
     return is_new;
 }
 
-// Linux's loader runs before the user's code, and answers for itself.
-static bool is_in_loader(const Checker *checker, uint32_t address) {
-    return checker->image->dynamic.loader && address >= checker->image->dynamic.loader_address &&
-           is_built_in_code(checker, address);
-}
-
 bool begin_finding(Checker *checker, FindingKind kind, uint32_t address) {
-    if (is_in_loader(checker, address)) {
-        return false;
-    }
     return begin_finding_about(checker, kind, address, 0);
 }
 
