@@ -213,6 +213,9 @@ static void follow_stray_return(Checker *checker, uint32_t target) {
         return;
     }
     check_jump_in(checker, call, false);
+    if (writer.instruction.operation == OP_JAL && writer.instruction.immediate == target) {
+        check_return_runs_on(checker, target); // A call of the very next line was not recorded.
+    }
     if (writer.class == CLASS_LOAD) { // With $sp wrong, $ra came from the wrong place.
         check_stack_pointer(checker, call);
     }

@@ -34,7 +34,8 @@ static void report_unterminated(Checker *checker, uint32_t site, const Symbol *l
         !begin_finding_about(checker, FINDING_UNTERMINATED, site, label->value)) {
         return;
     }
-    describe_finding(checker, "%s reads the string %s, which has no NUL at its end, and runs on into %s",
+    describe_finding(checker,
+                     "%s reads the string %s, which has no NUL at its end, and runs on into %s",
                      subject_text(checker), label->name, next->name);
     Position declared = image_position(checker->image, last);
     report_note_at(checker->findings, declared, "%s ends here, after %s", label->name,
@@ -77,10 +78,12 @@ static bool is_later_row(const Checker *checker, const Symbol *label, const Symb
 
 // A label may also mark the end of what comes before it, and -4($t0) may be an array's length.
 static bool is_meant_before(Checker *checker, const Symbol *label, const MemoryAccess *access) {
-    bool is_element = label->contents == CONTENTS_SPACE || access->bytes.size == element_size(label);
+    bool is_element =
+        label->contents == CONTENTS_SPACE || access->bytes.size == element_size(label);
     uint32_t base = access->bytes.address - code_at(checker, access->site).instruction.immediate;
     return !is_element || is_scalar(label) || has_other_label(checker, label) ||
-           base == label->value || label_behind(checker, label->value) != label;
+           base == label->value ||
+           (label->type == SYMBOL_BUFFER && label_behind(checker, label->value) != label);
 }
 
 static bool is_meant(Checker *checker, const Symbol *label, const MemoryAccess *access) {
@@ -130,7 +133,8 @@ static uint32_t find_loop_test(const Checker *checker, uint32_t site) {
         }
         for (uint32_t at = top; always_jumps(&back) && at < bottom; at += 4) {
             Decoded test = code_at(checker, at);
-            if (test.class == CLASS_BRANCH && !always_jumps(&test) && test.instruction.immediate > bottom) {
+            if (test.class == CLASS_BRANCH && !always_jumps(&test) &&
+                test.instruction.immediate > bottom) {
                 return at;
             }
         }
@@ -149,7 +153,8 @@ void note_loop_test(Checker *checker) {
 static const char *overrun_advice(Checker *checker, const Symbol *label, Access bytes) {
     unsigned size = element_size(label);
     if (bytes.address - label->value < label->extent && bytes.size > size) {
-        return "use a load or store of the data's own size: lb and sb for bytes, lw and sw for words";
+        return "use a load or store of the data's own size: lb and sb for bytes, lw and sw for "
+               "words";
     }
     if (size == 1 || label->extent == size) {
         return "stop sooner, or reserve more room with .space, which counts bytes";
@@ -177,8 +182,8 @@ void check_overrun(Checker *checker, const Symbol *label, const MemoryAccess *ac
     if (!begin_finding_about(checker, FINDING_OVERRUN, access->site, label->value)) {
         return;
     }
-    describe_finding(checker, "%s at %s%+d%s, %s", access_text(checker, access), label->name, offset,
-                     base_text(checker, access),
+    describe_finding(checker, "%s at %s%+d%s, %s", access_text(checker, access), label->name,
+                     offset, base_text(checker, access),
                      offset < 0 ? arena_format(&checker->words, "before %s begins", label->name)
                                 : arena_format(&checker->words, "but %s has only %s", label->name,
                                                bytes_text(checker, label->extent)));

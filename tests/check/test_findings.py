@@ -626,7 +626,8 @@ PRODUCTS = """
         """
 
 
-def check(work: Workspace, source: str, *options: str) -> None:
+def check(work: Workspace, source: str, *options: str) -> str:
+    """Returns the messages."""
     expected = [(match[1], number, match[2].split())
                 for number, line in enumerate(source.splitlines(), 1)
                 if (match := re.search(r"# ([a-z-]+): (.*)", line))]
@@ -639,6 +640,7 @@ def check(work: Workspace, source: str, *options: str) -> None:
         assert all(word in found["message"] for word in words), found["message"]
         assert found["message"] in result.stderr
     assert result.status == (125 if expected else 0), result.stderr
+    return result.stderr
 
 
 @pytest.mark.parametrize("options", [(), ("--dialect", "mars"), ("--big-endian",)], ids=" ".join)
@@ -681,6 +683,17 @@ def test_findings_have_a_limit(work: Workspace) -> None:
     assert "only the first 200" in result.stderr
 
 
+MANUAL_DATA = """
+        .data
+marks:  .word 1, 2, 3
+count:  .word 3
+open:   .ascii "a"
+text:   .asciiz "b"
+rate:   .float 2.5
+buffer: .space 8
+"""
+
+
 def test_the_examples_of_the_manual(work: Workspace) -> None:
     """Each row of a table has the code of `main`, any procedures, and the finding."""
     rows = re.findall(r"^\| [^|]* \| (`.*`) \| (?:`([a-z-]+)`|Nothing) \|$",
@@ -689,7 +702,7 @@ def test_the_examples_of_the_manual(work: Workspace) -> None:
     for code, kind in rows:
         lines = code.replace("`", "").replace("<br>", "\n")
         source = "main: " + re.sub(r"^f:|\Z", lambda end: f"\ndone: {EXIT}\n{end[0]}", lines,
-                                   count=1, flags=re.M) + "\n.data\nbuffer: .space 8\n"
+                                   count=1, flags=re.M) + MANUAL_DATA
         result = work.run(source, "--check=overflow", "--report", "report.json")
         report = work.read_json("report.json")
         assert [found["kind"] for found in report["findings"]] == ([kind] if kind else []), source

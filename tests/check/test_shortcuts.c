@@ -38,6 +38,19 @@ static const char *const PIECES[] = {
     "mtc1 A, $f0\n mtc1 B, $f1",
     "add.s $f4, $f2, $f0",
     "mov.d $f20, $f0",
+    "mov.s $f2, $f4",
+    "l.s $f2, rate",
+    "l.d $f0, exact\n mul.d $f2, $f0, $f0",
+    "cvt.s.w $f4, $f2",
+    "c.le.d $f0, $f2",
+    "la A, marks\n lw B, 8(A)",
+    "la A, marks\n la B, buffer\n subu B, B, A\n addu A, A, B",
+    "la A, marks\n la B, rate\n subu A, A, B",
+    "li A, 4\n sw B, marks(A)",
+    "la A, rate",
+    "move $zero, A",
+    "la $a0, open\n li $v0, 4\n syscall",
+    "j L",
     "c.lt.s $f2, $f4\n bc1t L",
     "ext A, B, 4, 8",
     "ins A, B, 8, 8",
@@ -81,11 +94,18 @@ static void add_procedure(Buffer *text, uint64_t *seed, unsigned number) {
     if (random_below(seed, 16)) {
         buffer_append_text(text, "lw $ra, 20($sp)\n");
     }
-    buffer_format(text, "addiu $sp, $sp, %d\n jr $ra\n nop\n", random_below(seed, 16) ? 24 : 20);
+    if (random_below(seed, 32) == 0) {
+        buffer_format(text, "stuck%u: bnez $sp, stuck%u\n nop\n", number, number);
+    }
+    buffer_format(text, "addiu $sp, $sp, %d\n", random_below(seed, 16) ? 24 : 20);
+    buffer_append_text(text, random_below(seed, 16) ? "jr $ra\n nop\n" : "");
 }
 
 static void write_program(Buffer *text, uint64_t *seed) {
-    buffer_format(text, ".set %s\n.data\nbuffer: .space 8\n.word 0, 0\n.text\n",
+    buffer_format(text,
+                  ".set %s\n.data\nbuffer: .space 8\n.word 0, 0\n"
+                  "marks: .word 1, 2\nrate: .float 2.5\nexact: .double 0.1\n"
+                  "open: .ascii \"a\"\ntext: .asciiz \"b\"\n.text\n",
                   random_below(seed, 2) ? "noreorder" : "reorder");
     buffer_append_text(text,
                        "main: li $a0, 8\n li $v0, 9\n syscall\n move $s7, $v0\n"
@@ -132,6 +152,10 @@ static const char *difference(Checker *quick, Checker *plain) {
     if (!same_usage(a->usage, b->usage) || quick->calls.count != plain->calls.count ||
         a->transfer.kind != b->transfer.kind) {
         return "the shadow stack";
+    }
+    if (a->is_alert != b->is_alert || a->loop.next_look != b->loop.next_look ||
+        quick->round.count != plain->round.count) {
+        return "the watch on loops";
     }
     if (quick->findings->list.count != plain->findings->list.count) {
         return "the number of findings";
@@ -190,7 +214,7 @@ TEST(shortcuts_agree_with_the_plain_rules) {
     for (uint64_t program = 0; program < PROGRAMS; program++) {
         compare_program(program << 32, &kinds);
     }
-    assert_int_equal(kinds & 0xff, (2U << FINDING_OVERFLOW) - 1); // Every kind came up.
+    assert_int_equal(kinds, (1U << FINDING_KIND_COUNT) - 1); // Every kind came up.
 }
 
 int main(void) {
