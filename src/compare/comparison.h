@@ -101,7 +101,7 @@ Experiment experiment_on(const Inquiry *inquiry, uint64_t distance);
 // Gives the operand in one field a value of its own, even if it is $zero or the other's register.
 void experiment_set_operand(Experiment *experiment, Operand field, uint32_t value);
 bool experiment_run(Inquiry *inquiry, const Experiment *experiment); // Leaves the bench as it ends.
-bool experiment_shows(Inquiry *inquiry, const Experiment *experiment, const Symptom *symptom);
+bool experiment_shows(Inquiry *inquiry, const Experiment *changed, const Symptom *symptom);
 
 // ---- hazards.c, values.c and paths.c: the causes ----
 

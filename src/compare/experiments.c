@@ -58,6 +58,19 @@ static Access access_of(const Inquiry *inquiry, const Experiment *experiment) {
     return step_access(inquiry->process->machine, &step);
 }
 
+// Such a CPU does not trap on a misaligned address either. It ignores the low bits.
+static Experiment aligned(const Inquiry *inquiry, Experiment experiment) {
+    Access access = access_of(inquiry, &experiment);
+    Operation operation = operation_of(experiment.word);
+    bool takes_any =
+        operation == OP_LWL || operation == OP_LWR || operation == OP_SWL || operation == OP_SWR;
+    if (access.size && !takes_any && access.address % access.size != 0) {
+        uint32_t base = experiment.registers[operand_value(OPERAND_RS, experiment.word)];
+        experiment_set_operand(&experiment, OPERAND_RS, base - access.address % access.size);
+    }
+    return experiment;
+}
+
 bool experiment_run(Inquiry *inquiry, const Experiment *experiment) {
     const Machine *real = inquiry->process->machine;
     if (!inquiry->bench) {
@@ -91,7 +104,9 @@ static bool stored_the_same(Inquiry *inquiry, const Experiment *experiment, cons
            value == write->value;
 }
 
-bool experiment_shows(Inquiry *inquiry, const Experiment *experiment, const Symptom *symptom) {
+bool experiment_shows(Inquiry *inquiry, const Experiment *changed, const Symptom *symptom) {
+    Experiment fitted = aligned(inquiry, *changed);
+    const Experiment *experiment = &fitted;
     if (!experiment_run(inquiry, experiment)) {
         return false;
     }

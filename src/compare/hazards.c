@@ -16,6 +16,7 @@ typedef struct {
     Experiment plain;
     Operand field; // OPERAND_RS or OPERAND_RT; or OPERAND_NONE, for the register wherever it is.
     Register number;
+    unsigned back; // For an old value: how many instructions before it the writer is.
 } Suspect;
 
 static const char *distance_text(unsigned distance) {
@@ -71,59 +72,72 @@ static const char *operand_text(const Suspect *suspect) {
 
 // ---- An old value ----
 
-static const char *missing_part(const Suspect *suspect, unsigned back) {
+static const char *missing_part(const Suspect *suspect) {
+    unsigned back = suspect->back;
     const PastStep *writer = step_before(suspect, back);
+    bool is_load = writer->decoded.class == CLASS_LOAD;
     if (suspect->number == REGISTER_HI || suspect->number == REGISTER_LO) {
         return "the CPU must stall until that result is ready";
     }
-    if (writer->decoded.class == CLASS_LOAD && back == 1) {
+    if (operation_has_delay_slot(step_before(suspect, 0)->decoded.instruction.operation)) {
+        return "forwarding to a branch or jump is missing, or a stall before it";
+    }
+    if (is_load && back == 1) {
         return "the stall after a load is missing, or the forwarding after that stall";
+    }
+    // A stall after the load puts one more stage between the two.
+    bool had_stall =
+        is_load && strchr((const char *)step_before(suspect, back - 1)->decoded.registers.reads,
+                          suspect->number);
+    if (back + had_stall >= 3) {
+        return "forwarding is missing: the register file must give a value in the same cycle as it "
+               "is written";
     }
     if (find_writer(suspect->inquiry, suspect->symptom->distance, suspect->number, back) ==
         back + 1) {
         return "forwarding is missing, or it takes the older of two results and not the newer";
     }
-    if (operation_has_delay_slot(step_before(suspect, 0)->decoded.instruction.operation)) {
-        return "forwarding to a branch or jump is missing, or a stall before it";
-    }
-    return back < 3 ? "forwarding is missing"
-                    : "forwarding is missing: the register file must give a value in the same "
-                      "cycle as it is written";
+    return "forwarding is missing";
 }
 
 static bool blame_old_value(const Suspect *suspect) {
-    Inquiry *inquiry = suspect->inquiry;
-    uint64_t distance = suspect->symptom->distance;
-    for (unsigned back = 0; (back = find_writer(inquiry, distance, suspect->number, back));) {
-        const PastStep *writer = step_before(suspect, back);
-        uint32_t old = writer->before[place_in_writes(writer, suspect->number)];
-        if (explains(suspect, old)) {
-            note_cause(inquiry, writer,
-                       "%s. The CPU acted as if %s still held %08x, as it did before this %s, %s",
-                       missing_part(suspect, back), operand_text(suspect), old, mnemonic_of(writer),
-                       distance_text(back));
-            return true;
-        }
-        uint32_t address = writer->rs + writer->decoded.instruction.immediate;
-        if (writer->decoded.class == CLASS_LOAD && explains(suspect, address)) {
-            note_cause(inquiry, writer,
-                       "%s. The CPU acted as if %s held %08x, which is the address of this %s, "
-                       "%s, and not what it loads",
-                       back == 1 ? "the stall after a load is missing"
-                                 : "forwarding takes a load's ALU result",
-                       operand_text(suspect), address, mnemonic_of(writer), distance_text(back));
-            return true;
-        }
+    unsigned back = suspect->back;
+    const PastStep *writer = step_before(suspect, back);
+    int place = writer ? place_in_writes(writer, suspect->number) : -1;
+    if (place < 0) {
+        return false;
     }
-    return false;
+    if (explains(suspect, writer->before[place])) {
+        note_cause(suspect->inquiry, writer,
+                   "%s. The CPU acted as if %s still held %08x, as it did before this %s, %s",
+                   missing_part(suspect), operand_text(suspect), writer->before[place],
+                   mnemonic_of(writer), distance_text(back));
+        return true;
+    }
+    uint32_t address = writer->rs + writer->decoded.instruction.immediate;
+    if (writer->decoded.class != CLASS_LOAD || !explains(suspect, address)) {
+        return false;
+    }
+    note_cause(suspect->inquiry, writer,
+               "%s. The CPU acted as if %s held %08x, which is the address of this %s, %s, and not "
+               "what it loads",
+               back == 1 ? "the stall after a load is missing"
+                         : "forwarding takes a load's ALU result",
+               operand_text(suspect), address, mnemonic_of(writer), distance_text(back));
+    return true;
 }
 
 // ---- A value that was not meant for it ----
 
-// What an instruction that writes to $zero computed. False if the step is not one.
+// What an instruction that writes to $zero, or to no register, computed. False if the step is not
+// one.
 static bool find_lost_result(const Suspect *suspect, unsigned back, uint32_t *result) {
     const PastStep *step = step_before(suspect, back);
     Operand target = INSTRUCTION_FORMS[step->decoded.instruction.operation].writes[0];
+    if (step->decoded.class == CLASS_STORE) {
+        *result = step->rs + step->decoded.instruction.immediate; // What its ALU worked out.
+        return true;
+    }
     if (step->decoded.registers.writes[0] || (target != OPERAND_RD && target != OPERAND_RT)) {
         return false;
     }
@@ -224,8 +238,13 @@ static void blame_all_operands(Inquiry *inquiry, const Symptom *symptom) {
 }
 
 void blame_hazards(Inquiry *inquiry, const Symptom *symptom) {
-    Suspect suspect = {inquiry, symptom, experiment_on(inquiry, symptom->distance), 0, 0};
-    if (!question_operands(suspect, blame_old_value) && !question_operands(suspect, blame_zero) &&
+    Suspect suspect = {inquiry, symptom, .plain = experiment_on(inquiry, symptom->distance)};
+    for (suspect.back = 1; suspect.back <= FARTHEST; suspect.back++) {
+        if (question_operands(suspect, blame_old_value)) {
+            return;
+        }
+    }
+    if (!question_operands(suspect, blame_zero) &&
         !question_operands(suspect, blame_other_result)) {
         blame_all_operands(inquiry, symptom);
     }

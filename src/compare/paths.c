@@ -156,6 +156,22 @@ static bool returns_to_path(Inquiry *inquiry, Sequence *sequence) {
     return false;
 }
 
+// Whether the log has already shown a flush, after a branch of the same class.
+static bool has_flushed(const Inquiry *inquiry, const PastStep *branch, const Record *record) {
+    const PastStep *step = NULL;
+    uint32_t distance = record->address - address_of(branch);
+    for (uint64_t back = doubtful_steps(inquiry->comparison);
+         (step = past_step(inquiry->comparison, back)); back++) {
+        uint32_t word = machine_word(inquiry->process->machine, address_of(step) + distance);
+        if (step != branch && was_taken(step) && step->decoded.class == branch->decoded.class &&
+            step->decoded.instruction.immediate != address_of(step) + distance &&
+            would_be_logged(inquiry, operation_of(word), word, record_stores(record))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void blame_flush(Inquiry *inquiry, const PastStep *branch) {
     bool may_have_slots =
         !inquiry->process->machine->delay_slots && branch->outcome != OUTCOME_RESUME;
@@ -304,19 +320,24 @@ void blame_path(Inquiry *inquiry, Sequence *sequence) {
                    "on a bubble that writes nothing");
         return;
     }
+    // Over a short gap, a branch that is not taken leaves the same log as one with no flush.
     const PastStep *branch = branch_before(comparison, &record);
     bool lacks_flush = branch && returns_to_path(inquiry, sequence);
-    if (lacks_flush) {
+    if (lacks_flush && !has_flushed(inquiry, branch, &record)) {
         blame_flush(inquiry, branch);
-    }
-    // Over a short gap, a branch that is not taken leaves the same log.
-    bool is_settled = lacks_flush && (branch->decoded.class != CLASS_BRANCH ||
-                                      branch->decoded.instruction.immediate - record.address > 12);
-    if (is_settled || inquiry->cause_count > lacks_flush || blame_branches(inquiry, &record) ||
-        lacks_flush) {
+        if (branch->decoded.class == CLASS_BRANCH &&
+            branch->decoded.instruction.immediate - record.address <= 8) {
+            uint64_t distance = (past_step(comparison, 0) - branch + STEPS_KEPT) % STEPS_KEPT;
+            blame_hazards(inquiry, &(Symptom){distance, .kind = SAW_OTHER_TURN});
+        }
         return;
     }
-    if (comparison->has_ended) {
+    if (inquiry->cause_count > 0 || blame_branches(inquiry, &record)) {
+        return;
+    }
+    if (lacks_flush) {
+        blame_flush(inquiry, branch);
+    } else if (comparison->has_ended) {
         blame_overrun(inquiry, &record);
     } else {
         blame_lost_write(inquiry, &record);

@@ -275,15 +275,18 @@ static void report_missing(Inquiry *inquiry, Sequence *sequence) {
     }
 }
 
-// A store that should have been flushed leaves the registers right until a load finds it.
-static bool has_stray_store(const Comparison *comparison) {
-    const Sequence *stores = &comparison->stores;
-    return !comparison->differing->holds_stores && stores->has_record &&
-           comparison->differing->has_record &&
-           stores->cursor.line < comparison->differing->cursor.line &&
-           past_step(comparison, 0)->decoded.class == CLASS_LOAD &&
-           comparison->differing->cursor.record.address == comparison->expected.address &&
-           branch_before(comparison, &stores->cursor.record);
+// An instruction that should have been flushed may be waiting in the other sequence, and be the
+// cause of this difference. A register is written a stage or two after a later instruction stores.
+static bool has_stray_record(const Inquiry *inquiry) {
+    Comparison *comparison = inquiry->comparison;
+    const Sequence *differing = comparison->differing;
+    const Sequence *other = other_than(comparison, differing);
+    const Processor *processor = &inquiry->process->machine->processor;
+    return other->has_record && differing->has_record &&
+           other->cursor.line < differing->cursor.line + (differing->holds_stores ? 3 : 0) &&
+           differing->cursor.record.address == comparison->expected.address &&
+           branch_before(comparison, &other->cursor.record) &&
+           !leads_to(inquiry, processor->pc, &other->cursor.record);
 }
 
 void report_difference(Comparison *comparison, Diagnostics *diagnostics) {
@@ -293,8 +296,8 @@ void report_difference(Comparison *comparison, Diagnostics *diagnostics) {
     const Record *record = &sequence->cursor.record;
     if (comparison->has_ended) {
         report_extra(&inquiry, sequence);
-    } else if (has_stray_store(comparison)) {
-        report_extra(&inquiry, &comparison->stores);
+    } else if (has_stray_record(&inquiry)) {
+        report_extra(&inquiry, other_than(comparison, sequence));
     } else if (!sequence->has_record) {
         report_missing(&inquiry, sequence);
     } else if (record->address == comparison->expected.address &&

@@ -189,6 +189,48 @@ static void blame_link(const Case *it) {
     }
 }
 
+// ---- Coprocessor 0 ----
+
+static void blame_cause(const Case *it, uint32_t right, uint32_t wrong) {
+    enum { CODE = 0x7c };
+    if ((right ^ wrong) & CODE && !(wrong & CODE) && wrong & CAUSE_INTERRUPTS) {
+        note_cause(it->inquiry, NULL,
+                   "the CPU took an interrupt, and hilo did not. Say where with --interrupt-at");
+    } else if ((right ^ wrong) & CODE) {
+        note_cause(it->inquiry, NULL, "the exception's code, in bits 6 to 2, should be %u, not %u",
+                   (right & CODE) >> 2, (wrong & CODE) >> 2);
+    } else if ((right ^ wrong) >> 31) {
+        note_cause(it->inquiry, NULL,
+                   "bit 31, BD, must say whether the exception came in a delay slot");
+    } else if ((right ^ wrong) & CAUSE_INTERRUPTS) {
+        note_cause(it->inquiry, NULL,
+                   "other interrupts are waiting on the CPU than in hilo, in bits 15 to 8. Check "
+                   "the board's lines; and a timer counts instructions here, not cycles");
+    }
+}
+
+static void blame_coprocessor(const Case *it) {
+    uint32_t right = it->step->after[0];
+    uint32_t wrong = it->symptom->write.value;
+    unsigned number = it->step->decoded.instruction.rd;
+    if (it->operation != OP_MFC0) {
+        return;
+    }
+    if (number == CP0_CAUSE) {
+        blame_cause(it, right, wrong);
+    } else if (number == CP0_EPC) {
+        note_cause(it->inquiry, NULL,
+                   "EPC must be the address of the instruction that did not finish, or of its "
+                   "branch if it is in a delay slot");
+    } else if (number == CP0_STATUS) {
+        note_cause(it->inquiry, NULL, "%s",
+                   (right ^ wrong) == STATUS_EXCEPTION_LEVEL
+                       ? "an exception must set bit 1, EXL, and eret must clear it"
+                       : "the CPU has other bits in Status. A board's file can give its reset "
+                         "value and its status_writable");
+    }
+}
+
 // ---- Memory ----
 
 static bool was_stored(const Inquiry *inquiry, uint32_t address) {
@@ -286,6 +328,7 @@ void blame_value(Inquiry *inquiry, const Symptom *symptom) {
     if (symptom->kind == SAW_WRITE) {
         blame_immediate(&it);
         blame_link(&it);
+        blame_coprocessor(&it);
     }
     blame_hazards(inquiry, symptom);
     if (symptom->kind == SAW_WRITE) {

@@ -44,6 +44,7 @@ typedef struct {
     uint32_t data[WINDOW_WORDS];
     uint32_t vector, handler[HANDLER_WORDS]; // The vector is 0 unless there are exceptions.
 
+    Operation wanted; // For the pattern that is being tried.
     Machine *machine;
     Knowledge known;
 } Generator;

@@ -20,8 +20,31 @@ static bool place_any(Generator *generator, const Operations *operations) {
            place_word(generator, word);
 }
 
-static bool try_plain(Generator *generator) {
-    return place_any(generator, &generator->plain);
+// Left alone, values shrink to zeros and small numbers, and then a wrong operand or a wrong
+// operation often gives the right result.
+static bool is_dull(const Generator *generator, uint32_t word, const uint32_t *before) {
+    Operation operation = operation_of(word);
+    Instruction instruction = instruction_decode(word, 0);
+    Register target = instruction_registers(operation, word).writes[0];
+    bool is_test = strncmp(INSTRUCTION_FORMS[operation].mnemonic, "slt", 3) == 0;
+    if (INSTRUCTION_FORMS[operation].class == CLASS_STORE) {
+        return before[instruction.rt] <= UINT8_MAX;
+    }
+    if (target == REGISTER_ZERO || target >= REGISTER_F0) {
+        return false;
+    }
+    uint32_t result = value_in(generator, target);
+    return result == before[target] ||
+           (is_test ? (int32_t)(before[instruction.rs] | before[instruction.rt]) >= 0
+                    : result <= 1);
+}
+
+static bool place_lively(Generator *generator) {
+    uint32_t before[REGISTER_F0];
+    memcpy(before, generator->machine->processor.registers, sizeof before);
+    const Slot *slot = &generator->slots[least(next_slot(generator), generator->limit)];
+    return place_any(generator, &(Operations){&generator->wanted, 1, 1}) &&
+           (!is_dull(generator, slot->word, before) || one_in(generator, 6));
 }
 
 // For a CPU that has nothing else.
@@ -41,9 +64,15 @@ static bool keep_trying(Generator *generator, bool (*pattern)(Generator *generat
     return false;
 }
 
+// The instruction is chosen before its operands, so that one that is hard to fit is not made rare.
 static bool place_plain(Generator *generator) {
-    return keep_trying(generator, try_plain) ||
-           (!generator->plain.count && keep_trying(generator, try_branch_to_next));
+    for (int i = 0; generator->plain.count && i < TRIES; i++) {
+        generator->wanted = any_of(generator, &generator->plain);
+        if (keep_trying(generator, place_lively)) {
+            return true;
+        }
+    }
+    return !generator->plain.count && keep_trying(generator, try_branch_to_next);
 }
 
 static bool place_some(Generator *generator, uint32_t most) {
@@ -264,17 +293,17 @@ bool write_more(Generator *generator) {
     uint32_t choice = random_below(generator, 100);
     bool has_transfers = generator->transfers.count > 0;
     bool is_written = false;
-    if (choice < 7) {
+    if (choice < 9) {
         is_written = keep_trying(generator, write_edge_value);
-    } else if (choice < 9) {
+    } else if (choice < 11) {
         is_written = attempt(generator, write_new_register);
-    } else if (choice < 15) {
+    } else if (choice < 16) {
         is_written = keep_trying(generator, write_access);
-    } else if (choice < 32) {
+    } else if (choice < 30) {
         is_written = has_transfers && keep_trying(generator, write_skip);
-    } else if (choice < 36) {
+    } else if (choice < 33) {
         is_written = has_transfers && keep_trying(generator, write_detour);
-    } else if (choice < 38) {
+    } else if (choice < 35) {
         is_written = has_transfers && keep_trying(generator, write_loop);
     }
     for (int i = 0; !is_written && i < TRIES; i++) {
@@ -283,17 +312,13 @@ bool write_more(Generator *generator) {
     return is_written && is_at_frontier(generator);
 }
 
-static bool store_a_word(Generator *generator) {
-    Operation store = OP_SW;
-    return place_any(generator, &(Operations){&store, 1, 1});
-}
-
 void write_opening(Generator *generator) {
     for (int i = 0; i < POOL_SIZE; i++) {
         keep_trying(generator, write_edge_value);
     }
     for (int i = 0; generator->options->uses[OP_SW] && i < POOL_SIZE; i++) {
-        keep_trying(generator, store_a_word);
+        generator->wanted = OP_SW;
+        keep_trying(generator, place_lively);
     }
 }
 
@@ -301,7 +326,8 @@ void write_opening(Generator *generator) {
 static bool place_steady(Generator *generator) {
     const Slot *slot = &generator->slots[next_slot(generator)];
     uint64_t steps = generator->machine->processor.instructions;
-    if (!try_plain(generator) || generator->machine->processor.instructions != steps + 1) {
+    if (!place_any(generator, &generator->plain) ||
+        generator->machine->processor.instructions != steps + 1) {
         return false;
     }
     RegisterUse use = instruction_registers(operation_of(slot->word), slot->word);

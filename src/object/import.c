@@ -316,6 +316,23 @@ static Form find_form(Importer *importer) {
                                                                                   : FORM_NONE;
 }
 
+// Tools pad an image with zeros, often to more than the memory that the program needs. The first of
+// them may be a delay slot.
+static void drop_padding(Section *section) {
+    enum { MOST_ZEROS_KEPT = 16 * 4 };
+    uint32_t size = section->size;
+    while (size > 0 && section->bytes.bytes[size - 1] == 0) {
+        size--;
+    }
+    if (section->size - size <= MOST_ZEROS_KEPT) {
+        return;
+    }
+    section->bytes.length = section->size = align_up(size, 4) + 4;
+    while (section->lines.count && array_last(&section->lines)->offset >= section->size) {
+        section->lines.count--;
+    }
+}
+
 bool is_memory_image(Source *file) {
     return find_form(&(Importer){.file = file, .line = 1}) != FORM_NONE;
 }
@@ -341,6 +358,8 @@ Object *memory_image_read(Source *file, SectionKind kind, bool big_endian,
                                         : read_words(&importer, 16);
     if (!is_read) {
         object_free(object);
+        return NULL;
     }
-    return is_read ? object : NULL;
+    drop_padding(importer.section);
+    return object;
 }

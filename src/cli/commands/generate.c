@@ -59,7 +59,6 @@ static int generate_main(int argc, char **argv) {
     GenerateOptions options = {.seed = 1, .length = USUAL_LENGTH};
     Settings settings = default_settings();
     Names lists = {0};
-    const char *output = NULL;
     CommandLine line = {.command = &GENERATE_COMMAND, .operands_are_text = true};
     add_option(&line, "instructions", "LIST", "Use only these (" USUAL_INSTRUCTIONS ")",
                .list = &lists);
@@ -71,12 +70,10 @@ static int generate_main(int argc, char **argv) {
     add_setting(&line, &settings, "board");
     add_setting(&line, &settings, "delay-slots");
     add_setting(&line, &settings, "big-endian");
-    add_option(&line, "output", "FILE", "Write to FILE, not to standard output", 'o',
-               .text = &output, .output = OUTPUT_RESULTS);
     command_line_parse(&line, argc, argv);
     if (line.operands.count || line.program_arguments.count) {
         usage_error(&GENERATE_COMMAND, "it takes only options. Write a list of instructions with "
-                                       "commas and no spaces, and name a file with -o");
+                                       "commas and no spaces");
     }
     if (options.length == 0 || options.length > LONGEST_GENERATED) {
         usage_error(&GENERATE_COMMAND, "--length takes a number from 1 to %d", LONGEST_GENERATED);
@@ -97,8 +94,7 @@ static int generate_main(int argc, char **argv) {
     write_heading(&out, &options, &settings);
     is_done = is_done && generate_program(&out, &options, &diagnostics);
     show_diagnostics(&diagnostics, &sources);
-    is_done = is_done && claims_still_hold() &&
-              (output ? save_file(output, &out, OUTPUT_RESULTS) : print_buffer(&out));
+    is_done = is_done && print_buffer(&out);
     buffer_free(&out);
     sources_free(&sources);
     array_free(&lists);
@@ -110,7 +106,6 @@ const Command GENERATE_COMMAND = {
     .name = "generate",
     .operands = "",
     .summary = "Write a random program that tests your own CPU",
-    .example =
-        "hilo generate --board textbook --instructions addu,ori,lw,sw,beq --seed 7 -o test.s",
+    .example = "hilo generate --board textbook --instructions addu,ori,lw,sw,beq --seed 7 > test.s",
     .main = generate_main,
 };
