@@ -161,6 +161,7 @@ $(WINDOWS_SOURCES:%.c=$(BUILD)/%.tidy): $(BUILD)/%.tidy: %.c $(filter %.h,$(C_FI
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(C_SOURCES) $(WINDOWS_SOURCES))
 	@clang-format --dry-run --Werror $(C_FILES)
 	flake8 --max-line-length 100 tests
+	verilator --lint-only -Wall --timing examples/cpu/testbench.v examples/cpu/cpu.v
 	shellcheck .ci/run $(wildcard $(PACKAGING)/*.sh $(PACKAGING)/*/*.sh $(PACKAGING)/*.bash tests/*/*.sh)
 
 format: | $(SETUP)

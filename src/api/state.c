@@ -105,7 +105,9 @@ bool hilo_read_word(hilo_simulator *simulator, uint32_t address, uint32_t *word)
     if (!require_memory(simulator, address, 4)) {
         return false;
     }
-    *word = machine_word(simulator->session.machine, address);
+    uint64_t value = 0;
+    machine_read(simulator->session.machine, address, 4, &value);
+    *word = value;
     return true;
 }
 

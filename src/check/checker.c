@@ -19,6 +19,9 @@ static uint32_t find_stack_top(const Checker *checker) {
 
 // What the loader and the startup routine hand to the program.
 static RegisterSet registers_at_start(const Checker *checker) {
+    if (checker->image->board) {
+        return UINT32_MAX; // A reset gives each of them a value.
+    }
     RegisterSet set = register_bit(REGISTER_ZERO) | register_bit(REGISTER_GP) |
                       register_bit(REGISTER_SP) | register_bit(REGISTER_FP) |
                       register_bit(REGISTER_RA);
@@ -75,6 +78,9 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
     checker->shadow.fresh =
         (FreshMemory){.stack = {process->stack_start, state->stack_pointer},
                       .heap = {process->state.heap_end, process->state.heap_end}};
+    if (process->image->board) {
+        checker->shadow.fresh.stack.end = process->stack_start;
+    }
 
     make_outline(checker);
     find_allocators(checker);

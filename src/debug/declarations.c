@@ -28,9 +28,15 @@ static Slice take_word(Slice *line) {
     return word;
 }
 
+static const Object *space_of(const Scope *scope, const Symbol *label) {
+    bool is_code =
+        label->section >= 0 && section_is_code(&scope->image->sections.items[label->section]);
+    return is_code ? scope->image : image_data(scope->image);
+}
+
 // By the first directive after the label, on the line that made its first byte.
 static ElementType find_directive(const Scope *scope, const Symbol *label, Slice *operands) {
-    Position position = image_position(scope->image, label->value);
+    Position position = image_position(space_of(scope, label), label->value);
     if (!position.file) {
         return ELEMENT_UNKNOWN;
     }
@@ -106,8 +112,8 @@ static uint64_t end_of_label(const Object *image, const Symbol *label) {
 // The image does not tell a line's data from the padding that aligns what comes next. But a plain
 // list has no more elements than words. Returns 0 for any other line.
 static uint32_t most_elements(const Scope *scope, const Symbol *label, uint32_t last_byte) {
-    Position first = image_position(scope->image, label->value);
-    Position last = image_position(scope->image, last_byte);
+    Position first = image_position(space_of(scope, label), label->value);
+    Position last = image_position(space_of(scope, label), last_byte);
     Slice operands = {0};
     if (first.file == last.file && first.line == last.line) {
         find_directive(scope, label, &operands);

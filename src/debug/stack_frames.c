@@ -67,8 +67,8 @@ static bool is_save(Debugger *debugger, const StackFrame *frame, StackStore stor
         return false;
     }
     return store.address >= frame->bottom &&
-           store.address < (uint64_t)frame->top + ARGUMENT_SLOTS &&
-           machine_word(debugger->machine, store.address) == store.value;
+           store.address < (uint64_t)frame->top + ARGUMENT_SLOTS && store.address % 4 == 0 &&
+           machine_peek_data(debugger->machine, store.address) == store.value;
 }
 
 static void add_saved_registers(Debugger *debugger, StackFrame *frame, const Activation *call) {

@@ -204,7 +204,7 @@ static void show_number(Buffer *out, const Trial *trial, const TestValue *value,
     }
     if (unit_is_real(value->unit)) {
         format_float(out, FLOATS_LIKE_JAVA, unit_format(value->unit), bits);
-    } else if (is_address && image_format_address(out, trial->image, bits)) {
+    } else if (is_address && image_format_address(out, image_data(trial->image), bits)) {
         return;
     } else if (*style == '\'' && bits <= UINT8_MAX) {
         quote_character(out, (char)bits);

@@ -7,8 +7,9 @@ HOMEBREW_PACKAGES := pkgconf libpng jansson libyaml pcre2 readline libzip
 PYTEST_PACKAGES := python3-pytest python3-pytest-xdist
 TEST_PACKAGES := $(PYTEST_PACKAGES) libcmocka-dev binutils-mipsel-linux-gnu gcc-mipsel-linux-gnu \
                  g++-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel \
-                 zsh time neovim python3-jsonschema python3-yaml
-LINT_PACKAGES := clang clang-format clang-tidy mingw-w64-x86-64-dev flake8 shellcheck gcovr
+                 zsh time neovim python3-jsonschema python3-yaml iverilog
+LINT_PACKAGES := clang clang-format clang-tidy mingw-w64-x86-64-dev flake8 shellcheck gcovr \
+                 verilator
 
 PAGE_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev \
                  $(if $(shell command -v npm),,nodejs npm)

@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 
 const FOLDER = "examples";
 const SWITCHES = ["delay-slots", "big-endian", "bare", "writable-text", "check"];
-const WITH_VALUES = ["dialect", "entry", "text-base", "data-base", "bitmap"].concat(
+const WITH_VALUES = ["board", "dialect", "entry", "text-base", "data-base", "bitmap"].concat(
     ["forwarding", "branch-stage", "predictor", "btb", "return-stack", "latency"],
     ["icache", "dcache", "l2", "l2-latency", "memory-latency", "banks"],
 );

@@ -121,12 +121,14 @@ static json_t *describe_instruction(Adapter *adapter, uint32_t address) {
     json_t *description = json_object();
     uint64_t word = 0;
     put_address(description, "address", address);
-    if (!machine_read(process->machine, address, 4, &word)) {
+    if (!machine_read(process->machine, address, 4, &word) &&
+        !image_section_at(process->image, address)) {
         put_text(description, "instruction", "(no memory)");
         put_text(description, "presentationHint", "invalid");
         return description;
     }
     Buffer text = {0};
+    word = machine_word(process->machine, address);
     format_instruction(&text, process->image, word, address);
     put_buffer(description, "instruction", &text);
     json_object_set_new(description, "instructionBytes", json_sprintf("%08x", (uint32_t)word));

@@ -63,7 +63,8 @@ static bool holds_string(Machine *machine, Place array) {
 static void format_array(Buffer *out, Adapter *adapter, Place array, char format) {
     enum { MOST_SHOWN = 8 };
     Machine *machine = adapter_process(adapter)->machine;
-    const Symbol *label = image_symbol_at(adapter_process(adapter)->image, array.number);
+    const Symbol *label =
+        image_symbol_at(image_data(adapter_process(adapter)->image), array.number);
     bool may_be_text = type_size(array.type) == 1 || (label && label->type == SYMBOL_BUFFER);
     if (!format && may_be_text && holds_string(machine, array)) {
         format_string_at(out, machine, array.number);

@@ -7,6 +7,7 @@
 //             0x00400038  ac290000  sw $t1, 0($at)
 
 #include "cli/debugger/shell_parts.h"
+#include "hilo/trace.h"
 
 void say_where(Shell *shell, uint32_t address) {
     Position position = debugger_position(shell->debugger, address);
@@ -44,10 +45,12 @@ void show_instruction(Shell *shell, uint32_t address) {
     uint64_t word = 0;
     say(shell, "     ");
     say_styled(shell, "1;32", address == shell_pc(shell) ? "=>" : "  ");
-    if (!machine_read(process->machine, address, 4, &word)) {
+    if (!machine_read(process->machine, address, 4, &word) &&
+        !image_section_at(process->image, address)) {
         say(shell, " 0x%08x  (there is no memory here)\n", address);
         return;
     }
+    word = traced_word(process, address);
     say(shell, " 0x%08x  %08x  ", address, (uint32_t)word);
     format_instruction(shell->out, process->image, word, address);
     say(shell, "\n");

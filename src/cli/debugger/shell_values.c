@@ -155,7 +155,7 @@ static ValueType unit_type(const Examination *examination) {
 static void begin_row(Shell *shell, uint32_t address) {
     enum { WIDTH = 25 };
     size_t start = shell->out->length;
-    format_address(shell->out, shell_process(shell)->image, address);
+    format_address(shell->out, image_data(shell_process(shell)->image), address);
     say(shell, ":");
     column_end(shell->out, start, WIDTH);
 }

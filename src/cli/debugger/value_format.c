@@ -75,7 +75,7 @@ static void format_naturally(Buffer *out, const Debugger *debugger, TypedValue v
     } else if (number > -SMALL && number < SMALL) {
         buffer_append_decimal(out, number);
     } else if (memory_permissions(machine_of(debugger)->memory, number)) {
-        format_address(out, image_of(debugger), number);
+        format_address(out, image_data(image_of(debugger)), number);
     } else {
         buffer_format(out, "%lld (0x%08x)", (long long)number, (uint32_t)number);
     }
@@ -129,7 +129,7 @@ void format_place(Buffer *out, const Debugger *debugger, Place place) {
     if (place.type != TYPE_INT) {
         buffer_format(out, "(%s *)", type_name(place.type));
     }
-    const Object *image = image_of(debugger);
+    const Object *image = image_data(image_of(debugger));
     const Symbol *symbol = image_symbol_at(image, place.number);
     if (!symbol) {
         buffer_format(out, "0x%08x", place.number);
@@ -199,10 +199,13 @@ void format_register(Buffer *out, Debugger *debugger, Place place) {
     place_read(machine_of(debugger), place, &value);
     buffer_format(out, "%-5s 0x%08x  ", place_name(place), (uint32_t)value.bits);
     const Object *image = image_of(debugger);
+    // On a board, nearly any small number is some label's address.
+    bool is_number = !value.bits || (image->board && value.bits <= UINT16_MAX &&
+                                     place_among(slice_of(place_name(place)), "$pc|$ra") < 0);
     if (place.type == TYPE_FLOAT) {
         format_real(out, value);
         format_register_pair(out, debugger, place);
-    } else if (!value.bits || !image_format_address(out, image, value.bits)) {
+    } else if (is_number || !image_format_address(out, image, value.bits)) {
         buffer_append_decimal(out, value_integer(value));
     }
 }

@@ -121,6 +121,8 @@ void board_attach(Process *process) {
 
 static void board_load(Process *process, const LoadOptions *options) {
     (void)options;
+    // The program may put its stack anywhere, so no address is known to be in it.
+    process->stack_start = STACK_END + PAGE_BYTES;
     board_attach(process);
     load_memories(process);
     reset_devices(process);

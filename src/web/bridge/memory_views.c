@@ -21,8 +21,8 @@ void describe_instruction(Workbench *workbench, uint32_t address) {
     json_place(json, "place", debugger_position(workbench->debugger, address));
 }
 
-static const char *label_at(const Workbench *workbench, uint32_t address) {
-    const Symbol *symbol = image_symbol_at(workbench->project->image, address);
+static const char *label_at(const Object *image, uint32_t address) {
+    const Symbol *symbol = image_symbol_at(image, address);
     return symbol && symbol->value == address ? symbol->name : NULL;
 }
 
@@ -35,7 +35,7 @@ EXPORT("text") const char *page_text(Workbench *workbench, uint32_t address, uin
         }
         json_open(json, NULL, '{');
         describe_instruction(workbench, address);
-        json_text(json, "label", label_at(workbench, address));
+        json_text(json, "label", label_at(workbench->project->image, address));
         Position position = debugger_position(workbench->debugger, address);
         if (position.file &&
             debugger_line_extent(workbench->debugger, address).address == address) {
@@ -83,7 +83,7 @@ static void describe_labels(Workbench *workbench, uint32_t address) {
     Buffer *json = &workbench->answer;
     json_open(json, "labels", '[');
     for (uint32_t offset = 0; offset < 4; offset++) {
-        const char *name = label_at(workbench, address + offset);
+        const char *name = label_at(image_data(workbench->project->image), address + offset);
         if (name) {
             json_open(json, NULL, '{');
             json_text(json, "name", name);
