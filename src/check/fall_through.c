@@ -95,9 +95,7 @@ static bool may_be_meant_as_call(Checker *checker, uint32_t jump, uint32_t targe
     const CodeFacts *facts = facts_at(&checker->outline, target);
     uint32_t dead = find_dead_code(checker, jump);
     if (!facts) {
-        const Symbol *routine = image_symbol_at(checker->image, target);
-        return dead && is_built_in_code(checker, target) && routine &&
-               place_among(slice_of(routine->name), "exit|_exit|abort") < 0;
+        return false;
     }
     if (facts->flags & IS_CALLED) {
         return may_return(checker, target);
@@ -194,8 +192,9 @@ static void check_running_on(Checker *checker, uint32_t next, uint32_t branch) {
                          name);
     } else {
         describe_finding(checker,
-                         flags & IS_PROCEDURE ? "%s runs on into the procedure %s, without calling it"
-                                              : "%s runs on into %s, and never returns",
+                         flags & IS_PROCEDURE
+                             ? "%s runs on into the procedure %s, without calling it"
+                             : "%s runs on into %s, and never returns",
                          name, name_text(checker, next));
     }
     if (branch) {
@@ -267,7 +266,7 @@ static void report_jump(Checker *checker, uint32_t jump) {
 static void follow_jump_in(Checker *checker, const Instruction *jump) {
     const CodeFacts *target = facts_at(&checker->outline, jump->immediate);
     Activation *call = checker->calls.count ? array_last(&checker->calls) : NULL;
-    if ((!target || target->flags & IS_CALLED) && find_dead_code(checker, jump->address)) {
+    if (target->flags & IS_CALLED && find_dead_code(checker, jump->address)) {
         report_jump(checker, jump->address);
     } else if (call && call->procedure != jump->immediate) {
         call->jump_in = jump->address;

@@ -27,10 +27,19 @@ static bool is_text_in_pieces(const Checker *checker, const Symbol *next) {
     return lacks_nul(checker, next) && count_references(checker, next, true) == 0;
 }
 
+// `dear: .ascii "Dear "` may stand before a buffer, so that one syscall prints both.
+static bool has_been_filled(const Checker *checker, const Symbol *label) {
+    const Section *section = &checker->image->sections.items[label->section];
+    uint32_t offset = label->value - section->address;
+    uint8_t first = offset < section->bytes.length ? section->bytes.bytes[offset] : 0;
+    return byte_at(checker, label->value) != first;
+}
+
 static void report_unterminated(Checker *checker, uint32_t site, const Symbol *label) {
     const Symbol *next = next_data_label(checker, label);
     uint32_t last = label->value + label->extent - 1;
     if (!next || is_text_in_pieces(checker, next) ||
+        (lacks_nul(checker, label) && has_been_filled(checker, next)) ||
         !begin_finding_about(checker, FINDING_UNTERMINATED, site, label->value)) {
         return;
     }
@@ -76,6 +85,29 @@ static bool is_later_row(const Checker *checker, const Symbol *label, const Symb
            count_references(checker, reached, true) == 0;
 }
 
+// An array's last element may have a label of its own, for a loop to compare its pointer with.
+static bool is_last_element(const Checker *checker, const Symbol *label, const Symbol *reached) {
+    enum { FARTHEST = 32 * 4 };
+    const DataReferences *references = &checker->image->references;
+    if (!reached || reached->contents != label->contents || !is_scalar(reached)) {
+        return false;
+    }
+    for (size_t i = 0; i < references->count; i++) {
+        uint32_t site = references->items[i].site;
+        if (references->items[i].label != reached->value) {
+            continue;
+        }
+        Decoded la = code_at(checker, site);
+        for (uint32_t at = site + 4; la.class == CLASS_ALU && at < site + FARTHEST; at += 4) {
+            Decoded user = code_at(checker, at);
+            if (lists_register(user.registers.reads, la.registers.writes[0])) {
+                return user.class != CLASS_LOAD && user.class != CLASS_STORE;
+            }
+        }
+    }
+    return false;
+}
+
 // A label may also mark the end of what comes before it, and -4($t0) may be an array's length.
 static bool is_meant_before(Checker *checker, const Symbol *label, const MemoryAccess *access) {
     bool is_element =
@@ -100,7 +132,7 @@ static bool is_meant(Checker *checker, const Symbol *label, const MemoryAccess *
     if (is_scalar(label)) {
         return !access->is_store || !reached || reached->contents != CONTENTS_TEXT;
     }
-    return is_later_row(checker, label, reached);
+    return is_later_row(checker, label, reached) || is_last_element(checker, label, reached);
 }
 
 // Whether some register counts up or down between these addresses.

@@ -76,19 +76,16 @@ OVERRUNS = {
                 jal strcpy                  # overrun: strcpy 3
                 {EXIT}
         """,
-    "right: a block that grows in place, by a tail call": f"""
-        main:   li $a0, 0
-                li $a1, 2
-                jal realloc
-                move $a0, $v0
-                jal grow
-                sw $zero, 4($v0)
-                move $a0, $v0
-                jal free
-                {EXIT}
-        grow:   li $a1, 8
-                la $t9, realloc
-                jr $t9
+    "right: the last element has a label, to compare with": """
+                .data
+        first:  .word 1, 2
+        last:   .word 3
+                .text
+        main:   la $t0, first
+                la $t1, last
+        next:   lw $t2, 0($t0)
+                addi $t0, $t0, 4
+                ble $t0, $t1, next
         """,
     "right: rows, fields, ends and distances": """
                 .data
@@ -140,6 +137,18 @@ STRINGS = {
         main:   la $a0, open
                 jal strlen                  # unterminated: strlen open
                 {EXIT}
+        """,
+    "right: a prefix for a buffer": f"""
+                .data
+        dear:   .ascii "Dear "
+        name:   .space 8
+                .text
+        main:   la $a0, name
+                li $a1, 8
+                li $v0, 8
+                syscall
+                la $a0, dear
+                {SHOW}
         """,
     "right: pieces, letters, and a length": f"""
                 .data
@@ -460,6 +469,22 @@ def test_findings(work: Workspace, name: str) -> None:
     messages = check(work, PROGRAMS[name], "--check")
     for number, line in enumerate(PROGRAMS[name].splitlines(), 1):
         assert not line.endswith("# note") or f"program.s:{number}: note" in messages, messages
+
+
+def test_a_block_may_grow_in_place_by_a_tail_call(work: Workspace) -> None:
+    source = f"""
+        main:   li $a0, 2
+                jal malloc
+                move $a0, $v0
+                jal grow
+                sw $zero, 4($v0)
+                sb $zero, 8($v0)            # overrun: 8
+                {EXIT}
+        grow:   li $a1, 8
+                lw $t9, %call16(realloc)($gp)
+                jr $t9
+        """
+    check(work, source, "--check", "--dialect", "gnu")
 
 
 @pytest.mark.parametrize("loop", [
