@@ -4,6 +4,7 @@
 #define HILO_CROSS_REFERENCE_H
 
 #include "hilo/asm.h"
+#include "hilo/isa.h"
 
 // ---- Words ----
 
@@ -33,6 +34,9 @@ typedef Array(Lexeme) Lexemes;
 // a macro, the false arm of an .if, and a line with a mistake. A newline or a NUL must follow
 // `text`.
 void scan_text(Slice text, Lexemes *lexemes);
+
+// The register that QtMips's `t0` or mipsy's `$T0` would mean, or REGISTER_NONE.
+Register register_loosely_named(Slice name);
 
 // ---- Definitions ----
 

@@ -22,11 +22,15 @@ Register register_without_dollar(Slice name) {
     return number < REGISTER_HI ? number : REGISTER_NONE;
 }
 
-Register register_spelt_otherwise(Assembler *assembler, const Token *name) {
+Register register_loosely_named(Slice name) {
     char lower[MAX_KEYWORD];
+    return name.start[0] == '$' ? register_parse(lower_case(name, lower))
+                                : register_without_dollar(name);
+}
+
+Register register_spelt_otherwise(Assembler *assembler, const Token *name) {
     bool has_dollar = name->text.start[0] == '$';
-    Register number = has_dollar ? register_parse(lower_case(name->text, lower))
-                                 : register_without_dollar(name->text);
+    Register number = register_loosely_named(name->text);
     if (number == REGISTER_NONE || assembler->syntax->refuses_extensions ||
         is_defined_here(assembler, name->text)) {
         return REGISTER_NONE;

@@ -70,11 +70,18 @@ static void format_real_entry(Buffer *out, Operation operation) {
 }
 
 bool reference_has_entry(Slice mnemonic) {
-    Mnemonics *mnemonics = mnemonics_new();
-    // The table also expands a few directives.
-    bool has_entry = mnemonic_named(mnemonics, mnemonic) && mnemonic.start[0] != '.';
+    Mnemonics *mnemonics = mnemonics_without_gnu();
+    bool has_entry = mnemonic_named(mnemonics, mnemonic) != NULL;
     mnemonics_free(mnemonics);
     return has_entry;
+}
+
+bool reference_is_extension(Slice mnemonic) {
+    Mnemonics *mnemonics = mnemonics_without_gnu();
+    const Mnemonic *found = mnemonic_named(mnemonics, mnemonic);
+    bool is_extension = found && found->is_extension;
+    mnemonics_free(mnemonics);
+    return is_extension;
 }
 
 bool reference_format_entry(Buffer *out, Slice mnemonic) {

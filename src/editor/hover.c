@@ -224,6 +224,8 @@ static void describe_word(Buffer *out, const Scope *scope, const Lexeme *word) {
         describe_register(out, register_parse(word->text));
     } else if (word->kind == LEXEME_NAME && find_library_member(name, false)) {
         buffer_format(out, "%s is a routine of the built-in library\n", name);
+    } else if (word->kind == LEXEME_NAME && register_loosely_named(word->text) != REGISTER_NONE) {
+        describe_register(out, register_loosely_named(word->text));
     }
 }
 

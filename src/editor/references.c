@@ -198,7 +198,7 @@ static bool check_old_name(const Scope *scope, const Lexeme *word, Buffer *probl
                       word->text.start);
     }
     bool is_macro = target.definition && target.definition->kind == DEFINES_MACRO;
-    if (is_macro && is_reserved_word(word->text)) {
+    if (is_macro && !is_free_for_programs(word->text)) {
         return refuse(problem, "%.*s is also an instruction; rename it by hand", length,
                       word->text.start);
     }
@@ -233,7 +233,7 @@ static bool check_new_name(const char *name, Buffer *problem) {
                       "digit",
                       name);
     }
-    if (is_reserved_word(slice_of(name))) {
+    if (!is_free_for_programs(slice_of(name))) {
         return refuse(problem, "%s is the name of an instruction", name);
     }
     if (is_entry_name(slice_of(name))) {

@@ -60,6 +60,14 @@ const DirectiveHelp *help_for_directive(Slice word) {
     return directive;
 }
 
+bool is_free_for_programs(Slice word) {
+    Arena arena = {0};
+    bool is_free =
+        !is_reserved_word(word) || reference_is_extension(slice_of(in_lower_case(&arena, word)));
+    arena_free(&arena);
+    return is_free;
+}
+
 bool is_reserved_word(Slice word) {
     Arena arena = {0};
     bool is_reserved =

@@ -136,7 +136,8 @@ Target nearest_target(const Scope *scope, const Lexeme *lexeme);
 
 void describe_syscall(Buffer *out, const Object *image, uint32_t address);
 const char *register_summary(Register number);
-bool is_reserved_word(Slice word);                   // An instruction or a directive, in any case.
+bool is_reserved_word(Slice word);     // An instruction or a directive, in any case.
+bool is_free_for_programs(Slice word); // It is neither, or only mipsy or Saturn has it.
 const DirectiveHelp *help_for_directive(Slice word); // Or NULL.
 const char *in_lower_case(Arena *arena, Slice word);
 

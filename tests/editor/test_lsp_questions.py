@@ -234,3 +234,13 @@ def test_the_outline_lists_what_the_file_defines(work: Workspace, files: dict[st
             ("main.s:6 values", 13), ("main.s:7 text", 13), ("main.s:10 main", 12),
             ("main.s:13 loop", 12)]
         assert symbols[5]["range"]["end"]["line"] == 11
+
+
+def test_words_of_other_simulators_leave_a_programs_names_alone(work: Workspace) -> None:
+    text = ".macro push (%r)\n.end_macro\nmain: begin\npush (t0)\nli a0, 1\nj stop\nstop: end\n"
+    with editing(work, {"a.s": text}) as client:
+        assert "$a0" in client.hover("a.s", "li |a0")
+        assert "Drop the stack frame" in client.hover("a.s", "stop: |end")
+        for marked, name in [("j |stop", "pop"), ("|push (t0)", "save")]:
+            edit = client.ask("textDocument/rename", {**client.at("a.s", marked), "newName": name})
+            assert str(edit).count(f"'{name}'") == 2

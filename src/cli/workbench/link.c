@@ -119,7 +119,9 @@ static bool add_included_files(Bundle *bundle) {
     bool are_added = true;
     for (size_t i = named; are_added && i < sources.files.count; i++) {
         const char *path = arena_copy_text(&bundle->arena, sources.files.items[i]->name);
-        are_added = add_file(bundle, path, ROLE_SHOWN);
+        // What .incbin asked for has not been read as text.
+        are_added =
+            add_file(bundle, path, sources.files.items[i]->is_text ? ROLE_SHOWN : ROLE_DATA);
     }
     sources_free(&sources);
     confinement_free(&confinement);
