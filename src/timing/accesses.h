@@ -31,6 +31,18 @@ ALWAYS_INLINE void time_fetch(Timing *timing, uint32_t address) {
     }
 }
 
+// As step_access, but with no call for the commonest loads and stores.
+ALWAYS_INLINE Access access_of(const Machine *machine, const Step *step) {
+    const Instruction *instruction = &step->decoded->instruction;
+    if (LIKELY(instruction->operation == OP_LW || instruction->operation == OP_SW)) {
+        return (Access){step->rs + instruction->immediate, 4};
+    }
+    if (instruction->operation == OP_LDC1 || instruction->operation == OP_SDC1) {
+        return (Access){step->rs + instruction->immediate, 8};
+    }
+    return step_access(machine, step);
+}
+
 // Only for a dcache that is_visited.
 ALWAYS_INLINE void access_data(Timing *timing, Access access, bool is_write) {
     Cache *cache = &timing->hierarchy.caches[CACHE_DATA];
@@ -47,7 +59,7 @@ ALWAYS_INLINE void access_data(Timing *timing, Access access, bool is_write) {
 ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, const Step *step,
                                     bool is_write) {
     if (timing->hierarchy.caches[CACHE_DATA].is_visited) {
-        access_data(timing, step_access(machine, step), is_write);
+        access_data(timing, access_of(machine, step), is_write);
     }
 }
 

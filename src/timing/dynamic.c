@@ -27,7 +27,7 @@ static uint32_t power_of_two_above(uint32_t number) {
 }
 
 typedef struct {
-    uint32_t pages, commits, stores;
+    uint32_t cycles, commits, stores;
     uint32_t commits_at, stores_at, names_at, size;
 } StateLayout;
 
@@ -44,10 +44,10 @@ static StateLayout lay_out_state(const TimingConfig *config) {
     }
     uint32_t entries = config->model == MODEL_SPECULATIVE ? config->reorder_buffer_entries : 0;
     uint32_t reach = stations * (slowest + OTHER_STAGES) + entries;
-    StateLayout layout = {.pages = power_of_two_above(reach / 64 + 1),
+    StateLayout layout = {.cycles = power_of_two_above(reach + CALENDAR_PAGE),
                           .commits = power_of_two_above(later(entries, config->issue_width)),
                           .stores = 2 * (stations + entries)};
-    layout.commits_at = sizeof(Dynamic) + layout.pages * UNIT_KIND_COUNT * sizeof(CalendarPage);
+    layout.commits_at = sizeof(Dynamic) + layout.cycles * UNIT_KIND_COUNT;
     layout.stores_at = layout.commits_at + layout.commits * sizeof(uint64_t);
     layout.names_at = layout.stores_at + (layout.stores + 1) * sizeof(PendingStore);
     layout.size = layout.names_at + stations * sizeof(uint64_t);
@@ -62,7 +62,7 @@ void dynamic_open(Timing *timing) {
     const TimingConfig *config = &timing->config;
     Dynamic *dynamic = dynamic_of(timing);
     StateLayout layout = lay_out_state(config);
-    dynamic->page_mask = layout.pages - 1;
+    dynamic->calendar_mask = layout.cycles - 1;
     dynamic->commit_mask = layout.commits - 1;
     dynamic->store_capacity = layout.stores;
     dynamic->commits_at = layout.commits_at;
@@ -80,6 +80,14 @@ void dynamic_open(Timing *timing) {
 uint64_t dynamic_fill(const Timing *timing) {
     const Dynamic *dynamic = (const Dynamic *)timing->state;
     return dynamic->finished - dynamic->issued;
+}
+
+// Nothing can be booked before an issue, so those places of the ring are free for later cycles.
+void forget_bookings(Dynamic *dynamic, uint64_t issue) {
+    for (uint64_t page = dynamic->issued / CALENDAR_PAGE; page < issue / CALENDAR_PAGE; page++) {
+        memset(dynamic->calendar[page * CALENDAR_PAGE & dynamic->calendar_mask], 0,
+               CALENDAR_PAGE * sizeof dynamic->calendar[0]);
+    }
 }
 
 void forget_finished_stores(Dynamic *dynamic) {

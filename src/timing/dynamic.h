@@ -31,17 +31,17 @@ typedef struct {
 typedef struct {
     uint32_t count;
     uint8_t front;
-    uint64_t free_from[MAX_STATIONS];
+    uint64_t free_from[UINT8_MAX + 1]; // An index of one byte goes round it.
 } Stations;
 
-_Static_assert(MAX_STATIONS == UINT8_MAX + 1, "an index of one byte goes round the ring");
+_Static_assert(MAX_STATIONS <= UINT8_MAX, "the ring has a place to spare");
 
-// The bookings of one kind of unit, or of the buses, for 64 cycles.
+enum { CALENDAR_PAGE = 64 }; // The calendar forgets this many past cycles at a time.
+
+// Cycles in which all units of a kind are known to be booked, up to but not including `end`.
 typedef struct {
-    uint64_t number; // Its first cycle, divided by 64.
-    uint64_t full;   // A bit for each cycle in which all are booked.
-    uint8_t booked[64];
-} CalendarPage;
+    uint64_t first, end;
+} FullStretch;
 
 // Loads and stores have no units of their own, so the buses can have one of those numbers.
 #define BUSES UNIT_STORE
@@ -58,16 +58,19 @@ typedef struct {
     Redirect redirects[2];                                  // As in pipeline.h.
     uint64_t written[REGISTER_COUNT], read[REGISTER_COUNT]; // The latest cycle, for each.
 
-    uint32_t units[UNIT_KIND_COUNT];
-    uint32_t page_mask, commit_mask, store_count, store_capacity;
+    uint8_t units[UNIT_KIND_COUNT];
+    uint32_t calendar_mask, commit_mask, store_count, store_capacity;
     uint32_t commits_at, stores_at, names_at; // Where those tables lie, in bytes from here.
+    FullStretch full[UNIT_KIND_COUNT];
     Stations stations[UNIT_KIND_COUNT];
 
     // Only for charts and tables.
     Schedule latest;
     uint64_t writers[REGISTER_COUNT], readers[REGISTER_COUNT];
 
-    CalendarPage calendar[][UNIT_KIND_COUNT]; // A ring that reaches as far as any booking can.
+    // How many units of each kind are booked in a cycle. The ring reaches as far as any booking
+    // can.
+    uint8_t calendar[][UNIT_KIND_COUNT];
 } Dynamic;
 
 ALWAYS_INLINE Dynamic *dynamic_of(Timing *timing) {
@@ -91,9 +94,11 @@ void schedule_slowly(Timing *timing, Machine *machine, const Step *step, Schedul
 // Delays an issue from `cycle` until `earliest`. A cycle in which nothing issues is a stall.
 ALWAYS_INLINE uint64_t hold_issue(Timing *timing, StallCause cause, uint64_t cycle,
                                   uint64_t earliest) {
-    uint64_t idle_from = later(cycle, dynamic_of(timing)->issued + 1);
-    timing->stalls[cause] += later(earliest, idle_from) - idle_from;
-    return later(cycle, earliest);
+    if (earliest <= cycle) {
+        return cycle;
+    }
+    timing->stalls[cause] += earliest - later(cycle, dynamic_of(timing)->issued + 1);
+    return earliest;
 }
 
 // Counts the instruction, and returns the first cycle in which its turn to issue could come.
@@ -101,24 +106,28 @@ ALWAYS_INLINE uint64_t next_in_order(Timing *timing) {
     const Dynamic *dynamic = dynamic_of(timing);
     const Redirect *pending = &dynamic->redirects[++timing->instructions % 2];
     uint64_t cycle = dynamic->issued + (dynamic->room == 0);
-    return LIKELY(pending->cycle <= cycle)
-               ? cycle
-               : hold_issue(timing, pending->cause, cycle, pending->cycle);
+    return hold_issue(timing, pending->cause, cycle, pending->cycle);
 }
 
 ALWAYS_INLINE bool is_control(InstructionClass class) {
     return class == CLASS_BRANCH || class == CLASS_JUMP;
 }
 
+void forget_bookings(Dynamic *dynamic, uint64_t issue);
+
 // Nothing follows a branch in the same cycle.
 ALWAYS_INLINE void issue_in(Timing *timing, uint64_t cycle, InstructionClass class) {
     Dynamic *dynamic = dynamic_of(timing);
-    uint64_t gap = cycle - dynamic->issued;
-    uint64_t room = gap ? timing->config.issue_width : dynamic->room;
+    uint64_t room = timing->config.issue_width;
+    *timing->clock += cycle - dynamic->issued - 1; // The machine has counted one cycle already.
+    if (cycle == dynamic->issued) {
+        room = dynamic->room;
+        timing->shared_cycles++;
+    } else if (UNLIKELY((cycle ^ dynamic->issued) >= CALENDAR_PAGE)) {
+        forget_bookings(dynamic, cycle);
+    }
     dynamic->room = is_control(class) ? 0 : room - 1;
     dynamic->issued = cycle;
-    timing->shared_cycles += gap == 0;
-    *timing->clock += gap - 1; // The machine has counted one cycle already.
 }
 
 // ---- Stations ----
@@ -131,9 +140,9 @@ ALWAYS_INLINE uint64_t first_free(Timing *timing, UnitKind kind) {
 // Takes the station that is free first, to the end of the cycle `last`.
 ALWAYS_INLINE void occupy(Timing *timing, UnitKind kind, uint64_t last) {
     Stations *stations = &dynamic_of(timing)->stations[kind];
-    uint8_t place = stations->front + stations->count;
-    uint8_t front = ++stations->front;
-    for (; place != front && stations->free_from[(uint8_t)(place - 1)] > last + 1; place--) {
+    uint8_t place = stations->front++ + stations->count;
+    // The search ends, at the latest, at the place that has just been left.
+    for (; stations->free_from[(uint8_t)(place - 1)] > last + 1; place--) {
         stations->free_from[place] = stations->free_from[(uint8_t)(place - 1)];
     }
     stations->free_from[place] = last + 1;
@@ -167,20 +176,21 @@ ALWAYS_INLINE void write_results(Timing *timing, const Decoded *decoded, uint64_
 // Books a pipelined unit, or a bus, for the first cycle in which one is free.
 ALWAYS_INLINE uint64_t book(Timing *timing, UnitKind kind, uint64_t wanted) {
     Dynamic *dynamic = dynamic_of(timing);
-    for (uint64_t cycle = wanted;; cycle = (cycle | 63) + 1) {
-        CalendarPage *page = &dynamic->calendar[cycle / 64 & dynamic->page_mask][kind];
-        if (UNLIKELY(page->number != cycle / 64)) {
-            *page = (CalendarPage){.number = cycle / 64};
+    uint64_t cycle = wanted;
+    if (dynamic->calendar[cycle & dynamic->calendar_mask][kind] == dynamic->units[kind]) {
+        FullStretch *full = &dynamic->full[kind];
+        if (wanted < full->first || wanted > full->end) {
+            *full = (FullStretch){wanted, wanted + 1};
         }
-        uint64_t vacant = ~page->full >> cycle % 64;
-        if (LIKELY(vacant)) {
-            cycle += __builtin_ctzll(vacant);
-            page->full |= (uint64_t)(++page->booked[cycle % 64] == dynamic->units[kind])
-                          << cycle % 64;
-            timing->waits[kind == BUSES ? WAIT_BUS : WAIT_UNIT] += cycle - wanted;
-            return cycle;
+        cycle = full->end;
+        while (dynamic->calendar[cycle & dynamic->calendar_mask][kind] == dynamic->units[kind]) {
+            cycle++;
         }
+        full->end = cycle;
+        timing->waits[kind == BUSES ? WAIT_BUS : WAIT_UNIT] += cycle - wanted;
     }
+    dynamic->calendar[cycle & dynamic->calendar_mask][kind]++;
+    return cycle;
 }
 
 // The kind of unit that does the arithmetic.
@@ -199,12 +209,17 @@ ALWAYS_INLINE UnitKind unit_of(InstructionClass class) {
     }
 }
 
+// The cycle in which it completes, if it starts in `execute`.
+ALWAYS_INLINE uint64_t completion(const Timing *timing, InstructionClass class, uint64_t execute) {
+    return unit_of(class) == UNIT_INTEGER ? execute : execute + timing->config.latencies[class] - 1;
+}
+
 // ---- Memory ----
 
 // Makes the visit to the data cache, and returns the bytes that it reached.
 ALWAYS_INLINE Access reach_memory(Timing *timing, const Machine *machine, const Step *step,
                                   InstructionClass class) {
-    Access access = step_access(machine, step);
+    Access access = access_of(machine, step);
     if (timing->hierarchy.caches[CACHE_DATA].is_visited) {
         access_data(timing, access, class == CLASS_STORE);
     }

@@ -129,11 +129,25 @@ static OUT_OF_LINE void redirect_branch(Timing *timing, const Machine *machine, 
     }
 }
 
-ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const Step *step) {
+ALWAYS_INLINE void check_guess(Timing *timing, const Machine *machine, const Step *step) {
     if (UNLIKELY(predict_branch(timing, step))) {
         redirect_branch(timing, machine, step, true);
     } else if (UNLIKELY(step->outcome == OUTCOME_SKIP_SLOT || timing->predictor.guesses_targets)) {
         redirect_branch(timing, machine, step, false);
+    }
+}
+
+static OUT_OF_LINE void check_guess_slowly(Timing *timing, const Machine *machine,
+                                           const Step *step) {
+    check_guess(timing, machine, step);
+}
+
+// The larger predictors need a call, which would slow the others if it were compiled among them.
+ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const Step *step) {
+    if (LIKELY(timing->predictor.kind < PREDICT_LOCAL)) {
+        check_guess(timing, machine, step);
+    } else {
+        check_guess_slowly(timing, machine, step);
     }
 }
 

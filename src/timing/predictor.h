@@ -80,7 +80,7 @@ ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *br
     if (LIKELY(predictor->kind < PREDICT_GSHARE)) {
         return ask_table(predictor, branch->address, taken);
     }
-    return predictor->kind == PREDICT_GSHARE
+    return predictor->kind < PREDICT_LOCAL
                ? ask_gshare(predictor, branch->address, taken)
                : ask_local_or_tournament(predictor, branch->address, taken);
 }

@@ -44,7 +44,7 @@ ALWAYS_INLINE Schedule schedule(Timing *timing, const Machine *machine, const St
     if (class == CLASS_LOAD) { // It can pass a store only if there are several integer units.
         execute = wait_for_stores(timing, reach_memory(timing, machine, step, class), execute);
     }
-    uint64_t complete = execute + timing->config.latencies[class] - 1;
+    uint64_t complete = completion(timing, class, execute);
     if (class == CLASS_STORE) {
         note_store(timing, reach_memory(timing, machine, step, class), complete);
     } else if (is_control(class)) {

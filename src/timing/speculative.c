@@ -52,7 +52,7 @@ ALWAYS_INLINE Schedule schedule(Timing *timing, const Machine *machine, const St
     OperandTimes operands = operand_times(timing, step->decoded, class);
     uint64_t execute = wait_until_after(timing, WAIT_OPERAND, issue + 1, operands.to_execute);
     execute = take_unit(timing, class, execute);
-    uint64_t done = execute + timing->config.latencies[class] - 1;
+    uint64_t done = completion(timing, class, execute);
 
     Access access = {0};
     uint64_t memory = 0;

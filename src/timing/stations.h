@@ -43,7 +43,7 @@ ALWAYS_INLINE uint64_t take_unit(Timing *timing, InstructionClass class, uint64_
     uint64_t start = later(cycle, later(dynamic->divide_started, first_free(timing, UNIT_DIVIDE)));
     timing->waits[WAIT_UNIT] += start - cycle;
     dynamic->divide_started = start;
-    occupy(timing, UNIT_DIVIDE, start + timing->config.latencies[class] - 1);
+    occupy(timing, UNIT_DIVIDE, completion(timing, class, start));
     return start;
 }
 

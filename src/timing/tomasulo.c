@@ -40,7 +40,7 @@ ALWAYS_INLINE Schedule schedule(Timing *timing, const Machine *machine, const St
     uint64_t execute = wait_until_after(timing, WAIT_OPERAND, issue + 1, operands.to_execute);
     execute = wait_until_after(timing, WAIT_BRANCH, execute, dynamic->branches_done);
     execute = take_unit(timing, class, execute);
-    uint64_t done = execute + timing->config.latencies[class] - 1;
+    uint64_t done = completion(timing, class, execute);
 
     uint64_t memory = 0;
     if (class == CLASS_LOAD || class == CLASS_STORE) {

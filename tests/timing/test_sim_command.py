@@ -234,7 +234,7 @@ def test_an_input_is_not_overwritten(work: Workspace) -> None:
     ("--issue 3", "at most 2"),
     ("--issue 2 --model multi-cycle", "at most 1"),
     ("--units adder=2", "integer|add|multiply"),
-    ("--stations load=0", "from 1 to 256"),
+    ("--stations load=0", "from 1 to 255"),
     ("--reorder-buffer 5000", "from 1 to 4096"),
     ("--predictor tournament:12", "power of two"),
     ("--predictor local:16:17", "from 1 to 16"),
