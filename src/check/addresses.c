@@ -45,9 +45,10 @@ static void report_scalar(Checker *checker, uint32_t site, Register number, cons
     describe_finding(checker, "this line %s %s, which holds the address of %s and not its value",
                      use, register_name(number), label->name);
     note_line(checker, find_la(checker, number, label), "the address was taken here");
-    finish_finding(checker, arena_format(&checker->words,
-                                         "la gives a label's address; %s loads what is stored there",
-                                         label->contents == CONTENTS_BYTES ? "lb" : "lw"));
+    finish_finding(checker,
+                   arena_format(&checker->words,
+                                "la gives a label's address; %s loads what is stored there",
+                                label->contents == CONTENTS_BYTES ? "lb" : "lw"));
 }
 
 // ---- In arithmetic ----
@@ -88,6 +89,10 @@ static const char *use_as_number(const Checker *checker, const Step *step, bool 
 
 void check_address_operands(Checker *checker, const Step *step) {
     const Instruction *instruction = &step->decoded->instruction;
+    if (!((checker->state.marks[instruction->rs] | checker->state.marks[instruction->rt]) &
+          MARK_SCALAR)) {
+        return;
+    }
     for (int is_left = 1; is_left >= 0; is_left--) {
         Register number = is_left ? instruction->rs : instruction->rt;
         const Symbol *label = scalar_in(checker, number);
@@ -115,7 +120,8 @@ static bool holds_text(const Checker *checker, const Symbol *label) {
 }
 
 static void report_string(Checker *checker, uint32_t site, const Symbol *label, const char *as) {
-    if (!begin_finding_about(checker, FINDING_WRONG_TYPE, site, checker->state.writers[REGISTER_V0])) {
+    if (!begin_finding_about(checker, FINDING_WRONG_TYPE, site,
+                             checker->state.writers[REGISTER_V0])) {
         return;
     }
     describe_finding(checker, "this line prints the address of the string %s as %s", label->name,

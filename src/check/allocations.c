@@ -15,10 +15,9 @@ void find_allocators(Checker *checker) {
     Range *range = &checker->allocators.range;
     for (size_t i = 0; i < COUNT_OF(NAMES) && is_wanted(checker, FINDING_OVERRUN); i++) {
         const Symbol *symbol = object_find_symbol(checker->image, slice_of(NAMES[i]));
-        bool is_librarys =
-            symbol && (process_has_own_runtime(checker->process)
-                           ? !image_position(checker->image, symbol->value).line
-                           : is_built_in_code(checker, symbol->value));
+        bool is_librarys = symbol && (process_has_own_runtime(checker->process)
+                                          ? !image_position(checker->image, symbol->value).line
+                                          : is_built_in_code(checker, symbol->value));
         if (is_librarys) {
             entries[i] = symbol->value;
             if (!range->end || entries[i] < range->start) {
@@ -36,8 +35,8 @@ void enter_allocator(Checker *checker, uint32_t site, uint32_t target) {
     uint64_t first = register_value(checker, REGISTER_A0);
     uint64_t second = register_value(checker, REGISTER_A1);
     Activation *call = checker->calls.count ? array_last(&checker->calls) : NULL;
-    if (!call || (target != entries[MALLOC] && target != entries[CALLOC] &&
-                  target != entries[REALLOC])) {
+    if (!call ||
+        (target != entries[MALLOC] && target != entries[CALLOC] && target != entries[REALLOC])) {
         return;
     }
     uint64_t size = first;
@@ -61,7 +60,9 @@ static bool is_inside_allocator(const Checker *checker) {
 
 void leave_allocator(Checker *checker, Allocation request) {
     request.start = register_value(checker, REGISTER_V0);
-    request.site = find_user_address(checker, request.site);
+    if (!facts_at(&checker->outline, request.site) && !is_inside_allocator(checker)) {
+        request.site = find_user_address(checker, request.site);
+    }
     checker->state.marks[REGISTER_V0] = 0;
     if (request.start && !is_inside_allocator(checker) &&
         checker->allocations.count < MOST_ALLOCATIONS) {

@@ -11,7 +11,7 @@ enum { SHORTEST_LOOK = 100, LONGEST_LOOK = 8192, LONGEST_GAP = 1 << 22 };
 void stop_watching_loops(Checker *checker) {
     LoopWatch *watch = &checker->state.loop;
     uint64_t now = checker->machine->processor.instructions;
-    watch->next_look = now + least(now / 2 + SHORTEST_LOOK, LONGEST_GAP);
+    watch->next_look = now + least(now + SHORTEST_LOOK, LONGEST_GAP);
     if (!is_wanted(checker, FINDING_ENDLESS_LOOP)) {
         watch->next_look = UINT64_MAX;
     }
@@ -94,7 +94,7 @@ void watch_loops(Checker *checker, const Step *step) {
         if (now < watch->next_look || !has_fixed_target(decoded) || is_link(decoded)) {
             return;
         }
-        watch->steps_left = least(SHORTEST_LOOK + now / 128, LONGEST_LOOK);
+        watch->steps_left = least(SHORTEST_LOOK + now / 256, LONGEST_LOOK);
         watch->next_look = UINT64_MAX;
         checker->state.is_alert = true;
     }

@@ -218,7 +218,9 @@ ALWAYS_INLINE bool is_plain_jump(const Checker *checker, const Instruction *jump
 // When the checker is alert, observe_alertly looks closer at every instruction.
 static __attribute__((noinline)) void follow_plainly(Checker *checker, const Step *step) {
     follow_instruction(checker, step);
-    if (!checker->state.is_alert) {
+    if (!checker->state.is_alert &&
+        (is_time_to_look(checker) ||
+         flags_at(&checker->outline, step_address(step)) & IS_SUSPECT)) {
         look_closer(checker, step);
     }
 }
@@ -263,10 +265,15 @@ SHORTCUT(on_nop, true)
 
 static void on_call(Checker *checker, const Step *step) {
     const Instruction *jal = &step->decoded->instruction;
-    if (checker->machine->delay_slots || jal->immediate == jal->address + 4) {
+    bool has_slot = checker->machine->delay_slots;
+    if (jal->immediate == jal->address + (has_slot ? 8 : 4)) {
         follow_jump(checker, step);
+        return;
+    }
+    mark_result(checker, step->decoded, REGISTER_RA, 0);
+    if (has_slot) {
+        checker->state.transfer = (Transfer){TRANSFER_CALL, jal->address, jal->immediate, jal->rs};
     } else {
-        mark_result(checker, step->decoded, REGISTER_RA, 0);
         enter_procedure(checker, jal->address, jal->immediate, jal->address + 4);
     }
 }
