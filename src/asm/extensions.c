@@ -14,7 +14,7 @@
 
 Register register_without_dollar(Slice name) {
     char text[MAX_KEYWORD] = "$";
-    if (name.length == 0 || name.length >= sizeof text || is_digit(name.start[0])) {
+    if (name.length == 0 || name.length >= sizeof text || !strchr("tsavfkgrz", name.start[0])) {
         return REGISTER_NONE;
     }
     memcpy(text + 1, name.start, name.length);

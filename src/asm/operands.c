@@ -3,16 +3,17 @@
 #include "asm/assembler.h"
 
 // The register that a token names, or REGISTER_NONE.
-static Register register_at(Assembler *assembler, const Token *token) {
+static inline Register register_at(Assembler *assembler, const Token *token) {
     if (token->kind == TOKEN_REGISTER) {
         return token->number;
     }
     enum { LONGEST = sizeof "$zero" - 1 };
-    bool may_be = token->kind == TOKEN_NAME && token->text.length <= LONGEST;
+    bool may_be =
+        token->kind == TOKEN_NAME && token->text.length <= LONGEST && token->text.length > 1;
     return may_be ? register_spelt_otherwise(assembler, token) : REGISTER_NONE;
 }
 
-static void take_register(Assembler *assembler, Register number, Argument *argument) {
+static inline void take_register(Assembler *assembler, Register number, Argument *argument) {
     const Token *name = assembler->token++;
     assembler->dollar_register_count += name->kind == TOKEN_REGISTER && name->text.start[1] > '9';
     if (number == REGISTER_AT && !assembler->modes.no_at && !assembler->options->bare) {

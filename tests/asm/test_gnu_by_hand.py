@@ -49,8 +49,8 @@ POSITION_INDEPENDENT = [
                                        "shared"]),
     "ldc1 $f4, near", "sd $4, far", "shared: nop; .globl shared",
 ]
-EXPRESSIONS = """1+2|4*2  1<<2+1  (1<2)  1==1&&2  -8>>60  1<>2  4!1  1+1==2  ~0x80000000  -0xffffffff
-    10U  10ul  0x10ULL  7L  'a  '\\n  'a'+1  6&3+1  (.>top)""".split()
+EXPRESSIONS = """1+2|4*2  1<<2+1  (1<2)  1==1&&2  -8>>60  1<>2  4!1  1+1==2  ~0x80000000
+    -0xffffffff  10U  10ul  0x10ULL  7L  'a  '\\n  'a'+1  6&3+1  (.>top)""".split()
 DIRECTIVES = {
     "irp": ".irp r, 4, 5\nsw $\\r, \\r*4($sp)\n.irpc d, 12\n.word \\r\\d\n.endr\n.endr",
     "irp with no values": ".irp r\n.word 1\\r\n.endr",

@@ -1,4 +1,4 @@
-"""What mipsy, Saturn, QtMips and cpp write is taken, and a slip that looks like it is still told."""
+"""What mipsy, Saturn, QtMips and cpp write is taken, and a slip like it is still told."""
 import re
 
 import pytest
