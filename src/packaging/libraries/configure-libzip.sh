@@ -18,6 +18,12 @@ cat > lib/config.h <<'END'
 #define HAVE_UNISTD_H
 #define SIZEOF_OFF_T 8
 #define SIZEOF_SIZE_T 8
+#ifdef _WIN32
+#define HAVE__SNWPRINTF_S
+#define HAVE_MEMCPY_S
+#define HAVE_STRERROR_S
+#define HAVE_STRNCPY_S
+#endif
 END
 
 # shellcheck disable=SC2016 # These are CMake's variables.
