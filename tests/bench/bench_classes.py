@@ -5,7 +5,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from bench_grader import ASSIGNMENT, kinds_of_submission
+from bench_grader import ASSIGNMENT, ENDLESS, kinds_of_submission
 from measure import HILO, measure, print_table
 
 COPIES = 10
@@ -23,10 +23,11 @@ def own_code(chance: random.Random) -> str:
     return "\n.text\nspare:\n" + "".join(f"        {line}    # a step\n" for line in lines)
 
 
-def write_download(path: Path, size: int) -> list[int]:
+def write_download(path: Path, size: int, has_endless: bool) -> list[int]:
     """Returns each one's points. Everyone adds a report, and one in five hands in a zip file. The
     last students are copies of the first, with other registers."""
-    kinds = kinds_of_submission()
+    kinds = [kind for kind in kinds_of_submission()
+             if has_endless or kind[0] not in ENDLESS.values()]
     chance = random.Random(1)
     programs = [(text + own_code(chance), points)
                 for text, points in (kinds[i % len(kinds)] for i in range(size - COPIES))]
@@ -49,10 +50,10 @@ def rows_of(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def mark_download(size: int) -> list[object]:
+def mark_download(size: int, has_endless: bool) -> list[object]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        points = write_download(folder / "class.zip", size)
+        points = write_download(folder / "class.zip", size, has_endless)
         result = measure(HILO, "test", ASSIGNMENT / "suite.yaml", "--class", folder / "class.zip",
                          "--feedback", folder / "feedback", "--gradebook", folder / "marks.csv",
                          "--similarity", folder / "pairs.csv", "--matches", folder / "matches.txt",
@@ -62,11 +63,11 @@ def mark_download(size: int) -> list[object]:
         closest = {(int(row["first"].split("_")[1]), int(row["second"].split("_")[1]))
                    for row in rows_of(folder / "pairs.csv")[:COPIES]}
         assert closest == {(i, size - COPIES + i) for i in range(COPIES)}
-        return [f"{size:,}", f"{(folder / 'class.zip').stat().st_size / 1e6:.0f}",
+        return [f"{size:,}", "a quarter" if has_endless else "a sixteenth",
                 f"{result.seconds:.1f}", f"{result.megabytes:.0f}"]
 
 
 def main() -> None:
     print_table("A download: 20 tests, feedback, the gradebook and similarity",
-                ["Students", "Zip file, MB", "CPU seconds", "Peak MB"],
-                map(mark_download, (1000, 10000)))
+                ["Students", "Never end", "CPU seconds", "Peak MB"],
+                map(mark_download, (1000, 10000, 1000), (False, False, True)))
