@@ -179,3 +179,30 @@ testPage("a loop that prints a megabyte at a time can be paused", linkTo(FLOOD),
     await shows(bench.status, /^Paused/);
     await bench.page.getByText("Earlier output is not shown").waitFor();
 });
+
+const PAST_THE_TOP = `
+        .data
+text:   .asciiz "once"
+        .text
+main:   la $a0, text
+        li $v0, 4
+        syscall
+        addi $sp, $sp, 4
+        lw $a0, text
+        syscall`;
+
+testPage("a step past the stack goes on, and a fault is traced", linkTo(PAST_THE_TOP), async (bench) => {
+    await bench.press("Run");
+    await shows(bench.status, /^Stopped by a fault at shared\.s:10/);
+    await shows(bench.problems, /shared\.s:8.*ran the program again.*shared\.s:9.*use la/);
+    await shows(bench.log, "once");
+});
+
+const STUCK = "main: li $t0, 3\nnext: addi $t1, $zero, 1\nbnez $t0, next";
+
+testPage("a pause in an endless loop says why it is endless", linkTo(STUCK), async (bench) => {
+    await bench.press("Run");
+    await shows(bench.status, "Running");
+    await bench.press("Pause");
+    await shows(bench.problems, /lines 2 to 3 ends at this test.*\$t0 \(3\)/);
+});
