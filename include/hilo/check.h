@@ -71,6 +71,9 @@ unsigned checker_endless_loops(const Checker *checker);
 // register. So call this once the process has ended; it does nothing unless that was by a fault.
 void checker_examine_fault(Checker *checker);
 
+// Reports that the instruction at the pc goes past the top of the stack.
+void checker_report_top_of_stack(Checker *checker);
+
 // ---- Changes from outside the program ----
 
 // Call these after giving a register or some memory a value.

@@ -39,6 +39,9 @@ void report_remark(Diagnostics *diagnostics, Position position, const char *form
     PRINTF_LIKE(3);
 // Reports what did not stop the program, but may explain what it did.
 void process_report_notes(const Process *process, Diagnostics *diagnostics);
+// The same, less what the checker's findings, which may be NULL, have said already.
+void process_report_further_notes(const Process *process, const Diagnostics *findings,
+                                  Diagnostics *diagnostics);
 
 // ---- Going back to find a cause ----
 

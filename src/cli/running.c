@@ -90,12 +90,15 @@ static bool is_interrupted(void) {
 
 bool run_lower_stack(Run *run) {
     Session *session = &run->session;
-    if (!session_lower_stack(session, &run->program.settings, is_interrupted)) {
-        return false;
+    bool is_lowered = session_lower_stack(session, &run->program.settings, is_interrupted);
+    if (is_lowered) {
+        connect_session(run);
+        tracer_follow_session(run->tracer);
     }
-    connect_session(run);
-    tracer_follow_session(run->tracer);
-    return true;
+    if (is_lowered && session->checker) {
+        checker_report_top_of_stack(session->checker);
+    }
+    return is_lowered;
 }
 
 ProcessStatus run_to_stop(Run *run) {

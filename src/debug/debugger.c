@@ -142,7 +142,7 @@ void debugger_format_trouble(Buffer *out, Debugger *debugger, const StopEvent *s
         if (process->state.status != PROCESS_EXITED) {
             process_explain(process, &diagnostics);
         }
-        process_report_notes(process, &diagnostics);
+        process_report_further_notes(process, debugger->target.findings, &diagnostics);
     } else if (stop->reason == REASON_INTERRUPTED) {
         process_report_loop(process, false, &diagnostics);
     }

@@ -61,6 +61,7 @@ typedef enum { DATA_UNKNOWN, DATA_TEXT, DATA_BYTES, DATA_NUMBERS } DataKind;
 
 // What the data around `address` is, by how it was declared and how the program has used it.
 DataKind data_kind(const Cause *cause, uint32_t address);
+bool looks_like_text(uint32_t word);
 
 // ---- cause_address.c, cause_alignment.c, cause_syscall.c ----
 

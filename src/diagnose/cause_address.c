@@ -45,7 +45,7 @@ bool note_load_for_address(Cause *cause, Use use) {
         return false;
     }
     DataKind kind = data_kind(cause, label->value);
-    if (kind == DATA_TEXT) {
+    if (kind == DATA_TEXT || looks_like_text(use.value)) {
         ADD_CAUSE(cause, load, "%s loads characters from %s. To get the address of %s, use la",
                   mnemonic_of(load), label->name, label->name);
     } else if (use.value != 0 || label->size > 4) {
@@ -202,7 +202,8 @@ static bool split_sum(Cause *cause, const Event *sum, Use *base) {
         int lead = likeness_to_base(cause, first) - likeness_to_base(cause, second);
         *base = lead > 0 || (lead == 0 && event_writes(sum, first.number)) ? first : second;
         if (lead == 0 && !event_writes(sum, base->number)) {
-            ADD_CAUSE(cause, sum, "this adds %d and %d, and neither is an address",
+            ADD_CAUSE(cause, sum,
+                      "this makes the address from %d and %d, and neither is an address",
                       (int32_t)first.value, (int32_t)second.value);
             return false;
         }
@@ -255,6 +256,8 @@ static void explain_base(Cause *cause, Use use) {
 }
 
 void trace_bad_address(Cause *cause, Use use) {
+    enum { MOST_SUMS = 256 }; // Each may need a search of the whole trail.
+    unsigned sums = 0;
     const Trail *trail = &cause->trail;
     if (is_from_compiler(cause, use.event)) {
         note_origin(cause, use);
@@ -277,7 +280,7 @@ void trace_bad_address(Cause *cause, Use use) {
                 explain_base(cause, use);
             }
             return;
-        } else if (!split_sum(cause, writer, &use)) {
+        } else if (++sums > MOST_SUMS || !split_sum(cause, writer, &use)) {
             return;
         }
         is_at_edge = false;

@@ -162,10 +162,10 @@ static void find_culprit(const Misalignment *misalignment, Use use) {
 static void note_size_of_data(const Misalignment *misalignment, const Symbol *label,
                               DataKind kind) {
     const Event *failure = misalignment->failure;
-    if (label && kind == DATA_TEXT && is_direct_load(&misalignment->cause->trail, failure)) {
+    if (label && is_direct_load(&misalignment->cause->trail, failure)) {
         add_cause(misalignment->cause, 0,
-                  "%s is a string. For its address use la, and for one character use lb",
-                  label->name);
+                  "%s holds %s. For its address use la, and for one of them use lb", label->name,
+                  kind == DATA_TEXT ? "characters" : "bytes");
         return;
     }
     add_cause(misalignment->cause, 0, "%s holds %s, so use %s here, not %s",

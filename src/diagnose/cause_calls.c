@@ -41,10 +41,10 @@ static bool is_called(const Cause *cause, uint32_t address) {
     if (!label || label->value != address) {
         return false;
     }
+    uint32_t call =
+        instruction_encode(OP_JAL, (int32_t[MAX_OPERANDS]){(int32_t)(address & 0x0ffffffc)});
     for (uint32_t offset = 0; offset + 4 <= section->bytes.length; offset += 4) {
-        Instruction call = instruction_decode(section_word(cause->image, section, offset),
-                                              section->address + offset);
-        if (call.operation == OP_JAL && call.immediate == address) {
+        if (section_word(cause->image, section, offset) == call) {
             return true;
         }
     }

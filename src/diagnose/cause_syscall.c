@@ -83,7 +83,8 @@ static bool is_number_to_print(const Cause *cause, Use pointer, const Event *wri
         return false;
     }
     if (class_of(writer) == CLASS_LOAD) {
-        bool is_text = data_kind(cause, writer->access.address) == DATA_TEXT;
+        bool is_text =
+            data_kind(cause, writer->access.address) == DATA_TEXT || looks_like_text(pointer.value);
         return !is_text || (writer->access.size == 1 && !is_direct_load(&cause->trail, writer));
     }
     // A sum that began with an address is a pointer that has gone wrong.

@@ -3,7 +3,15 @@
 
 #include "diagnose/cause.h"
 
+#include <ctype.h>
+
 enum { NEAR = 16, BYTES_LOOKED_AT = 4 };
+
+// Three characters and a fourth, or the zero that ends a string.
+bool looks_like_text(uint32_t word) {
+    return isprint(word & 0xff) && isprint(word >> 8 & 0xff) && isprint(word >> 16 & 0xff) &&
+           (word >> 24 == 0 || isprint(word >> 24));
+}
 
 // From a label up to the next one.
 static Access extent_of(const Object *image, const Symbol *label) {
@@ -41,8 +49,20 @@ static DataKind declared_kind(const Cause *cause, const Symbol *label, Access ex
         return DATA_UNKNOWN;
     }
     const uint8_t *bytes = (const uint8_t *)section->bytes.bytes + offset;
-    if (starts_with_text(bytes, least(extent.size, section->bytes.length - offset))) {
+    if (label->contents == CONTENTS_TEXT) {
         return DATA_TEXT;
+    }
+    // An object file does not say which directive it was.
+    bool may_be_text = label->contents == CONTENTS_UNKNOWN || label->contents == CONTENTS_MIXED ||
+                       label->contents == CONTENTS_BYTES;
+    if (may_be_text &&
+        starts_with_text(bytes, least(extent.size, section->bytes.length - offset))) {
+        return DATA_TEXT;
+    }
+    if (label->contents != CONTENTS_UNKNOWN) {
+        return label->contents == CONTENTS_BYTES ? DATA_BYTES
+               : may_be_text                     ? DATA_UNKNOWN
+                                                 : DATA_NUMBERS;
     }
     return extent.address % 2 || extent.size == 1 ? DATA_BYTES : DATA_NUMBERS;
 }

@@ -3,8 +3,6 @@
 #include "diagnose/fault.h"
 #include "hilo/link.h"
 
-#include <ctype.h>
-
 enum { SMALL_NUMBER = 0x10000, NEAR = 1 << 20 };
 
 // The register that held the address. A pseudoinstruction's own $at means nothing to its user.
@@ -19,12 +17,6 @@ static uint32_t base_value(const Fault *fault) {
                                                         : fault->registers[base];
 }
 
-// Three characters and a fourth, or the zero that ends a string.
-static bool is_text(uint32_t word) {
-    return isprint(word & 0xff) && isprint(word >> 8 & 0xff) && isprint(word >> 16 & 0xff) &&
-           (word >> 24 == 0 || isprint(word >> 24));
-}
-
 static bool note_value_for_address(Fault *fault, const char *holder, uint32_t value) {
     if (value == 0) {
         note_guess(fault, "%s is 0: a null pointer, or a register that was never given an address",
@@ -34,7 +26,7 @@ static bool note_value_for_address(Fault *fault, const char *holder, uint32_t va
                    "%s is %d, which looks like a value, not an address. la takes a label's "
                    "address; lw and lb take what is stored there",
                    holder, (int32_t)value);
-    } else if (is_text(value)) {
+    } else if (looks_like_text(value)) {
         note_guess(fault,
                    "%s holds characters, not an address. la takes a label's address; lw takes "
                    "what is stored there",
@@ -57,6 +49,11 @@ static void explain_misalignment(Fault *fault) {
         report_note_at(fault->diagnostics, symbol_position(fault->image, label),
                        "%s itself is not aligned. Put .align %d before it", label->name,
                        __builtin_ctz(alignment));
+        if (label->size > alignment && address == label->value &&
+            fault->instruction.operation == OP_LW && fault->instruction.rs == REGISTER_AT) {
+            report_note(fault->diagnostics,
+                        "if you want its address and not its first word, use la");
+        }
     } else if (fault->instruction.rs == REGISTER_SP) {
         note_guess(fault, "$sp is 0x%08x. Keep it, and offsets from it, multiples of %u",
                    base_value(fault), alignment);

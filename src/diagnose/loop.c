@@ -45,7 +45,7 @@ static void add_run(Loop *loop, const Event *event) {
 // It has not just run a few times on the way to the loop.
 static bool is_repeated(const Loop *loop, const Site *site) {
     return site->count >= RUNS_COMPARED &&
-           loop->end - site->runs[0] <= site->runs[0] - site->first &&
+           loop->end[-1].time - site->runs[0]->time <= site->runs[0]->time - site->first->time &&
            site->runs[0]->is_in_handler <= loop->end[-1].is_in_handler;
 }
 
@@ -185,13 +185,40 @@ static void find_closing(Loop *loop) {
     }
 }
 
+// If the program has left the loop and come back, its exit test has gone both ways. This finds the
+// latest event outside the loop, so that only the turns since then are looked at.
+static const Event *latest_absence(const Loop *loop) {
+    const Event *first_turn = loop_site(loop, loop->closing->instruction.address)->first;
+    for (const Event *event = loop->closing; event > first_turn; event--) {
+        if (!event->is_in_handler &&
+            loop_site(loop, event->instruction.address)->count < RUNS_COMPARED) {
+            return event;
+        }
+    }
+    return NULL;
+}
+
+static void find_turns(Loop *loop, Cause *cause, const Event *first) {
+    enum { MOST_TRIES = 4 };
+    for (int i = 0; i < MOST_TRIES; i++) {
+        *loop = (Loop){cause, first, .end = cause->trail.events.items + cause->trail.events.count};
+        for (const Event *event = first; event < loop->end; event++) {
+            add_run(loop, event);
+        }
+        find_closing(loop);
+        const Event *absence = loop->closing ? latest_absence(loop) : NULL;
+        if (!absence) {
+            return;
+        }
+        first = absence + 1;
+        loop->closing = NULL;
+        loop_free(loop);
+    }
+}
+
 void loop_find(Loop *loop, Cause *cause, const Event *first) {
     enum { MOST_BRANCHES = 64 };
-    *loop = (Loop){cause, first, .end = cause->trail.events.items + cause->trail.events.count};
-    for (const Event *event = first; event < loop->end; event++) {
-        add_run(loop, event);
-    }
-    find_closing(loop);
+    find_turns(loop, cause, first);
     size_t branches = 0;
     for (size_t i = 0; loop->closing && i < loop->sites.count; i++) {
         const Site *site = &loop->sites.items[i];

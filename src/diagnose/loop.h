@@ -58,8 +58,8 @@ typedef struct {
     const Event *first, *end;
     Array(Site) sites;
     Map by_address;
-    unsigned visit;
-    const Event *closing; // The jump back or the call that repeats it; NULL if nothing repeats.
+    unsigned visit, nesting; // Of the search for what a test depends on.
+    const Event *closing;    // The jump back or the call that repeats it; NULL if nothing repeats.
     Array(ExitTest) tests;
 } Loop;
 

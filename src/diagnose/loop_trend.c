@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_CHAIN = 100 }; // Of instructions that each need the result of the one before.
+
 // NULL if the value is from before the loop.
 static const Event *writer_in_loop(const Loop *loop, Use use) {
     const Event *writer = latest_writer(&loop->cause->trail, use.event, use.number);
@@ -161,7 +163,7 @@ static bool is_stuck(Loop *loop, Use use, Stuck *stuck) {
         stuck->empty_read = writer;
         return true;
     }
-    if (site->varies || class_of(writer) == CLASS_SYSTEM) {
+    if (site->varies || class_of(writer) == CLASS_SYSTEM || loop->nesting == LONGEST_CHAIN) {
         return false;
     }
     if (site->visit == loop->visit) {
@@ -173,8 +175,10 @@ static bool is_stuck(Loop *loop, Use use, Stuck *stuck) {
     site->visit = loop->visit;
     find_undone_step(loop, use, stuck);
     site->is_being_examined = true;
+    loop->nesting++;
     bool is_writer_stuck = class_of(writer) == CLASS_LOAD ? load_is_stuck(loop, writer, stuck)
                                                           : inputs_are_stuck(loop, writer, stuck);
+    loop->nesting--;
     site->is_being_examined = false;
     return is_writer_stuck;
 }

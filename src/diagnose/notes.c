@@ -188,12 +188,27 @@ static void note_missed_interrupts(const Process *process, Diagnostics *diagnost
     }
 }
 
+static bool has_finding(const Diagnostics *findings, const char *kind) {
+    for (size_t i = 0; findings && i < findings->list.count; i++) {
+        if (strcmp(findings->list.items[i].kind, kind) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void process_report_notes(const Process *process, Diagnostics *diagnostics) {
+    process_report_further_notes(process, NULL, diagnostics);
+}
+
+void process_report_further_notes(const Process *process, const Diagnostics *findings,
+                                  Diagnostics *diagnostics) {
     linux_report_notes(process, diagnostics);
     if (process->state.line_end_read_at) {
         note_line_end(process, diagnostics);
     }
-    if (process->state.ending == ENDING_END_OF_TEXT && process->machine->processor.chain.depth) {
+    if (process->state.ending == ENDING_END_OF_TEXT && process->machine->processor.chain.depth &&
+        !has_finding(findings, "fall-through")) {
         note_open_call(process, diagnostics);
     }
     note_missed_interrupts(process, diagnostics);

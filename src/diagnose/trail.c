@@ -74,7 +74,8 @@ static Event *begin_event(Trail *trail, const Processor *processor, Instruction 
     array_push(&trail->events,
                (Event){instruction, .outcome = OUTCOME_EXCEPTION,
                        .is_in_handler = processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL,
-                       .depth = trail->depth, .stack_pointer = trail->registers[REGISTER_SP]});
+                       .time = (uint32_t)processor->instructions, .depth = trail->depth,
+                       .stack_pointer = trail->registers[REGISTER_SP]});
     return array_last(&trail->events);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t inputs[INPUTS_KEPT], results[RESULTS_KEPT]; // In the order of `registers`.
     Access access;
     uint32_t depth, stack_pointer; // Before it ran.
+    uint32_t time;                 // The low bits of the count of instructions.
 } Event;
 
 struct Trail {

@@ -114,7 +114,7 @@ void session_explain(const Session *session, Diagnostics *diagnostics) {
     if ((status == PROCESS_FAULTED && !is_explained) || status == PROCESS_LIMITED) {
         process_explain(&session->process, diagnostics);
     }
-    process_report_notes(&session->process, diagnostics);
+    process_report_further_notes(&session->process, &session->findings, diagnostics);
 }
 
 int session_status(const Session *session) {

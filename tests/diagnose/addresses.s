@@ -206,3 +206,17 @@ count:  .word 0
         .text
 main:   lw   $t1, count         #> loaded \$t1 with 0, from count
         div  $t0, $t0, $t1      #! division by zero
+# ---- sw with its operands the wrong way round
+        .data
+a:      .word 1,2
+        .text
+main:   la   $t0, a
+        li   $t1, 7             #> set \$t1 to 7
+        sw   $t0, 0($t1)        #! address goes in the parentheses
+# ---- an offset with no array
+        .data
+a:      .word 1,2
+        .text
+main:   li   $t0, 0
+        sll  $t1, $t0, 2        #> set \$t1 to 0
+        lw   $t2, 0($t1)        #! that is an offset

@@ -82,3 +82,14 @@ fact:   addi $sp, $sp, -512
 more:   addi $a0, $a0, -1
         jal  fact               #> comes to this call every time
         jr   $ra
+# ---- a procedure that runs on into the next
+        .data
+a:      .word 1,2
+        .text
+main:   li   $a0, 3             #> set \$a0 to 3
+        jal  twice
+        la   $a0, a
+        jal  first
+twice:  add  $v0, $a0, $a0      #> runs on into first
+first:  lw   $v0, 0($a0)        #! cannot load
+        jr   $ra

@@ -93,3 +93,82 @@ outer:  li   $t0, 20
 inner:  addi $t0, $t0, -1
         bnez $t0, inner
         bnez $s0, outer         #> lines 2 to 5 ends at this test, but nothing.*\$s0 \(3\)
+# ---- a recursion that is only slow
+main:   li   $a0, 35            #? steps
+        jal  fib
+        li   $v0, 10
+        syscall
+fib:    bgt  $a0, 1, rec
+        move $v0, $a0
+        jr   $ra
+rec:    addi $sp, $sp, -12
+        sw   $ra, 0($sp)
+        sw   $a0, 4($sp)
+        addi $a0, $a0, -1
+        jal  fib                #> does reach its base case
+        sw   $v0, 8($sp)
+        lw   $a0, 4($sp)
+        addi $a0, $a0, -2
+        jal  fib
+        lw   $t0, 8($sp)
+        add  $v0, $v0, $t0
+        lw   $ra, 0($sp)
+        addi $sp, $sp, 12
+        jr   $ra
+# ---- floats that are never equal
+        .data                   #? steps
+s:      .float 0.1
+e:      .float 1.0
+        .text
+main:   l.s  $f2, s
+        l.s  $f4, e
+l:      add.s $f0, $f0, $f2
+        c.eq.s $f0, $f4         #> never be exactly equal
+        bc1f l                  #> depends on \$f0 and \$f4
+# ---- mfhi for mflo
+main:   li   $t0, 1234          #? steps
+        li   $t1, 10
+l:      beqz $t0, done          #> depends on \$t0 \(4\)
+        div  $t0, $t1
+        mfhi $t0                #> the same value, 4, every time
+        add  $s0, $s0, $t0
+        j    l
+done:   li   $v0, 10
+        syscall
+# ---- two loops with one counter
+main:   li   $t0, 0             #? steps
+outer:  bge  $t0, 10, done      #> depends on \$t0
+        li   $t0, 0             #> undoes line 6
+inner:  addi $t0, $t0, 1
+        blt  $t0, 5, inner
+        addi $t0, $t0, 1
+        j    outer
+done:   li   $v0, 10
+        syscall
+# ---- a counter that is stored in the wrong slot
+main:   addi $sp,$sp,-8         #? steps
+        sw   $zero, 0($sp)
+l:      lw   $t0, 0($sp)        #> loads 0\(\$sp\) each time
+        bge  $t0, 10, done      #> depends on \$t0
+        addi $t0, $t0, 1
+        sw   $t0, 4($sp)
+        j    l
+done:   li   $v0, 10
+        syscall
+# ---- an overflow in a loop that is endless
+main:   li   $t0, 5
+        li   $s0, 1
+l:      add  $s0, $s0, $s0      #! overflowed
+        bnez $t0, l             #> nothing that it runs changes \$t0
+# ---- an overflow in a loop that is not
+main:   li   $t0, 50
+        li   $s0, 1
+l:      add  $s0, $s0, $s0      #! use addu
+        addi $t0, $t0, -1
+        bnez $t0, l
+# ---- the outer loop is the endless one, and the inner one is long
+main:   li   $s0, 3             #? steps 3e6
+outer:  li   $t0, 5000
+inner:  addi $t0, $t0, -1
+        bnez $t0, inner
+        bnez $s0, outer         #> lines 2 to 5 ends at this test, but nothing.*\$s0 \(3\)

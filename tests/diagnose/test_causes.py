@@ -3,7 +3,7 @@
 A file holds many programs, each after a line `# ---- NAME`. In a program,
 
     #! REGEX    marks the line that faults. REGEX is found in the message or a note that has no line
-    #? steps    runs it with a limit on steps, which it must reach
+    #? steps N  runs it with a limit on steps, which it must reach. N may be left out
     #> REGEX    marks a line that a note points to. No other line may be pointed to
 """
 import re
@@ -34,9 +34,9 @@ def sentences(stderr: str) -> list[tuple[int, str, bool]]:
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_the_message_points_to_the_cause(work: Workspace, name: str) -> None:
     source = PROGRAMS[name]
-    is_endless = bool(marks(source, "?"))
-    result = work.run(source, "--max-steps", "100000" if is_endless else "2e7", stdin="777\n")
-    assert result.status == (124 if is_endless else 125), result.stderr
+    limit = re.search(r"#\? steps ?(.*)", source)
+    result = work.run(source, "--max-steps", limit[1] or "1e5" if limit else "2e7", stdin="777\n")
+    assert result.status == (124 if limit else 125), result.stderr
     said = sentences(result.stderr)
     for line, pattern in marks(source, ">").items():
         assert any(at == line and re.search(pattern, text) for at, text, _ in said), result.stderr

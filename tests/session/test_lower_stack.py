@@ -24,7 +24,7 @@ READ_AND_PRINT = "li $v0, 5; syscall\n" + PRINT.format("$v0")
 NOTE = "note: this goes past the top of the stack"
 
 
-@pytest.mark.parametrize("options", [[], ["--engine", "translator"], ["--trace=trace.txt"]], ids=str)
+@pytest.mark.parametrize("options", [[], ["--engine", "translator"], ["--trace=trace"]], ids=str)
 @pytest.mark.parametrize("step", [POP, "addi $t0, $fp, 4\n", "li $t1, -8; sub $sp, $sp, $t1\n"])
 def test_input_output_and_files_go_on_from_where_they_were(work: Workspace, step: str,
                                                            options: list[str]) -> None:
@@ -63,3 +63,12 @@ def test_a_true_overflow_is_left_alone(work: Workspace) -> None:
         result = work.run(f"main: li $t0, {number}\n addi $t0, $t0, 4\n")
         assert result.status == 125
         assert NOTE not in result.stderr
+
+
+def test_the_checker_reports_it_and_repeats_no_finding(work: Workspace) -> None:
+    source = "main: li $v0, 1\n move $a0, $t5\n syscall\n" + POP
+    result = work.run(source, "--check", "--report", "report.json")
+    assert (result.status, result.stdout) == (125, "0")
+    findings = work.read_json("report.json")["findings"]
+    assert [finding["kind"] for finding in findings] == ["uninitialized", "stack"]
+    assert result.stderr.count("warning:") == 2

@@ -191,12 +191,16 @@ main:   la $a0, text
         lw $a0, text
         syscall`;
 
-testPage("a step past the stack goes on, and a fault is traced", linkTo(PAST_THE_TOP), async (bench) => {
-    await bench.press("Run");
-    await shows(bench.status, /^Stopped by a fault at shared\.s:10/);
-    await shows(bench.problems, /shared\.s:8.*ran the program again.*shared\.s:9.*use la/);
-    await shows(bench.log, "once");
-});
+testPage(
+    "a step past the stack goes on, and a fault is traced",
+    linkTo(PAST_THE_TOP),
+    async (bench) => {
+        await bench.press("Run");
+        await shows(bench.status, /^Stopped by a fault at shared\.s:10/);
+        await shows(bench.problems, /shared\.s:8.*ran the program again.*shared\.s:9.*use la/);
+        await shows(bench.log, "once");
+    },
+);
 
 const STUCK = "main: li $t0, 3\nnext: addi $t1, $zero, 1\nbnez $t0, next";
 
