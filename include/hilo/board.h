@@ -61,6 +61,8 @@ typedef struct Board {
 const Board *board_open(const char *name, const char *folder, Sources *sources,
                         Diagnostics *diagnostics);
 
+bool is_board_file(Source *file); // Rather than a suite, by its keys.
+
 // ---- Addresses. Each of these may be in a mirror ----
 
 uint32_t board_home(const Board *board, uint32_t address); // Where the mirror leads.

@@ -192,3 +192,14 @@ const Board *board_open(const char *name, const char *folder, Sources *sources,
     }
     return diagnostics->error_count == errors ? reader.board : NULL;
 }
+
+bool is_board_file(Source *file) {
+    Arena arena = {0};
+    Diagnostics ignored = {0};
+    const Node *top = document_read(file, &arena, &ignored);
+    bool is_board =
+        top && !node_find(top, "tests") && (node_find(top, "memories") || node_find(top, "like"));
+    diagnostics_free(&ignored);
+    arena_free(&arena);
+    return is_board;
+}

@@ -124,7 +124,8 @@ static void compare_record(Comparison *comparison) {
         return;
     }
     if (sequence->has_record && records_agree(expected, &sequence->cursor.record)) {
-        sequence->count++;
+        sequence->count += comparison->format == TRACE_FULL || !expected->writes.items[0].is_idle;
+        sequence->last_line = sequence->cursor.line;
         sequence->last_agreed = expected->address;
         comparison->agreed_at = comparison->step_count;
         advance(comparison, sequence);

@@ -22,7 +22,8 @@ typedef struct {
     bool holds_stores, is_skipped;
     bool has_record;      // The cursor is at one that is still to be compared.
     uint64_t count;       // Of those that agreed.
-    uint32_t last_agreed; // The address of the latest.
+    uint32_t last_agreed; // The address of the latest,
+    uint64_t last_line;   // and its line in the log.
 } Sequence;
 
 struct Comparison {
@@ -110,7 +111,9 @@ void suspect_hazards(Inquiry *inquiry, uint64_t distance); // When no experiment
 void blame_value(Inquiry *inquiry, const Symptom *symptom);
 void blame_unknown(Inquiry *inquiry, const Record *record);
 void blame_path(Inquiry *inquiry, Sequence *sequence);
-void blame_standstill(Inquiry *inquiry); // For a log that ends too soon.
+void blame_flush(Inquiry *inquiry, const PastStep *branch);
+void blame_lost_store(Inquiry *inquiry, const Record *next); // The next register write.
+void blame_standstill(Inquiry *inquiry);                     // For a log that ends too soon.
 // The taken branch that should have kept the record's instruction from running; or NULL.
 const PastStep *branch_before(const Comparison *comparison, const Record *record);
 // Whether a CPU that went on from `start` might log `record` next in its sequence.

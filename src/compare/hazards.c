@@ -79,7 +79,8 @@ static const char *missing_part(const Suspect *suspect) {
     if (suspect->number == REGISTER_HI || suspect->number == REGISTER_LO) {
         return "the CPU must stall until that result is ready";
     }
-    if (operation_has_delay_slot(step_before(suspect, 0)->decoded.instruction.operation)) {
+    if (back < 3 &&
+        operation_has_delay_slot(step_before(suspect, 0)->decoded.instruction.operation)) {
         return "forwarding to a branch or jump is missing, or a stall before it";
     }
     if (is_load && back == 1) {

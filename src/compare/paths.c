@@ -130,7 +130,7 @@ const PastStep *branch_before(const Comparison *comparison, const Record *record
         if (has_slots && step->outcome != OUTCOME_RESUME) {
             past_slot -= 4;
         }
-        if (address_of(step) == record->address) {
+        if (address_of(step) == record->address && back > 0) {
             return NULL;
         }
         if (past_slot < 8 && was_taken(step)) {
@@ -172,7 +172,7 @@ static bool has_flushed(const Inquiry *inquiry, const PastStep *branch, const Re
     return false;
 }
 
-static void blame_flush(Inquiry *inquiry, const PastStep *branch) {
+void blame_flush(Inquiry *inquiry, const PastStep *branch) {
     bool may_have_slots =
         !inquiry->process->machine->delay_slots && branch->outcome != OUTCOME_RESUME;
     note_cause(inquiry, branch,
@@ -181,15 +181,24 @@ static void blame_flush(Inquiry *inquiry, const PastStep *branch) {
                may_have_slots ? ". If it is meant to have delay slots, add --delay-slots" : "");
 }
 
+static void blame_turn(Inquiry *inquiry, uint64_t distance) {
+    const PastStep *step = past_step(inquiry->comparison, distance);
+    report_note_at(inquiry->diagnostics, image_position(inquiry->process->image, address_of(step)),
+                   "hilo %s this %s, and the CPU seems %s",
+                   was_taken(step) ? "took" : "did not take", mnemonic_of(step),
+                   was_taken(step) ? "not to have" : "to have taken it");
+    if (step->decoded.class == CLASS_BRANCH) {
+        blame_value(inquiry, &(Symptom){distance, .kind = SAW_OTHER_TURN});
+    }
+}
+
 static bool blame_branch(Inquiry *inquiry, uint64_t distance, const Record *record) {
     const PastStep *step = past_step(inquiry->comparison, distance);
     uint32_t onward = address_of(step) + (inquiry->process->machine->delay_slots ? 8 : 4);
     uint32_t target = step->decoded.instruction.immediate;
-    Symptom symptom = {.distance = distance, .kind = SAW_OTHER_TURN, .record = record};
     unsigned earlier_causes = inquiry->cause_count;
     if (step->outcome == OUTCOME_INDIRECT) {
-        symptom.kind = SAW_ARRIVAL;
-        blame_hazards(inquiry, &symptom);
+        blame_hazards(inquiry, &(Symptom){distance, .kind = SAW_ARRIVAL, .record = record});
         target = step->rs;
     }
     uint32_t right = was_taken(step) ? target : onward;
@@ -198,13 +207,7 @@ static bool blame_branch(Inquiry *inquiry, uint64_t distance, const Record *reco
         return inquiry->cause_count > earlier_causes;
     }
     if (leads_to(inquiry, wrong, record)) {
-        report_note_at(
-            inquiry->diagnostics, image_position(inquiry->process->image, address_of(step)),
-            "hilo %s this %s, and the CPU seems %s", was_taken(step) ? "took" : "did not take",
-            mnemonic_of(step), was_taken(step) ? "not to have" : "to have taken it");
-        if (step->decoded.class == CLASS_BRANCH) {
-            blame_value(inquiry, &symptom);
-        }
+        blame_turn(inquiry, distance);
         return true;
     }
     if (step->outcome == OUTCOME_TAKEN && step->decoded.class == CLASS_BRANCH &&
@@ -255,6 +258,21 @@ static bool blame_lost_write(Inquiry *inquiry, const Record *record) {
                "enable the write?",
                mnemonic_of(step));
     return true;
+}
+
+// The CPU has gone past a store. Either side of a branch over it leads to the same register write.
+void blame_lost_store(Inquiry *inquiry, const Record *next) {
+    const Comparison *comparison = inquiry->comparison;
+    const PastStep *step = NULL;
+    for (uint64_t back = 1;
+         back < doubtful_steps(comparison) && (step = past_step(comparison, back)); back++) {
+        if (step->outcome == OUTCOME_NOT_TAKEN &&
+            leads_to(inquiry, step->decoded.instruction.immediate, next)) {
+            blame_turn(inquiry, back);
+            return;
+        }
+    }
+    blame_lost_write(inquiry, next);
 }
 
 // The CPU did the right thing, but the testbench printed another instruction's address.

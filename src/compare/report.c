@@ -173,6 +173,12 @@ static void report_result(Inquiry *inquiry, const Sequence *sequence) {
     note_expected(inquiry);
     note_logged(inquiry, sequence);
     note_operands(inquiry);
+    // After a loop's branch, a store that is not flushed has the right address, but comes too soon.
+    const PastStep *branch = branch_before(inquiry->comparison, record);
+    if (branch && sequence->holds_stores &&
+        record->line + 2 < inquiry->comparison->registers.last_line) {
+        blame_flush(inquiry, branch);
+    }
     if (record->word != expected->word || record->unknown & UNKNOWN_WORD) {
         note_cause(inquiry, NULL,
                    "the CPU's memory holds another program. Export it again, "
@@ -223,6 +229,10 @@ static void report_path(Inquiry *inquiry, Sequence *sequence) {
     }
     if (array_last(&inquiry->diagnostics->list)->notes.count == notes) {
         blame_path(inquiry, sequence);
+    }
+    if (array_last(&inquiry->diagnostics->list)->notes.count == notes && sequence->holds_stores &&
+        other->has_record) {
+        blame_lost_store(inquiry, &other->cursor.record);
     }
 }
 

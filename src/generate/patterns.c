@@ -42,9 +42,11 @@ static bool is_dull(const Generator *generator, uint32_t word, const uint32_t *b
 static bool place_lively(Generator *generator) {
     uint32_t before[REGISTER_F0];
     memcpy(before, generator->machine->processor.registers, sizeof before);
+    uint64_t steps = generator->machine->processor.instructions;
     const Slot *slot = &generator->slots[least(next_slot(generator), generator->limit)];
     return place_any(generator, &(Operations){&generator->wanted, 1, 1}) &&
-           (!is_dull(generator, slot->word, before) || one_in(generator, 6));
+           (generator->machine->processor.instructions > steps + 1 || // It raised an exception.
+            !is_dull(generator, slot->word, before) || one_in(generator, 6));
 }
 
 // For a CPU that has nothing else.
@@ -312,7 +314,15 @@ bool write_more(Generator *generator) {
     return is_written && is_at_frontier(generator);
 }
 
+static bool point_at_window(Generator *generator) {
+    return place_constant(generator, REGISTER_GP, generator->window);
+}
+
 void write_opening(Generator *generator) {
+    if (generator->accesses.count && generator->options->board &&
+        generator->window > INT16_MAX - 4 * WINDOW_WORDS) {
+        attempt(generator, point_at_window);
+    }
     for (int i = 0; i < POOL_SIZE; i++) {
         keep_trying(generator, write_edge_value);
     }

@@ -216,6 +216,15 @@ static bool read_sections(ElfReader *reader) {
         }
     }
     array_sort_by(&kept, Kept, address);
+    // hilo's note describes the sections in the file's order, in which a board's code comes first.
+    for (size_t i = 1; !reader->object->is_linux && i < kept.count; i++) {
+        const Kept *before = &kept.items[i - 1];
+        if (kept.items[i].address - before->address <
+            reader->sections[before->number].header.sh_size) {
+            array_sort_by(&kept, Kept, number);
+            break;
+        }
+    }
     for (size_t i = 0; i < kept.count; i++) {
         keep_section(reader, &reader->sections[kept.items[i].number]);
     }

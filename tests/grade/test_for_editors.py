@@ -8,7 +8,7 @@ import pytest
 import yaml
 from harness import ROOT, Workspace
 
-SUITES = sorted([*ROOT.glob("examples/**/*.yaml"), *ROOT.glob("tests/grade/stored/*.yaml")])
+SUITES = sorted([*ROOT.glob("examples/**/suite.yaml"), *ROOT.glob("tests/grade/stored/*.yaml")])
 
 
 def misfits(work: Workspace, suite: str) -> list[str]:

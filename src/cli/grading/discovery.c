@@ -66,7 +66,8 @@ static bool is_handed_out(const Suite *suite, const char *path) {
     return false;
 }
 
-static bool read_suite(Work *work, const char *path) {
+// A search of a folder also finds the files of boards, and passes over them.
+static bool read_suite(Work *work, const char *path, bool is_named) {
     Confinement confinement = {0};
     confinement_allow_beside(&confinement, path);
     Sources sources = sources_on_disk(&confinement);
@@ -74,6 +75,12 @@ static bool read_suite(Work *work, const char *path) {
     Source *file = sources_open_named(&sources, path, &diagnostics);
     SuiteFile suite = {
         path, .suite = file ? suite_read(file, &sources, list_suites_folder, &diagnostics) : NULL};
+    if (file && !suite.suite && !is_named && is_board_file(file)) {
+        diagnostics_free(&diagnostics);
+        sources_free(&sources);
+        confinement_free(&confinement);
+        return true;
+    }
     show_diagnostics(&diagnostics, &sources);
     for (size_t i = 0; i < sources.files.count; i++) {
         const Source *source = sources.files.items[i];
@@ -100,12 +107,14 @@ bool read_suites(Work *work, const char *path) {
     } else {
         array_push(&paths, path);
     }
-    bool are_sound = paths.count > 0;
-    if (!are_sound) {
-        complain("there is no suite below %s; their names end in .yaml", path);
-    }
+    bool are_sound = true;
+    size_t earlier = work->suites.count;
     for (size_t i = 0; i < paths.count; i++) {
-        are_sound &= read_suite(work, paths.items[i]);
+        are_sound &= read_suite(work, paths.items[i], paths.items[i] == path);
+    }
+    if (work->suites.count == earlier) {
+        complain("there is no suite below %s; their names end in .yaml", path);
+        are_sound = false;
     }
     array_free(&paths);
     return are_sound;
