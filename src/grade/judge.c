@@ -97,7 +97,8 @@ static void explain_ending(const Trial *trial, uint64_t status, Diagnostics *end
     const char *call = trial->step->call;
     if (trial->is_out_of_time) {
         process_report(process, ending, "time",
-                       "the program ran far past its time limit of %g seconds", trial->plan->seconds);
+                       "the program ran far past its time limit of %g seconds",
+                       trial->plan->seconds);
     } else if (trial->has_run_on) {
         process_report(process, ending, "output",
                        "the program was stopped here, with far more output than the test expects");
@@ -131,9 +132,9 @@ static bool judge_ending(const Trial *trial, Buffer *problems) {
     Diagnostics ending = {0};
     explain_ending(trial, status, &ending);
     bool is_stopped = trial->process->state.status != PROCESS_EXITED;
-    bool is_expected = fault ? any_is_as_expected(&ending, fault)
-                             : ending.error_count == 0 ||
-                                   (is_stopped && status == (uint64_t)exit_status(trial));
+    bool is_expected =
+        fault ? any_is_as_expected(&ending, fault)
+              : ending.error_count == 0 || (is_stopped && status == (uint64_t)exit_status(trial));
     if (!is_expected && fault) {
         report_missing(problems, "fault", fault);
     }
@@ -147,7 +148,8 @@ static bool judge_ending(const Trial *trial, Buffer *problems) {
 static void judge_status(const Trial *trial, Buffer *problems) {
     uint64_t expected = trial->test_case->status;
     bool has_findings = trial->findings.warning_count && expected == STATUS_FAULT;
-    if (expected != NO_LIMIT && trial->game.has_reached_deadline && !process_has_ended(trial->process)) {
+    if (expected != NO_LIMIT && trial->game.has_reached_deadline &&
+        !process_has_ended(trial->process)) {
         buffer_format(problems, "expected the program to have exited, but it is still running\n");
     } else if (expected != NO_LIMIT && expected != (uint64_t)exit_status(trial) && !has_findings) {
         buffer_format(problems, "expected the exit status %" PRIu64 ", but it was %d\n", expected,
@@ -192,7 +194,8 @@ static void judge_texts(const Trial *trial, Buffer *problems) {
         const NamedText *expected = &step->output_files.items[i];
         const DiskFile *file = disk_find(&trial->sandbox.disk, expected->name);
         if (file) {
-            judge_text(trial, expected->name, expected->text, buffer_slice(&file->contents), problems);
+            judge_text(trial, expected->name, expected->text, buffer_slice(&file->contents),
+                       problems);
         } else {
             buffer_format(problems, "expected a file called %s, but there is none\n",
                           expected->name);
@@ -203,7 +206,9 @@ static void judge_texts(const Trial *trial, Buffer *problems) {
 uint32_t colour_at(const Trial *trial, uint32_t column, uint32_t row) {
     const Bitmap *bitmap = &trial->plan->settings.bitmap;
     uint32_t address = bitmap->base + 4 * (row * (bitmap->width / bitmap->unit_width) + column);
-    return machine_word(trial->process->machine, address) & 0xffffff;
+    uint64_t word = 0;
+    machine_read(trial->process->machine, address, 4, &word);
+    return word & 0xffffff;
 }
 
 static void judge_display(const Trial *trial, Buffer *problems) {
@@ -252,8 +257,8 @@ static void judge_cost(const Trial *trial, Buffer *problems) {
     if (cost <= trial->plan->cost_budget) {
         return;
     }
-    buffer_format(problems, "its instructions cost %" PRIu64 ", but its budget is %" PRIu64 "\n", cost,
-                  trial->plan->cost_budget);
+    buffer_format(problems, "its instructions cost %" PRIu64 ", but its budget is %" PRIu64 "\n",
+                  cost, trial->plan->cost_budget);
     Mix rest = *trial->mix;
     for (size_t named = 0; named < MOST_NAMED && cost_of(&rest, weights); named++) {
         size_t dearest = 0;

@@ -65,7 +65,11 @@ static const Node *name_teachers_address(const Taker *taker, uint32_t address) {
     return node_plain(taker->arena, taker->key, offset ? "%s+%u" : "%s", symbol->name, offset);
 }
 
+// Where data lies at the bottom of memory, as on a board, a small number is most likely just that.
 static bool is_address(const Trial *trial, uint32_t bits) {
+    if (bits <= UINT16_MAX) {
+        return false;
+    }
     const SystemState *state = &trial->process->state;
     const Section *section = image_section_at(trial->image, bits);
     return (section && !section_is_code(section)) ||
@@ -137,7 +141,8 @@ static const Node *take_memory(const Taker *taker, const Compared *shape, uint32
         return take_number(taker, shape->unit, bits);
     }
     Node *list = node_list(arena, taker->key, shape->count);
-    for (size_t i = 0; i < shape->count && peek_or_report(taker, address + i * size, size, &bits); i++) {
+    for (size_t i = 0; i < shape->count && peek_or_report(taker, address + i * size, size, &bits);
+         i++) {
         node_append(list, take_number(taker, shape->unit, bits));
     }
     return list;
@@ -151,12 +156,13 @@ static const Node *take_linked(const Taker *taker, const Compared *shape, uint32
         peek_or_report(taker, node + 4 * shape->link, 4, &node);
     }
     if (count > MOST_NODES) {
-        mistake(taker->reader, taker->key, "in the reference this list has no end, or over %d nodes",
-                MOST_NODES);
+        mistake(taker->reader, taker->key,
+                "in the reference this list has no end, or over %d nodes", MOST_NODES);
         count = 0;
     }
     Node *nodes = node_list(arena, taker->key, count);
-    for (uint64_t node = first; nodes->count < count; peek(taker->trial, node + 4 * shape->link, 4, &node)) {
+    for (uint64_t node = first; nodes->count < count;
+         peek(taker->trial, node + 4 * shape->link, 4, &node)) {
         Node *fields = node_list(arena, taker->key, shape->node_words);
         for (size_t i = 0; i < shape->node_words; i++) {
             if (i != shape->link) {
@@ -210,7 +216,8 @@ static Compared guess_shape(const Trial *trial, Compared shape) {
 static const Node *take_place(const Taker *taker, Compared shape) {
     const Trial *trial = taker->trial;
     const TestPlace *place = &shape.place;
-    bool is_plain_word = shape.has_shape && shape.unit == UNIT_WORD && shape.count == NO_LIMIT && !shape.node_words;
+    bool is_plain_word =
+        shape.has_shape && shape.unit == UNIT_WORD && shape.count == NO_LIMIT && !shape.node_words;
     if (!shape.has_shape) {
         shape = guess_shape(trial, shape);
     }
@@ -261,8 +268,9 @@ static const Node *take_picture(const Taker *taker) {
             array_push(&stretches, stretch);
         }
     }
-    const Node *pixels = node_copy(arena, &(Node){NODE_LIST, taker->key->position, slice_of(""),
-                                                  .items = stretches.items, .count = stretches.count});
+    const Node *pixels =
+        node_copy(arena, &(Node){NODE_LIST, taker->key->position, slice_of(""),
+                                 .items = stretches.items, .count = stretches.count});
     array_free(&stretches);
     return pixels;
 }
@@ -272,7 +280,8 @@ static const Node *take_file(const Taker *taker) {
     if (!file) {
         mistake(taker->reader, taker->key, "the reference leaves no file of this name");
     }
-    return node_quoted(taker->arena, taker->key, file ? buffer_slice(&file->contents) : slice_of(""));
+    return node_quoted(taker->arena, taker->key,
+                       file ? buffer_slice(&file->contents) : slice_of(""));
 }
 
 // Adds one entry to a map of the step's, such as `expect`.
@@ -293,9 +302,11 @@ static const Node *take_result(const Taker *taker, const Compared *compared, con
     const Trial *trial = taker->trial;
     switch (compared->what) {
     case TAKE_OUTPUT:
-        return node_with(arena, results, "stdout", node_quoted(arena, taker->key, step_output(trial)));
+        return node_with(arena, results, "stdout",
+                         node_quoted(arena, taker->key, step_output(trial)));
     case TAKE_ERRORS:
-        return node_with(arena, results, "stderr", node_quoted(arena, taker->key, step_errors(trial)));
+        return node_with(arena, results, "stderr",
+                         node_quoted(arena, taker->key, step_errors(trial)));
     case TAKE_STATUS:
         if (!process_has_ended(trial->process)) {
             mistake(taker->reader, taker->key, "the reference is still running at this time");
@@ -316,7 +327,8 @@ const Node *take_results(Reader *reader, const Trial *trial) {
     const Node *results = node_pair(reader->arena, step->node, "", NULL);
     for (size_t i = 0; i < step->compared.count; i++) {
         const Compared *compared = &step->compared.items[i];
-        results = take_result(&(Taker){reader, reader->arena, trial, compared->key}, compared, results);
+        results =
+            take_result(&(Taker){reader, reader->arena, trial, compared->key}, compared, results);
     }
     return results;
 }

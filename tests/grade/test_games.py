@@ -34,7 +34,8 @@ quit:  li $a0, 7
 @pytest.mark.parametrize("source", [
     game(POLL, SLEEP), game(POLL, SLEEP, SLOW), game(POLL, ""), game("li $v0, 12\nsyscall", "")],
     ids=["sleeps", "draws slowly", "polls", "reads"])
-def test_any_way_to_wait_gives_the_same_pictures(work: Workspace, source: str, dialect: str) -> None:
+def test_any_way_to_wait_gives_the_same_pictures(work: Workspace, source: str,
+                                                 dialect: str) -> None:
     keys = "keys: {100ms: d, 200ms: dd, 30s: q}, "
     frames, wrong, ends, running = messages(
         work, source,

@@ -40,7 +40,8 @@ def against(work: Workspace, reference: str, source: str, *tests: str, top: str 
     ("li   $v0, 0", "li $v0, 0\nsne $t1, $a1, 0\nxori $v0, $t1, 1", "$a0 = [], $a1 = 0")])
 def test_a_failure_shows_the_smallest_input(work: Workspace, right: str, wrong: str,
                                             smallest: str) -> None:
-    [text] = against(work, TOTAL, TOTAL.replace(right, wrong), f"{ANY_LENGTH}, compare: $v0, repeat: 80")
+    [text] = against(work, TOTAL, TOTAL.replace(right, wrong),
+                     f"{ANY_LENGTH}, compare: $v0, repeat: 80")
     assert text.startswith(f"called total with {smallest}\n")
     debugged = work.hilo("test", "suite.yaml", "mine.s", "--debug", "1", stdin="print $a1\n")
     assert f"$a1 = {smallest[-1]}\n" in debugged.stdout

@@ -40,7 +40,8 @@ def test_recursion_is_found_in_the_code(work: Workspace, is_recursive: bool, bod
 def test_an_undefined_label_fails_only_the_tests_that_reach_it(work: Workspace) -> None:
     source = ADD + ("half: bltz $a0, negative\nsrl $v0, $a0, 1\njr $ra\n"
                     "later: jal helpr\nhelper: lw $v0, counter\njr $ra\n")
-    tests = ["call: add2, args: [1, 2], expect: {$v0: 3}", "call: half, args: [4], expect: {$v0: 2}",
+    tests = ["call: add2, args: [1, 2], expect: {$v0: 3}",
+             "call: half, args: [4], expect: {$v0: 2}",
              "call: half, args: [-4]", "call: later", "call: helper"]
     assert all(messages(work, source, *tests))
     found = messages(work, source, *tests, top="unfinished: true")

@@ -143,7 +143,8 @@ def test_a_broken_pointer_fails_and_is_named(work: Workspace) -> None:
 
 
 def test_every_case_must_pass(work: Workspace) -> None:
-    cases = "call: add2, cases: [{args: [1, 1], expect: {$v0: 2}}, {args: [2, 2], expect: {$v0: %d}}]"
+    cases = ("call: add2, cases: [{args: [1, 1], expect: {$v0: 2}}, "
+             "{args: [2, 2], expect: {$v0: %d}}]")
     right, wrong = messages(work, ADD, cases % 4, cases % 5)
     assert right == "" and wrong.startswith("called add2 with $a0 = 2, $a1 = 2\n")
 
@@ -155,7 +156,8 @@ def test_a_later_step_can_call_the_library(work: Workspace) -> None:
 
 @pytest.mark.parametrize("options, value", [([], 9), (["--step", "2"], 7)])
 def test_the_debugger_opens_a_step(work: Workspace, options: list[str], value: int) -> None:
-    message(work, LIST, f"steps: [{PUSH_TWICE}, {{call: push, args: [second, 9], expect: {{$v0: 0}}}}]")
+    message(work, LIST,
+            f"steps: [{PUSH_TWICE}, {{call: push, args: [second, 9], expect: {{$v0: 0}}}}]")
     result = work.hilo("test", "suite.yaml", "mine.s", "--debug", "1", *options,
                        stdin="continue\nprint *$v0\nback 100\nrun\nprint *$v0\n")
     assert result.stdout.count(f"*$v0 = {value}\n") == 2, result.stdout + result.stderr
