@@ -276,7 +276,7 @@ static bool emit_named(Assembler *assembler, const char *name, Arguments argumen
 // The load must not be in the call's delay slot.
 static bool restore_gp(Assembler *assembler) {
     Argument gp = {ARGUMENT_REGISTER, REGISTER_GP, .value = {0}};
-    Argument place = {ARGUMENT_VALUE, REGISTER_SP, .value = {assembler->saved_gp_offset}};
+    Argument place = {ARGUMENT_VALUE, REGISTER_SP, .value = {.number = assembler->saved_gp_offset}};
     return (!assembler->modes.no_reorder || emit_named(assembler, "nop", (Arguments){0})) &&
            emit_named(assembler, "lw", (Arguments){{gp, place}, 2});
 }
