@@ -83,6 +83,7 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
     }
 
     make_outline(checker);
+    mark_stored_pointers(checker);
     find_allocators(checker);
     stop_watching_loops(checker);
     enter_first_procedure(checker, checker->has_arguments ? given & ARGUMENT_REGISTERS : 0);

@@ -268,6 +268,7 @@ const Symbol *next_data_label(const Checker *checker, const Symbol *label);
 // The label from which the program makes this address, if there is just one.
 const Symbol *label_behind(Checker *checker, uint32_t address);
 Mark find_data(Checker *checker, uint32_t address);
+void mark_stored_pointers(Checker *checker);
 unsigned element_size(const Symbol *label);
 bool is_scalar(const Symbol *label);
 unsigned count_references(const Checker *checker, const Symbol *label, bool counts_stores);

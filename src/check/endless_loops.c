@@ -249,6 +249,9 @@ static RegisterList tested_registers(const Checker *checker, uint32_t test) {
                              read.items[i] >= REGISTER_FCC0;
         if (is_in_loop && is_comparison && read.count < MAX_READS) {
             list_line_inputs(checker, address, false, &read);
+            if (lists_register(writer.registers.reads, read.items[i])) {
+                list_register(&tested, read.items[i]);
+            }
         } else if (!is_in_loop || !is_constant(&writer)) {
             list_register(&tested, read.items[i]);
         }

@@ -96,6 +96,27 @@ const Symbol *label_behind(Checker *checker, uint32_t address) {
     return label && label->value == found->label ? label : NULL;
 }
 
+// An address that a .word holds is a pointer too. So is one in the offset table, from which
+// position-independent code loads it.
+void mark_stored_pointers(Checker *checker) {
+    const Object *image = checker->image;
+    for (size_t i = 0; i < image->references.count && !image->data_view; i++) {
+        DataReference reference = image->references.items[i];
+        const Section *section = image_section_at(image, reference.site);
+        uint32_t word = reference.site;
+        if (section && section_is_code(section)) {
+            Instruction load = code_at(checker, reference.site).instruction;
+            bool is_from_table = load.operation == OP_LW && load.rs == REGISTER_GP;
+            word = is_from_table ? image->global_pointer + load.immediate : 0;
+        }
+        if (word && word % 4 == 0 &&
+            machine_peek_data(checker->machine, word) == reference.target) {
+            shadow_write(&checker->shadow, (Access){word, 4},
+                         find_data(checker, reference.target) & ~MARK_SCALAR);
+        }
+    }
+}
+
 Mark find_data(Checker *checker, uint32_t address) {
     const Symbol *label = label_behind(checker, address);
     size_t index = label ? label - checker->image->symbols.items : DETAIL_LIMIT;

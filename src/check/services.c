@@ -23,8 +23,10 @@ static void check_service_is_chosen(Checker *checker, uint32_t site) {
         !begin_finding(checker, FINDING_WRONG_TYPE, site)) {
         return;
     }
-    describe_finding(checker, "this line takes its syscall number from $v0, which holds the result "
-                              "of the syscall at %s", line_text(checker, writer));
+    describe_finding(checker,
+                     "this line takes its syscall number from $v0, which holds the result "
+                     "of the syscall at %s",
+                     line_text(checker, writer));
     note_arguments(checker, site);
     finish_finding(checker, "choose each syscall with li $v0 first");
 }
@@ -58,7 +60,8 @@ static void check_repetition(Checker *checker, uint32_t site) {
         note_service(checker);
         finish_finding(checker, "choose each syscall with li $v0 first; 5 reads an integer");
     }
-    if (flags_at(&checker->outline, site + 4) & IS_END_OF_TEXT && last->service != PRINT_CHARACTER &&
+    if (flags_at(&checker->outline, site + 4) & IS_END_OF_TEXT &&
+        last->service != PRINT_CHARACTER &&
         last->argument == register_value(checker, REGISTER_A0) &&
         begin_finding(checker, FINDING_FALL_THROUGH, site)) {
         describe_finding(checker, "this line prints the same thing again, and then the program "
@@ -69,13 +72,11 @@ static void check_repetition(Checker *checker, uint32_t site) {
     }
 }
 
-// The syscall has run. If it left a result in $v0, it was not one that prints.
+// The syscall has run. If it ended by setting a register, it was not one that prints.
 static uint32_t find_print_service(const Checker *checker) {
-    for (size_t i = 0; i < checker->process->effects.count; i++) {
-        const Effect *effect = &checker->process->effects.items[i];
-        if (effect->kind == EFFECT_WRITES_REGISTER && effect->place == REGISTER_V0) {
-            return 0;
-        }
+    const Process *process = checker->process;
+    if (process->effects.count && array_last(&process->effects)->kind == EFFECT_WRITES_REGISTER) {
+        return 0;
     }
     uint32_t service = register_value(checker, REGISTER_V0);
     return service <= PRINT_STRING || service == PRINT_CHARACTER ? service : 0;

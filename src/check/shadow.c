@@ -101,6 +101,10 @@ void shadow_renew(Shadow *shadow, Range words, Mark mark) {
 bool shadow_find_unset(Shadow *shadow, Access bytes, uint32_t *address, Mark *mark) {
     for (uint32_t i = 0; i < bytes.size; i++) {
         *address = bytes.address + i;
+        if (!(*page_word(readable_page(shadow, *address), *address) & MARK_UNSET)) {
+            i += 3 - *address % 4; // The rest of the word is set too.
+            continue;
+        }
         *mark = shadow_read(shadow, (Access){*address, 1});
         if (*mark & MARK_UNSET) {
             return true;

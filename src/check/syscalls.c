@@ -41,6 +41,12 @@ static bool check_syscall_address(Checker *checker, const Syscall *syscall, Acce
     }
     Mark mark = checker->state.marks[access.base];
     access.pointer = mark & MARK_UNSET ? 0 : complete_pointer(checker, mark, 0);
+    if (mark_kind(access.pointer) == POINTS_TO_DATA) {
+        const Symbol *label = symbol_of(checker, access.pointer);
+        if (lies_within(bytes, label->value, label->extent)) {
+            return true;
+        }
+    }
     access.is_string = !is_store && is_string(checker, bytes);
     if (access.is_string) {
         check_terminated(checker, syscall->address, bytes);
@@ -81,14 +87,18 @@ static void follow_effect(Checker *checker, Syscall *syscall, const Effect *effe
 
 RegisterList check_syscall_arguments(Checker *checker, uint32_t address) {
     RegisterList arguments = {0};
+    Mark marks = 0;
     for (size_t i = 0; i < checker->process->effects.count; i++) {
         const Effect *effect = &checker->process->effects.items[i];
         if (effect->kind == EFFECT_READS_REGISTER && !ignores_unset_bytes(checker, effect->place)) {
             list_register(&arguments, effect->place);
+            marks |= checker->state.marks[effect->place];
         }
     }
-    check_not_clobbered(checker, address, arguments.items);
-    check_set(checker, address, arguments.items, "makes a syscall with");
+    if (marks & MARK_UNUSABLE) {
+        check_not_clobbered(checker, address, arguments.items);
+        check_set(checker, address, arguments.items, "makes a syscall with");
+    }
     return arguments;
 }
 

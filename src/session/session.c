@@ -110,8 +110,7 @@ void session_explain(const Session *session, Diagnostics *diagnostics) {
     if (session->lowered_at) {
         note_lowered_stack(session, diagnostics);
     }
-    bool is_explained = session->process.state.ending == ENDING_FINDING;
-    if ((status == PROCESS_FAULTED && !is_explained) || status == PROCESS_LIMITED) {
+    if (status == PROCESS_FAULTED || status == PROCESS_LIMITED) {
         process_explain(&session->process, diagnostics);
     }
     process_report_further_notes(&session->process, &session->findings, diagnostics);

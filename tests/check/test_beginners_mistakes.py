@@ -44,6 +44,14 @@ OVERRUNS = {
                 la $t0, room
                 lw $t1, 8($t0)              # overrun: room+8
         """,
+    "through a table of addresses": f"""{DATA}
+                .data
+        table:  .word text, marks
+                .text
+        main:   lw $t0, table+4
+                lw $t1, 8($t0)
+                lw $t1, 12($t0)             # overrun: marks+12
+        """,
     "a word from a byte": """
                 .data
         flag:   .byte 1
