@@ -35,10 +35,7 @@ static bool is_entered_from_above(const Checker *checker, uint32_t address) {
 }
 
 static uint32_t procedure_above(const Outline *outline, uint32_t address) {
-    do {
-        address -= 4;
-    } while (address > outline->start && !(flags_at(outline, address) & IS_CALLED));
-    return address;
+    return facts_at(outline, address)->procedure;
 }
 
 // Whether a procedure that has no return at all ends where its caller's code goes on.
@@ -52,14 +49,10 @@ static bool is_callers_code(Checker *checker, uint32_t address) {
            search_return(checker, start) == SEARCH_NOTHING;
 }
 
-static bool is_main_label(const Checker *checker, uint32_t address) {
-    const Symbol *main = object_find_symbol(checker->image, slice_of("main"));
-    return main && main->value == address;
-}
-
 // A label just before a procedure's own has no instruction, if the procedure does not need it as
 // the top of a loop.
 static bool goes_to_empty_label(const Checker *checker, uint32_t branch, uint32_t target) {
+    enum { LONGEST_LOOP = 4096 * 4 };
     const Outline *outline = &checker->outline;
     const CodeFacts *facts = facts_at(outline, target);
     if (!facts || !(facts->flags & IS_BOUNDARY) || target < branch) {
@@ -69,13 +62,16 @@ static bool goes_to_empty_label(const Checker *checker, uint32_t branch, uint32_
     if (facts->flags & IS_END_OF_TEXT) { // A label that other procedures use is the way out.
         return start <= facts->first;
     }
-    bool loops_to_top = false;
+    if (branch < start || facts->labels < 2) {
+        return false;
+    }
+    bool loops_to_top = facts->last > target + LONGEST_LOOP; // Too far to look, so it may.
     for (uint32_t at = target; at <= facts->last && !loops_to_top; at += 4) {
         Decoded decoded = code_at(checker, at);
         loops_to_top = has_fixed_target(&decoded) && !is_link(&decoded) &&
                        decoded.instruction.immediate == target;
     }
-    return start <= branch && facts->labels > 1 + loops_to_top;
+    return facts->labels > 1 + loops_to_top;
 }
 
 // The first instruction after a jump, if nothing can reach it and it does something; or else 0.
@@ -115,7 +111,7 @@ void look_for_fall_through(Checker *checker, const Decoded *decoded) {
         suspect(checker, address, RUNS_ON);
         const CodeFacts *start = facts_at(&checker->outline, checker->machine->processor.pc);
         if (start && start->flags & IS_PROCEDURE && start->first &&
-            checker->machine->processor.pc <= address && is_main_label(checker, address + 4)) {
+            checker->machine->processor.pc <= address && address + 4 == checker->outline.main) {
             suspect(checker, checker->machine->processor.pc, STARTS_EARLY);
         }
     }
@@ -167,7 +163,7 @@ static bool may_run_on(Checker *checker, const Activation *call, uint32_t next, 
         return true;
     }
     if (is_main(checker, call)) {
-        return !(flags & IS_PROCEDURE) || is_main_label(checker, next);
+        return !(flags & IS_PROCEDURE) || next == checker->outline.main;
     }
     if (!(flags & IS_BOUNDARY)) {
         return call->procedure != procedure_above(&checker->outline, next) ||
@@ -214,15 +210,15 @@ static void check_running_on(Checker *checker, uint32_t next, uint32_t branch) {
 
 // Code that runs on into main is taken to be the program's beginning.
 static void report_early_start(Checker *checker, uint32_t start) {
-    const Symbol *main = object_find_symbol(checker->image, slice_of("main"));
+    uint32_t entry = checker->outline.main;
     if (!checker->state.starts_in_main ||
-        !begin_finding(checker, FINDING_FALL_THROUGH, main->value - 4)) {
+        !begin_finding(checker, FINDING_FALL_THROUGH, entry - 4)) {
         return;
     }
     describe_finding(checker, "%s runs on into main, so the program starts above main, in %s",
-                     name_text(checker, procedure_above(&checker->outline, main->value)),
+                     name_text(checker, procedure_above(&checker->outline, entry)),
                      name_text(checker, start));
-    note_line(checker, main->value, "main begins here");
+    note_line(checker, entry, "main begins here");
     derail(checker);
     finish_finding(checker, NEEDS_RETURN);
 }

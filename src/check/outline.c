@@ -48,7 +48,10 @@ static void read_symbol(Checker *checker, const Symbol *symbol) {
         return;
     }
     facts->labels += facts->labels < UINT8_MAX;
-    if (symbol->type == SYMBOL_FUNCTION || strcmp(symbol->name, "main") == 0) {
+    if (!checker->outline.main && strcmp(symbol->name, "main") == 0) {
+        checker->outline.main = symbol->value;
+    }
+    if (symbol->type == SYMBOL_FUNCTION || symbol->value == checker->outline.main) {
         facts->flags |= IS_CALLED | IS_PROCEDURE;
     }
     if (symbol->type == SYMBOL_FUNCTION && checker->is_compiled) {
@@ -62,7 +65,8 @@ static void read_jump(Checker *checker, uint32_t address) {
         return;
     }
     Decoded jump = code_at(checker, address);
-    CodeFacts *target = has_fixed_target(&jump) ? facts_at(outline, jump.instruction.immediate) : NULL;
+    CodeFacts *target =
+        has_fixed_target(&jump) ? facts_at(outline, jump.instruction.immediate) : NULL;
     if (is_link(&jump)) {
         array_push(&outline->calls, address);
     }
@@ -80,6 +84,12 @@ static void read_jump(Checker *checker, uint32_t address) {
 static void find_procedures(Checker *checker) {
     Outline *outline = &checker->outline;
     uint32_t end = outline->start + 4 * outline->count;
+    for (uint32_t i = 0, latest = outline->start; i < outline->count; i++) {
+        outline->facts[i].procedure = latest;
+        if (outline->facts[i].flags & IS_CALLED) {
+            latest = outline->start + 4 * i;
+        }
+    }
     for (uint32_t address = end - 4; facts_at(outline, address); address -= 4) {
         CodeFacts *facts = facts_at(outline, address);
         if (!(facts->flags & IS_CALLED)) {

@@ -30,6 +30,7 @@ typedef struct {
     uint8_t labels;       // How many it has.
     uint8_t is_visited;   // Only during a search.
     uint32_t first, last; // The lowest and highest address that call or branch here, or 0.
+    uint32_t procedure;   // The nearest address above it that is called, or else the text's start.
 } CodeFacts;
 
 typedef Array(uint32_t) Addresses;
@@ -37,6 +38,7 @@ typedef Array(uint32_t) Addresses;
 typedef struct {
     uint32_t start, count; // Of the user's instructions, with the end of the text.
     CodeFacts *facts;
+    uint32_t main;     // Its address, or 0.
     Addresses calls;   // Each hand-written one.
     bool has_suspects; // Other than syscalls and j, which are always looked at.
 } Outline;
