@@ -98,7 +98,7 @@ Instruction guarded_instruction(const Process *process) {
             return near;
         }
     }
-    return (Instruction){OP_INVALID};
+    return (Instruction){.operation = OP_INVALID};
 }
 
 static void explain_break_or_trap(Fault *fault) {
@@ -247,7 +247,7 @@ void process_explain(const Process *process, Diagnostics *diagnostics) {
                    .registers = machine->processor.registers,
                    .exception = machine->exception,
                    .word = machine_word(machine, address),
-                   .cause = {process, process->image},
+                   .cause = {.process = process, .image = process->image},
                    .diagnostics = diagnostics};
     fault.instruction = instruction_decode(fault.word, address);
     fault.mnemonic = INSTRUCTION_FORMS[fault.instruction.operation].mnemonic;
