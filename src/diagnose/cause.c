@@ -5,7 +5,7 @@
 // it. Only if that leads off the trail's start is a longer one made.
 //
 // A program that was stopped in a loop is still in it. So there the trail is made by running a copy
-// of the program a little further.
+// of the program a little further. So it is for a stack overflow, with some more stack.
 
 #include "diagnose/fault.h"
 
@@ -18,6 +18,54 @@ static bool retrace(Cause *cause, uint64_t steps) {
     cause->notes.count = 0;
     cause->wants_longer_trail = cause->is_ahead = false;
     return past && past->retrace(past, steps, &cause->trail);
+}
+
+// The copy's world takes all output, and has no keys. Its future is unknown from the moment that it
+// asks for anything else.
+static int64_t serve_copy(void *context, const HostRequest *request) {
+    Process *copy = context;
+    bool has_no_input = request->service == HOST_READ && request->handle == HANDLE_INPUT &&
+                        copy->state.reads_past_end;
+    if (request->service == HOST_WRITE) {
+        return (int64_t)request->size;
+    }
+    if (has_no_input || request->service == HOST_SLEEP) {
+        copy->state.time_slept = 0;
+        return 0;
+    }
+    copy->machine->stop_requested |= request->service != HOST_POLL;
+    return -EAGAIN;
+}
+
+static bool has_overflowed_stack(const Process *process) {
+    return process->state.ending == ENDING_EXCEPTION && process->machine->exception.needed &&
+           is_stack_overflow(process);
+}
+
+// False if the copy could not go that far.
+static bool look_ahead(Cause *cause, uint64_t steps) {
+    enum { SYSCALL_NANOSECONDS = 1000000 }; // So that a loop of large prints is cut short.
+    Process copy;
+    if (!process_copy(&copy, cause->process, (Host){serve_copy, &copy})) {
+        return false;
+    }
+    memory_copy_on_touch(copy.machine->memory, cause->process->machine->memory);
+    if (has_overflowed_stack(cause->process)) {
+        memory_map(copy.machine->memory, copy.stack_start - STACK_BYTES, STACK_BYTES,
+                   MAY_READ | MAY_WRITE);
+    }
+    copy.state.status = PROCESS_RUNNING;
+    copy.state.syscall_time = copy.state.time_slept = 0;
+    uint64_t end = copy.machine->processor.instructions + steps;
+    copy.limits =
+        (Limits){end, copy.limits.memory, NO_LIMIT, end + SYSCALL_NANOSECONDS + 16 * steps, 1};
+    cause->is_ahead = true;
+    trail_attach(&cause->trail, &copy);
+    bool went_on =
+        process_run(&copy, NO_LIMIT) == PROCESS_LIMITED && copy.state.ending != ENDING_MEMORY_LIMIT;
+    trail_detach(&cause->trail);
+    process_free_copy(&copy);
+    return went_on;
 }
 
 static const Event *first_unbroken(const Cause *cause) {
@@ -114,6 +162,13 @@ static void trace_failure(Cause *cause, const Event *failure) {
 }
 
 void trace_fault(Cause *cause) {
+    if (has_overflowed_stack(cause->process) && look_ahead(cause, SHORT_FUTURE) &&
+        cause->trail.events.count) {
+        trace_stack_overflow(cause);
+        if (cause->notes.count) {
+            return;
+        }
+    }
     for (uint64_t steps = SHORT_PAST; retrace(cause, steps); steps = LONG_PAST) {
         trail_add_failure(&cause->trail, cause->process);
         trace_failure(cause, array_last(&cause->trail.events));
@@ -124,45 +179,6 @@ void trace_fault(Cause *cause) {
 }
 
 // ---- Runs that do not end ----
-
-// The copy's world takes all output, and has no keys. Its future is unknown from the moment that it
-// asks for anything else.
-static int64_t serve_copy(void *context, const HostRequest *request) {
-    Process *copy = context;
-    bool has_no_input = request->service == HOST_READ && request->handle == HANDLE_INPUT &&
-                        copy->state.reads_past_end;
-    if (request->service == HOST_WRITE) {
-        return (int64_t)request->size;
-    }
-    if (has_no_input || request->service == HOST_SLEEP) {
-        copy->state.time_slept = 0;
-        return 0;
-    }
-    copy->machine->stop_requested |= request->service != HOST_POLL;
-    return -EAGAIN;
-}
-
-// False if the copy could not go that far.
-static bool look_ahead(Cause *cause, uint64_t steps) {
-    enum { SYSCALL_NANOSECONDS = 1000000 }; // So that a loop of large prints is cut short.
-    Process copy;
-    if (!process_copy(&copy, cause->process, (Host){serve_copy, &copy})) {
-        return false;
-    }
-    memory_copy_on_touch(copy.machine->memory, cause->process->machine->memory);
-    copy.state.status = PROCESS_RUNNING;
-    copy.state.syscall_time = copy.state.time_slept = 0;
-    uint64_t end = copy.machine->processor.instructions + steps;
-    copy.limits =
-        (Limits){end, copy.limits.memory, NO_LIMIT, end + SYSCALL_NANOSECONDS + 16 * steps, 1};
-    cause->is_ahead = true;
-    trail_attach(&cause->trail, &copy);
-    bool went_on =
-        process_run(&copy, NO_LIMIT) == PROCESS_LIMITED && copy.state.ending != ENDING_MEMORY_LIMIT;
-    trail_detach(&cause->trail);
-    process_free_copy(&copy);
-    return went_on;
-}
 
 static bool note_endless_loop(Cause *cause, LoopQuestion question) {
     cause->notes.count = 0;
@@ -176,7 +192,7 @@ void trace_endless_run(Cause *cause, LoopQuestion question) {
     }
     // A longer look may show that the loop is only the inside of another. It costs less than
     // the run itself has done.
-    uint64_t longer = least(cause->process->machine->processor.instructions / 64, LONG_FUTURE);
+    uint64_t longer = least(cause->process->machine->processor.instructions / 256, LONG_FUTURE);
     if (!look_ahead(cause, SHORT_FUTURE)) {
         if (retrace(cause, SHORT_PAST)) {
             note_endless_loop(cause, question);

@@ -167,7 +167,7 @@ l:      add  $s0, $s0, $s0      #! use addu
         addi $t0, $t0, -1
         bnez $t0, l
 # ---- the outer loop is the endless one, and the inner one is long
-main:   li   $s0, 3             #? steps 3e6
+main:   li   $s0, 3             #? steps 1e7
 outer:  li   $t0, 5000
 inner:  addi $t0, $t0, -1
         bnez $t0, inner
