@@ -202,11 +202,12 @@ testPage(
     },
 );
 
-const STUCK = "main: li $t0, 3\nnext: addi $t1, $zero, 1\nbnez $t0, next";
+// The counter moves, so the checker lets it run. It would take minutes to wrap around.
+const MISSED = `main: li $t0, 1\nnext: addiu $t0, $t0, 2; ${"nop;".repeat(99)}\nbnez $t0, next`;
 
-testPage("a pause in an endless loop says why it is endless", linkTo(STUCK), async (bench) => {
+testPage("a pause in an endless loop says why it is endless", linkTo(MISSED), async (bench) => {
     await bench.press("Run");
     await shows(bench.status, "Running");
     await bench.press("Pause");
-    await shows(bench.problems, /lines 2 to 3 ends at this test.*\$t0 \(3\)/);
+    await shows(bench.problems, /lines 2 to 3 ends at this test.*\$t0 goes up by 2/);
 });
