@@ -1,5 +1,6 @@
 // Runs every case of a test on a linked submission. If a random one fails, it looks for a smaller
-// input that fails too, and that the reference passes. That changes the message, and never the mark.
+// input that fails too, and that the reference passes. That changes the message, and never the
+// mark.
 
 #include "grade/random_input.h"
 #include "grade/reference.h"
@@ -86,16 +87,19 @@ static SampleResult try_sample(void *context, const int64_t *sample) {
 static void shrink_failure(Trial *trial, const Grader *grader, CaseResults *results) {
     const Case *failed = trial->test_case;
     const Suite *suite = trial->plan->build->suite;
-    Search search = {trial, grader, failed->space, results, .step = trial->step - failed->steps.items};
+    Search search = {trial, grader, failed->space, results,
+                     .step = trial->step - failed->steps.items};
     search.reader = (Reader){.arena = &search.lasting, .top = suite->document};
     if (node_find(failed->node, "steps")) {
         keys_of(&search.reader, MAP_STEP);
     }
-    int64_t *sample = (int64_t *)arena_copy(&search.lasting, failed->sample, failed->space->size * sizeof *sample);
+    int64_t *sample = (int64_t *)arena_copy(&search.lasting, failed->sample,
+                                            failed->space->size * sizeof *sample);
     shrink_sample(failed->space, sample, try_sample, &search);
     trial->test_case = trial->own_case.node ? &trial->own_case : failed;
     trial->step = &trial->test_case->steps.items[search.step];
-    buffer_append_text(&results->problems, "note: the input is random; this is the smallest that hilo found to fail\n");
+    buffer_append_text(&results->problems,
+                       "note: the input is random; this is the smallest that hilo found to fail\n");
     arena_free(&search.lasting);
 }
 
@@ -106,7 +110,7 @@ void run_cases(Trial *trial, const Grader *grader, Coverage *coverage, bool shri
     trial->mix = mix;
     for (size_t i = 0; i < plan->cases.count && results->problems.length == 0; i++) {
         results->ran = run_case(trial, grader, &plan->cases.items[i], coverage, &results->problems);
-        for (size_t j = 0; results->mix && j < OPERATION_COUNT; j++) {
+        for (size_t j = 0; mix && results->mix && j < OPERATION_COUNT; j++) {
             results->mix->counts[j] += mix->counts[j];
         }
     }

@@ -84,8 +84,17 @@ static void read_required(Reader *reader, Rules *rules) {
 }
 
 void read_rules(Reader *reader, Plan *plan) {
+    // Looking a name up is slow, so the suite's own rules are read once for all its tests.
+    bool are_own = node_find(reader->test, "forbid") || node_find(reader->test, "require");
+    if (!are_own && reader->common_rules) {
+        plan->rules = *reader->common_rules;
+        return;
+    }
     read_forbidden(reader, &plan->rules);
     read_required(reader, &plan->rules);
+    if (!are_own) {
+        reader->common_rules = &plan->rules;
+    }
 }
 
 // ---- The budget ----

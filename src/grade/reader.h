@@ -15,7 +15,8 @@ typedef struct {
     const Node *top, *test;            // The suite's map, and that of the test being read.
     const char *keys[SUITE_MAP_COUNT]; // From keys_of.
     Map test_names;
-    Build *common_build; // For the tests that change nothing about it.
+    Build *common_build;       // For the tests that change nothing about it.
+    const Rules *common_rules; // Likewise.
     Buffer mnemonics;    // Every instruction's, with a space after each, once a rule needs them.
     size_t values_drawn; // At random, for all the tests so far.
     // In the case being read: each name that a step saves, and whether it has by this step.
@@ -118,7 +119,7 @@ void read_budget(Reader *reader, Plan *plan);
 void read_expectations(Reader *reader, Plan *plan); // read_expectations.c
 void read_step_expectations(Reader *reader, const Plan *plan, TestStep *step);
 void read_compared(Reader *reader, TestStep *step); // read_compared.c
-void find_calls(Plan *plan, const Node *test);                   // read_cases.c
+void find_calls(Plan *plan, const Node *test);      // read_cases.c
 void read_cases(Reader *reader, Plan *plan, const Test *test);
 Case read_case(Reader *reader, const Plan *plan, const Node *node); // read_steps.c
 bool expects_anything(const Node *map); // Whether the test or step has a key that does.

@@ -64,13 +64,13 @@ typedef struct {
     Observer observer; // So that the machine can stop just after it reads the keyboard.
     uint64_t deadline; // The time of the step; NO_LIMIT if it has none.
     size_t next_keys;
-    uint64_t idle_polls;        // Since the program last slept.
-    bool has_waited;            // During the latest slice.
-    uint64_t last_waited;       // The count of instructions by then.
+    uint64_t idle_polls;  // Since the program last slept.
+    bool has_waited;      // During the latest slice.
+    uint64_t last_waited; // The count of instructions by then.
     bool has_reached_deadline;
 } Game;
 
-int64_t game_serve(void *trial, const HostRequest *request);
+int64_t game_serve(void *context, const HostRequest *request); // The context is a Trial.
 void game_begin_step(Trial *trial, uint64_t deadline);
 void game_end_slice(Trial *trial);
 void game_end_step(Trial *trial);
@@ -137,9 +137,9 @@ void trial_unlink(Trial *trial); // Frees those too.
 
 // What came of them.
 typedef struct {
-    Mix *mix;       // Optional: each case's is added to it.
-    bool ran;       // The latest did begin.
-    Buffer account; // What that one did,
+    Mix *mix;        // Optional: each case's is added to it.
+    bool ran;        // The latest did begin.
+    Buffer account;  // What that one did,
     Buffer problems; // and what was wrong. It is empty if they all passed.
 } CaseResults;
 
