@@ -14,7 +14,8 @@ HEADER_FOLDERS = {
     "soft_float": "machine", "host": "process", "dialect": "process",
     "linux": "process",
     "drop_ins": "process", "settings": "session", "disk": "session", "debug_values": "debug",
-    "memory": "machine", "processor": "machine", "tables": "isa", "sort": "base",
+    "memory": "machine", "processor": "machine",
+    "mix": "machine", "tables": "isa", "sort": "base",
     "trace": "diagnose", "record": "session"}
 # The translator is the machine's second engine, so it may see the machine's insides.
 MAY_SEE_INSIDE = {("translate", "machine")}
