@@ -64,7 +64,7 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
 // requests.
 static void digest_bytes(Digest *digest, const void *start, size_t length) {
     const uint8_t *bytes = start;
-    for (size_t i = 0; i < length;) {
+    for (size_t i = 0; bytes && i < length;) {
         if (digest->length % 8 == 0 && length - i >= 8) {
             digest->tail = read_number(bytes + i, 8, false);
             digest->length += 8;
@@ -87,7 +87,7 @@ static void digest_request(Digest *digest, const HostRequest *request) {
     }
     digest_bytes(digest, request->path, request->path ? strlen(request->path) : 0);
     digest_bytes(digest, request->new_path, request->new_path ? strlen(request->new_path) : 0);
-    digest_bytes(digest, request->from, request->from ? request->size : 0);
+    digest_bytes(digest, request->from, request->size);
 }
 
 static void add_to_digests(RecordPosition *now, const HostRequest *request) {
