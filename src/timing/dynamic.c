@@ -225,7 +225,12 @@ void record_dynamic(Timing *timing, Machine *machine, const Step *step, TimedIns
         timed->late_result = find_latest(dynamic->written, dynamic->writers, registers->writes);
         timed->late_reader = find_latest(dynamic->read, dynamic->readers, registers->writes);
     }
+    uint64_t waits[WAIT_CAUSE_COUNT];
+    memcpy(waits, timing->waits, sizeof waits);
     time_with_costs(timing, machine, step, timed);
+    for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
+        timed->waits[cause] = timing->waits[cause] - waits[cause];
+    }
     if (timed->stalls[STALL_EXCEPTION]) {
         timed->redirected_by = timed->address;
     }

@@ -7,38 +7,36 @@
 
 // The running totals, before an instruction.
 typedef struct {
-    uint64_t stalls[STALL_CAUSE_COUNT], waits[WAIT_CAUSE_COUNT], misses[CACHE_COUNT], mispredicted,
-        shared_cycles;
+    uint64_t stalls[STALL_CAUSE_COUNT], misses[CACHE_COUNT], mispredicted, shared_cycles;
 } Totals;
 
-static Totals take_totals(const Timing *timing) {
-    Totals totals = {.mispredicted = timing->branches.mispredicted,
-                     .shared_cycles = timing->shared_cycles};
-    memcpy(totals.stalls, timing->stalls, sizeof totals.stalls);
-    memcpy(totals.waits, timing->waits, sizeof totals.waits);
+static void take_totals(const Timing *timing, Totals *totals) {
+    memcpy(totals->stalls, timing->stalls, sizeof totals->stalls);
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
-        totals.misses[name] = timing->hierarchy.caches[name].figures.misses;
+        totals->misses[name] = timing->hierarchy.caches[name].figures.misses;
     }
-    return totals;
+    totals->mispredicted = timing->branches.mispredicted;
+    totals->shared_cycles = timing->shared_cycles;
 }
 
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed) {
-    Totals before = take_totals(timing);
+    Totals before;
+    take_totals(timing, &before);
+    uint64_t clock = *timing->clock + timing->shared_cycles;
     timing->model->time(&timing->observer, machine, step);
     timed->number = timing->instructions;
-    timed->has_stalled = memcmp(timing->stalls, before.stalls, sizeof before.stalls) != 0;
-    for (StallCause cause = 0; timed->has_stalled && cause < STALL_CAUSE_COUNT; cause++) {
+    timed->all_stalls = *timing->clock + timing->shared_cycles - clock;
+    for (uint32_t cause = 0, found = 0; found < timed->all_stalls; cause++) {
         timed->stalls[cause] = timing->stalls[cause] - before.stalls[cause];
-    }
-    for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
-        timed->waits[cause] = timing->waits[cause] - before.waits[cause];
+        found += timed->stalls[cause];
     }
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         timed->misses[name] = timing->hierarchy.caches[name].figures.misses - before.misses[name];
     }
     timed->is_mispredicted = timing->branches.mispredicted != before.mispredicted;
     timed->shares_cycle = timing->shared_cycles != before.shared_cycles;
-    for (StallCause cause = STALL_FETCH_TLB_MISS; cause < STALL_CAUSE_COUNT; cause++) {
+    for (StallCause cause = STALL_FETCH_TLB_MISS; is_recording(timing) && cause < STALL_CAUSE_COUNT;
+         cause++) {
         timed->earlier_memory_stalls += before.stalls[cause];
     }
 }

@@ -17,9 +17,10 @@ static ProfileRow *site_at(Sites *sites, uint32_t address) {
 
 // A control stall is the fault of the branch, not of the instruction that it delays.
 static void count_stalls(Sites *sites, const TimedInstruction *timed) {
-    for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
-        StallKind kind = STALL_FORMS[cause].kind;
+    for (uint32_t cause = 0, found = 0; found < timed->all_stalls; cause++) {
         if (timed->stalls[cause]) {
+            found += timed->stalls[cause];
+            StallKind kind = STALL_FORMS[cause].kind;
             site_at(sites, kind == STALLS_CONTROL ? timed->redirected_by : timed->address)
                 ->stalls[kind] += timed->stalls[cause];
         }
@@ -36,9 +37,7 @@ void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *m
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         site->misses[name] += timed->misses[name];
     }
-    if (timed->has_stalled) {
-        count_stalls(sites, timed);
-    }
+    count_stalls(sites, timed);
     const CallChain *chain = &machine->processor.chain;
     if (step->decoded->registers.writes[0] &&
         (step->outcome == OUTCOME_TAKEN || step->outcome == OUTCOME_INDIRECT)) {

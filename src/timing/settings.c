@@ -207,8 +207,7 @@ static const struct {
     {{"latency", "UNIT=N", "multiply=4, divide=32, fp-add=4, fp-multiply=7, fp-divide=25"},
      read_latencies},
     {{"predictor", "KIND",
-      "not-taken (default), taken, backward, 1bit:N, 2bit:N, gshare:N, "
-      "local:N[:BITS] or tournament:N[:BITS]"},
+      "not-taken (default), taken, backward; 1bit|2bit|gshare|local|tournament:N"},
      read_predictor},
     {{"btb", "N", "A branch target buffer of N entries"}, read_target_buffer},
     {{"return-stack", "N", "Predict returns with a stack of N addresses"}, read_return_stack},

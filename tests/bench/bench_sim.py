@@ -15,12 +15,12 @@ def main() -> None:
     spim = [spim_rate(kernel) for kernel in KERNELS]
     rows: list[list[object]] = [["SPIM", *(f"{rate:.1f}" for rate in spim), "", ""]]
     for name, options in PROCESSORS.items():
-        rates = [kernel_rate(kernel, 200, *SIM, *options) for kernel in KERNELS]
+        rates = [kernel_rate(kernel, 20, *SIM, *options) for kernel in KERNELS]
         short, long = (measure(*SIM, *options, KERNELS[0], stdin=f"{repeats}\n", runs=1)
-                       for repeats in (1, 200))
+                       for repeats in (1, 50))
         rows.append([name, *(f"{rate:.0f}" for rate in rates),
                      f"{geometric_mean(rates) / geometric_mean(spim):.0f}",
                      f"{long.megabytes - short.megabytes:+.1f}"])
     print_table("The cycle-level models, in millions of instructions a second",
                 ["Processor", *(kernel.stem for kernel in KERNELS), "Times SPIM",
-                 "MiB more for a run 200 times as long"], rows)
+                 "MiB more for a run 50 times as long"], rows)
