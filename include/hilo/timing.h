@@ -31,9 +31,9 @@ typedef struct {
     const char *name;     // Its key in reports.
     const char *label;    // For a cell of a chart: at most three letters.
     const char *latch;    // The pipeline register after it, if a value can be forwarded from there.
-    Stage kind;           // Which of the five steps it belongs to. This gives it its colour.
     const char *end_name; // The key of its last cycle, if reports give that,
     bool hides_start;     // and whether they give only that.
+    Stage kind;           // Which of the five steps it belongs to. This gives it its colour.
 } StageForm;
 
 // In order. Records and charts name a stage by its index here.
