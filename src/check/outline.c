@@ -34,19 +34,21 @@ static void measure_text(const Object *image, Outline *outline) {
 }
 
 static void set_hand_written(Outline *outline, uint32_t start, uint32_t size, bool is_so) {
-    for (uint32_t offset = 0; offset < size && facts_at(outline, start + offset); offset += 4) {
-        CodeFacts *facts = facts_at(outline, start + offset);
+    uint32_t first = (start - outline->start) / 4;
+    for (uint32_t i = first; i < outline->count && i - first < size / 4; i++) {
+        CodeFacts *facts = &outline->facts[i];
         facts->flags = (facts->flags & ~IS_HAND_WRITTEN) | (is_so ? IS_HAND_WRITTEN : 0);
     }
 }
 
 // A compiler gives each of its functions a type and a size.
 static void read_symbol(Checker *checker, const Symbol *symbol) {
-    CodeFacts *facts = facts_at(&checker->outline, symbol->value);
-    if (!facts || symbol->section < 0 || symbol->type == SYMBOL_INTERNAL ||
+    uint32_t index = (symbol->value - checker->outline.start) / 4;
+    if (index >= checker->outline.count || symbol->section < 0 || symbol->type == SYMBOL_INTERNAL ||
         strcmp(symbol->name, END_OF_TEXT_LABEL) == 0) {
         return;
     }
+    CodeFacts *facts = &checker->outline.facts[index];
     facts->labels += facts->labels < UINT8_MAX;
     if (!checker->outline.main && strcmp(symbol->name, "main") == 0) {
         checker->outline.main = symbol->value;
@@ -142,9 +144,10 @@ void make_outline(Checker *checker) {
         if (is_users_text(section)) {
             set_hand_written(outline, section->address, section->size, true);
         }
-        if (is_users_text(section) && facts_at(outline, end) &&
+        uint32_t index = (end - outline->start) / 4;
+        if (is_users_text(section) && index < outline->count &&
             machine_peek_word(checker->machine, end) == END_OF_TEXT_WORD) {
-            facts_at(outline, end)->flags |= IS_END_OF_TEXT;
+            outline->facts[index].flags |= IS_END_OF_TEXT;
         }
     }
     for (size_t i = 0; i < image->symbols.count; i++) {

@@ -564,7 +564,8 @@ tests:
   - {name: fails with a hint, stdout: '8'}
 """)
     shown = work.hilo("test", "suite.yaml", "program.s").stdout
-    verdicts = [line.split()[:2] for line in shown.splitlines() if line.startswith(("pass", "FAIL"))]
+    verdicts = [line.split()[:2] for line in shown.splitlines()
+                if line.startswith(("pass", "FAIL"))]
     assert verdicts == [["pass", "passes"]] * 5 + [["FAIL", "fails"]] * 3, shown
     assert "hint: " in shown.partition("fails with a hint")[2]
     assert shown.count("[lost-result]") == 3

@@ -202,6 +202,14 @@ testPage(
     },
 );
 
+const STUCK = "main: li $t0, 3\nnext: addi $t1, $zero, 1\nbnez $t0, next";
+
+testPage("the checker pauses an endless loop", linkTo(STUCK), async (bench) => {
+    await bench.press("Run");
+    await shows(bench.status, /^Paused at shared\.s:\d; 1 finding/);
+    await shows(bench.problems, /endless-loop: .*\$t0/);
+});
+
 // The counter moves, so the checker lets it run. It would take minutes to wrap around.
 const MISSED = `main: li $t0, 1\nnext: addiu $t0, $t0, 2; ${"nop;".repeat(99)}\nbnez $t0, next`;
 
