@@ -159,6 +159,7 @@ void checker_begin_call(Checker *checker) {
     }
     state->starts_in_main = false;
     state->derailed_depth = 0;
+    stop_watching_loops(checker);
     enter_first_procedure(checker, given);
 }
 

@@ -53,9 +53,13 @@ static void record(Checker *checker, const Step *step) {
     array_push(&checker->round, kept);
 }
 
-// Coprocessor 0 and the vector unit hold state that a round does not record.
-static bool can_be_recorded(const Step *step) {
+// A round does not record coprocessor 0, the vector unit, or changes to the code itself.
+static bool can_be_recorded(const Checker *checker, const Step *step) {
     const Decoded *decoded = step->decoded;
+    if (decoded->class == CLASS_STORE &&
+        facts_at(&checker->outline, step_access(checker->machine, step).address)) {
+        return false;
+    }
     return step->outcome != OUTCOME_EXCEPTION &&
            (decoded->class != CLASS_SYSTEM || step->outcome == OUTCOME_SYSCALL) &&
            decoded->instruction.operation != OP_CFC1 &&
@@ -98,7 +102,7 @@ void watch_loops(Checker *checker, const Step *step) {
         watch->next_look = UINT64_MAX;
         checker->state.is_alert = true;
     }
-    if (--watch->steps_left == 0 || !can_be_recorded(step)) {
+    if (--watch->steps_left == 0 || !can_be_recorded(checker, step)) {
         stop_watching_loops(checker);
         return;
     }

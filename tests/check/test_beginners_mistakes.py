@@ -502,6 +502,18 @@ def test_a_loop_may_be_endless_on_purpose(work: Workspace, loop: str) -> None:
     assert "[endless-loop]" not in result.stderr
 
 
+def test_a_loop_may_count_in_its_own_code(work: Workspace) -> None:
+    check(work, """
+        main:   la $t1, count
+        count:  addiu $t0, $zero, 0
+                lw $t2, 0($t1)
+                addiu $t2, $t2, 1
+                sw $t2, 0($t1)
+                srl $t0, $t0, 10
+                beqz $t0, count
+        """, "--check", "--writable-text")
+
+
 STUCK = "main: li $t0, 1\nagain: bgtz $t0, again\n"
 
 
