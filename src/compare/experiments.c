@@ -19,16 +19,18 @@ static uint32_t without_overflow(uint32_t word) {
 
 Experiment experiment_on(const Inquiry *inquiry, uint64_t distance) {
     const Comparison *comparison = inquiry->comparison;
-    Experiment experiment = {.address = address_of(past_step(comparison, distance))};
-    experiment.word = machine_word(inquiry->process->machine, experiment.address);
+    Experiment experiment = {0};
     memcpy(experiment.registers, comparison->values, sizeof experiment.registers);
-    for (uint64_t undone = 0; undone <= distance; undone++) {
-        const PastStep *step = past_step(comparison, undone);
+    const PastStep *step = NULL;
+    for (uint64_t undone = 0; undone <= distance && (step = past_step(comparison, undone));
+         undone++) {
+        experiment.address = address_of(step);
         const uint8_t *numbers = step->decoded.registers.writes;
         for (size_t i = 0; numbers[i] && numbers[i] < REGISTER_W0; i++) {
             experiment.registers[numbers[i]] = step->before[i];
         }
     }
+    experiment.word = machine_word(inquiry->process->machine, experiment.address);
     return experiment;
 }
 

@@ -26,5 +26,6 @@ def main() -> None:
                 subprocess.run([HILO, "run", program, "--board=textbook", f"--trace={log}",
                                 f"--trace-format={form}"], check=True)
                 result = measure(HILO, "compare", log, program, "--board=textbook")
-                rows.append([form, f"{lines:,}", f"{result.seconds:.3f}", f"{result.megabytes:.1f}"])
-    print_table(["Form", "Lines", "Seconds", "MiB"], rows)
+                rows.append([form, f"{lines:,}",
+                             f"{result.seconds:.3f}", f"{result.megabytes:.1f}"])
+    print_table("hilo compare", ["Form", "Lines", "Seconds", "MiB"], rows)

@@ -65,7 +65,8 @@ def test_a_log_agrees_however_it_is_written(work: Workspace, name: str) -> None:
 def test_a_long_log_through_a_pipe(work: Workspace) -> None:
     work.write("a.s", "li $9, 9000\nloop: addiu $8, $8, 1\n sw $8, 0($0)\n bne $8, $9, loop")
     log = work.succeed("run", "a.s", "--board=textbook", "--trace-format=writes").stderr
-    assert "9000 stores" in work.succeed("compare", "-", "a.s", "--board=textbook", stdin=log).stdout
+    result = work.succeed("compare", "-", "a.s", "--board=textbook", stdin=log)
+    assert "9000 stores" in result.stdout
 
 
 @pytest.mark.parametrize("log, line, words", [
