@@ -47,11 +47,15 @@ struct Comparison {
     bool is_cut_short; // The log has ended first, and the options allow that.
 };
 
-// 0 is the latest. NULL if it is no longer kept.
+// 0 is the latest.
+static inline const PastStep *step_at(const Comparison *comparison, uint64_t distance) {
+    return &comparison->steps[(comparison->step_count - 1 - distance) % STEPS_KEPT];
+}
+
+// The same, or NULL if there is no such step or it is no longer kept.
 static inline const PastStep *past_step(const Comparison *comparison, uint64_t distance) {
     bool is_kept = distance < comparison->step_count && distance < STEPS_KEPT;
-    return is_kept ? &comparison->steps[(comparison->step_count - 1 - distance) % STEPS_KEPT]
-                   : NULL;
+    return is_kept ? step_at(comparison, distance) : NULL;
 }
 
 static inline uint32_t address_of(const PastStep *step) {

@@ -115,7 +115,7 @@ bool experiment_shows(Inquiry *inquiry, const Experiment *changed, const Symptom
     const Processor *processor = &inquiry->bench->processor;
     bool has_slot = inquiry->bench->delay_slots && processor->pc == experiment->address + 4;
     uint32_t destination = has_slot ? processor->next_pc : processor->pc;
-    const PastStep *step = past_step(inquiry->comparison, symptom->distance);
+    const PastStep *step = step_at(inquiry->comparison, symptom->distance);
     const Write *write = &symptom->write;
     switch (symptom->kind) {
     case SAW_OTHER_TURN:

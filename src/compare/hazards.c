@@ -45,8 +45,12 @@ static unsigned find_writer(const Inquiry *inquiry, uint64_t distance, Register 
     return 0;
 }
 
+static bool has_step(const Suspect *suspect, unsigned back) {
+    return past_step(suspect->inquiry->comparison, suspect->symptom->distance + back) != NULL;
+}
+
 static const PastStep *step_before(const Suspect *suspect, unsigned back) {
-    return past_step(suspect->inquiry->comparison, suspect->symptom->distance + back);
+    return step_at(suspect->inquiry->comparison, suspect->symptom->distance + back);
 }
 
 static bool explains(const Suspect *suspect, uint32_t value) {
@@ -104,7 +108,7 @@ static const char *missing_part(const Suspect *suspect) {
 static bool blame_old_value(const Suspect *suspect) {
     unsigned back = suspect->back;
     const PastStep *writer = step_before(suspect, back);
-    int place = writer ? place_in_writes(writer, suspect->number) : -1;
+    int place = has_step(suspect, back) ? place_in_writes(writer, suspect->number) : -1;
     if (place < 0) {
         return false;
     }
@@ -155,7 +159,7 @@ static bool blame_zero(const Suspect *suspect) {
     enum { LONGEST_SEARCH = 64 };
     uint32_t result = 0;
     for (unsigned back = 1;
-         suspect->number == REGISTER_ZERO && back <= LONGEST_SEARCH && step_before(suspect, back);
+         suspect->number == REGISTER_ZERO && back <= LONGEST_SEARCH && has_step(suspect, back);
          back++) {
         if (find_lost_result(suspect, back, &result) && explains(suspect, result)) {
             note_cause(suspect->inquiry, step_before(suspect, back),
@@ -175,7 +179,7 @@ static bool blame_other_result(const Suspect *suspect) {
     if (symptom->kind != SAW_WRITE || symptom->write.value <= 1) {
         return false;
     }
-    for (unsigned back = 1; back < FARTHEST && step_before(suspect, back); back++) {
+    for (unsigned back = 1; back < FARTHEST && has_step(suspect, back); back++) {
         const PastStep *step = step_before(suspect, back);
         Register written = step->decoded.registers.writes[0];
         if (written && written != suspect->number && explains(suspect, step->after[0])) {
@@ -252,11 +256,11 @@ void blame_hazards(Inquiry *inquiry, const Symptom *symptom) {
 }
 
 void suspect_hazards(Inquiry *inquiry, uint64_t distance) {
-    const PastStep *step = past_step(inquiry->comparison, distance);
+    const PastStep *step = step_at(inquiry->comparison, distance);
     for (const uint8_t *number = step->decoded.registers.reads; *number; number++) {
         unsigned back = find_writer(inquiry, distance, *number, 0);
         if (back && back < FARTHEST) {
-            const PastStep *writer = past_step(inquiry->comparison, distance + back);
+            const PastStep *writer = step_at(inquiry->comparison, distance + back);
             report_note_at(inquiry->diagnostics,
                            image_position(inquiry->process->image, address_of(writer)),
                            "%s was written %s, by this %s. Does the right value reach the %s?",

@@ -182,7 +182,7 @@ void blame_flush(Inquiry *inquiry, const PastStep *branch) {
 }
 
 static void blame_turn(Inquiry *inquiry, uint64_t distance) {
-    const PastStep *step = past_step(inquiry->comparison, distance);
+    const PastStep *step = step_at(inquiry->comparison, distance);
     report_note_at(inquiry->diagnostics, image_position(inquiry->process->image, address_of(step)),
                    "hilo %s this %s, and the CPU seems %s",
                    was_taken(step) ? "took" : "did not take", mnemonic_of(step),
@@ -193,7 +193,7 @@ static void blame_turn(Inquiry *inquiry, uint64_t distance) {
 }
 
 static bool blame_branch(Inquiry *inquiry, uint64_t distance, const Record *record) {
-    const PastStep *step = past_step(inquiry->comparison, distance);
+    const PastStep *step = step_at(inquiry->comparison, distance);
     uint32_t onward = address_of(step) + (inquiry->process->machine->delay_slots ? 8 : 4);
     uint32_t target = step->decoded.instruction.immediate;
     unsigned earlier_causes = inquiry->cause_count;
@@ -235,7 +235,7 @@ static bool blame_branches(Inquiry *inquiry, const Record *record) {
 // ---- One instruction too few or too many ----
 
 static bool blame_lost_write(Inquiry *inquiry, const Record *record) {
-    const PastStep *step = past_step(inquiry->comparison, 0);
+    const PastStep *step = step_at(inquiry->comparison, 0);
     const PastStep *before = past_step(inquiry->comparison, 1);
     const Processor *processor = &inquiry->process->machine->processor;
     if (!leads_to(inquiry, processor->pc, record) &&
@@ -345,7 +345,7 @@ void blame_path(Inquiry *inquiry, Sequence *sequence) {
         blame_flush(inquiry, branch);
         if (branch->decoded.class == CLASS_BRANCH &&
             branch->decoded.instruction.immediate - record.address <= 8) {
-            uint64_t distance = (past_step(comparison, 0) - branch + STEPS_KEPT) % STEPS_KEPT;
+            uint64_t distance = (step_at(comparison, 0) - branch + STEPS_KEPT) % STEPS_KEPT;
             blame_hazards(inquiry, &(Symptom){distance, .kind = SAW_OTHER_TURN});
         }
         return;

@@ -78,7 +78,7 @@ static void note_logged(Inquiry *inquiry, const Sequence *sequence) {
 }
 
 static void note_operands(Inquiry *inquiry) {
-    const PastStep *step = past_step(inquiry->comparison, 0);
+    const PastStep *step = step_at(inquiry->comparison, 0);
     Experiment before = experiment_on(inquiry, 0);
     const uint8_t *reads = step->decoded.registers.reads;
     Buffer text = {0};
@@ -152,7 +152,7 @@ static void say_how_it_differs(Inquiry *inquiry, const Record *record, const Wri
 }
 
 static void blame_register(Inquiry *inquiry, const Write *write) {
-    const PastStep *step = past_step(inquiry->comparison, 0);
+    const PastStep *step = step_at(inquiry->comparison, 0);
     const Instruction *instruction = &step->decoded.instruction;
     if (write->place == instruction->rt || write->place == instruction->rd) {
         note_cause(inquiry, NULL, "the register to write is taken from the %s field (RegDst)",

@@ -320,7 +320,7 @@ static void blame_producer(const Case *it) {
 }
 
 void blame_value(Inquiry *inquiry, const Symptom *symptom) {
-    const PastStep *step = past_step(inquiry->comparison, symptom->distance);
+    const PastStep *step = step_at(inquiry->comparison, symptom->distance);
     Case it = {inquiry, symptom, step, step->decoded.instruction.operation,
                experiment_on(inquiry, symptom->distance)};
     unsigned earlier_causes = inquiry->cause_count;
@@ -350,7 +350,7 @@ void blame_value(Inquiry *inquiry, const Symptom *symptom) {
 }
 
 void blame_unknown(Inquiry *inquiry, const Record *record) {
-    const PastStep *step = past_step(inquiry->comparison, 0);
+    const PastStep *step = step_at(inquiry->comparison, 0);
     uint32_t address = step->rs + step->decoded.instruction.immediate;
     if (memchr(record->text.start, 'z', record->text.length) &&
         !slice_find(record->text, "$zero")) {

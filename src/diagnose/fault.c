@@ -31,9 +31,11 @@ void note_guess(Fault *fault, const char *format, ...) {
 
 const char *name_of_address(Fault *fault, uint32_t address) {
     Buffer text = {0};
-    const char *name = image_format_address(&text, fault->image, address)
-                           ? arena_copy(&fault->arena, text.bytes, text.length)
-                           : NULL;
+    bool is_fetch = fault->exception.needed == MAY_EXECUTE;
+    const char *name =
+        image_format_address(&text, is_fetch ? fault->image : image_data(fault->image), address)
+            ? arena_copy(&fault->arena, text.bytes, text.length)
+            : NULL;
     buffer_free(&text);
     return name;
 }

@@ -43,7 +43,7 @@ static void explain_misalignment(Fault *fault) {
     report_fault(fault, "alignment",
                  "%s needs an address that is a multiple of %u, but 0x%08x is not", fault->mnemonic,
                  alignment, address);
-    const Symbol *label = image_symbol_at(fault->image, address);
+    const Symbol *label = image_symbol_at(image_data(fault->image), address);
     const char *name = name_of_address(fault, base_value(fault));
     if (label && label->value % alignment != 0 && !fault->cause.notes.count) {
         report_note_at(fault->diagnostics, symbol_position(fault->image, label),

@@ -155,17 +155,24 @@ bool machine_write(Machine *machine, uint32_t address, unsigned size, uint64_t v
     return memory_write(machine->memory, address, bytes, size);
 }
 
-uint32_t machine_peek_data(const Machine *machine, uint32_t address) {
-    const uint8_t *page = page_at(machine, home_of(machine->memory, address))->bytes;
+static uint32_t word_at_home(const Machine *machine, uint32_t address) {
+    const uint8_t *page = page_at(machine, address)->bytes;
     return page ? read_number(page + address % PAGE_BYTES, 4, machine->big_endian) : 0;
 }
 
-uint32_t machine_peek_word(const Machine *machine, uint32_t address) {
+uint32_t machine_peek_data(const Machine *machine, uint32_t address) {
+    return word_at_home(machine, home_of(machine->memory, address));
+}
+
+// Out of line, since every syscall of every program asks for its own word.
+static __attribute__((noinline)) uint32_t wired_word(const Machine *machine, uint32_t address) {
     uint32_t word = 0;
-    if (machine->wiring.fetch && machine->wiring.fetch(machine->wiring.context, address, &word)) {
-        return word;
-    }
-    return machine_peek_data(machine, address);
+    bool is_code = machine->wiring.fetch(machine->wiring.context, address, &word);
+    return is_code ? word : machine_peek_data(machine, address);
+}
+
+uint32_t machine_peek_word(const Machine *machine, uint32_t address) {
+    return machine->wiring.fetch ? wired_word(machine, address) : word_at_home(machine, address);
 }
 
 const Decoded *machine_decoded(const Machine *machine, uint32_t address) {

@@ -117,18 +117,22 @@ uint32_t machine_enabled_interrupts(const Machine *machine) {
     return are_enabled ? status & CAUSE_INTERRUPTS : 0;
 }
 
+static bool interrupt_is_due(Machine *machine) {
+    Processor *processor = &machine->processor;
+    if (!(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL)) {
+        processor->cp0[CP0_CAUSE] &= ~processor->served_interrupt;
+        processor->served_interrupt = 0;
+    }
+    return processor->cp0[CP0_CAUSE] & machine_enabled_interrupts(machine);
+}
+
 uint64_t take_interrupts(Machine *machine) {
     Processor *processor = &machine->processor;
     if (processor->timer_due && machine_clock(machine) >= processor->timer_due) {
         processor->cp0[CP0_CAUSE] |= CAUSE_TIMER;
         processor->timer_due += COUNT_PERIOD;
     }
-    if (processor->served_interrupt && !(processor->cp0[CP0_STATUS] & STATUS_EXCEPTION_LEVEL)) {
-        processor->cp0[CP0_CAUSE] &= ~processor->served_interrupt;
-        processor->served_interrupt = 0;
-    }
-    if (processor->cp0[CP0_CAUSE] & CAUSE_INTERRUPTS &&
-        processor->cp0[CP0_CAUSE] & machine_enabled_interrupts(machine)) {
+    if (UNLIKELY(processor->cp0[CP0_CAUSE] & CAUSE_INTERRUPTS) && interrupt_is_due(machine)) {
         if (machine_in_delay_slot(machine)) {
             return 1; // Waiting for the slot spares the branch from running twice.
         }

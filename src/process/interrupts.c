@@ -43,6 +43,7 @@ static bool waits_for_store(const Board *board) {
 void end_requested_interrupt(Process *process) {
     RequestedInterrupts *requested = &process->state.requested;
     process->machine->processor.cp0[CP0_CAUSE] &= ~requested->line;
+    process->machine->processor.served_interrupt = 0;
     requested->line = 0;
     requested->is_taken = false;
 }
