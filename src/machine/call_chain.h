@@ -11,4 +11,10 @@ bool replaces_stack_pointer(const Machine *machine, const Decoded *decoded);
 // which the run loop gave STOP_STACK_SWITCH, and for the chain's `steps_watched` after it.
 Stop run_watched_step(Machine *machine, bool is_at_switch);
 
+ALWAYS_INLINE void add_call(CallChain *chain, uint32_t site, uint32_t procedure,
+                            uint32_t stack_pointer) {
+    uint32_t depth = chain->depth++;
+    chain->calls[call_slot(depth)] = (Call){site, procedure, stack_pointer, depth};
+}
+
 #endif

@@ -3,6 +3,7 @@
 #ifndef HILO_MACHINE_EXECUTE_CONTROL_H
 #define HILO_MACHINE_EXECUTE_CONTROL_H
 
+#include "machine/call_chain.h"
 #include "machine/execute.h"
 
 ALWAYS_INLINE Outcome branch_if(bool condition) {
@@ -21,9 +22,7 @@ ALWAYS_INLINE uint32_t return_address(const Machine *machine, const Instruction 
 
 ALWAYS_INLINE void record_call(Machine *machine, uint32_t site, uint32_t procedure) {
     Processor *processor = &machine->processor;
-    uint32_t depth = processor->chain.depth++;
-    processor->chain.calls[call_slot(depth)] =
-        (Call){site, procedure, processor->registers[REGISTER_SP], depth};
+    add_call(&processor->chain, site, procedure, processor->registers[REGISTER_SP]);
 }
 
 // Linking happens whether or not the branch is taken. Position-independent code branches to its

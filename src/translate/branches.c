@@ -1,12 +1,13 @@
 // Branches, jumps, calls and returns.
 //
-// A delay slot runs before its branch has had any effect. So if the slot has to leave, the
-// interpreter simply starts again from the branch. Here the slot changes what the branch tests:
+// A branch compares first, and each of its two ways has its own copy of the delay slot. If the slot
+// has to leave, the interpreter simply starts again from the branch.
 //
-//     bnez  $t0, loop     mov [spare], ebx    keep the old $t0
-//     addiu $t0, $t0, 1   add ebx, 1          the slot
-//                         cmp [spare], 0
-//                         jne loop            the branch
+//     bnez  $t0, loop     test ebx, ebx
+//     addiu $t0, $t0, 1   je   side
+//                         add  ebx, 1     the slot, on the usual way
+//                         ...
+//                   side: add  ebx, 1     and on the other
 //
 // A guest call is also a host `call`, and `jr $ra` a host `ret`, which the host predicts well. A
 // program may change $ra, so the code after each call checks where the guest meant to go.
@@ -68,13 +69,13 @@ static BranchForm form_of(const Instruction *instruction) {
     return FORMS[operation];
 }
 
-static bool lists(const uint8_t *registers, Register number) {
-    return number != REGISTER_ZERO && strchr((const char *)registers, (int)number);
-}
-
-// A call links, and records $sp, before its slot runs. A slot that could tell is rare.
+// A call links, and records $sp, before its slot runs, and a return reads $ra. A slot that could
+// tell is rare.
 bool can_translate_branch(const Decoded *branch, const Decoded *slot) {
     BranchKind kind = form_of(&branch->instruction).kind;
+    if (slot && kind == JUMPS_TO_REGISTER && branch->instruction.rs == REGISTER_RA) {
+        return !lists(slot->registers.writes, REGISTER_RA);
+    }
     if (!slot || (kind != CALLS && kind != CALLS_REGISTER)) {
         return kind != UNKNOWN;
     }
@@ -83,176 +84,247 @@ bool can_translate_branch(const Decoded *branch, const Decoded *slot) {
            !lists(slot->registers.writes, REGISTER_SP);
 }
 
-static void translate_slot(Compiler *compiler, const Decoded *slot) {
+bool is_conditional_branch(const Decoded *branch) {
+    BranchKind kind = form_of(&branch->instruction).kind;
+    return kind == COMPARES_REGISTERS || kind == COMPARES_WITH_ZERO || kind == TESTS_CONDITION;
+}
+
+bool is_direct_jump(const Decoded *branch) {
+    return form_of(&branch->instruction).kind == JUMPS;
+}
+
+uint32_t address_after(const Compiler *compiler, const Block *block) {
+    const Instruction *instruction = &block->branch->instruction;
+    bool skips = form_of(instruction).is_likely && compiler->machine->quirks.likely_always_skips;
+    return instruction->address + (block->slot || skips ? 8 : 4);
+}
+
+// After this, the branch has run, and the code can no longer leave to start it again.
+static void pass_branch(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
     if (slot) {
         translate_instruction(compiler, slot);
     }
+    compiler->now.prepaid -= slot ? 2 : 1;
+    compiler->now.owes_last_branch = true;
+    compiler->now.last_branch = branch->instruction.address;
 }
 
-// Where a register's present value will be once `writer` has run. No instruction that can be in a
-// slot writes two registers that one branch reads, so one spare place is enough.
-static Place value_before(Compiler *compiler, const Decoded *writer, Register number) {
-    Place place = guest_register(compiler, number);
-    if (!writer || !lists(writer->registers.writes, number)) {
-        return place;
-    }
-    move_value(compiler, IN_INTERNALS(jump_target), place);
-    return IN_INTERNALS(jump_target);
+static SidePath *add_side_path(Compiler *compiler, const Block *block, Condition condition,
+                               Edge edge) {
+    SidePath path = {block->branch,
+                     block->slot,
+                     x86_jump_later(CODE, condition),
+                     edge,
+                     .snapshot = compiler->now,
+                     .known = compiler->known};
+    array_push(&compiler->side_paths, path);
+    return array_last(&compiler->side_paths);
 }
 
 // ---- Conditional branches ----
 
-// Runs the slot, if there is one, and sets the host's flags as if it had not.
-static void compare_operands(Compiler *compiler, const Instruction *instruction,
-                             const Decoded *slot) {
-    BranchKind kind = form_of(instruction).kind;
-    Register first =
-        kind == TESTS_CONDITION ? REGISTER_FCC0 + instruction->rt / 4 : instruction->rs;
-    Register second = kind == COMPARES_REGISTERS ? instruction->rt : REGISTER_ZERO;
-    Place a = value_before(compiler, slot, first);
-    Place b = value_before(compiler, slot, second);
-    translate_slot(compiler, slot);
-    compare_values(compiler, a, b);
+// The register, if the branch is a beqz or a bnez of a postponed comparison; or else $zero.
+static Register tested_comparison(const Compiler *compiler, const Instruction *instruction) {
+    bool is_so = form_of(instruction).kind == COMPARES_REGISTERS &&
+                 instruction->rt == REGISTER_ZERO &&
+                 is_comparison(postponed_value(compiler, instruction->rs));
+    return is_so ? instruction->rs : REGISTER_ZERO;
 }
 
-static void translate_conditional(Compiler *compiler, const Instruction *instruction,
-                                  const Decoded *slot) {
-    BranchForm form = form_of(instruction);
-    if (!slot || !form.is_likely) {
-        compare_operands(compiler, instruction, slot);
-        jump_to_block(compiler, form.condition, instruction->immediate);
-        return;
-    }
-    compare_operands(compiler, instruction, NULL);
-    uint32_t not_taken = x86_jump_later(CODE, opposite(form.condition));
-    translate_instruction(compiler, slot);
-    jump_to_block(compiler, ALWAYS, instruction->immediate);
-    x86_aim(CODE, not_taken, x86_here(CODE));
-    x86_arithmetic(CODE, WIDE | ADD, in_register(BUDGET), constant(1)); // For the skipped slot.
-    tally_refund(compiler, compiler->resume_point.block_end, 1);
-}
-
-// ---- Calls and returns ----
-
-#define IN_CALL(member) at_indexed(MACHINE, RCX, IN_MACHINE(processor.chain.calls[0].member).number)
-
-// As the interpreter's record_call.
-static void record_call(Compiler *compiler, uint32_t site, Place procedure) {
-    _Static_assert(CALLS_KEPT / 2 == 1 << 8 && sizeof(Call) == 1 << 4,
-                   "call_slot is built in here");
-    x86_move(CODE, EAX, IN_MACHINE(processor.chain.depth));
-    x86_binary(CODE, X86_ZERO_EXTEND_BYTE, RCX, EAX);
-    x86_arithmetic(CODE, ADD, ECX, constant(CALLS_KEPT / 2));
-    x86_arithmetic(CODE, COMPARE, EAX, constant(CALLS_KEPT));
-    x86_binary(CODE, X86_MOVE_IF + IF_BELOW, RCX, EAX);
-    x86_shift(CODE, SHIFT_LEFT, ECX, constant(4));
-    x86_move(CODE, IN_CALL(depth), EAX);
-    x86_arithmetic(CODE, ADD, EAX, constant(1));
-    x86_move(CODE, IN_MACHINE(processor.chain.depth), EAX);
-    move_value(compiler, IN_CALL(site), constant(site));
-    move_value(compiler, IN_CALL(procedure), procedure);
-    move_value(compiler, IN_CALL(stack_pointer), guest_register(compiler, REGISTER_SP));
-}
-
-static void translate_call(Compiler *compiler, const Decoded *branch, const Decoded *slot,
-                           uint32_t link) {
+// Sets the host's flags, and returns the Condition on which the branch is taken.
+static Condition compare_operands(Compiler *compiler, const Decoded *branch) {
     const Instruction *instruction = &branch->instruction;
-    bool is_direct = form_of(instruction).kind == CALLS;
-    // Leaving empties the host's stack, which calls that never return would overflow.
-    x86_arithmetic(CODE, WIDE | COMPARE, in_register(RSP), IN_FRAME(stack_limit));
-    leave_if(compiler, IF_BELOW);
-    const Decoded *writer = branch->registers.writes[0] == instruction->rs ? branch : slot;
-    Place target = is_direct ? IMMEDIATE : value_before(compiler, writer, instruction->rs);
-    translate_slot(compiler, slot);
-    move_value(compiler, guest_register(compiler, branch->registers.writes[0]), constant(link));
-    record_call(compiler, instruction->address, target);
-    if (is_direct) {
-        jump_to_block(compiler, AS_A_CALL, instruction->immediate);
-    } else {
-        x86_move(CODE, EAX, target);
-        jump_through_entries(compiler, X86_CALL);
+    BranchForm form = form_of(instruction);
+    Register tested = tested_comparison(compiler, instruction);
+    prepare_operands(compiler, branch, tested);
+    if (tested != REGISTER_ZERO || form.kind == TESTS_CONDITION) {
+        Condition not_zero = test_register(compiler, tested ? tested : TESTED_CONDITION);
+        return form.condition == IF_NOT_EQUAL ? not_zero : opposite(not_zero);
     }
-    x86_arithmetic(CODE, COMPARE, EAX, constant(link));
-    x86_jump(CODE, IF_NOT_EQUAL, compiler->gateway.stray_return);
-    x86_arithmetic(CODE, SUBTRACT, IN_MACHINE(processor.chain.depth), constant(1));
+    compare_values(compiler, RS, form.kind == COMPARES_REGISTERS ? RT : constant(0));
+    return form.condition;
 }
 
-static void translate_jump_to_register(Compiler *compiler, const Decoded *branch,
-                                       const Decoded *slot) {
-    Place target = value_before(compiler, slot, branch->instruction.rs);
-    translate_slot(compiler, slot);
-    x86_move(CODE, EAX, target);
+static void go_one_way(Compiler *compiler, const Decoded *branch, const Decoded *slot,
+                       bool is_taken) {
+    BranchForm form = form_of(&branch->instruction);
+    Register tested = tested_comparison(compiler, &branch->instruction);
+    postpone_constant(compiler, tested, is_taken == (form.condition == IF_NOT_EQUAL));
+    if (slot && form.is_likely && !is_taken) {
+        tally_skipped_slot(compiler);
+        slot = NULL;
+    }
+    pass_branch(compiler, branch, slot);
+}
+
+static Edge translate_conditional(Compiler *compiler, const Block *block, const Site *site) {
+    const Instruction *instruction = &block->branch->instruction;
+    Edge edges[2];
+    predict_branch(site, block->branch, address_after(compiler, block), edges);
+    // The path that pays for a slot must be the one that runs it.
+    int usual = form_of(instruction).is_likely && edges[0].address != instruction->immediate;
+    bool is_taken = edges[usual].address == instruction->immediate;
+    Condition taken = compare_operands(compiler, block->branch);
+    add_side_path(compiler, block, is_taken ? opposite(taken) : taken, edges[!usual])->is_taken =
+        !is_taken;
+    go_one_way(compiler, block->branch, block->slot, is_taken);
+    return edges[usual];
+}
+
+// ---- Calls ----
+
+// Runs the slot, and sets the link.
+static void begin_call(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
+    pass_branch(compiler, branch, slot);
+    uint32_t link = branch->instruction.address + (slot ? 8 : 4);
+    postpone_constant(compiler, branch->registers.writes[0], link);
+}
+
+// That and the return address make a HostCall.
+static void push_stack_pointer(Compiler *compiler) {
+    settle_for_entry(compiler);
+    x86_unary(CODE, X86_PUSH_PLACE, guest_register(compiler, REGISTER_SP));
+}
+
+static Edge end_call(Compiler *compiler, CallSite call, const Decoded *slot) {
+    uint32_t link = call.address + (slot ? 8 : 4);
+    call.return_position = x86_here(CODE);
+    array_push(&compiler->calls, call);
+    compare_values(compiler, guest_register(compiler, REGISTER_RA), constant(link));
+    x86_jump(CODE, IF_NOT_EQUAL, compiler->gateway.stray_return);
+    x86_on_register(CODE, X86_POP, RCX);
+    begin_entry(compiler, link);
+    return (Edge){link, .must_join = true};
+}
+
+static Edge call_procedure(Compiler *compiler, const Decoded *branch, const Decoded *slot,
+                           uint32_t procedure) {
+    require_zero_bits(compiler, REGISTER_SP, compiler->plan.stack_bits);
+    begin_call(compiler, branch, slot);
+    compiler->now.owes_last_branch = !hides_last_branch(compiler, procedure);
+    push_stack_pointer(compiler);
+    Link link = {x86_jump_later(CODE, AS_A_CALL), procedure};
+    array_push(&compiler->call_links, link);
+    return end_call(compiler, (CallSite){.address = branch->instruction.address, procedure}, slot);
+}
+
+// ---- Jumps to a register ----
+
+// Returns whether it had to copy the target, because the branch or its slot changes the register.
+static bool keep_target(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
+    Register number = branch->instruction.rs;
+    bool changes =
+        lists(branch->registers.writes, number) || (slot && lists(slot->registers.writes, number));
+    if (changes) {
+        move_value(compiler, IN_INTERNALS(jump_target), current_value(compiler, number));
+    }
+    return changes;
+}
+
+static void load_target(Compiler *compiler, const Decoded *branch, bool was_kept) {
+    x86_move(CODE, EAX,
+             was_kept ? IN_INTERNALS(jump_target)
+                      : current_value(compiler, branch->instruction.rs));
+}
+
+static Edge call_any_procedure(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
+    require_zero_bits(compiler, REGISTER_SP, compiler->plan.stack_bits);
+    require_zero_bits(compiler, branch->instruction.rs, 3);
+    bool was_kept = keep_target(compiler, branch, slot);
+    begin_call(compiler, branch, slot);
+    push_stack_pointer(compiler);
+    load_target(compiler, branch, was_kept);
+    x86_move(CODE, at(RSP, 4), EAX); // The HostCall's procedure.
+    go_through_entries(compiler, X86_CALL);
+    return end_call(compiler,
+                    (CallSite){.address = branch->instruction.address, .is_indirect = true}, slot);
+}
+
+// The jump has run by now, so if $sp is not as the Plan says, the code goes to `way_out`.
+static void check_stack_pointer(Compiler *compiler, uint32_t way_out) {
+    unsigned bits = compiler->plan.stack_bits;
+    if (bits & ~compiler->known.zero_bits[REGISTER_SP]) {
+        x86_with_byte(CODE, X86_TEST_BYTE, guest_register(compiler, REGISTER_SP), bits);
+        x86_jump(CODE, IF_NOT_EQUAL, way_out);
+    }
+}
+
+static void jump_anywhere(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
+    bool was_kept = keep_target(compiler, branch, slot);
+    pass_branch(compiler, branch, slot);
+    settle_for_entry(compiler);
     if (branch->instruction.rs == REGISTER_RA) {
+        check_stack_pointer(compiler, compiler->gateway.leave_returning);
         x86_plain(CODE, X86_RETURN);
     } else {
-        jump_through_entries(compiler, X86_JUMP);
+        load_target(compiler, branch, was_kept);
+        check_stack_pointer(compiler, compiler->gateway.leave);
+        jump_through_entries(compiler);
     }
 }
 
-// ---- Any branch ----
-
-// The Processor's last_branch shows only in a delay slot, and when a fetch fails. Neither can
-// happen if plain code leads from `address` to another branch, for as long as that code stays as it
-// is.
-static bool hides_last_branch(const Compiler *compiler, uint32_t address) {
-    Machine *machine = compiler->machine;
-    machine_decode(machine, address - 4);
-    unsigned length = straight_length(machine, address);
-    uint32_t end = address + 4 * length;
-    unsigned permissions =
-        memory_permissions(machine->memory, address) | memory_permissions(machine->memory, end);
-    bool may_be_slot = machine->delay_slots && is_branch(decoded_at(machine, address - 4));
-    const Decoded *last = decoded_at(machine, end);
-    if (may_be_slot || !last || form_of(&last->instruction).kind == UNKNOWN ||
-        permissions & MAY_WRITE) {
-        return false;
+static bool go_to_any_target(Compiler *compiler, const Decoded *branch, const Decoded *slot,
+                             Edge *edge) {
+    if (form_of(&branch->instruction).kind == CALLS_REGISTER) {
+        *edge = call_any_procedure(compiler, branch, slot);
+        return true;
     }
-    for (unsigned i = 0; i <= length; i++) {
-        decoded_at(machine, address + 4 * i)->is_translated = true;
+    jump_anywhere(compiler, branch, slot);
+    return false;
+}
+
+// Most jumps to a register always go to one place. To test for it is quicker than to look it up.
+static bool translate_indirect(Compiler *compiler, const Block *block, const Site *site,
+                               Edge *edge) {
+    const Instruction *instruction = &block->branch->instruction;
+    bool calls = form_of(instruction).kind == CALLS_REGISTER;
+    prepare_operands(compiler, block->branch, REGISTER_ZERO);
+    if (!has_usual_target(site) || (!calls && instruction->rs == REGISTER_RA)) {
+        return go_to_any_target(compiler, block->branch, block->slot, edge);
+    }
+    compare_values(compiler, RS, constant(site->target));
+    add_side_path(compiler, block, IF_NOT_EQUAL, (Edge){0});
+    if (calls) {
+        *edge = call_procedure(compiler, block->branch, block->slot, site->target);
+    } else {
+        pass_branch(compiler, block->branch, block->slot);
+        *edge = (Edge){site->target, .must_join = true};
     }
     return true;
 }
 
-static void note_branch(Compiler *compiler, const Instruction *instruction, uint32_t next) {
-    BranchKind kind = form_of(instruction).kind;
-    bool is_direct = kind != JUMPS_TO_REGISTER && kind != CALLS_REGISTER;
-    bool is_conditional = is_direct && kind != JUMPS && kind != CALLS;
-    if (!is_direct || !hides_last_branch(compiler, instruction->immediate) ||
-        (is_conditional && !hides_last_branch(compiler, next))) {
-        x86_move(CODE, IN_MACHINE(processor.last_branch), constant(instruction->address));
-    }
-    Decoded *target = decoded_at(compiler->machine, instruction->immediate);
-    if (is_direct && target) {
-        target->is_target = true; // So that other blocks end there, and do not copy it.
+// ---- Any branch ----
+
+bool translate_branch(Compiler *compiler, const Block *block, const Site *site, Edge *edge) {
+    const Instruction *instruction = &block->branch->instruction;
+    uint32_t target = instruction->immediate;
+    switch (form_of(instruction).kind) {
+    case JUMPS:
+        pass_branch(compiler, block->branch, block->slot);
+        *edge = (Edge){target, site->runs, target <= instruction->address};
+        return true;
+    case CALLS:
+        if (instruction->operation == OP_BGEZAL && target == address_after(compiler, block)) {
+            begin_call(compiler, block->branch, block->slot); // It only wants its own address.
+            *edge = (Edge){target, site->runs, false};
+        } else {
+            *edge = call_procedure(compiler, block->branch, block->slot, target);
+        }
+        return true;
+    case JUMPS_TO_REGISTER:
+    case CALLS_REGISTER:
+        return translate_indirect(compiler, block, site, edge);
+    default:
+        *edge = translate_conditional(compiler, block, site);
+        return true;
     }
 }
 
-bool translate_branch(Compiler *compiler, const Decoded *branch, const Decoded *slot,
-                      uint32_t *next) {
-    const Instruction *instruction = &branch->instruction;
-    BranchForm form = form_of(instruction);
-    bool skips = slot || (form.is_likely && compiler->machine->quirks.likely_always_skips);
-    *next = instruction->address + (skips ? 8 : 4);
-    note_branch(compiler, instruction, *next);
-    switch (form.kind) {
-    case JUMPS:
-        translate_slot(compiler, slot);
-        *next = instruction->immediate;
-        return true;
-    case JUMPS_TO_REGISTER:
-        translate_jump_to_register(compiler, branch, slot);
-        return false;
-    case CALLS:
-    case CALLS_REGISTER:
-        if (instruction->operation == OP_BGEZAL && instruction->immediate == *next) {
-            translate_slot(compiler, slot); // It only wants to learn its own address.
-            move_value(compiler, guest_register(compiler, REGISTER_RA), constant(*next));
-        } else {
-            translate_call(compiler, branch, slot, *next);
-        }
-        return true;
-    default:
-        translate_conditional(compiler, instruction, slot);
-        return true;
+bool translate_side_path(Compiler *compiler, const SidePath *path, Edge *edge) {
+    if (!is_conditional_branch(path->branch)) {
+        return go_to_any_target(compiler, path->branch, path->slot, edge);
     }
+    go_one_way(compiler, path->branch, path->slot, path->is_taken);
+    *edge = path->edge;
+    return true;
 }

@@ -7,6 +7,7 @@
 #define HILO_TRANSLATE_COMPILER_H
 
 #include "translate/host.h"
+#include "translate/state.h"
 #include "translate/x86.h"
 
 // RAX, RCX and XMM0 are for any instruction's use. XMM1 to XMM4 are for floats.c. Guest registers
@@ -23,29 +24,67 @@ enum { MACHINE_BIAS = 128 };
 #define IN_INTERNALS(member) at(MACHINE, (int32_t)offsetof(Internals, member) - MACHINE_BIAS)
 #define IN_FRAME(member) at(GUEST_MEMORY, (int32_t)offsetof(Frame, member) - FRAME_DISTANCE)
 
-enum { LONGEST_BLOCK = 128 };
+enum { LONGEST_BODY = 32, LONGEST_CHARGE = 128 };
 
-// The choices that all the code translated at one time must agree on.
+// A basic block: instructions that run one after another, up to and including a branch.
 typedef struct {
-    uint8_t pins[REGISTER_COUNT]; // The HostRegister that holds each, or 0 if none does.
-    bool is_direct;               // Memory is reached in the backing, not through the page table.
-    bool leaves_floats;           // The FPU has been set to trap or flush, as the host's cannot.
-} Plan;
+    Decoded *instructions[LONGEST_BODY + 2];
+    unsigned length;
+    unsigned body_length;         // Without these two:
+    const Decoded *branch, *slot; // Either may be NULL.
+} Block;
 
-// The ways into and out of translated code. Most expect a guest address in RAX.
-typedef struct {
-    uint32_t leave; // At offset 0, so that an entry of 0 leads here.
-    uint32_t enter;
-    uint32_t stray_return; // For a return to somewhere other than the call.
-    uint32_t call_out;     // Is called, and passes RAX to and from the Frame's read_float_control.
-} Gateway;
-
-// Where the interpreter would take over.
+// A way from one block to the next.
 typedef struct {
     uint32_t address;
-    uint32_t refund; // How many of the block's instructions, all paid for, have not run.
-    uint32_t block_end; // In `tallied`, if the mix is being counted.
-} ResumePoint;
+    uint32_t runs;  // How often the profile saw it taken.
+    bool must_join; // It closes a loop, say, so the next block must not simply be copied.
+} Edge;
+
+// The less usual way out of a branch, which is translated after the path that the branch is on.
+typedef struct {
+    const Decoded *branch, *slot;
+    uint32_t site; // Of the jump that leads to it.
+    Edge edge;
+    bool is_taken;
+    Snapshot snapshot;
+    Facts known;
+} SidePath;
+
+// The ways into and out of translated code.
+typedef struct {
+    uint32_t enter;
+    uint32_t leave;           // For the guest address in RAX. It is at offset 0.
+    uint32_t leave_by_exit;   // Whose number is in RCX.
+    uint32_t leave_returning; // To $ra.
+    uint32_t stray_return;    // For a return to somewhere other than the call.
+    uint32_t jump;            // To the guest address in RAX.
+    uint32_t call_out;        // Is called, and passes RAX to and from read_float_control.
+} Gateway;
+
+// The Frame's `exit`, when it is not the number of one.
+enum { LEFT_FOR_ADDRESS = -1, LEFT_RETURNING = -2 };
+
+// A guest call, found by the return address that it leaves on the host's stack.
+typedef struct {
+    uint32_t return_position;
+    uint32_t address, procedure;
+    bool is_indirect; // Then the procedure is on the host's stack too.
+} CallSite;
+
+// A jump or call whose target has no code yet.
+typedef struct {
+    uint32_t site;
+    uint32_t target; // The number of an exit, or the address of a procedure.
+} Link;
+
+// An instruction that takes from the budget, before it is known how much.
+typedef struct {
+    uint32_t site;   // 0 if there is none.
+    int32_t carried; // What had been paid before it.
+    size_t first_exit, first_side_path;
+    Array(Join *) joins;
+} Charge;
 
 // How often the `length` operations before `end` in `tallied` have been counted, or taken back.
 typedef struct Tally {
@@ -55,47 +94,40 @@ typedef struct Tally {
     bool is_refund;
 } Tally;
 
-typedef struct {
-    uint32_t site;
-    bool is_fault; // The site is an access that may fault, not a jump.
-    ResumePoint resume_point;
-} Exit;
-
-// A jump to a block that had no code yet.
-typedef struct {
-    uint32_t site, address;
-    bool is_call;
-} Link;
-
-// What the earlier instructions of a block have established.
-typedef struct {
-    uint8_t zero_bits[REGISTER_COUNT]; // Which of each register's low bits are zero.
-    Operation float_operation;         // What is in the Frame.
-} BlockFacts;
-
 typedef Array(uint32_t) Addresses;
+
+typedef struct {
+    Arena arena;
+    Array(Site *) all;
+    Map by_address;
+} Sites;
 
 typedef struct {
     Machine *machine;
     AddressSpace space;
     Plan plan;
     bool decodes_ahead; // If not, only instructions that have run are translated.
+    Sites sites;
 
     // About all the code that there is.
     Gateway gateway;
-    Addresses blocks;
+    Addresses entries;
+    Array(Snapshot) exits;
+    Array(CallSite) calls;
     uint64_t instruction_count;
     bool has_floats;
     Array(Tally) tallies;
     Array(uint16_t) tallied; // The Operations of each block, while the mix is being counted.
 
-    // About the batch of blocks in hand,
+    // About the batch in hand,
+    uint32_t batch;
     Emitter code;
-    Array(Exit) exits;
-    Array(Link) links;
-    // and the instruction.
-    ResumePoint resume_point;
-    BlockFacts known;
+    Array(Link) exit_links, call_links;
+    Array(SidePath) side_paths;
+    // and the path.
+    Charge charge;
+    Snapshot now;
+    Facts known;
 } Compiler;
 
 // How to translate one Operation. Those with no rule are left to the interpreter.
@@ -109,69 +141,145 @@ typedef struct {
                                  const Instruction *instruction __attribute__((unused)),           \
                                  unsigned detail __attribute__((unused)))
 
-// The instruction's operands, as Places.
-#define RS guest_register(compiler, instruction->rs)
-#define RT guest_register(compiler, instruction->rt)
-#define RD guest_register(compiler, instruction->rd)
+// The instruction's operands as Places: to read,
+#define RS current_value(compiler, instruction->rs)
+#define RT current_value(compiler, instruction->rt)
 #define IMMEDIATE constant(instruction->immediate)
-#define TESTED_CONDITION guest_register(compiler, REGISTER_FCC0 + instruction->rt / 4)
+// and to write.
+#define TO_RT guest_register(compiler, instruction->rt)
+#define TO_RD guest_register(compiler, instruction->rd)
+#define TESTED_CONDITION ((Register)(REGISTER_FCC0 + instruction->rt / 4))
 #define CODE (&compiler->code)
 
 // ---- blocks.c ----
 
-static inline uint32_t *entry_for(const Compiler *compiler, uint32_t address) {
-    return &compiler->space.frame->entries[address / 4];
+static inline bool lists(const uint8_t *registers, Register number) {
+    while (*registers && *registers != number) {
+        registers++;
+    }
+    return *registers;
 }
 
 static inline bool is_branch(const Decoded *decoded) {
     return decoded && (decoded->class == CLASS_BRANCH || decoded->class == CLASS_JUMP);
 }
 
-// How many decoded instructions come before the next branch or syscall, up to LONGEST_BLOCK.
-unsigned straight_length(const Machine *machine, uint32_t address);
+// False if the first instruction cannot be translated. Unless the compiler decodes ahead, nor can
+// one that has yet to run, since it may never run again.
+bool find_block(const Compiler *compiler, uint32_t address, Block *block);
+void translate_instruction(Compiler *compiler, const Decoded *decoded);
+// Whether the Processor's last_branch can be left wrong by code that goes to `address`.
+bool hides_last_branch(const Compiler *compiler, uint32_t address);
 
-// Unless it decodes ahead, not if the instruction has yet to run: it may never run again.
-bool may_start_block(const Compiler *compiler, uint32_t address);
+// ---- profile.c ----
+
+enum {
+    HOT_RUNS = 4, // Fewer samples than this say too little.
+    MOST_UPCOMING = 96
+};
+
+Site *site_at(Compiler *compiler, uint32_t address); // Makes it, if there is none.
+// Runs the block on the interpreter, and adds what it did to the profile.
+Stop sample_block(Compiler *compiler, const Block *block, Site *site);
+// The way that the block's branch usually goes, and the other.
+void predict_branch(const Site *site, const Decoded *branch, uint32_t after, Edge edges[2]);
+bool has_usual_target(const Site *site);
+
+// How much each Register is used: a read counts 1, and a write 2.
+typedef struct {
+    float of[REGISTER_COUNT];
+} Weights;
+
+void weigh_profile(Compiler *compiler, Weights *weights);
+void age_profile(Compiler *compiler);
+void forget_profile(Compiler *compiler);
+
+// What will probably happen next.
+typedef struct {
+    Weights weights;
+    uint8_t wanted_bits[GENERAL_REGISTERS]; // That loads and stores will need to be zero.
+    bool is_loop;
+} Outlook;
+
+void look_ahead(Compiler *compiler, uint32_t address, Outlook *outlook);
+// Lists the instructions that will probably run next, and ends the list with NULL.
+void list_upcoming(Compiler *compiler, uint32_t address, const Decoded *upcoming[MOST_UPCOMING]);
+
+// ---- paths.c ----
+
+static inline uint32_t *entry_for(const Compiler *compiler, uint32_t address) {
+    return &compiler->space.frame->entries[address / 4];
+}
+
 // Translates the blocks at `roots`, which it sorts, and all that they lead to. False if the host
 // refuses the code.
 bool compile_batch(Compiler *compiler, Addresses *roots);
 void forget_all_code(Compiler *compiler);
 void compiler_free(Compiler *compiler);
 
-void translate_instruction(Compiler *compiler, const Decoded *decoded);
+// Puts the state in the form that the Plan gives it, for a call, a return or a jump to a register.
+void settle_for_entry(Compiler *compiler);
+// Code that starts here may count on nothing but that form.
+void begin_entry(Compiler *compiler, uint32_t address);
+
+// ---- exits.c ----
+
 void leave_if(Compiler *compiler, Condition condition);
 // The host instruction that comes next may fault.
 void leave_on_fault(Compiler *compiler);
-void jump_to_block(Compiler *compiler, Condition condition, uint32_t address);
+void write_exits(Compiler *compiler);
+// Makes the Processor right, after the code has left with `address` in RAX.
+void recover_processor(Compiler *compiler, uint32_t address);
+
+// ---- budget.c ----
+
+// Makes sure that the next `length` instructions are paid for.
+void charge_for(Compiler *compiler, unsigned length);
+// Pays or takes back so that `prepaid` is as given. If it returns true, the budget may now be
+// negative, which the host's flags show.
+bool settle_budget(Compiler *compiler, const int32_t *prepaid);
 
 // ---- tallies.c ----
 
-// These two write nothing unless the machine counts its mix. They use RAX and the host's flags.
-void tally_block(Compiler *compiler, Decoded *const *instructions, unsigned length);
-void tally_refund(Compiler *compiler, uint32_t block_end, unsigned refund);
+// These do nothing unless the machine counts its mix. The first two use RAX and the host's flags.
+void tally_block(Compiler *compiler, const Block *block);
+void tally_skipped_slot(Compiler *compiler);
+void untally(Compiler *compiler, const Snapshot *exit);
 void add_tallies_to_mix(Compiler *compiler);
 
 // ---- gateway.c ----
 
 void write_gateway(Compiler *compiler);
-// Goes to the block whose guest address is in RAX. `how` is X86_JUMP or X86_CALL.
-void jump_through_entries(Compiler *compiler, Opcode how);
+// Goes to the entry for the guest address in RAX, which must be a multiple of 4. `how` is X86_JUMP
+// or X86_CALL.
+void go_through_entries(Compiler *compiler, Opcode how);
+// Jumps to any guest address in RAX.
+void jump_through_entries(Compiler *compiler);
 
-// ---- registers.c ----
+// ---- pins.c and registers.c ----
 
-static inline bool is_float_register(Register number) {
-    return number >= REGISTER_F0 && number < REGISTER_HI;
-}
+extern const HostRegister PINNED_HOST_REGISTERS[PIN_COUNT];
+
+int pin_of(const Pins *pins, Register number); // Which pin holds the register, or -1.
 
 // Pins the registers that have the greatest weights.
-void choose_pins(Plan *plan, const uint32_t weights[REGISTER_COUNT]);
+void choose_pins(Plan *plan, const Weights *weights);
+// Changes the pins of the path in hand, where the weights say that this will pay.
+void improve_pins(Compiler *compiler, const Weights *weights);
+// Pins the operands of the first of these instructions, where the others make it worth while.
+void pin_operands(Compiler *compiler, const Decoded *const *upcoming);
+void note_write(Compiler *compiler, Register number);
+void change_pins(Compiler *compiler, const Pins *pins);
+
 Place register_home(Register number); // In the Processor.
-// $zero is a constant.
+// Where a register is kept. $zero is a constant.
 Place guest_register(const Compiler *compiler, Register number);
 // Takes any two Places, and may use RAX. A move to $zero does nothing.
 void move_value(Compiler *compiler, Place to, Place from);
 // The host register that holds `value`, which is `spare` if it has to be loaded.
 HostRegister held_in_register(Compiler *compiler, Place value, HostRegister spare);
+// `value` itself, unless it is a constant, which is loaded into `spare`.
+Place not_constant(Compiler *compiler, Place value, HostRegister spare);
 // Where to work out a value for `destination`: its own host register, or RAX.
 Place result_register(Place destination);
 // Sets the host's flags, and may use RCX.
@@ -181,17 +289,55 @@ void compare_values(Compiler *compiler, Place a, Place b);
 void read_float(Compiler *compiler, unsigned precision, HostRegister to, unsigned number);
 void write_float(Compiler *compiler, unsigned precision, unsigned number); // From XMM0.
 
+// ---- postponed.c ----
+
+const Postponed *postponed_value(const Compiler *compiler, Register number); // Or NULL.
+// A register's value. If that is postponed, it must be a constant.
+Place current_value(const Compiler *compiler, Register number);
+bool can_postpone(const Compiler *compiler, const Decoded *decoded);
+void postpone(Compiler *compiler, const Decoded *decoded);
+void postpone_constant(Compiler *compiler, Register number, uint32_t value);
+// Works out what the instruction reads, except constants and `spared`, and what depends on the
+// registers that it writes.
+void prepare_operands(Compiler *compiler, const Decoded *decoded, Register spared);
+// These may use RAX, RCX and the host's flags.
+void work_out(Compiler *compiler, Register number);
+void work_out_dependants(Compiler *compiler, Register changing);
+void work_out_all(Compiler *compiler);
+void forget_postponed(Snapshot *snapshot, Register number);
+
+static inline bool is_comparison(const Postponed *value) {
+    return value && (value->kind == POSTPONED_LESS || value->kind == POSTPONED_BELOW);
+}
+
+// Sets the host's flags, and returns the Condition that then means "not zero". It may use RCX.
+Condition test_register(Compiler *compiler, Register number);
+uint32_t evaluate_postponed(const Postponed *value, const uint32_t *registers);
+
 // ---- The instructions ----
 
 extern const Rule INTEGER_RULES[OPERATION_COUNT];
 extern const Rule ACCESS_RULES[OPERATION_COUNT];
 extern const Rule FLOAT_RULES[OPERATION_COUNT];
 
+// The operand that the instruction's rule can use while it is still postponed, or $zero.
+Register fused_operand(const Compiler *compiler, const Instruction *instruction);
+// The low bits of a load's or a store's address that must be zero.
+unsigned alignment_bits(const Compiler *compiler, const Instruction *instruction);
+// Returns false unless the two instructions are the halves of one unaligned load or store.
+bool translate_unaligned_word(Compiler *compiler, Decoded *const pair[2]);
+// Leaves unless those bits of the register are zero.
+void require_zero_bits(Compiler *compiler, Register number, unsigned bits);
+
 // `slot` is NULL on a machine with no delay slots.
 bool can_translate_branch(const Decoded *branch, const Decoded *slot);
-// Returns whether the code runs on, and if so sets the guest address that it runs on to.
-bool translate_branch(Compiler *compiler, const Decoded *branch, const Decoded *slot,
-                      uint32_t *next);
+bool is_conditional_branch(const Decoded *branch);
+bool is_direct_jump(const Decoded *branch);
+// Where the program goes on if the branch is not taken, or when its call returns.
+uint32_t address_after(const Compiler *compiler, const Block *block);
+// These return whether the path goes on, and if so by which edge.
+bool translate_branch(Compiler *compiler, const Block *block, const Site *site, Edge *edge);
+bool translate_side_path(Compiler *compiler, const SidePath *path, Edge *edge);
 
 // The FloatFlags that the Frame's operation raised.
 unsigned float_cause(const Machine *machine, const Frame *frame);

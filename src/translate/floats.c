@@ -44,7 +44,7 @@ static void move_if(Compiler *compiler, const Instruction *instruction, unsigned
 
 // clang-format off
 TRANSLATE(move_on_register)  { move_if(compiler, instruction, detail, RT); }
-TRANSLATE(move_on_condition) { move_if(compiler, instruction, detail, TESTED_CONDITION); }
+TRANSLATE(move_on_condition) { move_if(compiler, instruction, detail, register_home(TESTED_CONDITION)); }
 // clang-format on
 
 static void write_word(Compiler *compiler, unsigned number, Place value) {
@@ -59,14 +59,14 @@ TRANSLATE(move_to) {
 
 TRANSLATE(move_from) {
     read_float(compiler, SINGLE, XMM0, FS + detail);
-    x86_binary(CODE, SSE_TO_BITS, XMM0, result_register(RT));
-    move_value(compiler, RT, result_register(RT));
+    x86_binary(CODE, SSE_TO_BITS, XMM0, result_register(TO_RT));
+    move_value(compiler, TO_RT, result_register(TO_RT));
 }
 
 TRANSLATE(cfc1) {
     x86_move(CODE, EAX, constant(instruction->rd));
     x86_jump(CODE, AS_A_CALL, compiler->gateway.call_out);
-    move_value(compiler, RT, EAX);
+    move_value(compiler, TO_RT, EAX);
     compiler->known.float_operation = OP_INVALID;
 }
 

@@ -1,6 +1,6 @@
 // The translator's dealings with x86-64 Linux: its addresses, its faults and its FPU's flags.
 //
-// The reservation is laid out as: entries, code, frame, guard, guest memory, guard.
+// The reservation is laid out as: entries, code, stack, frame, guard, guest memory, guard.
 
 #include "translate/host.h"
 
@@ -16,7 +16,10 @@
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 // Huge pages suit a large array, but would cost milliseconds to clear for a little of the stack.
 #define LARGEST_SPARSE_REGION ((size_t)8 << 20)
-#define RESERVED_BYTES (2 * GUEST_BYTES + CODE_CAPACITY + 2 * HUGE_PAGE_BYTES + GUARD_BYTES)
+// It has room for a signal's handler too.
+#define HOST_STACK_BYTES (LONGEST_RUN * sizeof(HostCall) + HUGE_PAGE_BYTES)
+#define RESERVED_BYTES                                                                             \
+    (2 * GUEST_BYTES + CODE_CAPACITY + HOST_STACK_BYTES + 2 * HUGE_PAGE_BYTES + GUARD_BYTES)
 
 static bool protect_guest(uint8_t *start, uint64_t size, unsigned permissions) {
     int protection =
@@ -35,15 +38,17 @@ bool space_reserve(AddressSpace *space) {
         return false;
     }
     uint8_t *code = start + GUEST_BYTES;
-    uint8_t *guest = code + CODE_CAPACITY + HUGE_PAGE_BYTES + -(uintptr_t)start % HUGE_PAGE_BYTES;
+    uint8_t *guest = code + CODE_CAPACITY + HOST_STACK_BYTES + HUGE_PAGE_BYTES +
+                     -(uintptr_t)start % HUGE_PAGE_BYTES;
     Frame *frame = (Frame *)(guest - FRAME_DISTANCE);
     if (mprotect(start, GUEST_BYTES, PROT_READ | PROT_WRITE) != 0 ||
-        mprotect(frame, PAGE_BYTES, PROT_READ | PROT_WRITE) != 0) {
+        mprotect((uint8_t *)frame - HOST_STACK_BYTES, HOST_STACK_BYTES + PAGE_BYTES,
+                 PROT_READ | PROT_WRITE) != 0) {
         munmap(start, RESERVED_BYTES);
         return false;
     }
     madvise(start, RESERVED_BYTES, MADV_NOHUGEPAGE);
-    *frame = (Frame){.entries = (uint32_t *)start, .code = code};
+    *frame = (Frame){.entries = (uint32_t *)start, .code = code, .stack = (HostCall *)frame - 1};
     *space = (AddressSpace){.frame = frame, .backing = {guest, protect_guest}};
     return true;
 }
@@ -85,12 +90,13 @@ static uint32_t exit_for(const AddressSpace *space, uint32_t position) {
 }
 
 static void handle_fault(int number, siginfo_t *information, void *context) {
-    greg_t *position = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     AddressSpace *space = running;
-    uintptr_t offset = space ? *position - (uintptr_t)space->frame->code : CODE_CAPACITY;
+    uintptr_t offset = space ? registers[REG_RIP] - (uintptr_t)space->frame->code : CODE_CAPACITY;
     bool was_sent = information->si_code <= 0;
     if (offset < CODE_CAPACITY && !was_sent && space->fault_sites.count) {
-        *position = (greg_t)(space->frame->code + exit_for(space, offset));
+        registers[REG_RCX] = exit_for(space, offset);
+        registers[REG_RIP] = (greg_t)(space->frame->code + space->way_out);
         space->fault_count++;
     } else if (earlier_action.sa_flags & SA_SIGINFO) {
         earlier_action.sa_sigaction(number, information, context);

@@ -4,6 +4,7 @@
 #define HILO_TRANSLATE_HOST_H
 
 #include "machine/internals.h"
+#include "translate/state.h"
 
 #if defined(__x86_64__) && defined(__LP64__) && defined(__linux__) && !defined(HILO_NO_TRANSLATOR)
 #define HOST_CAN_TRANSLATE 1
@@ -13,24 +14,36 @@
 
 enum {
     CODE_CAPACITY = 256 << 20,
+    LONGEST_RUN = 1 << 20,  // In instructions, and so also in calls that are open at once.
     GUARD_BYTES = 64 << 10, // Around guest memory: further than any load's offset can reach.
     FRAME_DISTANCE = GUARD_BYTES + PAGE_BYTES // From the Frame up to guest memory.
 };
+
+// What a guest call puts on the host's stack.
+typedef struct {
+    const uint8_t *return_address;
+    uint32_t stack_pointer; // The guest's.
+    uint32_t procedure;     // Only if it was not known when the call was translated.
+} HostCall;
 
 // What C and translated code share, beside the Machine.
 typedef struct Frame {
     // For each guest word, the offset in `code` of the block that starts there, or 0.
     uint32_t *entries;
     uint8_t *code;
-    uint64_t budget;
+    int64_t budget;
     struct Tally *tallies;
-    uint64_t stack, stack_limit; // The host's, with no guest call open and with too many.
-    uint32_t float_operation;    // The latest Operation that sets the FPU's cause, or OP_INVALID,
-    uint64_t float_operands[3];  // and its fs, ft and fr.
+    // Translated code has a stack of its own, which grows down from `stack`.
+    const HostCall *stack;
+    const uint8_t *stack_on_leaving, *stack_of_c;
+    int32_t exit;
+    uint32_t pinned[PIN_COUNT];
+    uint32_t float_operation;   // The latest Operation that sets the FPU's cause, or OP_INVALID,
+    uint64_t float_operands[3]; // and its fs, ft and fr.
     uint32_t (*read_float_control)(Machine *machine, struct Frame *frame, unsigned number);
 } Frame;
 
-// If the code from `start` on faults, it goes on at `exit`.
+// If the code from `start` on faults, it leaves by that exit.
 typedef struct {
     uint32_t start, exit;
 } FaultSite;
@@ -40,6 +53,7 @@ typedef struct {
     Frame *frame; // NULL until reserved.
     Backing backing;
     Array(FaultSite) fault_sites; // By position.
+    uint32_t way_out;             // The code that leaves by the exit in RCX.
     unsigned fault_count;
 } AddressSpace;
 

@@ -12,7 +12,7 @@ enum { UNSIGNED = 1 << 8, KIND = UNSIGNED - 1 };
 
 // x86 has two operands where MIPS has three, so this finds the shortest way to say to = a op b.
 static void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a, Place b) {
-    bool prefers_swapped = same_place(a, constant(0)) || (same_place(to, b) && b.kind != CONSTANT);
+    bool prefers_swapped = a.kind == CONSTANT || (same_place(to, b) && b.kind != CONSTANT);
     if (arithmetic != SUBTRACT && prefers_swapped) {
         Place first = b;
         b = a;
@@ -22,12 +22,18 @@ static void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a
         move_value(compiler, to, a);
         return;
     }
-    if (same_place(to, a) && to.kind == IN_MEMORY && b.kind != IN_MEMORY) {
-        x86_arithmetic(CODE, arithmetic, to, b);
+    if (same_place(to, a) && to.kind == IN_MEMORY) {
+        x86_arithmetic(CODE, arithmetic, to,
+                       b.kind == IN_MEMORY ? in_register(held_in_register(compiler, b, RAX)) : b);
         return;
     }
     Place work = same_place(to, b) ? EAX : result_register(to);
-    if (arithmetic == ADD && a.kind == IN_REGISTER && b.kind != IN_MEMORY && !same_place(work, a)) {
+    bool keeps_byte = same_place(b, constant(UINT8_MAX));
+    if (arithmetic == AND && (keeps_byte || same_place(b, constant(UINT16_MAX)))) {
+        x86_binary(CODE, keeps_byte ? X86_ZERO_EXTEND_BYTE : X86_ZERO_EXTEND_HALF, work.base,
+                   not_constant(compiler, a, RAX));
+    } else if (arithmetic == ADD && a.kind == IN_REGISTER && b.kind != IN_MEMORY &&
+               !same_place(work, a)) {
         x86_binary(CODE, X86_LOAD_ADDRESS, work.base,
                    b.kind == CONSTANT ? at(a.base, b.number) : at_indexed(a.base, b.base, 0));
     } else {
@@ -44,48 +50,71 @@ static void combine_or_trap(Compiler *compiler, Arithmetic arithmetic, Place to,
     move_value(compiler, to, EAX);
 }
 
-static void set_if(Compiler *compiler, Condition condition, Place to, Place a, Place b) {
-    Place work = same_place(to, a) || same_place(to, b) ? EAX : result_register(to);
-    x86_arithmetic(CODE, XOR, work, work);
-    compare_values(compiler, a, b);
-    x86_unary(CODE, X86_SET_IF + condition, work);
-    move_value(compiler, to, work);
-}
-
 // clang-format off
 TRANSLATE(nothing)            {}
-TRANSLATE(registers)          { combine(compiler, detail, RD, RS, RT); }
-TRANSLATE(immediate)          { combine(compiler, detail, RT, RS, IMMEDIATE); }
-TRANSLATE(trapping)           { combine_or_trap(compiler, detail, RD, RS, RT); }
-TRANSLATE(trapping_immediate) { combine_or_trap(compiler, detail, RT, RS, IMMEDIATE); }
-TRANSLATE(set)                { set_if(compiler, detail, RD, RS, RT); }
-TRANSLATE(set_immediate)      { set_if(compiler, detail, RT, RS, IMMEDIATE); }
-TRANSLATE(lui)                { move_value(compiler, RT, constant(instruction->immediate << 16)); }
+TRANSLATE(registers)          { combine(compiler, detail, TO_RD, RS, RT); }
+TRANSLATE(immediate)          { combine(compiler, detail, TO_RT, RS, IMMEDIATE); }
+TRANSLATE(trapping)           { combine_or_trap(compiler, detail, TO_RD, RS, RT); }
+TRANSLATE(trapping_immediate) { combine_or_trap(compiler, detail, TO_RT, RS, IMMEDIATE); }
 // clang-format on
 
+static bool is_shift(const Postponed *value) {
+    return value && value->kind == POSTPONED_SHIFT && value->left != REGISTER_ZERO;
+}
+
+Register fused_operand(const Compiler *compiler, const Instruction *instruction) {
+    Register rs = instruction->rs;
+    Register rt = instruction->rt;
+    if (instruction->operation == OP_ADDU && rs != rt) {
+        if (is_shift(postponed_value(compiler, rt))) {
+            return rt;
+        }
+        return is_shift(postponed_value(compiler, rs)) ? rs : REGISTER_ZERO;
+    }
+    bool moves = instruction->operation == OP_MOVN || instruction->operation == OP_MOVZ;
+    bool is_only_tested = moves && rt != rs && rt != instruction->rd;
+    return is_only_tested && is_comparison(postponed_value(compiler, rt)) ? rt : REGISTER_ZERO;
+}
+
+// An array's base plus a shifted index is one x86 instruction.
+TRANSLATE(addu) {
+    Register fused = fused_operand(compiler, instruction);
+    if (fused == REGISTER_ZERO) {
+        combine(compiler, ADD, TO_RD, RS, RT);
+        return;
+    }
+    const Postponed *index = postponed_value(compiler, fused);
+    Place sum =
+        at_indexed(held_in_register(compiler, fused == instruction->rt ? RS : RT, RAX),
+                   held_in_register(compiler, guest_register(compiler, index->left), RCX), 0);
+    sum.scale = index->immediate;
+    x86_binary(CODE, X86_LOAD_ADDRESS, result_register(TO_RD).base, sum);
+    move_value(compiler, TO_RD, result_register(TO_RD));
+}
+
 TRANSLATE(nor) {
-    Place work = result_register(RD);
+    Place work = result_register(TO_RD);
     combine(compiler, OR, work, RS, RT);
     x86_unary(CODE, X86_NOT, work);
-    move_value(compiler, RD, work);
+    move_value(compiler, TO_RD, work);
 }
 
 // ---- Shifts and bit fields ----
 
 static void shift(Compiler *compiler, Shift kind, Place to, Place value, Place distance) {
-    Place work = result_register(to);
+    Place work = same_place(to, value) && to.kind == IN_MEMORY ? to : result_register(to);
     x86_move(CODE, work, value);
     x86_shift(CODE, kind, work, distance);
     move_value(compiler, to, work);
 }
 
 TRANSLATE(shift) {
-    shift(compiler, detail, RD, RT, constant(instruction->sa));
+    shift(compiler, detail, TO_RD, RT, constant(instruction->sa));
 }
 
 TRANSLATE(variable_shift) {
     x86_move(CODE, ECX, RS);
-    shift(compiler, detail, RD, RT, ECX);
+    shift(compiler, detail, TO_RD, RT, ECX);
 }
 
 // The detail is the bits to flip first.
@@ -94,19 +123,19 @@ TRANSLATE(count_leading) {
     x86_move(CODE, ECX, constant(32 ^ 31));
     x86_binary(CODE, X86_HIGHEST_BIT, RAX, EAX);
     x86_binary(CODE, X86_MOVE_IF + IF_EQUAL, RAX, ECX);
-    combine(compiler, XOR, RD, EAX, constant(31));
+    combine(compiler, XOR, TO_RD, EAX, constant(31));
 }
 
 TRANSLATE(extend) {
-    Place work = result_register(RD);
-    x86_binary(CODE, detail, work.base, in_register(held_in_register(compiler, RT, RAX)));
-    move_value(compiler, RD, work);
+    Place work = result_register(TO_RD);
+    x86_binary(CODE, detail, work.base, not_constant(compiler, RT, RAX));
+    move_value(compiler, TO_RD, work);
 }
 
 TRANSLATE(wsbh) {
     x86_move(CODE, EAX, RT);
     x86_on_register(CODE, X86_SWAP_BYTES, RAX);
-    shift(compiler, ROTATE_RIGHT, RD, EAX, constant(16));
+    shift(compiler, ROTATE_RIGHT, TO_RD, EAX, constant(16));
 }
 
 static uint32_t ones_through(unsigned last) {
@@ -114,45 +143,47 @@ static uint32_t ones_through(unsigned last) {
 }
 
 TRANSLATE(ext) {
-    Place work = result_register(RT);
+    Place work = result_register(TO_RT);
     shift(compiler, SHIFT_RIGHT, work, RS, constant(instruction->sa));
-    combine(compiler, AND, RT, work, constant(ones_through(instruction->rd)));
+    combine(compiler, AND, TO_RT, work, constant(ones_through(instruction->rd)));
 }
 
 TRANSLATE(ins) {
     uint32_t field = ones_through(instruction->rd) & UINT32_MAX << instruction->sa;
-    Place work = result_register(RT);
+    Place work = result_register(TO_RT);
     shift(compiler, SHIFT_LEFT, ECX, RS, constant(instruction->sa));
     x86_arithmetic(CODE, AND, ECX, constant(field));
     combine(compiler, AND, work, RT, constant(~field));
-    combine(compiler, OR, RT, work, ECX);
+    combine(compiler, OR, TO_RT, work, ECX);
 }
 
 // ---- Conditional moves ----
 
-static void move_if(Compiler *compiler, Condition condition, Place to, Place from, Place tested) {
-    Place work = result_register(to);
-    compare_values(compiler, tested, constant(0));
-    x86_move(CODE, work, to);
-    x86_binary(CODE, X86_MOVE_IF + condition, work.base,
-               in_register(held_in_register(compiler, from, RCX)));
-    move_value(compiler, to, work);
+static void move_if(Compiler *compiler, const Instruction *instruction, bool if_zero,
+                    Register tested) {
+    work_out(compiler, instruction->rd);
+    Place work = result_register(TO_RD);
+    Condition not_zero = test_register(compiler, tested);
+    x86_move(CODE, work, TO_RD);
+    x86_binary(CODE, X86_MOVE_IF + (if_zero ? opposite(not_zero) : not_zero), work.base,
+               not_constant(compiler, RS, RCX));
+    move_value(compiler, TO_RD, work);
 }
 
 // clang-format off
-TRANSLATE(move_on_register)  { move_if(compiler, detail, RD, RS, RT); }
-TRANSLATE(move_on_condition) { move_if(compiler, detail, RD, RS, TESTED_CONDITION); }
-TRANSLATE(move_from)         { move_value(compiler, RD, guest_register(compiler, detail)); }
+TRANSLATE(move_on_register)  { move_if(compiler, instruction, detail == IF_EQUAL, instruction->rt); }
+TRANSLATE(move_on_condition) { move_if(compiler, instruction, detail == IF_EQUAL, TESTED_CONDITION); }
+TRANSLATE(move_from)         { move_value(compiler, TO_RD, guest_register(compiler, detail)); }
 TRANSLATE(move_to)           { move_value(compiler, guest_register(compiler, detail), RS); }
 // clang-format on
 
 // ---- Multiplication and division ----
 
 static void widen(Compiler *compiler, HostRegister to, Place value, bool is_unsigned) {
-    if (is_unsigned || value.kind == CONSTANT) {
+    if (is_unsigned) {
         x86_move(CODE, in_register(to), value);
     } else {
-        x86_binary(CODE, X86_SIGN_EXTEND_WORD, to, value);
+        x86_binary(CODE, X86_SIGN_EXTEND_WORD, to, not_constant(compiler, value, to));
     }
 }
 
@@ -184,15 +215,14 @@ TRANSLATE(accumulate) {
 TRANSLATE(mul) {
     if (compiler->machine->quirks.mul_writes_hi_lo) {
         translate_mult(compiler, instruction, 0);
-        move_value(compiler, RD, EAX);
+        move_value(compiler, TO_RD, EAX);
         return;
     }
-    Place work = result_register(RD);
+    Place work = result_register(TO_RD);
     bool swaps = same_place(work, RT);
     x86_move(CODE, work, swaps ? RT : RS);
-    x86_binary(CODE, X86_MULTIPLY, work.base,
-               in_register(held_in_register(compiler, swaps ? RS : RT, RCX)));
-    move_value(compiler, RD, work);
+    x86_binary(CODE, X86_MULTIPLY, work.base, not_constant(compiler, swaps ? RS : RT, RCX));
+    move_value(compiler, TO_RD, work);
 }
 
 // Divisors of 0 and -1 are special. The host needs RDX, which is pinned.
@@ -230,7 +260,7 @@ TRANSLATE(trap_immediate) {
 TRANSLATE(rdhwr) {
     enum { THREAD_POINTER = 29 };
     if (instruction->rd == THREAD_POINTER) {
-        move_value(compiler, RT, IN_MACHINE(processor.thread_pointer));
+        move_value(compiler, TO_RT, IN_MACHINE(processor.thread_pointer));
     } else {
         leave_if(compiler, ALWAYS);
     }
@@ -246,7 +276,7 @@ const Rule INTEGER_RULES[OPERATION_COUNT] = {
     [OP_ADD] = {translate_trapping, ADD},
     [OP_SUB] = {translate_trapping, SUBTRACT},
     [OP_ADDI] = {translate_trapping_immediate, ADD},
-    [OP_ADDU] = {translate_registers, ADD},
+    [OP_ADDU] = {translate_addu, 0},
     [OP_SUBU] = {translate_registers, SUBTRACT},
     [OP_AND] = {translate_registers, AND},
     [OP_OR] = {translate_registers, OR},
@@ -256,11 +286,12 @@ const Rule INTEGER_RULES[OPERATION_COUNT] = {
     [OP_ANDI] = {translate_immediate, AND},
     [OP_ORI] = {translate_immediate, OR},
     [OP_XORI] = {translate_immediate, XOR},
-    [OP_LUI] = {translate_lui, 0},
-    [OP_SLT] = {translate_set, IF_LESS},
-    [OP_SLTU] = {translate_set, IF_BELOW},
-    [OP_SLTI] = {translate_set_immediate, IF_LESS},
-    [OP_SLTIU] = {translate_set_immediate, IF_BELOW},
+    // These are always postponed, unless they write to $zero.
+    [OP_LUI] = {translate_nothing, 0},
+    [OP_SLT] = {translate_nothing, 0},
+    [OP_SLTU] = {translate_nothing, 0},
+    [OP_SLTI] = {translate_nothing, 0},
+    [OP_SLTIU] = {translate_nothing, 0},
 
     [OP_SLL] = {translate_shift, SHIFT_LEFT},
     [OP_SRL] = {translate_shift, SHIFT_RIGHT},

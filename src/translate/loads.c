@@ -43,6 +43,11 @@ static Place look_in_page_table(Compiler *compiler, unsigned size, Direction dir
 // The host's place for an aligned guest address. The place may depend on RCX, but not on RAX.
 static Place reach(Compiler *compiler, Place base, int32_t offset, unsigned size,
                    Direction direction) {
+    int32_t address = (int32_t)((uint32_t)base.number + offset);
+    if (compiler->plan.is_direct && base.kind == CONSTANT && address >= 0) {
+        leave_on_fault(compiler);
+        return at(GUEST_MEMORY, address);
+    }
     if (compiler->plan.is_direct) {
         HostRegister index = held_in_register(compiler, base, RCX);
         leave_on_fault(compiler);
@@ -56,18 +61,33 @@ static unsigned size_of(const Instruction *instruction) {
     return INSTRUCTION_FORMS[instruction->operation].bytes;
 }
 
-// The low bits of its address that must be zero.
-static unsigned alignment_bits(const Compiler *compiler, const Instruction *instruction) {
+unsigned alignment_bits(const Compiler *compiler, const Instruction *instruction) {
+    Operation operation = instruction->operation;
+    if (operation == OP_LWL || operation == OP_LWR || operation == OP_SWL || operation == OP_SWR) {
+        return 0;
+    }
     unsigned size = size_of(instruction);
     return (size == 8 && compiler->machine->quirks.word_aligned_doubles ? 4 : size) - 1;
 }
 
-static Place reach_if_aligned(Compiler *compiler, const Instruction *instruction, Place base,
-                              int32_t offset, Direction direction) {
-    base = in_register(held_in_register(compiler, base, RCX));
-    x86_with_byte(CODE, X86_TEST_BYTE, base, alignment_bits(compiler, instruction));
+static void leave_unless_zero(Compiler *compiler, Place value, unsigned bits) {
+    x86_with_byte(CODE, X86_TEST_BYTE, value, bits);
     leave_if(compiler, IF_NOT_EQUAL);
-    return reach(compiler, base, offset, size_of(instruction), direction);
+}
+
+void require_zero_bits(Compiler *compiler, Register number, unsigned bits) {
+    if (bits & ~compiler->known.zero_bits[number]) {
+        work_out(compiler, number);
+        leave_unless_zero(compiler, guest_register(compiler, number), bits);
+        compiler->known.zero_bits[number] |= bits;
+    }
+}
+
+// For the address in RCX.
+static Place reach_if_aligned(Compiler *compiler, const Instruction *instruction,
+                              Direction direction) {
+    leave_unless_zero(compiler, ECX, alignment_bits(compiler, instruction));
+    return reach(compiler, ECX, 0, size_of(instruction), direction);
 }
 
 // For offset(base).
@@ -75,16 +95,18 @@ static Place reach_operand(Compiler *compiler, const Instruction *instruction,
                            Direction direction) {
     int32_t offset = (int32_t)instruction->immediate;
     unsigned bits = alignment_bits(compiler, instruction);
-    uint8_t *zero_bits = &compiler->known.zero_bits[instruction->rs];
     if (offset & bits) {
         add_offset(compiler, RS, offset);
-        return reach_if_aligned(compiler, instruction, ECX, 0, direction);
+        return reach_if_aligned(compiler, instruction, direction);
     }
+    Place base = RS;
+    uint8_t *zero_bits = &compiler->known.zero_bits[instruction->rs];
     if (bits & ~*zero_bits) {
+        base = in_register(held_in_register(compiler, base, RCX));
+        leave_unless_zero(compiler, base, bits);
         *zero_bits |= bits;
-        return reach_if_aligned(compiler, instruction, RS, offset, direction);
     }
-    return reach(compiler, RS, offset, size_of(instruction), direction);
+    return reach(compiler, base, offset, size_of(instruction), direction);
 }
 
 // For index(base).
@@ -92,7 +114,7 @@ static Place reach_indexed(Compiler *compiler, const Instruction *instruction,
                            Direction direction) {
     x86_move(CODE, ECX, RS);
     x86_arithmetic(CODE, ADD, ECX, RT);
-    return reach_if_aligned(compiler, instruction, ECX, 0, direction);
+    return reach_if_aligned(compiler, instruction, direction);
 }
 
 // ---- Byte order ----
@@ -118,13 +140,13 @@ static void reverse_word(Compiler *compiler, HostRegister value) {
 // ---- Integers ----
 
 TRANSLATE(load) {
-    Place work = result_register(RT);
+    Place work = result_register(TO_RT);
     x86_binary(CODE, detail, work.base, reach_operand(compiler, instruction, READING));
     if (needs_reversing(compiler, instruction)) {
         Shift extension = detail == X86_SIGN_EXTEND_HALF ? SHIFT_SIGNED : SHIFT_RIGHT;
         reverse_bytes(compiler, work.base, size_of(instruction), extension);
     }
-    move_value(compiler, RT, work);
+    move_value(compiler, TO_RT, work);
 }
 
 TRANSLATE(store) {
@@ -135,7 +157,11 @@ TRANSLATE(store) {
         reverse_bytes(compiler, RAX, size_of(instruction), SHIFT_RIGHT);
         value = EAX;
     }
-    x86_binary(CODE, detail, held_in_register(compiler, value, RAX), place);
+    if (detail == X86_STORE) {
+        move_value(compiler, place, value);
+    } else {
+        x86_binary(CODE, detail, held_in_register(compiler, value, RAX), place);
+    }
 }
 
 TRANSLATE(ll) {
@@ -144,11 +170,12 @@ TRANSLATE(ll) {
 }
 
 TRANSLATE(sc) {
+    work_out(compiler, instruction->rt); // It may be left as it is.
     x86_with_byte(CODE, X86_TEST_BYTE, IN_MACHINE(processor.link_broken), true);
     leave_if(compiler, IF_NOT_EQUAL);
     translate_store(compiler, instruction, X86_STORE);
     if (!compiler->machine->quirks.sc_keeps_register) {
-        move_value(compiler, RT, constant(1));
+        move_value(compiler, TO_RT, constant(1));
     }
 }
 
@@ -173,6 +200,7 @@ static void count_kept_bits(Compiler *compiler, const Instruction *instruction, 
 // Both of these line the old value up with the new, and shift the bits to be kept out of their
 // difference. What remains is the bits to flip. The detail is whether it is the left part.
 TRANSLATE(load_part) {
+    work_out(compiler, instruction->rt); // It is changed where it lies.
     x86_move(CODE, EAX, reach_whole_word(compiler, instruction, READING));
     if (instruction->rt != REGISTER_ZERO) {
         reverse_word(compiler, RAX);
@@ -197,6 +225,34 @@ TRANSLATE(store_part) {
     Place word = reach_whole_word(compiler, instruction, WRITING);
     x86_on_register(CODE, X86_POP, RAX);
     x86_arithmetic(CODE, XOR, word, EAX);
+}
+
+// The host can load or store an unaligned word at once, and faults if either half would.
+bool translate_unaligned_word(Compiler *compiler, Decoded *const pair[2]) {
+    Operation first = pair[0]->instruction.operation;
+    bool starts_left = first == OP_LWL || first == OP_SWL;
+    const Instruction *left = &pair[!starts_left]->instruction;
+    const Instruction *right = &pair[starts_left]->instruction;
+    bool loads = left->operation == OP_LWL && right->operation == OP_LWR && left->rs != left->rt;
+    bool stores = left->operation == OP_SWL && right->operation == OP_SWR;
+    const Instruction *low = compiler->machine->big_endian ? left : right;
+    const Instruction *high = compiler->machine->big_endian ? right : left;
+    if (!(loads || stores) || !compiler->plan.is_direct || left->rs != right->rs ||
+        left->rt != right->rt || high->immediate != low->immediate + 3) {
+        return false;
+    }
+    const Instruction *instruction = low;
+    prepare_operands(compiler, pair[0], REGISTER_ZERO);
+    Place place = reach(compiler, RS, (int32_t)low->immediate, 4, loads ? READING : WRITING);
+    x86_move(CODE, EAX, loads ? place : RT);
+    reverse_word(compiler, RAX);
+    move_value(compiler, loads ? TO_RT : place, EAX);
+    if (loads && low->rt != REGISTER_ZERO) {
+        forget_postponed(&compiler->now, low->rt);
+        note_write(compiler, low->rt);
+        compiler->known.zero_bits[low->rt] = 0;
+    }
+    return true;
 }
 
 // ---- Floating point. The detail is SINGLE or DOUBLE ----

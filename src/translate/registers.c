@@ -1,64 +1,6 @@
-// Register allocation. MIPS has 32 registers, and x86-64 has only ten to spare. The ten busiest are
-// pinned: each has the same host register in all translated code, so nothing is loaded or saved
-// between blocks, even across calls. The others stay in the Processor, where an x86 instruction can
-// use them directly. With $t0 in ebx and $t1 in edx, but $s5 not pinned:
-//
-//     addu $t0, $t0, $t1    add ebx, edx
-//     addu $t0, $t0, $s5    add ebx, [rbp + where $s5 is]
-//
-// "Busiest" comes from samples of the running code, in which a read counts 1 and a write counts 2.
-// Floating-point registers are pinned in pairs, because a double lies in a pair.
+// Finds guest registers, wherever they are pinned or kept, and moves values between them.
 
 #include "translate/compiler.h"
-
-// ---- Choosing pins ----
-
-static const HostRegister INTEGER_PINS[] = {RBX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13};
-
-enum { FIRST_FLOAT_PIN = XMM5, FLOAT_PINS = 11 };
-
-// A change means translating everything again, so a register that is pinned has an advantage.
-static uint64_t priority(const Plan *plan, const uint32_t *weights, Register number) {
-    uint64_t weight = weights[number];
-    if (is_float_register(number) && number % 2 == 0) {
-        weight += weights[number + 1];
-    } else if (is_float_register(number) || number > REGISTER_LO) {
-        weight = 0;
-    }
-    return plan->pins[number] ? 3 * weight + 1 : 2 * weight;
-}
-
-// Marks up to `count` registers of one kind.
-static void choose(const Plan *plan, const uint32_t *weights, bool floats, size_t count,
-                   bool is_chosen[REGISTER_COUNT]) {
-    for (size_t i = 0; i < count; i++) {
-        Register best = REGISTER_ZERO; // Whose priority is 0.
-        for (Register number = 0; number < REGISTER_COUNT; number++) {
-            if (is_float_register(number) == floats && !is_chosen[number] &&
-                priority(plan, weights, number) > priority(plan, weights, best)) {
-                best = number;
-            }
-        }
-        is_chosen[best] = true;
-    }
-}
-
-void choose_pins(Plan *plan, const uint32_t weights[REGISTER_COUNT]) {
-    bool is_chosen[REGISTER_COUNT] = {0};
-    choose(plan, weights, false, COUNT_OF(INTEGER_PINS), is_chosen);
-    choose(plan, weights, true, FLOAT_PINS, is_chosen);
-    const HostRegister *next_integer = INTEGER_PINS;
-    HostRegister next_float = (HostRegister)FIRST_FLOAT_PIN;
-    for (Register number = REGISTER_AT; number < REGISTER_COUNT; number++) {
-        if (!is_chosen[number]) {
-            plan->pins[number] = 0;
-        } else if (is_float_register(number)) {
-            plan->pins[number] = next_float++;
-        } else {
-            plan->pins[number] = *next_integer++;
-        }
-    }
-}
 
 // ---- Integers ----
 
@@ -69,11 +11,11 @@ Place register_home(Register number) {
 }
 
 Place guest_register(const Compiler *compiler, Register number) {
-    HostRegister pin = compiler->plan.pins[number];
     if (number == REGISTER_ZERO) {
         return constant(0);
     }
-    return pin ? in_register(pin) : register_home(number);
+    int pin = pin_of(&compiler->now.pins, number);
+    return pin >= 0 ? in_register(PINNED_HOST_REGISTERS[pin]) : register_home(number);
 }
 
 HostRegister held_in_register(Compiler *compiler, Place value, HostRegister spare) {
@@ -84,8 +26,12 @@ HostRegister held_in_register(Compiler *compiler, Place value, HostRegister spar
     return spare;
 }
 
+Place not_constant(Compiler *compiler, Place value, HostRegister spare) {
+    return value.kind == CONSTANT ? in_register(held_in_register(compiler, value, spare)) : value;
+}
+
 void move_value(Compiler *compiler, Place to, Place from) {
-    if (to.kind == CONSTANT) {
+    if (to.kind == CONSTANT || same_place(to, from)) {
         return;
     }
     if (to.kind == IN_MEMORY && from.kind == IN_MEMORY) {
@@ -99,7 +45,7 @@ Place result_register(Place destination) {
 }
 
 void compare_values(Compiler *compiler, Place a, Place b) {
-    if (a.kind == CONSTANT || b.kind == IN_MEMORY) {
+    if (a.kind == CONSTANT || (a.kind == IN_MEMORY && b.kind == IN_MEMORY)) {
         a = in_register(held_in_register(compiler, a, RCX));
     }
     if (a.kind == IN_REGISTER && same_place(b, constant(0))) {
@@ -116,7 +62,7 @@ static bool is_upper_half(unsigned precision, unsigned number) {
 }
 
 void read_float(Compiler *compiler, unsigned precision, HostRegister to, unsigned number) {
-    HostRegister pin = compiler->plan.pins[REGISTER_F0 + (number & ~1U)];
+    HostRegister pin = compiler->plan.float_pins[number & ~1U];
     if (!pin) {
         x86_binary(CODE, precision | SSE_LOAD, to, register_home(REGISTER_F0 + number));
         return;
@@ -128,7 +74,7 @@ void read_float(Compiler *compiler, unsigned precision, HostRegister to, unsigne
 }
 
 void write_float(Compiler *compiler, unsigned precision, unsigned number) {
-    HostRegister pin = compiler->plan.pins[REGISTER_F0 + (number & ~1U)];
+    HostRegister pin = compiler->plan.float_pins[number & ~1U];
     if (!pin) {
         x86_binary(CODE, precision | SSE_STORE, XMM0, register_home(REGISTER_F0 + number));
         return;

@@ -1,7 +1,7 @@
-// Counts the instruction mix in translated code, with one addition for each block. It works as the
-// budget does: a block counts all its instructions when it is entered, and an exit takes back those
-// that did not run. If `lw addu bnez` is entered 10 times and left once before the addu, the mix
-// gets 10 lw, 9 addu and 9 bnez.
+// Counts the instruction mix in translated code, with one addition for each block. A block counts
+// all its instructions when it is entered, and an exit takes back those that did not run. If
+// `lw addu bnez` is entered 10 times and left once before the addu, the mix gets 10 lw, 9 addu and
+// 9 bnez.
 
 #include "translate/compiler.h"
 
@@ -12,19 +12,28 @@ static void write_tally(Compiler *compiler, Tally tally) {
     x86_arithmetic(CODE, WIDE | ADD, at(RAX, (int32_t)(index * sizeof(Tally))), constant(1));
 }
 
-void tally_block(Compiler *compiler, Decoded *const *instructions, unsigned length) {
+void tally_block(Compiler *compiler, const Block *block) {
+    compiler->now.tallied_ahead = block->length;
     if (internals(compiler->machine)->mix_counter) {
-        for (unsigned i = 0; i < length; i++) {
-            array_push(&compiler->tallied, instructions[i]->instruction.operation);
+        for (unsigned i = 0; i < block->length; i++) {
+            array_push(&compiler->tallied, block->instructions[i]->instruction.operation);
         }
-        compiler->resume_point.block_end = compiler->tallied.count;
-        write_tally(compiler, (Tally){.end = compiler->tallied.count, .length = length});
+        compiler->now.tally_end = compiler->tallied.count;
+        write_tally(compiler, (Tally){.end = compiler->tallied.count, .length = block->length});
     }
 }
 
-void tally_refund(Compiler *compiler, uint32_t block_end, unsigned refund) {
+void tally_skipped_slot(Compiler *compiler) {
     if (internals(compiler->machine)->mix_counter) {
-        write_tally(compiler, (Tally){.end = block_end, .length = refund, .is_refund = true});
+        write_tally(compiler,
+                    (Tally){.end = compiler->now.tally_end, .length = 1, .is_refund = true});
+    }
+}
+
+void untally(Compiler *compiler, const Snapshot *exit) {
+    MixCounter *counter = internals(compiler->machine)->mix_counter;
+    for (uint32_t i = 1; counter && i <= exit->tallied_ahead; i++) {
+        counter->mix.counts[compiler->tallied.items[exit->tally_end - i]]--;
     }
 }
 

@@ -5,10 +5,11 @@
 // that runs ten million instructions:
 //
 //     0            the interpreter runs alone; most programs end here
-//     131,072      each time that a block is interpreted, it is noted as a miss
-//     256 misses   those blocks are translated, and from now on they run as x86-64 code
-//     2 million    a review: the busiest registers are pinned, and the blocks are translated again
-//     4, 8 million further reviews, which find nothing to change
+//     131,072      each block that is interpreted is a sample, and is noted as a miss
+//     128 misses   those blocks are translated, and from now on they run as x86-64 code, except for
+//                  a few samples now and then
+//     2 million    a review: all is translated again, with the profile that the samples have given
+//     later        further reviews, but only once the time that they might save is worth their cost
 
 #include "hilo/translate.h"
 #include "translate/compiler.h"
@@ -21,19 +22,18 @@
 typedef struct {
     uint64_t warm_up;      // Until then, only the interpreter runs.
     uint64_t first_review; // Of the Plan.
-    uint64_t review_delay; // Each translated instruction puts a review off this much longer.
+    uint64_t review_cost;  // For each instruction that must be translated again.
+    uint64_t sample_gap;   // The least, between two bursts of samples.
     size_t batch;          // How many misses are worth making code writable for.
     uint64_t rest;         // How long the interpreter runs alone when translating does not pay.
 } Schedule;
 
-static const Schedule WHEN_HOT = {1 << 17, 1 << 21, 512, 256, 1 << 17};
-static const Schedule EAGERLY = {0, 1 << 10, 0, 1, 0};
+static const Schedule WHEN_HOT = {1 << 17, 1 << 20, 2048, 1 << 14, 128, 1 << 17};
+static const Schedule EAGERLY = {0, 1 << 10, 0, 1 << 11, 1, 0};
 
 enum {
-    // Translated code stops now and then to show what it is busy with, less often as time goes on.
-    SHORTEST_TIME_SLICE = 1 << 13,
-    LONGEST_TIME_SLICE = 1 << 20,
-    LONGEST_BETWEEN_REVIEWS = 1 << 27,
+    BURST = 16, // How many blocks in a row are sampled.
+    LONGEST_BETWEEN_REVIEWS = 1 << 25,
     // Entering and leaving cost more than a short run saves, as in a loop round a syscall.
     SHORT_RUN = 32,
     MOST_SHORT_RUNS = 512,
@@ -47,64 +47,49 @@ typedef struct {
     const Schedule *schedule;
     bool is_refused; // By the host.
 
-    Addresses misses;                 // Where the interpreter has run for want of a block.
-    uint32_t weights[REGISTER_COUNT]; // How much each has lately been seen in use.
-    uint64_t instructions_run;        // As translated code.
-    uint64_t next_review;
+    Addresses misses;          // Where the interpreter has run for want of an entry.
+    uint64_t instructions_run; // As translated code.
+    uint64_t next_burst, next_review;
     uint64_t rests_until;
-    unsigned short_runs;      // In a row, and since the latest new block.
-    bool has_unlinked_blocks; // Blocks that earlier ones reach only through the table of entries.
+    // How much time a review might have saved by now, as a number of translated instructions.
+    uint64_t regret;
+    unsigned samples_due;
+    unsigned short_runs; // In a row, and since the latest new entry.
 } Translator;
-
-// How many instructions lie between `address` and the start of the next block: at least 1.
-static unsigned rest_of_block(const Machine *machine, uint32_t address) {
-    unsigned length = straight_length(machine, address);
-    bool has_slot = machine->delay_slots && is_branch(decoded_at(machine, address + 4 * length));
-    return length + 1 + has_slot;
-}
 
 // ---- Planning ----
 
-// Each sample has the same weight, shared among the instructions of its block.
-static void sample_registers(Translator *translator, uint32_t address) {
-    const Machine *machine = translator->compiler.machine;
-    unsigned length = rest_of_block(machine, address);
-    for (unsigned i = 0; i < length; i++) {
-        const Decoded *decoded = decoded_at(machine, address + 4 * i);
-        RegisterUse use = decoded ? decoded->registers : (RegisterUse){0};
-        for (const uint8_t *read = use.reads; *read; read++) {
-            translator->weights[*read] += LONGEST_BLOCK / length;
-        }
-        for (const uint8_t *written = use.writes; *written; written++) {
-            translator->weights[*written] += 2 * LONGEST_BLOCK / length;
-        }
-    }
-}
-
 static void translate_misses(Translator *translator) {
     Compiler *compiler = &translator->compiler;
-    size_t earlier = compiler->blocks.count;
+    size_t earlier = compiler->entries.count;
     if (!compile_batch(compiler, &translator->misses)) {
         forget_all_code(compiler);
         translator->is_refused = true;
     }
-    if (compiler->blocks.count > earlier) {
-        translator->has_unlinked_blocks |= earlier > 0;
+    if (compiler->entries.count > earlier) {
         translator->short_runs = 0;
     }
     translator->misses.count = 0;
 }
 
-// Translates all the blocks again, as one batch.
+static void choose_plans_pins(Compiler *compiler) {
+    Weights weights = {0};
+    weigh_profile(compiler, &weights);
+    choose_pins(&compiler->plan, &weights);
+}
+
+// Translates everything again, as one batch.
 static void adopt_plan(Translator *translator, Plan plan) {
     Compiler *compiler = &translator->compiler;
-    for (size_t i = 0; i < compiler->blocks.count; i++) {
-        array_push(&translator->misses, compiler->blocks.items[i]);
+    for (size_t i = 0; i < compiler->entries.count; i++) {
+        array_push(&translator->misses, compiler->entries.items[i]);
     }
     forget_all_code(compiler);
     compiler->plan = plan;
-    translator->has_unlinked_blocks = false;
+    choose_plans_pins(compiler);
     translate_misses(translator);
+    age_profile(compiler);
+    translator->regret = 0;
 }
 
 static bool backing_is_wanted(const Compiler *compiler) {
@@ -112,22 +97,26 @@ static bool backing_is_wanted(const Compiler *compiler) {
            !compiler->machine->memory->guard.before_write;
 }
 
-// Reviews come at ever longer intervals, so their cost stays small beside the program's own.
+static uint64_t review_cost(const Translator *translator) {
+    enum { OVERHEAD = 512 }; // Of any batch, as a number of instructions to translate.
+    return (translator->compiler.instruction_count + OVERHEAD) * translator->schedule->review_cost;
+}
+
+// This is the rule of renting skis until the rent has come to the price of a pair.
 static void review(Translator *translator) {
     Compiler *compiler = &translator->compiler;
     Memory *memory = compiler->machine->memory;
     Plan plan = compiler->plan;
-    choose_pins(&plan, translator->weights);
-    memset(translator->weights, 0, sizeof translator->weights);
     if (!memory->backing.base && backing_is_wanted(compiler) && space_catch_faults()) {
         memory_use_backing(memory, compiler->space.backing);
     }
     plan.is_direct = memory->backing.base && backing_is_wanted(compiler);
-    if (translator->has_unlinked_blocks || memcmp(&plan, &compiler->plan, sizeof plan) != 0) {
+    if (plan.is_direct != compiler->plan.is_direct ||
+        translator->regret >= review_cost(translator)) {
         adopt_plan(translator, plan);
     }
     uint64_t now = compiler->machine->processor.instructions;
-    translator->next_review = now + least(now, LONGEST_BETWEEN_REVIEWS);
+    translator->next_review = now + least(now / 2, LONGEST_BETWEEN_REVIEWS);
 }
 
 // The interpreter, or the layer above, may have done something that the code does not allow for.
@@ -135,42 +124,32 @@ static void update_plan(Translator *translator) {
     Compiler *compiler = &translator->compiler;
     const Machine *machine = compiler->machine;
     const FloatStatus *status = &machine->processor.float_status;
-    if (compiler->plan.is_direct &&
-        !(machine->memory->backing.base && backing_is_wanted(compiler))) {
+    Plan plan = compiler->plan;
+    if (plan.is_direct && !(machine->memory->backing.base && backing_is_wanted(compiler))) {
         compiler->space.fault_count += FAULTS_FOR_LEAVING_BACKING;
-        Plan plan = compiler->plan;
         plan.is_direct = false;
+    }
+    plan.leaves_floats |= status->enables || status->flush_to_zero;
+    while (machine->processor.registers[REGISTER_SP] & plan.stack_bits) {
+        plan.stack_bits /= 2;
+    }
+    if (memcmp(&plan, &compiler->plan, sizeof plan) != 0) {
         adopt_plan(translator, plan);
     }
-    if ((status->enables || status->flush_to_zero) && !compiler->plan.leaves_floats) {
-        Plan plan = compiler->plan;
-        plan.leaves_floats = true;
-        adopt_plan(translator, plan);
-    }
-    if (machine->processor.instructions >=
-        translator->next_review +
-            compiler->instruction_count * translator->schedule->review_delay) {
+    if (machine->processor.instructions >= translator->next_review + review_cost(translator)) {
         review(translator);
     }
 }
 
 static void note_miss(Translator *translator, uint32_t address) {
     Compiler *compiler = &translator->compiler;
-    if (!may_start_block(compiler, address)) {
-        return;
-    }
     array_push(&translator->misses, address);
-    if (translator->misses.count < translator->schedule->batch) {
-        return;
-    }
-    if (compiler->blocks.count == 0) {
-        for (size_t i = 0; i < translator->misses.count; i++) {
-            sample_registers(translator, translator->misses.items[i]);
+    if (translator->misses.count >= translator->schedule->batch) {
+        if (compiler->entries.count == 0) {
+            choose_plans_pins(compiler);
         }
-        choose_pins(&compiler->plan, translator->weights);
-        memset(translator->weights, 0, sizeof translator->weights);
+        translate_misses(translator);
     }
-    translate_misses(translator);
 }
 
 // ---- Running ----
@@ -195,42 +174,67 @@ static void run_code(Translator *translator, uint64_t budget) {
     Machine *machine = compiler->machine;
     Processor *processor = &machine->processor;
     Frame *frame = compiler->space.frame;
-    frame->budget = budget;
+    frame->budget = (int64_t)budget;
     frame->read_float_control = read_float_control;
     uint32_t host_floats = compiler->has_floats ? host_floats_begin(&processor->float_status) : 0;
-    processor->pc = space_run(&compiler->space, compiler->gateway.enter, machine);
-    processor->next_pc = processor->pc + 4;
+    recover_processor(compiler, space_run(&compiler->space, compiler->gateway.enter, machine));
     processor->instructions += budget - frame->budget;
     translator->instructions_run += budget - frame->budget;
     if (compiler->has_floats) {
         gather_float_status(machine, frame);
         host_floats_end(&processor->float_status, host_floats);
     }
-    if (frame->budget < LONGEST_BLOCK) {
-        sample_registers(translator, processor->pc);
-    }
 }
 
-// Runs translated code from pc, if there is or should be any.
+static uint64_t sample_gap(const Translator *translator) {
+    uint64_t now = translator->compiler.machine->processor.instructions;
+    return least(translator->schedule->sample_gap + now / 128, LONGEST_RUN);
+}
+
+// Runs translated code from pc, if there is any.
 static void try_code(Translator *translator, uint64_t budget) {
     const Compiler *compiler = &translator->compiler;
     const Processor *processor = &compiler->machine->processor;
     // Translated returns take it that the depth of calls has not wrapped round.
-    if (processor->pc % 4 != 0 || processor->chain.depth > UINT32_MAX - LONGEST_TIME_SLICE) {
+    if (processor->pc % 4 != 0 || processor->chain.depth > UINT32_MAX - LONGEST_RUN) {
         return;
     }
     update_plan(translator);
-    if (!*entry_for(compiler, processor->pc)) {
+    if (compiler->decodes_ahead && !*entry_for(compiler, processor->pc)) {
         note_miss(translator, processor->pc);
     }
     if (*entry_for(compiler, processor->pc)) {
-        run_code(translator,
-                 least(budget, least(SHORTEST_TIME_SLICE + processor->instructions / 256,
-                                     LONGEST_TIME_SLICE)));
-        if (!*entry_for(compiler, processor->pc) && !compiler->decodes_ahead) {
-            note_miss(translator, processor->pc);
-        }
+        run_code(translator, least(budget, translator->next_burst - processor->instructions));
     }
+}
+
+// How far the interpreter should run from an instruction that cannot be translated, or has not run.
+static unsigned length_left_to_interpreter(const Machine *machine, uint32_t address) {
+    return machine->delay_slots && is_branch(decoded_at(machine, address)) ? 2 : 1;
+}
+
+// Interprets one block, as a sample. `worth` is how much of the program's time the sample stands
+// for.
+static Stop interpret_block(Translator *translator, uint64_t budget, uint64_t worth) {
+    Compiler *compiler = &translator->compiler;
+    uint32_t address = compiler->machine->processor.pc;
+    Block block;
+    if (!find_block(compiler, address, &block)) {
+        return machine_interpret(compiler->machine, least(budget, length_left_to_interpreter(
+                                                                      compiler->machine, address)));
+    }
+    if (block.length > budget) {
+        return machine_interpret(compiler->machine, budget);
+    }
+    Site *site = site_at(compiler, address);
+    // Code that was made with no profile may be a quarter slower than it need be.
+    translator->regret += worth / (site->is_reviewed ? 256 : 4);
+    Stop stop = sample_block(compiler, &block, site);
+    if (translator->samples_due == 0 && !compiler->decodes_ahead &&
+        !*entry_for(compiler, address)) {
+        note_miss(translator, address);
+    }
+    return stop;
 }
 
 static void rest(Translator *translator) {
@@ -249,17 +253,26 @@ static void note_run(Translator *translator, uint64_t length) {
 
 // Translated code stops at something that it cannot do, so the interpreter always has a turn next.
 static Stop take_turns(Translator *translator, Machine *machine, uint64_t budget) {
+    enum { COST_OF_INTERPRETING_A_BLOCK = 512 };
     const Processor *processor = &machine->processor;
     uint64_t start = processor->instructions;
     if (processor->next_pc != processor->pc + 4) {
         return machine_interpret(machine, 1);
     }
+    if (start + LONGEST_CHARGE >= translator->next_burst) {
+        translator->next_burst = start + sample_gap(translator);
+        translator->samples_due = BURST;
+    }
+    if (translator->samples_due > 0) {
+        Stop stop = interpret_block(translator, budget, sample_gap(translator) / BURST);
+        translator->samples_due--;
+        return stop;
+    }
     try_code(translator, budget);
     note_run(translator, processor->instructions - start);
     budget -= processor->instructions - start;
-    return budget == 0
-               ? STOP_BUDGET
-               : machine_interpret(machine, least(budget, rest_of_block(machine, processor->pc)));
+    return budget == 0 ? STOP_BUDGET
+                       : interpret_block(translator, budget, COST_OF_INTERPRETING_A_BLOCK);
 }
 
 // It may stop short of its budget, since machine_run goes on.
@@ -285,7 +298,7 @@ static void code_changed(void *context, const Decoded *first, size_t count) {
     Compiler *compiler = &translator->compiler;
     uint32_t address = first->instruction.address;
     Decoded *code = page_at(compiler->machine, address)->code + address % PAGE_BYTES / 4;
-    for (size_t i = 0; compiler->blocks.count && i < count; i++) {
+    for (size_t i = 0; compiler->entries.count && i < count; i++) {
         if (code[i].is_translated) {
             code[i].is_translated = false;
             forget_all_code(compiler);
@@ -297,15 +310,14 @@ static void code_changed(void *context, const Decoded *first, size_t count) {
 static void reset(void *context) {
     Translator *translator = context;
     forget_all_code(&translator->compiler);
-    translator->compiler.plan = (Plan){0};
+    forget_profile(&translator->compiler);
+    translator->compiler.plan = (Plan){.stack_bits = 7};
     translator->compiler.space.fault_count = 0;
     translator->misses.count = 0;
-    translator->instructions_run = 0;
+    translator->instructions_run = translator->regret = translator->next_burst = 0;
     translator->next_review = translator->schedule->first_review;
     translator->rests_until = translator->schedule->warm_up;
-    translator->short_runs = 0;
-    translator->has_unlinked_blocks = false;
-    memset(translator->weights, 0, sizeof translator->weights);
+    translator->samples_due = translator->short_runs = 0;
 }
 
 static void add_to_mix(void *context) {
@@ -325,8 +337,11 @@ bool translator_attach(Machine *machine, bool eagerly) {
     translator->compiler.decodes_ahead = eagerly;
     translator->schedule = eagerly ? &EAGERLY : &WHEN_HOT;
     reset(translator);
-    internals(machine)->engine =
-        (Engine){.run = run, .reset = reset, .free = release, .add_to_mix = add_to_mix, .context = translator};
+    internals(machine)->engine = (Engine){.run = run,
+                                          .reset = reset,
+                                          .free = release,
+                                          .add_to_mix = add_to_mix,
+                                          .context = translator};
     memory_set_code_watcher(machine->memory, (CodeWatcher){code_changed, translator});
     return true;
 }

@@ -30,7 +30,10 @@ static void put_opcode(Emitter *code, unsigned opcode, HostRegister first, Place
     if (prefix) {
         put(code, prefix);
     }
-    if (rex || opcode & BYTE) {
+    // Without REX, the numbers 4 to 7 would mean the second bytes of RAX to RBX.
+    bool needs_rex =
+        opcode & BYTE && (first >= RSP || (second.kind == IN_REGISTER && second.base >= RSP));
+    if (rex || needs_rex) {
         put(code, REX | rex);
     }
     if (opcode & 0xff00) {
@@ -50,7 +53,7 @@ void x86_binary(Emitter *code, unsigned opcode, HostRegister first, Place second
     bool has_index_byte = mode != MODE_REGISTER && (second.index != NO_INDEX || base == RSP);
     put(code, mode | first % 8 << 3 | (has_index_byte ? RSP : base));
     if (has_index_byte) {
-        put(code, second.index % 8 << 3 | base);
+        put(code, second.scale << 6 | second.index % 8 << 3 | base);
     }
     if (mode == MODE_BYTE_OFFSET) {
         put(code, second.number);
@@ -87,9 +90,11 @@ void x86_move(Emitter *code, Place to, Place from) {
             x86_unary(code, SET_MEMORY, to);
         }
         put_word(code, from.number);
+    } else if (same_place(to, from)) {
+        return;
     } else if (to.kind == IN_MEMORY) {
         x86_binary(code, X86_STORE, from.base, to);
-    } else if (!same_place(to, from)) {
+    } else {
         x86_binary(code, X86_LOAD, to.base, from);
     }
 }
@@ -132,8 +137,12 @@ uint32_t x86_jump_later(Emitter *code, Condition condition) {
     return x86_here(code);
 }
 
+void x86_fill_in(Emitter *code, uint32_t site, uint32_t value) {
+    write_number(code->bytes.bytes + (site - code->origin - 4), 4, false, value);
+}
+
 void x86_aim(Emitter *code, uint32_t site, uint32_t target) {
-    write_number(code->bytes.bytes + (site - code->origin - 4), 4, false, target - site);
+    x86_fill_in(code, site, target - site);
 }
 
 void x86_jump(Emitter *code, Condition condition, uint32_t target) {
@@ -147,6 +156,18 @@ void x86_jump(Emitter *code, Condition condition, uint32_t target) {
     }
 }
 
-void x86_align(Emitter *code, unsigned alignment) {
-    buffer_append_repeated(&code->bytes, X86_BREAKPOINT, -x86_here(code) % alignment);
+// These are the forms of `nop`, by length, that Intel's and AMD's manuals recommend.
+void x86_pad(Emitter *code, unsigned alignment) {
+    static const uint8_t NOPS[][8] = {{0x90},
+                                      {0x66, 0x90},
+                                      {0x0f, 0x1f},
+                                      {0x0f, 0x1f, 0x40},
+                                      {0x0f, 0x1f, 0x44},
+                                      {0x66, 0x0f, 0x1f, 0x44},
+                                      {0x0f, 0x1f, 0x80},
+                                      {0x0f, 0x1f, 0x84}};
+    while (x86_here(code) % alignment != 0) {
+        size_t length = least(-x86_here(code) % alignment, COUNT_OF(NOPS));
+        buffer_append(&code->bytes, NOPS[length - 1], length);
+    }
 }

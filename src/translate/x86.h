@@ -17,15 +17,16 @@ typedef enum {
 typedef struct {
     enum __attribute__((packed)) { IN_REGISTER, IN_MEMORY, CONSTANT } kind;
     uint8_t base, index; // HostRegisters. `base` is also the register of an IN_REGISTER.
+    uint8_t scale;       // The index is shifted left this far.
     int32_t number;      // The displacement or the constant.
 } Place;
 
 static inline Place in_register(HostRegister number) {
-    return (Place){IN_REGISTER, number, NO_INDEX, 0};
+    return (Place){IN_REGISTER, number, NO_INDEX, 0, 0};
 }
 
 static inline Place at_indexed(HostRegister base, HostRegister index, int32_t displacement) {
-    return (Place){IN_MEMORY, base, index, displacement};
+    return (Place){IN_MEMORY, base, index, 0, displacement};
 }
 
 static inline Place at(HostRegister base, int32_t displacement) {
@@ -33,7 +34,7 @@ static inline Place at(HostRegister base, int32_t displacement) {
 }
 
 static inline Place constant(uint32_t value) {
-    return (Place){CONSTANT, RAX, NO_INDEX, (int32_t)value};
+    return (Place){CONSTANT, RAX, NO_INDEX, 0, (int32_t)value};
 }
 
 static inline bool same_place(Place a, Place b) {
@@ -71,6 +72,7 @@ typedef enum {
     X86_DIVIDE_UNSIGNED = 6 * DIGIT | 0xf7,
     X86_DIVIDE = 7 * DIGIT | 0xf7,
     X86_CALL = 2 * DIGIT | 0xff,
+    X86_PUSH_PLACE = 6 * DIGIT | 0xff,
     X86_JUMP = 4 * DIGIT | 0xff,
     // On a Place and a byte.
     X86_SET_BYTE = BYTE | 0xc6,
@@ -85,7 +87,6 @@ typedef enum {
     // On nothing.
     X86_SIGN_INTO_RDX = 0x99,
     X86_RETURN = 0xc3,
-    X86_BREAKPOINT = 0xcc,
     // Floating point. Add SINGLE or DOUBLE,
     SSE_LOAD = 0x0f10,
     SSE_STORE = 0x0f11,
@@ -157,7 +158,9 @@ void x86_jump(Emitter *code, Condition condition, uint32_t target);
 // Returns a site, to be aimed once the target is known.
 uint32_t x86_jump_later(Emitter *code, Condition condition);
 void x86_aim(Emitter *code, uint32_t site, uint32_t target);
-// Pads with bytes that must never run.
-void x86_align(Emitter *code, unsigned alignment);
+// Sets the constant of 4 bytes that ends at `site`.
+void x86_fill_in(Emitter *code, uint32_t site, uint32_t value);
+// Pads with instructions that do nothing.
+void x86_pad(Emitter *code, unsigned alignment);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "../support/random_float.h"
 #include "hilo/drop_ins.h"
+#include "hilo/mix.h"
 #include "hilo/translate.h"
 #include "machine/memory.h"
 #include "translate/host.h"
@@ -49,8 +50,9 @@ static uint32_t below(Recipe *recipe, uint32_t limit) {
 // ---- Making a program ----
 
 static Operation random_operation(Recipe *recipe) {
-    static const Operation COMMON[] = {OP_LW,  OP_SW,  OP_ADDIU, OP_ADDU, OP_OR,     OP_SLL, OP_LUI,
-                                       OP_BNE, OP_BEQ, OP_JAL,   OP_JR,   OP_BGEZAL, OP_JALR};
+    static const Operation COMMON[] = {OP_LW,   OP_SW,  OP_ADDIU, OP_ADDU, OP_OR, OP_SLL,
+                                       OP_LUI,  OP_BNE, OP_BEQ,   OP_JAL,  OP_JR, OP_BGEZAL,
+                                       OP_JALR, OP_SLT, OP_SLTU,  OP_LWL,  OP_SWR};
     for (;;) {
         Operation operation = one_in(recipe, 4) ? COMMON[below(recipe, COUNT_OF(COMMON))]
                                                 : 1 + below(recipe, OPERATION_COUNT - 1);
@@ -109,6 +111,32 @@ static uint32_t random_instruction(Recipe *recipe, uint32_t address) {
         values[3] = 1 + (int32_t)below(recipe, 32 - values[2]);
     }
     return instruction_encode(operation, values);
+}
+
+// Compilers write some instructions in pairs, which the translator treats as one. Returns the
+// partner of `word`, which now and then is not quite right, or 0 if it has none.
+static uint32_t partner_of(Recipe *recipe, uint32_t word, uint32_t address, bool big_endian) {
+    Instruction first = instruction_decode(word, address);
+    int32_t step = (big_endian ? 3 : -3) + one_in(recipe, 8);
+    int32_t offset = (int16_t)first.immediate;
+    switch (first.operation) {
+    case OP_LWL:
+        return instruction_encode(OP_LWR,
+                                  (int32_t[MAX_OPERANDS]){first.rt, offset + step, first.rs});
+    case OP_SWR:
+        return instruction_encode(OP_SWL,
+                                  (int32_t[MAX_OPERANDS]){first.rt, offset - step, first.rs});
+    case OP_SLT:
+    case OP_SLTU:
+        return instruction_encode(
+            one_in(recipe, 2) ? OP_BNE : OP_BEQ,
+            (int32_t[MAX_OPERANDS]){first.rd, 0, 4 * (2 - (int32_t)below(recipe, 12))});
+    case OP_SLL:
+        return instruction_encode(OP_ADDU,
+                                  (int32_t[MAX_OPERANDS]){first.rd, first.rs + 2, first.rd});
+    default:
+        return 0;
+    }
 }
 
 static uint32_t random_value(Recipe *recipe) {
@@ -179,6 +207,9 @@ static void load_handler(Recipe *recipe, Machine *machine) {
 static void load_program(Recipe *recipe, Machine *machine) {
     machine_reset(machine);
     machine->big_endian = recipe->big_endian;
+    if (one_in(recipe, 4)) {
+        machine_count_mix(machine);
+    }
     machine->delay_slots = !one_in(recipe, 3);
     DialectName dialect = below(recipe, DIALECT_COUNT);
     machine->quirks = dialect_settings(dialect)->quirks;
@@ -190,8 +221,12 @@ static void load_program(Recipe *recipe, Machine *machine) {
                READ_EXECUTE | recipe->changes_text * MAY_WRITE);
     memory_map(machine->memory, DATA, DATA_BYTES, READ_WRITE);
     memory_map(machine->memory, DEVICE, PAGE_BYTES, IS_DEVICE);
-    for (uint32_t address = TEXT; address < TEXT + 4 * TEXT_WORDS; address += 4) {
-        put_word(machine, address, random_instruction(recipe, address));
+    for (uint32_t address = TEXT, word = 0; address < TEXT + 4 * TEXT_WORDS; address += 4) {
+        word = one_in(recipe, 4) ? 0 : partner_of(recipe, word, address - 4, machine->big_endian);
+        if (!word) {
+            word = random_instruction(recipe, address);
+        }
+        put_word(machine, address, word);
     }
     for (uint32_t offset = 0; offset < 128; offset += 4) {
         put_word(machine, DATA + 448 + offset, random_value(recipe));
@@ -252,13 +287,29 @@ static bool shows_last_branch(const Machine *machine, Stop stop) {
            (stop == STOP_EXCEPTION && machine->exception.needed == MAY_EXECUTE);
 }
 
+// The translator leaves no trace of a call that has returned. So after very deep recursion it may
+// still have calls that the interpreter has overwritten.
+static bool calls_agree(const CallChain *interpreted, const CallChain *translated) {
+    bool agree = interpreted->depth == translated->depth;
+    for (uint32_t i = 0; agree && i < CALLS_KEPT; i++) {
+        const Call *call = call_chain_at(interpreted, interpreted->calls[i].depth);
+        agree = call != &interpreted->calls[i] ||
+                bytes_agree(call, &translated->calls[i], sizeof *call);
+    }
+    return agree;
+}
+
 // Returns what differs, or NULL. Both processors began as zeros, padding and all.
 static const char *difference(const Machine *a, const Machine *b, Stop stop) {
     if (!bytes_agree(a->processor.registers, b->processor.registers,
                      sizeof a->processor.registers)) {
         return "registers";
     }
+    if (!calls_agree(&a->processor.chain, &b->processor.chain)) {
+        return "calls";
+    }
     Processor other = b->processor;
+    other.chain = a->processor.chain;
     if (!shows_last_branch(a, stop) && !shows_last_branch(b, stop)) {
         other.last_branch = a->processor.last_branch;
     }
@@ -311,6 +362,10 @@ static void compare_program(Trial *trial, Machine *machines[2]) {
         }
         trial->difference =
             stops[0] != stops[1] ? "stops" : difference(machines[0], machines[1], stops[0]);
+    }
+    const Mix *mix = machine_mix(machines[0]);
+    if (mix && !trial->difference && !bytes_agree(mix, machine_mix(machines[1]), sizeof *mix)) {
+        trial->difference = "instruction mixes";
     }
     uint64_t translated = translator_instructions_run(machines[1]);
     trial->instructions += machines[1]->processor.instructions - start;
