@@ -264,6 +264,7 @@ static bool write_loop(Generator *generator) {
     int32_t step = one_in(generator, 2) ? 1 : -1;
     int32_t count = 1 + (int32_t)random_below(generator, 3);
     if (INSTRUCTION_FORMS[operation].class != CLASS_BRANCH ||
+        INSTRUCTION_FORMS[operation].writes[0] != OPERAND_NONE ||
         !operation_has_operand(operation, OPERAND_RS) ||
         !place_immediate(generator, adder, counter, REGISTER_ZERO, -step * count)) {
         return false;

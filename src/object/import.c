@@ -302,8 +302,10 @@ static Form find_form(Importer *importer) {
     if (strncasecmp(token, "memory_initialization_", strlen("memory_initialization_")) == 0) {
         return FORM_COE;
     }
-    if (place_among(slice_of(token), "depth|width") >= 0 && strchr(importer->next, ';') &&
-        (strstr(importer->next, "CONTENT") || strstr(importer->next, "content"))) {
+    // Assembly may begin with `WIDTH = 32` too, but has no semicolon there.
+    if (place_among(slice_of(token), "depth|width") >= 0 &&
+        importer->next[strspn(importer->next, " \t=0123456789")] == ';' &&
+        (strstr(importer->next, "BEGIN") || strstr(importer->next, "begin"))) {
         return FORM_MIF;
     }
     if (*token == ':' && isxdigit((unsigned char)*importer->next)) {

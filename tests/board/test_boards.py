@@ -237,6 +237,11 @@ def test_images_as_other_tools_write_them(work: Workspace, text: str) -> None:
     assert (result.status, registers["$t0"]) == (0, 3)
 
 
+def test_a_source_that_begins_like_an_image_is_assembled(work: Workspace) -> None:
+    source = "WIDTH = 32\nbegin: li $t0, WIDTH # its content; nothing more"
+    assert run_on(work, "textbook", source)[1]["$t0"] == 32
+
+
 def test_an_image_with_a_bad_word_names_its_line(work: Workspace) -> None:
     result = work.run("25080001\n2508000g\n", "--board=textbook")
     assert result.status == 1 and result.stderr.startswith("program.s:2: error: this memory image")
