@@ -162,7 +162,9 @@ void write_format(Buffer *out, const Write *write, uint32_t address, TraceFormat
 
 // Past a program's last instruction, a board's memory holds zeros.
 uint32_t traced_word(const Process *process, uint32_t address) {
-    uint32_t word = machine_word(process->machine, address);
+    Machine *machine = process->machine;
+    uint32_t word =
+        address % 4 ? machine_word(machine, address) : machine_peek_word(machine, address);
     return process->image->board && word == END_OF_TEXT_WORD ? 0 : word;
 }
 
