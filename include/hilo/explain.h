@@ -29,6 +29,11 @@ typedef struct {
     Rounding rounding;
     bool counts_words; // A cache's addresses and sizes are in words.
     const char *page_size, *frames, *page_table, *in_tlb; // For a TLB, as the user wrote them.
+    // For the datapath:
+    bool is_pipelined;
+    uint64_t cycle;    // 0 for the usual one.
+    const char *given; // Values of registers and memory, as the user wrote them.
+    Buffer *picture;   // If set, gets the SVG.
 } ExplainOptions;
 
 typedef enum {

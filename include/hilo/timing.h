@@ -172,6 +172,14 @@ typedef struct {
     uint8_t to;      // The stage that took it.
 } Forward;
 
+// What an instruction did with the general registers. Only a model with a datapath keeps this.
+typedef struct {
+    uint32_t rs, rt;               // Before it ran.
+    uint32_t written, overwritten; // Its destination's new value, and its old one.
+    uint8_t destination;           // $zero if it wrote none of them.
+    bool knows_overwritten;
+} RegisterValues;
+
 // Its times are in ticks: cycles, counted without those in which a cache miss stops everything.
 typedef struct {
     uint64_t number; // From 1.
@@ -194,6 +202,7 @@ typedef struct {
     uint32_t wrong_path;    // and where fetching went meanwhile.
     uint8_t forward_count;
     Forward forwards[MAX_READS];
+    RegisterValues values;
     const char *why_unpaired; // Under two-issue, if the instruction before it went alone.
 
     // The rest is only for dynamically scheduled processors.

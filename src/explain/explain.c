@@ -13,7 +13,8 @@ typedef enum {
     TAKES_METHOD = 8,
     TAKES_FORMAT = 16,
     TAKES_WORDS = 32,
-    TAKES_PAGES = 64
+    TAKES_PAGES = 64,
+    TAKES_CYCLE = 128
 } TopicOptions;
 
 typedef struct {
@@ -40,6 +41,7 @@ static const Topic TOPICS[] = {
     {"float", explain_float, TAKES_FORMAT},
     {"cache", explain_cache, TAKES_BITS | TAKES_WORDS},
     {"tlb", explain_tlb, TAKES_BITS | TAKES_PAGES},
+    {"datapath", explain_datapath, TAKES_CYCLE},
     {"instructions", explain_instruction_set, 0},
 };
 
@@ -76,7 +78,9 @@ static const char *stray_options(const ExplainOptions *options, unsigned takes) 
         {options->format || options->rounding, TAKES_FORMAT, "--double and --round go with float"},
         {options->counts_words, TAKES_WORDS, "--words goes with cache"},
         {options->page_size || options->frames || options->page_table || options->in_tlb,
-         TAKES_PAGES, "--page-size, --frames, --page-table and --in-tlb go with tlb"}};
+         TAKES_PAGES, "--page-size, --frames, --page-table and --in-tlb go with tlb"},
+        {options->is_pipelined || options->cycle || options->given || options->picture, TAKES_CYCLE,
+         "--pipelined, --cycle, --given and --svg go with datapath"}};
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         if (uses[i].is_given && !(takes & uses[i].option)) {
             return uses[i].advice;
@@ -130,9 +134,8 @@ static bool refuse_unknown(Lesson *lesson, const char *name) {
     if (suggestion.best) {
         report_note(lesson->diagnostics, "did you mean %s?", suggestion.best);
     }
-    report_note(
-        lesson->diagnostics,
-        "the topics are add, sub, shift, multiply, divide, float, cache, tlb and instructions");
+    report_note(lesson->diagnostics, "the topics are add, sub, shift, multiply, divide, float, "
+                                     "cache, tlb, datapath and instructions");
     return false;
 }
 
@@ -162,7 +165,7 @@ static bool is_word(const char *name) {
 }
 
 static ExplainOutcome dispatch(Lesson *lesson, const char *request, const char *name,
-                               const ExplainOptions *options, Sources *sources) {
+                               const ExplainOptions *options) {
     const char *operands = lesson->operands;
     const Topic *topic = topic_named(name);
     bool is_mnemonic = reference_has_entry(slice_of(name));
@@ -187,7 +190,11 @@ static ExplainOutcome dispatch(Lesson *lesson, const char *request, const char *
     } else if (!*operands) {
         is_explained = explain_mnemonic(lesson, name);
     } else {
-        return explain_instruction(lesson, request, sources) ? EXPLAINED : EXPLAIN_UNASSEMBLED;
+        return explain_instruction(lesson, request, lesson->sources) ? EXPLAINED
+                                                                     : EXPLAIN_UNASSEMBLED;
+    }
+    if (lesson->is_unassembled) {
+        return EXPLAIN_UNASSEMBLED;
     }
     return is_explained ? EXPLAINED : EXPLAIN_MISUSED;
 }
@@ -203,6 +210,7 @@ ExplainOutcome explain(Buffer *out, const char *request, const ExplainOptions *o
     }
     Lesson lesson = {.out = out,
                      .options = *options,
+                     .sources = sources,
                      .diagnostics = diagnostics,
                      .operands = request + length + (request[length] == ' ')};
     if (!options->bits) {
@@ -211,7 +219,7 @@ ExplainOutcome explain(Buffer *out, const char *request, const ExplainOptions *o
     split_words(&lesson, &arena);
 
     size_t start = out->length;
-    ExplainOutcome outcome = dispatch(&lesson, request, name, options, sources);
+    ExplainOutcome outcome = dispatch(&lesson, request, name, options);
     if (outcome != EXPLAINED) {
         out->length = start;
     }

@@ -11,7 +11,9 @@
 typedef struct {
     Buffer *out;
     ExplainOptions options; // `bits` is never 0.
+    Sources *sources;
     Diagnostics *diagnostics;
+    bool is_unassembled;  // It failed because of an error in an instruction.
     const char *operands; // The request after its first word.
     Names words;          // The same, split at spaces and commas.
 } Lesson;
@@ -27,6 +29,7 @@ bool explain_division(Lesson *lesson);
 bool explain_float(Lesson *lesson);
 bool explain_cache(Lesson *lesson);
 bool explain_tlb(Lesson *lesson);
+bool explain_datapath(Lesson *lesson);
 bool explain_word(Lesson *lesson, const char *text);
 bool explain_instruction(Lesson *lesson, const char *text, Sources *sources);
 

@@ -1,6 +1,7 @@
 // The slower way to time an instruction, for charts and profiles. It calls the usual way, and
 // writes down what changed.
 
+#include "hilo/timing/datapath.h"
 #include "timing/model.h"
 
 #include <stdlib.h>
@@ -112,6 +113,22 @@ static void keep_record(Timing *timing, const TimedInstruction *timed) {
     history->oldest = oldest_beside(timing, history->oldest, history->first_exact);
 }
 
+static void note_values(History *history, const Machine *machine, const Step *step,
+                        TimedInstruction *timed) {
+    const Instruction *instruction = &step->decoded->instruction;
+    const uint32_t *registers = machine->processor.registers;
+    Register result = step->decoded->registers.writes[0];
+    if (result >= REGISTER_F0 || timed->has_trapped) {
+        result = REGISTER_ZERO;
+    }
+    history->registers[instruction->rs] = step->rs;
+    history->registers[instruction->rt] = step->rt;
+    bool is_known = history->newest || result == instruction->rs || result == instruction->rt;
+    timed->values = (RegisterValues){
+        step->rs, step->rt, registers[result], history->registers[result], result, is_known};
+    memcpy(history->registers, registers, sizeof history->registers);
+}
+
 static void time_in_detail(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     timing->fetched_block = NO_BLOCK; // The icache must see each fetch.
@@ -123,6 +140,9 @@ static void time_in_detail(Observer *observer, Machine *machine, const Step *ste
     }
     if (is_recording(timing)) {
         timed.word = machine_word(machine, timed.address);
+        if (has_datapath(&timing->config)) {
+            note_values(&timing->history, machine, step, &timed);
+        }
         keep_record(timing, &timed);
     } else if (!timing->sites.is_kept) {
         stop_recording(timing);

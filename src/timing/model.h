@@ -62,6 +62,7 @@ typedef struct {
     uint64_t overrun;
     uint64_t wanted_cycle; // If it is not 0, `last` is set when this cycle comes.
     bool is_open;
+    uint32_t registers[REGISTER_F0]; // As the newest instruction left them.
 } History;
 
 // What the instruction at each address has cost.

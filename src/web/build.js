@@ -48,6 +48,7 @@ const script = bundle("page/main.ts", {
     EXAMPLES: collectExamples(),
 });
 const page = readFileSync(join(here, "page/index.html"), "utf8")
+    .replace("<!-- timing -->", () => readFileSync(join(here, "page/views/timing.html"), "utf8"))
     .replace("<!-- dialogs -->", () => readFileSync(join(here, "page/dialogs.html"), "utf8"))
     .replace("<!-- style -->", () => `<style>${bundle("page/style.css")}</style>`)
     .replace("<!-- script -->", () => `<script>${script}</script>\n<!--\n${licences()}-->`);

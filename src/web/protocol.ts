@@ -236,6 +236,31 @@ export interface Pipeline {
     stages: { name: string; latch: string }[];
     columns: { cycle: number; length: number }[];
     rows: ChartRow[];
+    /** Only for a dynamically scheduled processor. */
+    tables?: CycleTables;
+}
+
+/** The book's tables at the end of a cycle, which may be from `earliest` to `final`. */
+export interface CycleTables {
+    cycle: number;
+    earliest: number;
+    final: number;
+    /** The first row is the heading. One with no title continues the one before it. */
+    tables: { title?: string; rows: string[][] }[];
+    notes: string[];
+}
+
+export interface Datapath {
+    /** It shows `length` cycles from `cycle`, which is 0 if nothing has run. */
+    cycle: number;
+    length: number;
+    /** The cycles that the latest instruction added. */
+    firstNew: number;
+    lastNew: number;
+    title: string;
+    notes: string[];
+    svg: string;
+    svgWithCaption: string;
 }
 
 export interface Cache {
@@ -245,6 +270,8 @@ export interface Cache {
     blockSize: number;
     accesses: number;
     misses: number;
+    /** Only for a TLB, whose blocks are pages. */
+    pages?: { touched: number; faults: number };
     latest?: { address: number; set: number; isHit: boolean; isWrite: boolean };
     /** Those around the wanted one. An empty way is left out. */
     sets: { number: number; lines: { way: number; block: number; isDirty: boolean }[] }[];
@@ -268,8 +295,10 @@ export interface Wanted {
     text?: { address: number; count: number; followed: string };
     data?: { address: number; count: number };
     stack?: { frames: number; words: number };
-    pipeline?: true;
-    /** For each cache, a set to show, or else those around its latest access. */
+    /** A cycle that the user chose at some step. At any other step, the latest is shown. */
+    pipeline?: { cycle: number; now: number };
+    datapath?: { cycle: number; now: number };
+    /** For each cache and TLB, a set to show, or else those around its latest access. */
     caches?: (number | undefined)[];
     bitmap?: string;
     /** Registers and words of memory, as the debugger writes them. */
@@ -285,6 +314,8 @@ export interface Scene {
     data?: DataWord[];
     stack?: Stack;
     pipeline?: Pipeline;
+    /** Null if the processor has no drawing. */
+    datapath?: Datapath | null;
     caches?: (Cache | null)[];
     picture?: Refusable<Picture>;
     places?: Partial<Register>[];

@@ -1,4 +1,4 @@
-// hilo explain: works an encoding, an arithmetic algorithm or a cache step by step.
+// hilo explain: works an encoding, an arithmetic algorithm, a cache or the datapath step by step.
 
 #include "hilo/explain.h"
 #include "cli/cli.h"
@@ -20,7 +20,20 @@ static void protect_negative_numbers(int argc, char **argv, Arena *arena) {
     }
 }
 
-static ExplainOptions read_options(CommandLine *line, int argc, char **argv) {
+static void add_datapath_options(CommandLine *line, ExplainOptions *options, bool *has_cycle,
+                                 const char **picture_path) {
+    add_option(line, "pipelined", NULL, "datapath: the pipelined one, not the single-cycle one",
+               .given = &options->is_pipelined);
+    add_option(line, "cycle", "N", "datapath: the cycle to show", .given = has_cycle,
+               .number = &options->cycle);
+    add_option(line, "given", "PLACE=VALUE,...",
+               "datapath: what registers and memory hold at first", .text = &options->given);
+    add_option(line, "svg", "FILE", "datapath: save the picture", .text = picture_path,
+               .output = OUTPUT_RESULTS);
+}
+
+static ExplainOptions read_options(CommandLine *line, int argc, char **argv,
+                                   const char **picture_path) {
     bool has_bits = false, has_adder = false, is_unsigned = false, is_double = false;
     uint64_t bits = 0;
     unsigned adder = 0, method = 0, rounding = 0;
@@ -47,7 +60,12 @@ static ExplainOptions read_options(CommandLine *line, int argc, char **argv) {
                .text = &options.page_table);
     add_option(line, "in-tlb", "PAGE,...", "tlb: those that start in the TLB, the oldest first",
                .text = &options.in_tlb);
+    bool has_cycle = false;
+    add_datapath_options(line, &options, &has_cycle, picture_path);
     command_line_parse(line, argc, argv);
+    if (has_cycle && !options.cycle) {
+        usage_error(line->command, "--cycle counts from 1");
+    }
     if (has_bits && (bits < EXPLAIN_FEWEST_BITS || bits > EXPLAIN_MOST_BITS)) {
         usage_error(line->command, "--bits takes %d to %d, not %" PRIu64, EXPLAIN_FEWEST_BITS,
                     EXPLAIN_MOST_BITS, bits);
@@ -71,14 +89,18 @@ static int explain_main(int argc, char **argv) {
     Arena arena = {0};
     protect_negative_numbers(argc, argv, &arena);
     CommandLine line = {.command = &EXPLAIN_COMMAND, .operands_are_text = true};
-    ExplainOptions options = read_options(&line, argc, argv);
+    const char *picture_path = NULL;
+    ExplainOptions options = read_options(&line, argc, argv, &picture_path);
+    Buffer picture = {0};
+    options.picture = picture_path ? &picture : NULL;
     Buffer request = {0};
     append_words(&request, &line.operands);
     append_words(&request, &line.program_arguments);
     if (!request.length) {
-        usage_error(&EXPLAIN_COMMAND,
-                    "name a topic (add, sub, shift, multiply, divide, float, cache, tlb or "
-                    "instructions), an instruction or a word");
+        usage_error(
+            &EXPLAIN_COMMAND,
+            "name a topic (add, sub, shift, multiply, divide, float, cache, tlb, datapath or "
+            "instructions), an instruction or a word");
     }
 
     Buffer text = {0};
@@ -88,6 +110,10 @@ static int explain_main(int argc, char **argv) {
         explain(&text, buffer_text(&request), &options, &sources, &diagnostics);
     show_diagnostics(&diagnostics, &sources);
     bool is_printed = print_buffer(&text);
+    if (picture_path && outcome == EXPLAINED) {
+        is_printed &= save_file(picture_path, &picture, OUTPUT_RESULTS);
+    }
+    buffer_free(&picture);
     sources_free(&sources);
     buffer_free(&request);
     command_line_free(&line);
@@ -100,7 +126,7 @@ static int explain_main(int argc, char **argv) {
 const Command EXPLAIN_COMMAND = {
     .name = "explain",
     .operands = "TOPIC [OPERAND...]",
-    .summary = "Work an encoding, arithmetic or a cache step by step",
+    .summary = "Work an encoding, arithmetic, a cache or the datapath step by step",
     .example = "hilo explain add -7 -2 --bits 4        also sub\n"
                "  hilo explain shift -6 right 2 --bits 8\n"
                "  hilo explain multiply 13 11 --bits 4 --unsigned\n"
@@ -109,6 +135,7 @@ const Command EXPLAIN_COMMAND = {
                "  hilo explain float 1.5 + 0.375         also -, x and /\n"
                "  hilo explain cache 64:16:2 0 4 w32 64  SIZE:BLOCK:WAYS, and addresses\n"
                "  hilo explain tlb 4:2 0x1230 0x5000     ENTRIES:WAYS, and addresses\n"
+               "  hilo explain datapath 'lw $t0, 8($t1)' control signals; --svg draws them\n"
                "  hilo explain 'add $t0, $t1, $t2'       an instruction's fields; or 0x012a4020\n"
                "  hilo explain blt                       its reference entry\n"
                "  hilo explain instructions              the whole reference",

@@ -1,8 +1,18 @@
-// The pipeline's chart and the caches' sets, at the current step of a program that is timed.
+// The chart, the book's tables, the datapath and the caches' sets, at the current step of a program
+// that is timed.
 
+#include "hilo/timing/datapath.h"
 #include "web/bridge/workbench.h"
 
-enum { CHARTED_INSTRUCTIONS = 8, MOST_SETS = 128, MOST_LINES = 1024 };
+enum { CHARTED_IN_ORDER = 8, CHARTED_OUT_OF_ORDER = 16, MOST_SETS = 128, MOST_LINES = 1024 };
+
+static void describe_texts(Buffer *json, const char *key, const char *const *texts, size_t count) {
+    json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++) {
+        json_text(json, NULL, texts[i]);
+    }
+    json_close(json, ']');
+}
 
 static void describe_cell(Buffer *json, ChartCell cell) {
     static const char *const KINDS[] = {[CELL_EMPTY] = "empty",
@@ -23,11 +33,7 @@ static void describe_row(Buffer *json, const Chart *chart, size_t index) {
     json_open(json, NULL, '{');
     json_text(json, "text", row->text);
     json_number(json, "number", row->timed.number);
-    json_open(json, "notes", '[');
-    for (size_t i = 0; i < row->notes.count; i++) {
-        json_text(json, NULL, row->notes.items[i]);
-    }
-    json_close(json, ']');
+    describe_texts(json, "notes", row->notes.items, row->notes.count);
     json_open(json, "cells", '[');
     for (size_t column = 0; column < chart->columns.count; column++) {
         describe_cell(json, chart_cell(chart, index, column));
@@ -71,7 +77,31 @@ static void describe_chart(Buffer *json, const Chart *chart) {
     json_close(json, ']');
 }
 
-EXPORT("pipeline") const char *page_pipeline(Workbench *workbench) {
+static void describe_tables(Buffer *json, const CycleTables *tables) {
+    json_open(json, "tables", '{');
+    json_number(json, "cycle", tables->cycle);
+    json_number(json, "earliest", tables->earliest);
+    json_number(json, "final", tables->final);
+    json_open(json, "tables", '[');
+    for (size_t i = 0; i < tables->tables.count; i++) {
+        const StatusTable *table = &tables->tables.items[i];
+        json_open(json, NULL, '{');
+        json_text(json, "title", table->title);
+        json_open(json, "rows", '[');
+        for (size_t cell = 0; cell < table->cells.count; cell += table->column_count) {
+            describe_texts(json, NULL, table->cells.items + cell, table->column_count);
+        }
+        json_close(json, ']');
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    describe_texts(json, "notes", tables->notes.items, tables->notes.count);
+    json_close(json, '}');
+}
+
+// The cycle is that of the tables, or LATEST_ISSUE.
+EXPORT("pipeline") const char *page_pipeline(Workbench *workbench, double cycle) {
+    bool has_tables = is_dynamically_scheduled(timing_config(workbench->session.timing));
     TimingFigures figures = timing_figures(workbench->session.timing);
     Buffer *json = begin_answer(workbench, '{');
     json_number(json, "cycles", figures.cycles);
@@ -85,11 +115,49 @@ EXPORT("pipeline") const char *page_pipeline(Workbench *workbench) {
     json_close(json, '}');
 
     uint64_t last = figures.instructions;
-    uint64_t first = last > CHARTED_INSTRUCTIONS ? last - CHARTED_INSTRUCTIONS + 1 : 1;
+    uint64_t first = last - least(last, has_tables ? CHARTED_OUT_OF_ORDER : CHARTED_IN_ORDER) + 1;
     Chart chart = chart_make(workbench->session.timing, workbench->session.machine,
                              workbench->project->image, first, last);
     describe_chart(json, &chart);
     chart_free(&chart);
+    if (has_tables && last) {
+        CycleTables tables = cycle_tables_make(workbench->session.timing, workbench->project->image,
+                                               (uint64_t)cycle);
+        describe_tables(json, &tables);
+        cycle_tables_free(&tables);
+    }
+    return end_answer(workbench);
+}
+
+// ---- The datapath ----
+
+static void describe_picture(Buffer *json, const char *key, const Datapath *datapath,
+                             bool has_caption) {
+    Buffer picture = {0};
+    datapath_format_svg(&picture, datapath, has_caption);
+    json_take(json, key, &picture);
+}
+
+// The cycle may be LATEST_FETCH.
+EXPORT("datapath") const char *page_datapath(Workbench *workbench, double cycle) {
+    Session *session = &workbench->session;
+    if (!has_datapath(timing_config(session->timing))) {
+        return "null";
+    }
+    Datapath datapath = datapath_make(session->timing, session->machine, workbench->project->image,
+                                      (uint64_t)cycle, process_has_ended(&session->process));
+    Buffer *json = begin_answer(workbench, '{');
+    json_number(json, "cycle", datapath.cycle);
+    json_number(json, "length", datapath.length);
+    json_number(json, "firstNew", datapath.first_new);
+    json_number(json, "lastNew", datapath.last_new);
+    Buffer title = {0};
+    datapath_format_cycle(&title, &datapath);
+    json_take(json, "title", &title);
+    describe_texts(json, "notes", datapath.notes.items, datapath.notes.count);
+    describe_picture(json, "svg", &datapath, false);
+    describe_picture(json, "svgWithCaption", &datapath, true);
+    datapath_free(&datapath);
     return end_answer(workbench);
 }
 
@@ -145,18 +213,29 @@ static void describe_contents(Buffer *json, CacheView view, int32_t wanted_set) 
     json_close(json, ']');
 }
 
-// Gives the sets around `wanted_set` or, if that is negative, around the latest access.
-EXPORT("cache") const char *page_cache(Workbench *workbench, CacheName name, int32_t wanted_set) {
-    CacheView view = timing_cache(workbench->session.timing, name);
+// Gives the sets around `wanted_set` or, if that is negative, around the latest access. The
+// index is a CacheName, or CACHE_COUNT plus a TlbName.
+EXPORT("cache") const char *page_cache(Workbench *workbench, unsigned index, int32_t wanted_set) {
+    const Timing *timing = workbench->session.timing;
+    bool is_tlb = index >= CACHE_COUNT;
+    CacheView view = is_tlb ? timing_tlb(timing, index - CACHE_COUNT) : timing_cache(timing, index);
     if (!view.sets || !view.ways) {
         return "null";
     }
-    CacheFigures figures = timing_figures(workbench->session.timing).caches[name];
+    const TimingConfig *config = timing_config(timing);
+    TimingFigures all = timing_figures(timing);
+    CacheFigures figures = is_tlb ? all.tlbs[index - CACHE_COUNT] : all.caches[index];
     Buffer *json = begin_answer(workbench, '{');
     json_number(json, "setCount", view.sets);
-    json_number(json, "blockSize", timing_config(workbench->session.timing)->caches[name].block);
+    json_number(json, "blockSize", is_tlb ? config->page_size : config->caches[index].block);
     json_number(json, "accesses", figures.accesses);
     json_number(json, "misses", figures.misses);
+    if (is_tlb) {
+        json_open(json, "pages", '{');
+        json_number(json, "touched", all.pages.touched);
+        json_number(json, "faults", all.pages.faults);
+        json_close(json, '}');
+    }
     if (view.latest) {
         describe_latest(json, *view.latest);
     }

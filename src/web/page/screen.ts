@@ -10,6 +10,7 @@ import { Problems } from "./problems";
 import type { Screen, Session } from "./session";
 import { CachesView } from "./views/caches";
 import { DataView } from "./views/data";
+import { DatapathView } from "./views/datapath";
 import { DisplayView } from "./views/display";
 import { FilesView } from "./views/files";
 import { Inspector } from "./views/inspector";
@@ -17,6 +18,7 @@ import { PipelineView } from "./views/pipeline";
 import { RegistersView } from "./views/registers";
 import { StackView } from "./views/stack";
 import { TextView } from "./views/text";
+import { showModelFields } from "./views/timing_status";
 import type { View } from "./views/view";
 import { Tabs } from "./widgets";
 
@@ -50,12 +52,13 @@ export class Views implements Screen {
                 data.navigator.goTo(address);
             }),
             pipeline: new PipelineView(session),
+            datapath: new DatapathView(session),
             caches: new CachesView(session),
             display: new DisplayView(session),
             files: new FilesView(session),
         };
         this.tabs = new Tabs(part("view-tabs"), () => {
-            session.viewShown(!part("pipeline").hidden || !part("caches").hidden);
+            session.viewShown(["pipeline", "datapath", "caches"].some((id) => !part(id).hidden));
         });
         this.tabs.mark(this.tabs.tabs()[0]);
     }
@@ -63,6 +66,7 @@ export class Views implements Screen {
     programChanged(isAnother: boolean): void {
         const { settings } = this.session.program;
         this.tabbed.display.showSetting();
+        showModelFields(settings);
         this.tabbed.files.list();
         if (!isAnother) {
             return;

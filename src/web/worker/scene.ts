@@ -59,6 +59,8 @@ export function sceneFor(bridge: Bridge, state: State, wanted: Wanted): Scene {
         return { state };
     }
     const timed = state.timedWith === undefined ? {} : wanted;
+    const cycleOf = ({ cycle, now }: { cycle: number; now: number }) =>
+        now === state.now ? cycle : 0;
     return {
         state,
         transcript: wanted.transcript && transcript(bridge, state, wanted.transcript),
@@ -66,7 +68,8 @@ export function sceneFor(bridge: Bridge, state: State, wanted: Wanted): Scene {
         text: wanted.text && text(bridge, state, wanted.text),
         data: wanted.data && bridge.ask("data", wanted.data.address, wanted.data.count),
         stack: wanted.stack && bridge.ask("stack", wanted.stack.frames, wanted.stack.words),
-        pipeline: timed.pipeline && bridge.ask("pipeline"),
+        pipeline: timed.pipeline && bridge.ask("pipeline", cycleOf(timed.pipeline)),
+        datapath: timed.datapath && bridge.ask("datapath", cycleOf(timed.datapath)),
         caches: timed.caches?.map((set, cache) => bridge.ask("cache", cache, set ?? -1)),
         picture: wanted.bitmap === undefined ? undefined : picture(bridge, wanted.bitmap),
         places: wanted.places?.map((place) => bridge.ask("word", place)),

@@ -1,4 +1,4 @@
-// Each cache's sets and ways, with its latest access lit as a hit or a miss.
+// The sets and ways of each cache and TLB, with a cache's latest access lit as a hit or a miss.
 
 import { type Cache, momentOf, type Scene, type Wanted } from "../../protocol";
 import { element, keepInSight, part } from "../dom";
@@ -8,12 +8,12 @@ import { counted, grouped, hex } from "../values";
 import { TimingStatus } from "./timing_status";
 import type { View } from "./view";
 
-/** In the order of timing.h's CacheName. */
-const TITLES = ["Instruction cache", "Data cache", "Level 2 cache"];
+/** In the order of timing.h's CacheName, and then its TlbName. */
+const TITLES = ["Instruction cache", "Data cache", "Level 2 cache", "Instruction TLB", "TLB"];
 
 function summary(
     title: string,
-    { accesses, misses, latest, setCount, blockSize }: Cache,
+    { accesses, misses, latest, setCount, blockSize, pages }: Cache,
 ): (Node | string)[] {
     const rate = accesses ? ` (${((100 * misses) / accesses).toFixed(2)}%)` : "";
     const outcome = latest?.isHit ? "hit" : "miss";
@@ -25,13 +25,15 @@ function summary(
         : ["No access yet"];
     return [
         element("b", {}, title),
-        `\n${counted(setCount, "set")}, ${grouped(blockSize)}-byte blocks`,
+        `\n${counted(setCount, "set")}, ${grouped(blockSize)}-byte ${pages ? "pages" : "blocks"}`,
         `\n${counted(accesses - misses, "hit")}, ${counted(misses, "miss", "misses")}${rate}\n`,
-        ...access,
+        ...(pages
+            ? [`${counted(pages.touched, "page")} used, ${counted(pages.faults, "page fault")}`]
+            : access),
     ];
 }
 
-function rowsOf({ sets, ways, latest, blockSize, setCount }: Cache): Row[] {
+function rowsOf({ sets, ways, latest, blockSize, setCount, pages }: Cache): Row[] {
     return sets.map(({ number, lines }): Row => {
         const cells = ways.map((way): Cell => {
             const line = lines.find((each) => each.way === way);
@@ -39,7 +41,7 @@ function rowsOf({ sets, ways, latest, blockSize, setCount }: Cache): Row[] {
             return line
                 ? {
                       text: hex(line.block * blockSize) + (line.isDirty ? "*" : ""),
-                      label: `block at ${hex(line.block * blockSize)}, tag ${hex(Math.floor(line.block / setCount), 1)}${line.isDirty ? ", dirty" : ""}`,
+                      label: `${pages ? "page" : "block"} at ${hex(line.block * blockSize)}, tag ${hex(Math.floor(line.block / setCount), 1)}${line.isDirty ? ", dirty" : ""}`,
                       className: isLatest ? (latest.isHit ? "hit" : "miss") : "",
                   }
                 : { text: "empty", className: "quiet" };

@@ -1,11 +1,13 @@
 // The pipeline: a chart of the latest instructions by cycle, and the stages in one of those
-// cycles with the forwarding paths that it uses.
+// cycles with the forwarding paths that it uses. A dynamically scheduled processor has the book's
+// tables in place of the stages.
 
 import { type ChartRow, momentOf, type Pipeline, type Scene, type Wanted } from "../../protocol";
 import { byId, element, part, setText } from "../dom";
 import type { Session } from "../session";
 import { type Cell, classes, type Row, Table } from "../table";
 import { counted, grouped } from "../values";
+import { CycleTablesPane } from "./cycle_tables";
 import { TimingStatus } from "./timing_status";
 import type { View } from "./view";
 
@@ -26,21 +28,25 @@ function showFigures({ cycles, instructions, stalls, branches, mispredicted }: P
 export class PipelineView implements View {
     private readonly table = new Table(byId("chart", HTMLTableElement));
     private readonly status: TimingStatus;
+    private readonly tables: CycleTablesPane;
     /** What is drawn. The user's choice of a cycle, and scrolling, last as long as that does. */
     private drawn = "";
 
     constructor(session: Session) {
         this.status = new TimingStatus(session, "pipeline");
+        this.tables = new CycleTablesPane(session);
     }
 
     wanted(): Wanted {
-        return { pipeline: true };
+        return { pipeline: this.tables.chosen };
     }
 
     show({ state, pipeline }: Scene): void {
         const shown = this.status.show(state) ? pipeline : undefined;
         const hasChart = shown !== undefined && shown.rows.length > 0;
-        part("chart").hidden = part("datapath").hidden = !hasChart;
+        part("chart").hidden = !hasChart;
+        part("stage-figure").hidden = !hasChart || shown.tables !== undefined;
+        this.tables.show(shown?.tables, state);
         const drawn = hasChart ? `${momentOf(state)} ${state.timedWith ?? ""}` : "";
         if (!hasChart) {
             setText(
@@ -58,6 +64,18 @@ export class PipelineView implements View {
             const pane = part("chart-pane");
             pane.scrollTo(pane.scrollWidth, pane.scrollHeight);
         }
+        if (hasChart && shown.tables) {
+            const wanted = shown.tables.cycle;
+            this.showCycle(
+                shown,
+                shown.columns.findIndex(
+                    ({ cycle, length }) => cycle <= wanted && wanted < cycle + length,
+                ),
+            );
+            part("chart")
+                .querySelector("th.shown")
+                ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+        }
         this.drawn = drawn;
     }
 
@@ -69,6 +87,7 @@ export class PipelineView implements View {
             scope: "col",
             className: classes({ cycle: true, shown: column === shown }),
             action: () => {
+                this.tables.choose(cycle);
                 this.showCycle(pipeline, column);
             },
         }));
@@ -109,21 +128,26 @@ function showStages({ rows, columns, stages }: Pipeline, column: number): void {
     });
     part("stages").replaceChildren(
         ...stages.map(({ name }, stage) => {
-            const here = present.find(({ cell }) => cell.stage === stage);
-            const kind = here?.cell.kind ?? "empty";
+            const here = present.filter(({ cell }) => cell.stage === stage);
+            const kind = here[0]?.cell.kind ?? "empty";
             const title = kind === "working" || kind === "empty" ? name : `${name}, ${kind}`;
             return element(
                 "li",
                 { class: kind },
                 element("b", {}, title),
-                element("code", {}, here?.row.text ?? "–"),
+                ...(here.length
+                    ? here.map(({ row }) => element("code", { title: row.text }, row.text))
+                    : [element("code", {}, "–")]),
             );
         }),
     );
     const forwards = present.flatMap(({ row, cell }) =>
         row.forwards.filter((forward) => cell.isForwardedTo && forward.to === cell.stage),
     );
-    part("datapath").classList.toggle("has-paths", stages.length === 5 && stages[0]?.latch !== "");
+    part("stage-figure").classList.toggle(
+        "has-paths",
+        stages.length === 5 && stages[0]?.latch !== "",
+    );
     for (const path of byId("paths", SVGSVGElement).querySelectorAll("path")) {
         path.classList.toggle(
             "active",

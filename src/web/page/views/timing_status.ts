@@ -1,9 +1,18 @@
-// The line in the Pipeline and Caches views that says why they have no figures.
+// What the timed views share: the line that says why they have no figures, and their fields.
 
-import type { State } from "../../protocol";
+import type { Settings, State } from "../../protocol";
 import { button, element, part, setText } from "../dom";
 import { MOST_TIMED_UNASKED, type Session } from "../session";
 import { grouped } from "../values";
+
+/** Shows the fields that matter to the chosen processor. Issue stays while it could be a mistake. */
+export function showModelFields(settings: Settings): void {
+    const model = (settings.model ?? "").toLowerCase() || "pipeline";
+    for (const label of document.querySelectorAll<HTMLElement>("[data-models]")) {
+        const mustStay = settings.issue && label.querySelector("[data-setting=issue]");
+        label.hidden = !label.dataset.models?.split(" ").includes(model) && !mustStay;
+    }
+}
 
 export class TimingStatus {
     private readonly line: HTMLElement;
