@@ -75,6 +75,7 @@ typedef struct {
 // One entry for each way to write the operands, in the table's order. Where special values have a
 // shorter expansion, the general one is given. The list belongs to `arena`.
 const Pseudoinstruction *pseudoinstruction_list(DialectName dialect, Arena *arena, size_t *count);
+const char *mnemonic_at(size_t index); // Real or not. NULL past the last.
 
 typedef struct {
     const char *name; // With its dot.

@@ -63,7 +63,6 @@ Mnemonics *mnemonics_without_gnu(void);
 void mnemonics_free(Mnemonics *mnemonics);
 Arena *mnemonics_arena(Mnemonics *mnemonics);
 const Mnemonic *mnemonic_named(const Mnemonics *mnemonics, Slice name); // Or NULL.
-const char *mnemonic_at(size_t index); // Real or not. NULL past the last.
 enum { MAX_DESCRIBED_FORMS = 24 };
 // Fills `list` with a mnemonic's general forms, less their summaries, and returns how many.
 size_t describe_forms(const Mnemonic *mnemonic, unsigned conditions, Arena *arena,

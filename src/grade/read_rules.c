@@ -9,19 +9,11 @@ static const char *every_mnemonic(Reader *reader) {
     if (known->length) {
         return buffer_text(known);
     }
-    Arena arena = {0};
-    for (DialectName dialect = 0; dialect < DIALECT_COUNT; dialect++) {
-        size_t count = 0;
-        const Pseudoinstruction *list = pseudoinstruction_list(dialect, &arena, &count);
-        for (size_t i = 0; i < count; i++) {
-            buffer_format(known, "%s ", list[i].mnemonic);
-        }
-    }
-    for (Operation operation = OP_INVALID + 1; operation < OPERATION_COUNT; operation++) {
-        buffer_format(known, "%s ", INSTRUCTION_FORMS[operation].mnemonic);
+    for (size_t i = 0; mnemonic_at(i); i++) {
+        buffer_append_text(known, mnemonic_at(i));
+        buffer_append_byte(known, ' ');
     }
     buffer_append_text(known, "recursion pseudoinstructions");
-    arena_free(&arena);
     return buffer_text(known);
 }
 

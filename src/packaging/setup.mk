@@ -7,7 +7,8 @@ HOMEBREW_PACKAGES := pkgconf libpng jansson libyaml pcre2 readline libzip
 PYTEST_PACKAGES := python3-pytest python3-pytest-xdist
 TEST_PACKAGES := $(PYTEST_PACKAGES) libcmocka-dev binutils-mipsel-linux-gnu gcc-mipsel-linux-gnu \
                  g++-mipsel-linux-gnu libc6-dev-mipsel-cross qemu-user spim gdb-multiarch parallel \
-                 zsh time neovim python3-jsonschema python3-yaml iverilog
+                 zsh time neovim python3-jsonschema python3-yaml iverilog csmith libcsmith-dev \
+                 gcc-mips-linux-gnu libc6-dev-mips-cross
 LINT_PACKAGES := clang clang-format clang-tidy mingw-w64-x86-64-dev flake8 shellcheck gcovr \
                  verilator
 

@@ -8,21 +8,32 @@ from measure import HILO, KERNELS, geometric_mean, kernel_rate, measure, print_t
 SOURCES = sorted(Path(__file__).with_name("c").glob("*.c"))
 
 
+def compile_with(compiler: str, source: Path, folder: Path) -> Path:
+    program = folder / f"{source.stem}-{compiler}"
+    subprocess.run([compiler, "-O2", "-static", "-o", program, source, "-lm"], check=True)
+    return program
+
+
 def compare_with_qemu(folder: Path) -> None:
     rows: list[list[object]] = []
-    ratios = []
+    ratios: list[list[float]] = []
     for source in SOURCES:
-        program = folder / source.stem
-        subprocess.run(["mipsel-linux-gnu-gcc", "-O2", "-static", "-o", program, source, "-lm"],
-                       check=True)
-        qemu, hilo = measure("qemu-mipsel", program), measure(HILO, "run", program)
-        assert hilo.output == qemu.output, source
-        ratio = qemu.seconds / hilo.seconds
-        ratios.append(ratio)
-        rows.append([source.stem, f"{qemu.seconds:.3f}", f"{hilo.seconds:.3f}", f"{ratio:.1f}"])
-    rows.append(["geometric mean", "", "", f"{geometric_mean(ratios):.1f}"])
+        native = measure(compile_with("gcc", source, folder))
+        times, gains = [native.seconds], []
+        for target in ("mipsel", "mips"):
+            program = compile_with(f"{target}-linux-gnu-gcc", source, folder)
+            qemu, hilo = measure(f"qemu-{target}", program), measure(HILO, "run", program)
+            assert hilo.output == qemu.output, source
+            times.append(hilo.seconds)
+            gains.append(qemu.seconds / hilo.seconds)
+        ratios.append(gains)
+        rows.append([source.stem, *(f"{time:.3f}" for time in times),
+                     *(f"{gain:.1f}" for gain in gains)])
+    rows.append(["geometric mean", "", "", "",
+                 *(f"{geometric_mean(column):.1f}" for column in zip(*ratios))])
     print_table("Static gcc -O2 executables, in seconds",
-                ["Program", "QEMU", "hilo", "Ratio"], rows)
+                ["Program", "Native", "Little-endian", "Big-endian", "Times QEMU, little",
+                 "Times QEMU, big"], rows)
 
 
 def compare_with_interpreter() -> None:
