@@ -8,7 +8,8 @@
 
 enum {
     USUAL_MULTIPLE = 100, // A register holds its number times this, which suits any load or store.
-    MOST_STEPS = DATAPATH_HISTORY
+    MOST_STEPS = DATAPATH_HISTORY,
+    MOST_SECTION_BYTES = 1 << 16
 };
 
 // ---- Building the instructions ----
@@ -31,12 +32,46 @@ static Object *assemble_with_labels(Lesson *lesson, Buffer *text, const Object *
     return assemble_text(lesson, "instructions", text);
 }
 
+// An instruction for a mnemonic that was given alone.
+static uint32_t example_of(Operation operation) {
+    enum { T0 = REGISTER_T0, T1, T2, SMALL_NUMBER = 8 };
+    const InstructionForm *form = &INSTRUCTION_FORMS[operation];
+    int32_t values[MAX_OPERANDS] = {0};
+    for (unsigned i = 0; i < operand_count(operation); i++) {
+        Operand operand = form->operands[i];
+        if (operand == OPERAND_JUMP) {
+            values[i] = (int32_t)DEFAULT_LAYOUT.text + SMALL_NUMBER;
+        } else if (operand == OPERAND_RS || operand == OPERAND_BASE) {
+            values[i] = T1;
+        } else if (operand == OPERAND_RT) {
+            values[i] = i == 0 ? T0 : T2;
+        } else if (!OPERAND_FORMS[operand].optional && operand_fits(operand, SMALL_NUMBER)) {
+            values[i] = SMALL_NUMBER;
+        } else {
+            values[i] = operand_default(operand);
+        }
+    }
+    return instruction_encode(operation, values);
+}
+
+static void write_source(Buffer *text, const char *request) {
+    Operation operation = operation_named(slice_of(request));
+    if (operation != OP_INVALID) {
+        buffer_format(text, ".word 0x%08" PRIx32, example_of(operation));
+        return;
+    }
+    if (starts_with_radix(request)) {
+        buffer_append_text(text, ".word ");
+    }
+    for (; *request; request++) {
+        buffer_append_byte(text, *request == ';' ? '\n' : *request);
+    }
+}
+
 // Returns the image, or NULL. `size` is that of the user's own instructions.
 static Object *build(Lesson *lesson, uint32_t *size) {
     Buffer text = {0};
-    for (const char *next = lesson->operands; *next; next++) {
-        buffer_append_byte(&text, *next == ';' ? '\n' : *next);
-    }
+    write_source(&text, lesson->operands);
     Object *first = assemble_text(lesson, "instruction", &text);
     for (size_t i = 0; first && i < first->sections.count; i++) {
         if (strcmp(first->sections.items[i].name, ".text") == 0) {
@@ -60,22 +95,29 @@ static void make_usable(Machine *machine, uint32_t address) {
     memory_map(machine->memory, address, 1, MAY_READ | MAY_WRITE | MAY_EXECUTE);
 }
 
-static void put_word(Machine *machine, uint32_t address, uint32_t word) {
+static void put(Machine *machine, uint32_t address, unsigned size, uint32_t value) {
     make_usable(machine, address);
-    machine_write(machine, address, 4, word);
+    machine_write(machine, address, size, value);
 }
 
-static void load(Machine *machine, const Object *image) {
+static bool load(Lesson *lesson, Machine *machine, const Object *image) {
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
-        for (uint32_t at = 0; at + 4 <= section->bytes.length; at += 4) {
-            put_word(machine, section->address + at, section_word(image, section, at));
+        if (section->size > MOST_SECTION_BYTES) {
+            return refuse(lesson,
+                          "this takes a few instructions, and %s has over 64 KiB; the workbench "
+                          "shows a whole program",
+                          section->name);
+        }
+        for (uint32_t at = 0; at < section->bytes.length; at++) {
+            put(machine, section->address + at, 1, (uint8_t)section->bytes.bytes[at]);
         }
     }
     for (Register number = 0; number < REGISTER_F0; number++) {
         machine->processor.registers[number] = USUAL_MULTIPLE * number;
     }
     machine_jump(machine, DEFAULT_LAYOUT.text);
+    return true;
 }
 
 // Takes "$t1=5" or "904=7".
@@ -95,7 +137,7 @@ static bool give_value(Machine *machine, char *item) {
     if (!text_to_integer(item, &address) || address < 0 || address > UINT32_MAX || address % 4) {
         return false;
     }
-    put_word(machine, (uint32_t)address, (uint32_t)value);
+    put(machine, (uint32_t)address, 4, (uint32_t)value);
     return true;
 }
 
@@ -153,6 +195,9 @@ static bool run(Lesson *lesson, Machine *machine, uint32_t size, uint64_t *own_s
         }
     }
     *own_steps = processor->instructions;
+    if (processor->pc - DEFAULT_LAYOUT.text < size) {
+        buffer_format(lesson->out, "Only the first %d instructions were run.\n", MOST_STEPS);
+    }
     bool has_left = processor->pc != in_order && machine_word(machine, processor->pc) == 0;
     if (lesson->options.is_pipelined && has_left) {
         machine_run(machine, 1);
@@ -239,10 +284,10 @@ static void show(Lesson *lesson, const Datapath *datapath, const Timing *timing)
 static bool run_and_show(Lesson *lesson, Machine *machine, Timing *timing, const Object *image,
                          uint32_t size) {
     uint64_t steps = 0;
-    load(machine, image);
     timing_keep_history(timing, MOST_STEPS + 1, UINT64_MAX);
     timing_attach(timing, machine);
-    if (!give_values(lesson, machine) || !run(lesson, machine, size, &steps)) {
+    if (!load(lesson, machine, image) || !give_values(lesson, machine) ||
+        !run(lesson, machine, size, &steps)) {
         return false;
     }
     uint64_t cycle = lesson->options.cycle;

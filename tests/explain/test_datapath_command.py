@@ -1,11 +1,13 @@
 """hilo explain datapath: the textbook's control signals, its hazards, and the picture."""
 import re
+import shlex
 from xml.etree import ElementTree
 
 import pytest
 
-from harness import Workspace
+from harness import ROOT, Workspace
 
+PICTURE = "docs/images/datapath.svg"
 SIGNALS = ["RegDst", "ALUSrc", "MemtoReg", "RegWrite", "MemRead", "MemWrite", "Branch", "Jump",
            "ALUOp"]
 
@@ -22,6 +24,8 @@ def shown(work: Workspace, *words: str) -> dict[str, str]:
     ("lw $t0, 8($t1)", "0 1 1 1 1 0 0 0 00", "0010 add"),
     ("sw $t0, 8($t1)", "X 1 X 0 0 1 0 0 00", "0010 add"),
     ("beq $t0, $t1, done", "X 0 X 0 0 0 1 0 01", "0110 sub"),
+    ("0xad280008", "X 1 X 0 0 1 0 0 00", "0010 add"),
+    ("or", "1 0 0 1 0 0 0 0 10", "0001 or"),
     ("j done", "X X X 0 0 0 0 1 XX", None),
 ])
 def test_the_signals_are_the_books(work: Workspace, instruction: str, row: str, alu: str) -> None:
@@ -67,6 +71,7 @@ def test_the_picture_is_svg_and_says_what_it_lacks(work: Workspace, options: lis
     (["add $t0, $t1, $t1", "--given", "$t1=0x7fffffff"], 2, "add overflows"),
     (["nop", "--given", "=5"], 2, "single quotes"),
     (["nop", "--cycle", "2"], 2, "the last is 1"),
+    ([".space 100000"], 2, "over 64 KiB"),
     (["here:"], 2, "makes no instruction"),
     (["add $t0, $t10, $t1"], 1, "no register is called $t10"),
 ])
@@ -75,3 +80,11 @@ def test_mistakes_are_named(work: Workspace, words: list[str], status: int, mess
     assert (result.status, result.stdout) == (status, "")
     assert message in result.stderr
     assert not (work.folder / "a.svg").exists()
+
+
+def test_the_picture_in_the_manual_is_current(work: Workspace) -> None:
+    words = ["lw $t0, 8($t1); add $t2, $t0, $t3; sw $t2, 4($t1); or $t4, $t5, $t6",
+             "--given", "908=7", "--pipelined", "--cycle", "5", "--svg"]
+    shown(work, *words, "a.svg")
+    assert (work.folder / "a.svg").read_bytes() == (ROOT / PICTURE).read_bytes(), \
+        f"run: build/hilo explain datapath {shlex.join(words)} {PICTURE}"

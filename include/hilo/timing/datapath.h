@@ -137,7 +137,7 @@ typedef struct {
     uint64_t first_new, last_new;
     Occupant stages[STAGE_COUNT]; // A single-cycle datapath has one instruction in all of them.
     Wire wires[WIRE_COUNT];
-    bool extends_with_zeros;
+    bool extends_with_zeros, inverts_zero; // The parts that change for some instructions.
     Names notes; // Sentences on stalls, forwarding, flushes and what is not drawn.
     Arena arena;
 } Datapath;

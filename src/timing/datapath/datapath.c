@@ -81,8 +81,15 @@ static Occupant occupant_of(const Cycle *cycle, Stage stage) {
 static PRINTF_LIKE(2) void note(const Cycle *cycle, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    array_push(&cycle->datapath->notes, arena_vformat(&cycle->datapath->arena, format, arguments));
+    const char *text = arena_vformat(&cycle->datapath->arena, format, arguments);
     va_end(arguments);
+    Names *notes = &cycle->datapath->notes;
+    for (size_t i = 0; i < notes->count; i++) {
+        if (strcmp(notes->items[i], text) == 0) {
+            return;
+        }
+    }
+    array_push(notes, text);
 }
 
 static const char *mnemonic_numbered(const Timing *timing, uint64_t number) {
@@ -142,6 +149,9 @@ static void note_fetching(const Cycle *cycle, const Machine *machine) {
     }
     if (wires[WIRE_NEXT_PC].has_value && !wires[WIRE_PC_SRC].has_value) {
         note(cycle, "The next PC comes from hardware that is not drawn.");
+    }
+    if (datapath->inverts_zero && !datapath->is_pipelined) {
+        note(cycle, "bne branches if Zero is 0, so an inverter stands before the AND gate.");
     }
     bool leaves = wires[WIRE_JUMP].is_active || wires[WIRE_PC_SRC].is_active;
     if (!datapath->is_pipelined && machine->delay_slots && leaves) {

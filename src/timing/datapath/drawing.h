@@ -5,14 +5,15 @@
 
 #include "hilo/timing/datapath.h"
 
-// Some things are drawn only under some settings.
+// Some things are drawn only under some settings, or for one instruction.
 typedef enum {
     ALWAYS = 0,
     BRANCH_IN_ID = 1,
     BRANCH_IN_EX = 2,
     BRANCH_IN_MEM = 4,
     BRANCH_AFTER_ID = BRANCH_IN_EX | BRANCH_IN_MEM,
-    STORE_DATA_IN_MEM = 8
+    STORE_DATA_IN_MEM = 8,
+    FOR_BNE = 16
 } Variant;
 
 typedef enum {

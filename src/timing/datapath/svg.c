@@ -50,6 +50,9 @@ static bool is_drawn(const Datapath *datapath, Variant variant) {
     if (datapath->config->store_data_stage == STAGE_MEM) {
         present |= STORE_DATA_IN_MEM;
     }
+    if (datapath->inverts_zero) {
+        present |= FOR_BNE;
+    }
     return variant == ALWAYS || (variant & present);
 }
 

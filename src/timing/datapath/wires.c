@@ -383,6 +383,7 @@ void drive_wires(const Cycle *cycle) {
         }
         if (fields.timed && stage == branch_stage(cycle)) {
             set_signal(cycle, WIRE_BRANCH, fields.signals.branch);
+            cycle->datapath->inverts_zero = operation_of(fields.timed->word) == OP_BNE;
         }
     }
     drive_next_pc(cycle);
