@@ -7,21 +7,20 @@
 //     $a0: "one two"     a pointer to a string    name: Ada        the label Ada, or else a string
 //
 // An item of a list that is more than a number is read as if it were for a register. So in
-// [7, [5, 0]], the second word points to two more.
+// [7, [5, 0]], the second word points to two more. But ["add", "sub"] is a table of labels, which a
+// submission must have, since nothing in it can only be text.
 
-#include "grade/reader.h"
+#include "grade/read_values.h"
 #include "grade/text.h"
 
 #include <ctype.h>
 
 // In the order of Unit, twice.
 #define UNIT_KEYS "word half byte float double string words halves bytes floats doubles text"
-enum { UNIT_COUNT = UNIT_STRING + 1, GUESSED_UNIT = -1 };
+enum { UNIT_COUNT = UNIT_STRING + 1 };
 
 static const TestPlace IN_A_LIST = {.base = REGISTER_A0};
 static const TestValue ANYTHING = {VALUE_ANY, .written = "anything"};
-
-static TestValue read_as(const ValueReader *context, const Node *node, int unit);
 
 int find_unit(Slice word) {
     int unit = find_word(UNIT_KEYS, word);
@@ -45,7 +44,7 @@ static bool is_in_single_quotes(Slice text) {
     return text.length == 3 && text.start[0] == '\'' && text.start[2] == '\'';
 }
 
-static bool is_fraction(const Node *node) {
+bool is_fraction(const Node *node) {
     int64_t whole = 0;
     double real = 0;
     return !text_to_integer(node->text.start, &whole) && strpbrk(node->text.start, ".0123456789") &&
@@ -68,8 +67,7 @@ static bool read_real(const ValueReader *context, const Node *node, Unit unit,
     return true;
 }
 
-static bool read_number_of(const ValueReader *context, const Node *node, Unit unit,
-                           SymbolicValue *value) {
+bool read_number_of(const ValueReader *context, const Node *node, Unit unit, SymbolicValue *value) {
     const char *text = node->text.start;
     int truth = node->is_quoted ? -1 : find_word("false true", node->text);
     if (unit_is_real(unit)) {
@@ -100,7 +98,7 @@ static bool read_number_of(const ValueReader *context, const Node *node, Unit un
 // ---- Telling what was meant ----
 
 // Characters in a list make it one of bytes, unless it holds a pointer too.
-static Unit guess_unit(const ValueReader *context, const Node *node) {
+Unit guess_unit(const ValueReader *context, const Node *node) {
     const TestPlace *place = context->place;
     int declared = place->hops.count ? -1 : declared_unit(context->plan, place->address.label);
     if (is_float_register(place) || declared >= 0) {
@@ -154,7 +152,7 @@ static bool is_string(const ValueReader *context, const Node *node, TestValue *v
 
 // ---- Data ----
 
-static void format_scalar(Buffer *out, const Node *node) {
+void format_scalar(Buffer *out, const Node *node) {
     if (node->is_quoted && node->text.length == 1) {
         quote_character(out, node->text.start[0]);
     } else {
@@ -162,20 +160,31 @@ static void format_scalar(Buffer *out, const Node *node) {
     }
 }
 
+// Whether an item is text that can be no number or label, as "two words" is.
+static bool has_plain_text(const ValueReader *context, const Node *list) {
+    ValueReader nested = {context->reader, context->plan, &IN_A_LIST, context->is_expected};
+    for (size_t i = 0; i < item_count(list); i++) {
+        TestValue item = {0};
+        if (is_string(&nested, item_at(list, i), &item) && !item.may_be_label) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Appends it to `written` too, unless that is NULL.
 static SymbolicValue read_item(const ValueReader *context, const Node *node, Unit unit,
-                               Buffer *written) {
+                               bool may_be_text, Buffer *written) {
     SymbolicValue item = {0};
     ValueReader nested = {context->reader, context->plan, &IN_A_LIST, context->is_expected};
-    if (node->kind == NODE_SCALAR &&
-        (unit != UNIT_WORD || !is_string(&nested, node, &(TestValue){0}))) {
+    if (node->kind == NODE_SCALAR && (!may_be_text || !is_string(&nested, node, &(TestValue){0}))) {
         read_number_of(context, node, unit, &item);
         if (written) {
             format_scalar(written, node);
         }
         return item;
     }
-    TestValue inner = read_as(&nested, node, unit == UNIT_WORD ? GUESSED_UNIT : (int)unit);
+    TestValue inner = read_value_as(&nested, node, unit == UNIT_WORD ? GUESSED_UNIT : (int)unit);
     if (inner.kind != VALUE_ANY &&
         (inner.is_pointer ? 4 : unit_size(inner.unit)) != unit_size(unit)) {
         mistake(context->reader, node, "each item of this list has %u bits, and this one has not",
@@ -191,11 +200,13 @@ static SymbolicValue read_item(const ValueReader *context, const Node *node, Uni
 static void read_items(const ValueReader *context, const Node *node, TestValue *value,
                        Buffer *written) {
     list_allocate(context->reader->arena, &value->values, item_count(node) + 1); // And a link.
+    bool may_be_text = value->unit == UNIT_WORD && has_plain_text(context, node);
     for (size_t i = 0; i < item_count(node); i++) {
         buffer_append_text(written, i == 0 || i > MOST_VALUES_SHOWN ? "" : ", ");
         buffer_append_text(written, i == MOST_VALUES_SHOWN ? "..." : "");
-        value->values.items[value->values.count++] = read_item(
-            context, item_at(node, i), value->unit, i < MOST_VALUES_SHOWN ? written : NULL);
+        value->values.items[value->values.count++] =
+            read_item(context, item_at(node, i), value->unit, may_be_text,
+                      i < MOST_VALUES_SHOWN ? written : NULL);
     }
 }
 
@@ -265,86 +276,15 @@ static void read_linked(const ValueReader *context, const Node *map, TestValue *
     buffer_free(&unseen);
 }
 
-// ---- Conditions ----
-
-static void read_range(const ValueReader *context, const Node *map, int unit, TestValue *value,
-                       Buffer *written) {
-    const Node *ends[] = {node_find(map, "min"), node_find(map, "max")};
-    const Node *telling = ends[0] && !(ends[1] && is_fraction(ends[1])) ? ends[0] : ends[1];
-    value->kind = VALUE_RANGE;
-    value->unit = unit == GUESSED_UNIT ? guess_unit(context, telling) : (Unit)unit;
-    value->has_minimum = ends[0] != NULL;
-    value->has_maximum = ends[1] != NULL;
-    list_allocate(context->reader->arena, &value->values, 2);
-    value->values.count = 2;
-    if (value->unit == UNIT_STRING) {
-        mistake(context->reader, map, "a string has no min or max");
-        return;
-    }
-    for (size_t i = 0; i < 2; i++) {
-        if (ends[i]) {
-            read_number_of(context, ends[i], value->unit, &value->values.items[i]);
-            buffer_append_text(written,
-                               ends[!i] ? (i ? " to " : "from ") : (i ? "at most " : "at least "));
-            format_scalar(written, ends[i]);
-        }
-    }
-    const SymbolicValue *low = value->values.items;
-    FloatFormat format = unit_format(value->unit);
-    if (ends[0] && ends[1] && !low[0].label && !low[1].label &&
-        (unit_is_real(value->unit)
-             ? float_value(format, low[0].bits) > float_value(format, low[1].bits)
-             : (int64_t)low[0].bits > (int64_t)low[1].bits)) {
-        mistake(context->reader, map, "min is more than max, so no value could pass");
-    }
-}
-
-// {not: VALUE}, or {one_of: [VALUE, ...]}.
-static void read_choices(const ValueReader *context, const Node *map, int unit, TestValue *value,
-                         Buffer *written) {
-    const Node *excluded = node_find(map, "not");
-    const Node *choices = node_find(map, "one_of");
-    size_t count = excluded ? 1 : item_count(choices);
-    value->kind = excluded ? VALUE_NOT : VALUE_ONE_OF;
-    list_allocate(context->reader->arena, &value->parts, count);
-    if (count == 0) {
-        mistake(context->reader, map, "one_of needs some values, as in {one_of: [0, 1]}");
-    }
-    for (size_t i = 0; i < count; i++) {
-        TestValue part = read_as(context, excluded ? excluded : item_at(choices, i), unit);
-        value->parts.items[value->parts.count++] = part;
-        value->unit = part.is_pointer ? UNIT_WORD : part.unit;
-        buffer_format(written, "%s%s%s",
-                      excluded ? "anything but "
-                      : i      ? " or "
-                               : "",
-                      part.is_pointer ? "a pointer to " : "", part.written);
-    }
-}
-
-// {min: 0, max: 9, not: 5}.
-static void read_range_with_gap(const ValueReader *context, const Node *map, int unit,
-                                TestValue *value, Buffer *written) {
-    Arena *arena = context->reader->arena;
-    TestValue range = read_as(context, node_with(arena, map, "not", NULL), unit);
-    TestValue gap =
-        read_as(context, node_pair(arena, map, "not", node_find(map, "not")), (int)range.unit);
-    value->kind = VALUE_ALL_OF;
-    value->unit = range.unit;
-    list_allocate(arena, &value->parts, 2);
-    value->parts.items[value->parts.count++] = range;
-    value->parts.items[value->parts.count++] = gap;
-    buffer_format(written, "%s and %s", range.written, gap.written);
-}
-
 // ---- Maps ----
 
 // The keys that say which kind of value a map is. The rest only go with one of them.
 static const Node *find_main_key(Reader *reader, const Node *map) {
     size_t errors = reader->diagnostics->error_count;
     read_yaml_keys(reader, map, "a value",
-                   UNIT_KEYS " halfword halfwords value tolerance linked next min max not one_of "
-                             "any random pick");
+                   UNIT_KEYS
+                   " halfword halfwords strings value tolerance linked next min max not one_of "
+                   "any random pick");
     const Node *main_key = NULL;
     size_t count = 0;
     for (size_t i = 0; i < map->count; i++) {
@@ -363,6 +303,17 @@ static const Node *find_main_key(Reader *reader, const Node *map) {
     return reader->diagnostics->error_count == errors ? main_key : NULL;
 }
 
+// {strings: [ab, cd]} is short for [{string: ab}, {string: cd}].
+static const Node *list_of_strings(Arena *arena, const Node *texts) {
+    Node *list = node_list(arena, texts, item_count(texts));
+    for (size_t i = 0; i < item_count(texts); i++) {
+        const Node *text = item_at(texts, i);
+        node_append(list,
+                    text->kind == NODE_SCALAR ? node_pair(arena, text, "string", text) : text);
+    }
+    return list;
+}
+
 // {halves: [1, 2]} or {double: 0.1, tolerance: 0.001}; a linked list; or a condition.
 static void read_map(const ValueReader *context, const Node *map, int unit, TestValue *value,
                      Buffer *written) {
@@ -375,11 +326,16 @@ static void read_map(const ValueReader *context, const Node *map, int unit, Test
         value->kind = VALUE_ANY;
     } else if (slice_is(key->text, "linked")) {
         read_linked(context, map, value, written);
+    } else if (slice_is(key->text, "strings")) {
+        const Node *list = list_of_strings(context->reader->arena, node_find(map, "strings"));
+        *value = read_value_as(context, list, UNIT_WORD);
+        buffer_append_text(written, value->written);
     } else if (find_word("min max not one_of any", key->text) < 0) {
         const Node *values = node_find(map, key->text.start);
         int stated = find_unit(key->text);
         bool is_guessed = stated < 0 && values->kind != NODE_MAP;
-        *value = read_as(context, values, is_guessed ? (int)guess_unit(context, values) : stated);
+        *value =
+            read_value_as(context, values, is_guessed ? (int)guess_unit(context, values) : stated);
         read_yaml_amount(context->reader, node_find(map, "tolerance"), &value->tolerance);
         buffer_append_text(written, value->written);
     } else if (!context->is_expected) {
@@ -389,13 +345,13 @@ static void read_map(const ValueReader *context, const Node *map, int unit, Test
         value->kind = VALUE_ANY;
         buffer_append_text(written, ANYTHING.written);
     } else if (find_word("min max", key->text) >= 0) {
-        read_range(context, map, unit, value, written);
+        read_value_range(context, map, unit, value, written);
     } else {
         read_choices(context, map, unit, value, written);
     }
 }
 
-static TestValue read_as(const ValueReader *context, const Node *node, int unit) {
+TestValue read_value_as(const ValueReader *context, const Node *node, int unit) {
     Reader *reader = context->reader;
     TestValue value = {.tolerance = -1};
     Buffer written = {0};
@@ -415,7 +371,7 @@ static TestValue read_as(const ValueReader *context, const Node *node, int unit)
 
 TestValue read_test_value(const ValueReader *context, const Node *node) {
     const TestPlace *place = context->place;
-    TestValue value = read_as(context, node, GUESSED_UNIT);
+    TestValue value = read_value_as(context, node, GUESSED_UNIT);
     if (!place->in_memory && !value.is_pointer && value.unit == UNIT_DOUBLE &&
         (!is_float_register(place) || place->base % 2 != 0)) {
         mistake(context->reader, node, "a double needs an even register, such as $f0 or $f12");
