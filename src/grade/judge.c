@@ -301,7 +301,7 @@ static void add_hints(const Trial *trial, Buffer *problems) {
 static void add_explanations(const Trial *trial, Buffer *problems) {
     add_hints(trial, problems);
     Diagnostics notes = {0};
-    process_report_notes(trial->process, &notes);
+    process_report_further_notes(trial->process, &trial->findings, &notes);
     diagnostics_format(problems, &notes, trial->sources, false);
     diagnostics_free(&notes);
     if (starts_at_first_instruction(trial)) {

@@ -123,6 +123,15 @@ def test_running_off_the_end_in_a_call_gets_a_note(work: Workspace) -> None:
     assert "program.s:4: note: the program ran past its last line, but twice had" in result.stderr
 
 
+@pytest.mark.parametrize("check", ["false", "true", "{only: fall-through}"])
+def test_feedback_says_once_that_a_call_ran_off_the_end(work: Workspace, check: str) -> None:
+    work.write("program.s", "main: jal one\n move $a0, $v0\n jr $ra\none: li $v0, 1\n")
+    work.write("suite.yaml", f"check: {check}\ntests: [{{stdout: '1'}}]")
+    feedback = work.hilo("test", "suite.yaml", "program.s").stdout
+    assert ("[fall-through]" in feedback) == (check != "false")
+    assert ("had not returned" in feedback) == (check == "false")
+
+
 @pytest.mark.parametrize("source", ["main: jal last\nlast: nop\n",
                                     "main: jal done\n nop\ndone:\n",
                                     "main: j start\nwork: jr $ra\nstart: jal work\n nop\n"])
