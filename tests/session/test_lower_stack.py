@@ -66,7 +66,8 @@ def test_a_true_overflow_is_left_alone(work: Workspace) -> None:
 
 
 def test_the_checker_reports_it_and_repeats_no_finding(work: Workspace) -> None:
-    source = "main: li $v0, 1\n move $a0, $t5\n syscall\n" + POP
+    source = ("main: li $v0, 1\n move $a0, $t5\n syscall\n" + POP
+              + "sw $v0, 0($sp)\n lw $t0, 0($sp)\n")
     result = work.run(source, "--check", "--report", "report.json")
     assert (result.status, result.stdout) == (125, "0")
     findings = work.read_json("report.json")["findings"]
