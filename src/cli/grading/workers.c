@@ -31,14 +31,27 @@ typedef struct {
 
 // ---- Messages ----
 
+// The fields of a message are all of one size, so that it has no padding, whose bytes nothing sets.
 typedef struct {
-    size_t job;
-    bool has_colour; // A worker may not have this process's terminal.
+    uint64_t job;
+    uint64_t has_colour; // A worker may not have this process's terminal.
 } Request;
 
-// The structure goes first, since it has the lengths of the parts that follow.
+// The parts follow it.
+typedef struct {
+    uint64_t lengths[PART_COUNT];
+    uint64_t failures, has_read_output;
+    double points;
+} Reply;
+
 static bool send_marked(Peer *peer, MarkedJob *marked) {
-    bool is_sent = peer_send(peer, marked, sizeof *marked);
+    Reply reply = {.failures = marked->failures,
+                   .has_read_output = marked->has_read_output,
+                   .points = marked->points};
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        reply.lengths[i] = marked->parts[i].length;
+    }
+    bool is_sent = peer_send(peer, &reply, sizeof reply);
     for (size_t i = 0; is_sent && i < PART_COUNT; i++) {
         is_sent = peer_send(peer, marked->parts[i].bytes, marked->parts[i].length);
     }
@@ -47,14 +60,16 @@ static bool send_marked(Peer *peer, MarkedJob *marked) {
 }
 
 static bool receive_marked(Peer *peer, MarkedJob *result) {
-    MarkedJob sent;
-    if (!peer_receive(peer, &sent, sizeof sent)) {
+    Reply reply;
+    if (!peer_receive(peer, &reply, sizeof reply)) {
         return false;
     }
-    MarkedJob marked = sent;
-    memset(marked.parts, 0, sizeof marked.parts);
+    MarkedJob marked = {.is_ready = true,
+                        .has_read_output = reply.has_read_output,
+                        .failures = reply.failures,
+                        .points = reply.points};
     for (size_t i = 0; i < PART_COUNT; i++) {
-        size_t length = sent.parts[i].length;
+        size_t length = reply.lengths[i];
         if (length && !peer_receive(peer, buffer_extend(&marked.parts[i], length), length)) {
             free_parts(&marked);
             return false;
