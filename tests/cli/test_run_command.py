@@ -87,6 +87,13 @@ def test_control_c_says_where_the_program_was(work: Workspace, rest: str, messag
         assert process.stderr and message in process.stderr.read()
 
 
+def test_control_c_names_the_loop(work: Workspace) -> None:
+    with start(work, SAY_READY + "spin: beqz $s0, spin", subprocess.PIPE) as process:
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=30) == 130
+        assert process.stderr and b"nothing that it runs changes $s0 (0)" in process.stderr.read()
+
+
 def test_a_closed_pipe_ends_an_endless_printer(work: Workspace) -> None:
     with start(work, SAY_READY + "j main", subprocess.DEVNULL) as process:
         assert process.stdout and process.stderr

@@ -168,6 +168,21 @@ def test_a_fault_is_a_stop_that_can_be_mended(editor):
     assert editor.finish() == "exited 0"
 
 
+def test_a_fault_shows_its_cause(editor):
+    editor.start(".data\nvalue: .word 8\n.text\nmain: lw $t0, value\nlw $t1, 0($t0)\n")
+    assert (editor.stop(), editor.line()) == ("exception", 5)
+    details = editor.ask("exceptionInfo", threadId=1)["details"]["stackTrace"]
+    assert "program.s:4: note: lw loads what is stored at value, which is 8" in details
+    assert editor.value("$t0") == "8"
+
+
+def test_a_pause_names_an_endless_loop(editor):
+    editor.start("main: li $v0, 1\nli $a0, 7\nagain: syscall\nbeqz $s0, again\n")
+    editor.await_output("stdout", "777")
+    assert editor.move("pause")[0] == "pause"
+    assert "nothing that it runs changes $s0 (0)" in editor.output["console"]
+
+
 def test_to_continue_from_a_fault_ends_the_program(editor):
     editor.start("main: lw $t1, 0($zero)\n")
     assert editor.stop() == "exception"
