@@ -20,6 +20,7 @@ typedef enum {
     HOST_TIME,     // -> nanoseconds since 1970
     HOST_SLEEP,    // number (nanoseconds)
     HOST_SEED,     // -> a number that is hard to foresee
+    HOST_NOTE,     // from and size (a MidiNote). It starts to play, and nothing waits for it.
     // Only Linux programs ask for the rest.
     // The console's handle, flags (as for HOST_READ), number (nanoseconds at most) -> 1 as soon as
     // a read would not wait, or else 0. A host that cannot tell fails.
@@ -69,6 +70,11 @@ typedef struct {
     uint16_t permissions;
     uint16_t rows, columns; // Of a terminal; 0 if they are not known.
 } FileStatus;
+
+// As in General MIDI: each but the length is from 0 to 127, and pitch 60 is middle C.
+typedef struct {
+    uint32_t pitch, milliseconds, instrument, volume;
+} MidiNote;
 
 typedef struct {
     HostService service;

@@ -150,7 +150,8 @@ struct Machine {
 
     Exception exception; // The latest.
     bool stop_requested;
-    bool is_observed; // Whether it has any observer. Only the machine sets this.
+    bool gives_up_budget; // Set by a device whose next event may now come before the budget ends.
+    bool is_observed;     // Whether it has any observer. Only the machine sets this.
 };
 
 Machine *machine_new(void);

@@ -141,6 +141,12 @@ bool read_single_keys(int descriptor, bool echoes);
 bool is_end_of_input_key(char key); // Such as Ctrl-D, an ordinary key while keys come singly.
 void restore_terminal(void);
 
+// Call it before keeping the last rows of standard output's terminal from scrolling. They are
+// erased and given back by join_screen, by Ctrl-Z, or however hilo ends. False if they are kept
+// already.
+bool divide_screen(void);
+void join_screen(void);
+
 // Lists what `word` may become, or returns true if it is the name of a file.
 typedef bool Completer(Slice before, Slice word, Names *candidates, Arena *arena);
 

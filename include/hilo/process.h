@@ -133,7 +133,22 @@ typedef struct {
     uint64_t state;
 } Generator;
 
+// MARS's Digital Lab Sim.
 typedef struct {
+    uint8_t digits[2];           // The lit segments of the left one and the right one.
+    bool has_digits, is_scanned; // The program has used the digits; and the keypad.
+    uint8_t key, answer;
+    bool is_down, is_held, is_seen; // Of `key`. One that is not held is being tapped.
+    bool holds_next;
+    uint8_t looks, pause; // How often it has been looked for; and must be, before the next key.
+    bool keypad_interrupts, counter_is_on;
+    uint64_t counter_due; // A count of instructions, or 0 if the counter is just starting.
+    uint32_t raised;      // The bits of Cause for interrupts that have not been taken.
+} Lab;
+
+typedef struct {
+    Lab lab;
+    bool keyboard_is_used;
     bool key_is_ready, keyboard_interrupts, display_interrupts;
     uint8_t key;
     uint32_t idle_polls;     // While the devices were still plain memory.

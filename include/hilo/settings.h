@@ -15,6 +15,7 @@ typedef struct {
     BuildOptions build;
     LoadOptions load;
     Bitmap bitmap;
+    bool has_bitmap; // It was set, and is not just the default.
     bool is_checked;
     CheckOptions check;
     bool is_timed; // No row sets this: each front end has its own reasons to count cycles.

@@ -132,6 +132,8 @@ static int64_t dispatch(RealHost *host, const HostRequest *request) {
         return pending_interruption() ? -EINTR : result_of(sleep_for(request->number));
     case HOST_SEED:
         return (int64_t)(random_seed() >> 1);
+    case HOST_NOTE:
+        return 0; // A terminal has no sound.
     default:
         return describe_handle(host, request);
     }
@@ -143,7 +145,12 @@ static int64_t serve(void *context, const HostRequest *request) {
         fwrite(host->pending_errors->bytes, 1, host->pending_errors->length, stderr);
         host->pending_errors->length = 0;
     }
-    int64_t result = dispatch(host, request);
+    HostRequest rest = *request;
+    int64_t drawing = display_before_request(host->display, host->machine, request);
+    if (rest.service == HOST_SLEEP) {
+        rest.number -= (int64_t)least(drawing, rest.number);
+    }
+    int64_t result = dispatch(host, &rest);
     if (pending_interruption() || host->output_failed) {
         host->machine->stop_requested = true;
     }

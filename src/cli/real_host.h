@@ -4,6 +4,7 @@
 #define HILO_CLI_REAL_HOST_H
 
 #include "cli/cli.h"
+#include "cli/terminal_display.h"
 #include "hilo/disk.h"
 #include "hilo/process.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     bool line_is_open;      // The program's output does not end with a newline.
     bool output_failed, has_refused;
     int64_t idle_since; // When the keyboard was last found to have nothing; 0 if it had a key.
+    TerminalDisplay *display; // Or NULL.
 
     bool is_linux;  // The program is a Linux executable, and so it also has these:
     char *sysroot;  // With no links in it. NULL if it is not there.

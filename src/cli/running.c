@@ -104,9 +104,12 @@ bool run_lower_stack(Run *run) {
 ProcessStatus run_to_stop(Run *run) {
     enum { BUDGET = 1 << 22 }; // A few milliseconds: how late output may show, or Ctrl-C be seen.
     catch_interruptions(run->timeout);
+    const Settings *settings = &run->program.settings;
+    run->host.display = settings->has_bitmap ? display_open(&settings->bitmap) : NULL;
     ProcessStatus status = PROCESS_RUNNING;
     while ((status == PROCESS_RUNNING || status == PROCESS_NEEDS_INPUT) &&
            !pending_interruption() && !run->host.output_failed) {
+        display_keep_up(run->host.display, run->session.machine);
         status = session_run(&run->session, BUDGET);
         if (status == PROCESS_FAULTED && run->may_lower_stack && run_lower_stack(run)) {
             status = PROCESS_RUNNING;
@@ -122,6 +125,9 @@ ProcessStatus run_to_stop(Run *run) {
     run->interruption =
         process_has_ended(&run->session.process) ? INTERRUPTION_NONE : pending_interruption();
     clear_interruption();
+    display_close(run->host.display, run->session.machine, run->host.line_is_open);
+    run->host.line_is_open &= !run->host.display;
+    run->host.display = NULL;
     restore_terminal();
     return status;
 }

@@ -26,7 +26,7 @@ static int64_t serve_copy(void *context, const HostRequest *request) {
     Process *copy = context;
     bool has_no_input = request->service == HOST_READ && request->handle == HANDLE_INPUT &&
                         copy->state.reads_past_end;
-    if (request->service == HOST_WRITE) {
+    if (request->service == HOST_WRITE || request->service == HOST_NOTE) {
         return (int64_t)request->size;
     }
     if (has_no_input || request->service == HOST_SLEEP) {

@@ -97,7 +97,8 @@ Stop machine_run(Machine *machine, uint64_t budget) {
             machine->stop_requested = false;
             return STOP_REQUESTED;
         }
-        if (remaining == 0) {
+        if (remaining == 0 || machine->gives_up_budget) {
+            machine->gives_up_budget = false;
             return STOP_BUDGET;
         }
         Stop stop = run_engine(machine, remaining < quiet ? remaining : quiet);

@@ -18,4 +18,8 @@ enum { LAUNCH_PATIENCE_MILLISECONDS = 1500 }; // A browser that lasts this long 
 
 bool is_plain_shell_word(const char *word); // No shell needs it quoted.
 
+// For join_screen: plain colours, all rows scroll, the cursor shows, and what is below it is
+// erased.
+#define JOINING_ESCAPES "\033[m\0337\033[r\0338\033[?25h\033[J"
+
 #endif

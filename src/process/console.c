@@ -90,7 +90,7 @@ void console_take(Process *process, size_t length) {
     process->state.follows_character = false;
 }
 
-bool console_poll(Process *process, uint8_t *key) {
+bool console_look(Process *process, uint8_t *key) {
     if (!console_has_input(process)) {
         refill(process, HOST_POLL, 0);
     }
@@ -98,8 +98,15 @@ bool console_poll(Process *process, uint8_t *key) {
         return false;
     }
     *key = unread_input(&process->state).start[0];
-    console_take(process, 1);
     return true;
+}
+
+bool console_poll(Process *process, uint8_t *key) {
+    bool has_key = console_look(process, key);
+    if (has_key) {
+        console_take(process, 1);
+    }
+    return has_key;
 }
 
 // ---- Lines ----

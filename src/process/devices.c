@@ -1,5 +1,6 @@
 // The memory-mapped keyboard and display. Each has a control word, whose bit 0 says it is ready and
-// whose bit 1 turns its interrupt on, and a data word. The rest of their page is plain memory.
+// whose bit 1 turns its interrupt on, and a data word. The rest of their page is plain memory,
+// of which the Digital Lab Sim (lab.c) watches a few bytes.
 
 #include "process/services.h"
 
@@ -21,7 +22,13 @@ static void update_keyboard_interrupt(Process *process) {
 
 static bool look_for_key(Process *process) {
     Devices *devices = &process->state.devices;
-    devices->key_is_ready = devices->key_is_ready || console_poll(process, &devices->key);
+    uint8_t key = 0;
+    devices->keyboard_is_used = true;
+    if (!devices->key_is_ready && console_look(process, &key) && !keypad_owns(process, key)) {
+        console_take(process, 1);
+        devices->key = key;
+        devices->key_is_ready = true;
+    }
     return devices->key_is_ready;
 }
 
@@ -85,6 +92,7 @@ static uint32_t read_device(void *context, uint32_t address, unsigned size) {
     if (offset < END && is_awake(process)) {
         return read_register(process, offset & ~3U);
     }
+    lab_note_load(process, offset);
     process->state.devices.idle_polls += offset == KEYBOARD_CONTROL || offset == DISPLAY_CONTROL;
     const uint8_t *bytes = memory_peek_page(process->machine->memory, DEVICE_BASE >> PAGE_BITS);
     return bytes ? read_number(bytes + offset, size, process->machine->big_endian) : 0;
@@ -105,6 +113,9 @@ static void write_device(void *context, uint32_t address, unsigned size, uint32_
     uint8_t bytes[4];
     write_number(bytes, size, process->machine->big_endian, value);
     memory_poke(process->machine->memory, address, bytes, size);
+    if (!process->dialect->polls_to_wake) {
+        lab_note_store(process, offset, value);
+    }
 }
 
 void devices_attach(Process *process) {
@@ -133,6 +144,7 @@ uint64_t devices_tick(Process *process) {
         if (devices->keyboard_interrupts && !devices->key_is_ready && look_for_key(process)) {
             update_keyboard_interrupt(process);
         }
+        keypad_poll(process);
     }
-    return devices->next_poll - now;
+    return least(devices->next_poll - now, lab_tick(process));
 }

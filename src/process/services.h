@@ -45,6 +45,7 @@ bool console_has_input(
 bool console_peek(Process *process, unsigned flags, Slice *input);
 void console_take(Process *process, size_t length);
 bool console_poll(Process *process, uint8_t *key); // Takes a key if there is one, without waiting.
+bool console_look(Process *process, uint8_t *key); // The same, but it leaves the key.
 
 typedef struct {
     Slice text;
@@ -76,6 +77,14 @@ void devices_attach(Process *process);
 // must be called again.
 uint64_t devices_tick(Process *process);
 void devices_note_sleep(Process *process);
+
+// ---- lab.c. Offsets are from DEVICE_BASE ----
+
+void lab_note_load(Process *process, uint32_t offset); // Before it.
+void lab_note_store(Process *process, uint32_t offset, uint8_t value);
+uint64_t lab_tick(Process *process); // Like devices_tick.
+void keypad_poll(Process *process);  // For a program that waits for its interrupt.
+bool keypad_owns(const Process *process, uint8_t character); // So the keyboard must leave it.
 
 // ---- linux/kernel.c ----
 

@@ -30,6 +30,7 @@ static bool is_nothing_new(const Record *record, const RecordPosition *now,
     case HOST_TIME:
         return (uint64_t)result - now->time < record->clock_tick;
     case HOST_POLL:
+    case HOST_NOTE:
         return result <= 0;
     case HOST_READ:
     case HOST_SLEEP:

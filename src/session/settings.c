@@ -191,6 +191,7 @@ READER(read_bitmap) {
     Settings *settings = field;
     const char *reason = bitmap_parse(value, &settings->bitmap);
     buffer_append_text(problem, reason ? reason : "");
+    settings->has_bitmap = true;
     settings->load.no_devices =
         settings->bitmap.base == DEVICE_BASE; // The display takes their page.
     return !reason;

@@ -1,5 +1,5 @@
 // Switches the terminal to single keys, for the memory-mapped keyboard and for reading a character,
-// and always switches it back.
+// and always switches it back. The same goes for a screen that is divided for the bitmap display.
 
 #include "platform/posix/posix.h"
 
@@ -7,10 +7,17 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <termios.h>
+#include <unistd.h>
 
 // Signal handlers need these.
 static struct termios by_lines, by_keys;
-static volatile sig_atomic_t terminal = -1;
+static volatile sig_atomic_t terminal = -1, is_divided;
+
+void join_screen(void) {
+    if (is_divided) {
+        is_divided = write(STDOUT_FILENO, JOINING_ESCAPES, sizeof JOINING_ESCAPES - 1) < 0;
+    }
+}
 
 void restore_terminal(void) {
     if (terminal >= 0) {
@@ -22,6 +29,7 @@ void restore_terminal(void) {
 // Lets the signal do what it would have. Only Ctrl-Z comes back from that.
 static void restore_for_signal(int number) {
     struct sigaction ours;
+    join_screen();
     if (terminal >= 0) {
         tcsetattr(terminal, TCSANOW, &by_lines);
     }
@@ -40,10 +48,18 @@ static void prepare_to_restore(void) {
     if (!is_prepared) {
         is_prepared = true;
         atexit(restore_terminal);
+        atexit(join_screen);
         for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
             handle_if_default(SIGNALS[i], restore_for_signal, SA_NODEFER);
         }
     }
+}
+
+bool divide_screen(void) {
+    bool is_new = !is_divided;
+    prepare_to_restore();
+    is_divided = true;
+    return is_new;
 }
 
 bool read_single_keys(int descriptor, bool echoes) {

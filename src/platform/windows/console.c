@@ -10,6 +10,7 @@ static struct {
     DWORD mode;
 } outputs_before[2];
 static UINT code_page_before;
+static bool is_divided;
 
 static HANDLE keyboard; // NULL unless keys come singly.
 static DWORD by_lines;
@@ -59,7 +60,21 @@ void prepare_console(void) {
     atexit(restore_console);
 }
 
+bool divide_screen(void) {
+    bool is_new = !is_divided;
+    is_divided = true;
+    return is_new;
+}
+
+void join_screen(void) {
+    if (is_divided) {
+        is_divided = false;
+        write_standard_output(slice_of(JOINING_ESCAPES));
+    }
+}
+
 void restore_console(void) {
+    join_screen();
     restore_terminal();
     for (size_t i = 0; i < COUNT_OF(outputs_before); i++) {
         if (outputs_before[i].console) {

@@ -27,14 +27,32 @@ static void sleep_a_while(Process *process) {
     wait_for(process, (int32_t)get_argument(process, REGISTER_A0));
 }
 
-// There is no sound, and MARS does not wait for this note to end.
+// MARS puts its default in the place of a value that is out of range. A register that was never set
+// changes only the sound, so the checker is not told that these are read.
+static uint32_t note_argument(const Process *process, Register number, uint32_t most,
+                              uint32_t usual) {
+    uint32_t value = process->machine->processor.registers[number];
+    return value <= most ? value : usual;
+}
+
+// Returns how many milliseconds it lasts.
+static uint32_t sound_note(Process *process) {
+    MidiNote note;
+    note.pitch = note_argument(process, REGISTER_A0, INT8_MAX, 60);
+    note.milliseconds = note_argument(process, REGISTER_A1, INT32_MAX, 1000);
+    note.instrument = note_argument(process, REGISTER_A2, INT8_MAX, 0);
+    note.volume = note_argument(process, REGISTER_A3, INT8_MAX, 100);
+    ask_host(process, (HostRequest){HOST_NOTE, .from = &note, .size = sizeof note});
+    return note.milliseconds;
+}
+
 static void start_note(Process *process) {
-    (void)process;
+    sound_note(process);
 }
 
 static void play_note(Process *process) {
-    int32_t duration = (int32_t)get_argument(process, REGISTER_A1);
-    wait_for(process, duration < 0 ? 1000 : duration);
+    get_argument(process, REGISTER_A1); // But this one is also how long to wait.
+    wait_for(process, sound_note(process));
 }
 
 // ---- Printing ----
