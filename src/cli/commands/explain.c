@@ -20,12 +20,10 @@ static void protect_negative_numbers(int argc, char **argv, Arena *arena) {
     }
 }
 
-static void add_datapath_options(CommandLine *line, ExplainOptions *options, bool *has_cycle,
+static void add_datapath_options(CommandLine *line, ExplainOptions *options,
                                  const char **picture_path) {
     add_option(line, "pipelined", NULL, "datapath: the pipelined one, not the single-cycle one",
                .given = &options->is_pipelined);
-    add_option(line, "cycle", "N", "datapath: the cycle to show", .given = has_cycle,
-               .number = &options->cycle);
     add_option(line, "given", "PLACE=VALUE,...",
                "datapath: what registers and memory hold at first", .text = &options->given);
     add_option(line, "svg", "FILE", "datapath: save the picture", .text = picture_path,
@@ -61,7 +59,9 @@ static ExplainOptions read_options(CommandLine *line, int argc, char **argv,
     add_option(line, "in-tlb", "PAGE,...", "tlb: those that start in the TLB, the oldest first",
                .text = &options.in_tlb);
     bool has_cycle = false;
-    add_datapath_options(line, &options, &has_cycle, picture_path);
+    add_datapath_options(line, &options, picture_path);
+    add_option(line, "cycle", "N", "datapath: the cycle to show", .given = &has_cycle,
+               .number = &options.cycle);
     command_line_parse(line, argc, argv);
     if (has_cycle && !options.cycle) {
         usage_error(line->command, "--cycle counts from 1");

@@ -30,17 +30,17 @@ typedef enum {
 } Shape;
 
 typedef struct {
+    Variant variant;
     Shape shape;
     unsigned x, y, width, height;
     const char *name; // Bars part its lines.
-    Variant variant;
 } Part;
 
 typedef struct {
+    Variant variant;
     WireName wire;
     const char *path; // As SVG writes it. An arrow goes at its end. NULL for a value alone.
     int x, y;         // Where its value starts, or ends if x is negative. With 0, it is not shown.
-    Variant variant;
 } Route;
 
 typedef struct {

@@ -235,6 +235,8 @@ static void drive_execute(const Cycle *cycle, const Fields *fields) {
     set_signal(cycle, WIRE_ALU_SRC, signals->alu_src);
     set_signal(cycle, WIRE_ALU_OP, signals->alu_op);
     set_signal(cycle, WIRE_EX_MEM_READ, signals->mem_read);
+    set_signal(cycle, WIRE_FORWARD_A, 0);
+    set_signal(cycle, WIRE_FORWARD_B, 0);
     if (signals->jump || (signals->branch && branch_stage(cycle) == STAGE_ID)) {
         return; // Its work was done in ID.
     }
@@ -296,7 +298,8 @@ static void drive_bubbles(const Cycle *cycle) {
         Stage stage;
         WireName signal;
     } CLEARED[] = {{STAGE_EX, WIRE_REG_DST},    {STAGE_EX, WIRE_ALU_SRC},
-                   {STAGE_EX, WIRE_ALU_OP},     {STAGE_EX, WIRE_EX_MEM_READ},
+                   {STAGE_EX, WIRE_ALU_OP},     {STAGE_EX, WIRE_FORWARD_A},
+                   {STAGE_EX, WIRE_FORWARD_B},  {STAGE_EX, WIRE_EX_MEM_READ},
                    {STAGE_MEM, WIRE_MEM_READ},  {STAGE_MEM, WIRE_MEM_WRITE},
                    {STAGE_WB, WIRE_MEM_TO_REG}, {STAGE_WB, WIRE_REG_WRITE}};
     for (size_t i = 0; i < COUNT_OF(CLEARED); i++) {
@@ -371,8 +374,6 @@ void drive_wires(const Cycle *cycle) {
         NULL, drive_decode, drive_execute, drive_memory, drive_write_back};
     drive_fetch(cycle);
     if (is_pipelined(cycle)) {
-        set_signal(cycle, WIRE_FORWARD_A, 0);
-        set_signal(cycle, WIRE_FORWARD_B, 0);
         drive_bubbles(cycle);
         drive_hazard_unit(cycle);
     }

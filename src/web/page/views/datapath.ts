@@ -33,6 +33,8 @@ export class DatapathView implements View {
 
     constructor(private readonly session: Session) {
         this.status = new TimingStatus(session, "datapath");
+        const fields = [...document.querySelectorAll(".in-datapath")];
+        part("after-fields").before(...fields.map((field) => field.cloneNode(true)));
         onClick("cycle-back", () => {
             this.goBack();
         });
