@@ -143,8 +143,9 @@ typedef struct Assembler {
     // The statement in hand.
     Input *input;
     Array(Token) tokens;
-    const Token *token; // The next one.
-    Slice first_word;   // Its place, once any labels are taken.
+    const Token *token;     // The next one.
+    Slice first_word;       // Its place, once any labels are taken.
+    size_t expansion_depth; // Of pseudoinstructions within pseudoinstructions.
     Buffer scratch;
 
     // Macros and conditionals.

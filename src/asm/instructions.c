@@ -265,9 +265,16 @@ static bool emit_choice(Assembler *assembler, const Mnemonic *mnemonic, const Ar
 }
 
 bool emit_instruction(Assembler *assembler, const Mnemonic *mnemonic, const Arguments *arguments) {
+    // Rows that rewrite an address can lead back to one another, if it is the register that is
+    // wrong.
+    enum { DEEPEST_EXPANSION = 16 };
     Choice choice;
-    if (choose(assembler, mnemonic, arguments, &choice)) {
-        return emit_choice(assembler, mnemonic, arguments, &choice);
+    if (choose(assembler, mnemonic, arguments, &choice) &&
+        assembler->expansion_depth < DEEPEST_EXPANSION) {
+        assembler->expansion_depth++;
+        bool is_emitted = emit_choice(assembler, mnemonic, arguments, &choice);
+        assembler->expansion_depth--;
+        return is_emitted;
     }
     if (choice.match.bad_value != OPERAND_NONE &&
         OPERAND_FORMS[choice.match.bad_value].notation == NOTATION_DOUBLE) {

@@ -259,7 +259,7 @@ int64_t serve_temporary(RealHost *host, HostRequest request) {
         return result;
     }
     // The program is told nothing of the real /tmp, but its user may have meant that.
-    if (result == -ENOENT && is_on_real_disk(&request)) {
+    if (result == -ENOENT && request.path && is_on_real_disk(&request)) {
         note_refusal(host, request.path);
     }
     return result < 0 || request.service != HOST_OPEN ? result : result + FIRST_TEMPORARY_HANDLE;
