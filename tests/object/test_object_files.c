@@ -229,7 +229,10 @@ static void use_in_every_way(const Object *object) {
     Buffer text = {0};
     for (size_t i = 0; used->kind == OBJECT_EXECUTABLE && i < used->sections.count; i++) {
         uint32_t address = used->sections.items[i].address;
-        assert_ptr_equal(image_section_at(used, address), &used->sections.items[i]);
+        // On a board with two memories, data has addresses of its own.
+        bool is_apart = used->data_view && !section_is_code(&used->sections.items[i]);
+        assert_ptr_equal(image_section_at(is_apart ? used->data_view : used, address),
+                         &used->sections.items[i]);
         image_format_address(&text, used, address);
         column_position(&text, image_position(used, address), 0);
     }
