@@ -213,6 +213,15 @@ def test_a_class_of_one_is_not_taken_for_a_folder_of_students(work: Workspace) -
     assert list(mark_zip(work, {"class/ada/add.s": RIGHT, "class/ada/b.s": ""})[1]) == ["ada"]
 
 
+def test_feedback_does_not_go_among_the_students_files(work: Workspace) -> None:
+    work.write("suite.yaml", SUITE)
+    work.write("class/ada_1_71_add.s", RIGHT)
+    work.write("class/ada_1_71_feedback.txt", "her own")
+    result = work.hilo("test", "suite.yaml", "--class", "class", "--feedback", "./class/")
+    assert result.status == 2 and "a folder of its own" in result.stderr
+    assert work.read("class/ada_1_71_feedback.txt") == b"her own"
+
+
 def test_the_suite_and_old_feedback_in_the_folder_are_not_students(work: Workspace) -> None:
     work.write("ada/add.s", RIGHT)
     work.write("bob/add.s", WRONG)

@@ -14,6 +14,13 @@ const char *describe_layout(ClassLayout layout) {
     return WORDS[layout];
 }
 
+static bool is_same_folder(const char *first, const char *second) {
+    FileFacts a;
+    FileFacts b;
+    return examine_path(first, &a) && examine_path(second, &b) && a.id.inode &&
+           a.id.device == b.id.device && a.id.inode == b.id.inode;
+}
+
 // A teacher may keep the suite, and the feedback of the last run, among the students' work.
 static Download *open_download(const SuiteFile *suite, const char *path, const char *feedback) {
     const char *problem = NULL;
@@ -107,6 +114,12 @@ static void add_student_job(Work *work, const char *path, const Student *student
 bool add_class_jobs(Work *work, const ClassOptions *options, const char *feedback_folder,
                     const char *const *names, size_t count) {
     const SuiteFile *suite = &work->suites.items[0];
+    // The files could replace a student's, and the next run would take them for students' work.
+    if (feedback_folder && is_same_folder(feedback_folder, options->path)) {
+        complain("%s holds the students' work; give --feedback a folder of its own",
+                 feedback_folder);
+        return false;
+    }
     Download *download = open_download(suite, options->path, feedback_folder);
     if (!download) {
         return false;
