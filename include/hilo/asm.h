@@ -44,6 +44,9 @@ typedef struct {
     uint64_t memory_limit;  // Refuse to store more bytes than this in a section, unless it is 0.
     // Leave every branch to the linker, so that any label can still be replaced by another file's.
     bool relocates_branches;
+    // Optional: texts that are read after the file, into the same object. Each starts in .text.
+    Source *const *further_files;
+    size_t further_file_count;
     // Optional: told of each instruction once, in order.
     void (*on_instruction)(void *context, const WrittenInstruction *instruction);
     void *context;

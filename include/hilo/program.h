@@ -58,6 +58,9 @@ typedef struct {
 
 bool program_assemble(ProgramParts *parts, const SourceList *files, Sources *sources,
                       const BuildOptions *options, Diagnostics *diagnostics);
+// The same for a user's whole program, into empty `parts`. Sources for mipsy make one object.
+bool program_assemble_or_join(ProgramParts *parts, const SourceList *files, Sources *sources,
+                              const BuildOptions *options, Diagnostics *diagnostics);
 Object *program_link(const ProgramParts *parts, const BuildOptions *options,
                      Diagnostics *diagnostics);
 void program_parts_free(ProgramParts *parts);

@@ -112,6 +112,10 @@ static Assembler *run_pass(Assembler *start, Source *file) {
         cross_reference_free(pass->options->cross_reference);
     }
     read_file(pass, file);
+    for (size_t i = 0; i < pass->options->further_file_count && !pass->is_stopped; i++) {
+        enter_section(pass, section_named(pass, slice_of(".text"), SECTION_TEXT));
+        read_file(pass, pass->options->further_files[i]);
+    }
     if (!pass->is_stopped && pass->conditionals.count > 0) {
         report_error(&pass->diagnostics, array_last(&pass->conditionals)->position,
                      "this .if has no .endif");
@@ -215,6 +219,16 @@ static Object *finish(Assembler *pass, Diagnostics *diagnostics) {
     return object;
 }
 
+// As mipsy's courses start a file.
+static bool has_attribute_of_mipsy(const Source *file, const AssemblyOptions *options) {
+    static const char ATTRIBUTE[] = "#![tabsize(";
+    bool has_it = strstr(file->bytes, ATTRIBUTE) != NULL;
+    for (size_t i = 0; i < options->further_file_count; i++) {
+        has_it |= strstr(options->further_files[i]->bytes, ATTRIBUTE) != NULL;
+    }
+    return has_it;
+}
+
 static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptions *options,
                              Diagnostics *diagnostics) {
     Assembler start = {
@@ -224,8 +238,7 @@ static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptio
         .evidence = options->has_dialect ? options->dialect : options->least_dialect,
         .expansion_budget = (MAX_EXPANSION_MIB << 20) + EXPANSION_PER_BYTE * (int64_t)file->length,
     };
-    if (!options->has_dialect &&
-        strstr(file->bytes, "#![tabsize(")) { // As mipsy's courses start a file.
+    if (!options->has_dialect && has_attribute_of_mipsy(file, options)) {
         start.evidence = dialect_of_both(start.evidence, DIALECT_MIPSY);
     }
     // An editor shows the text that it has, and not the files that cpp read.

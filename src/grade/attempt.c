@@ -86,8 +86,8 @@ void attempt_assemble(Attempt *attempt, const Build *build, const Submission *su
     BuildOptions options = {.assembly = submission_options(build)};
     options.assembly.on_instruction = note_use;
     options.assembly.context = attempt;
-    program_assemble(&attempt->parts, &attempt->files, submission->sources, &options,
-                     &attempt->diagnostics);
+    program_assemble_or_join(&attempt->parts, &attempt->files, submission->sources, &options,
+                             &attempt->diagnostics);
     attempt->has_delay_slots = needs_delay_slots(&attempt->parts);
     const Objects *lists[] = {&attempt->parts.objects, &attempt->parts.members,
                               &attempt->parts.libraries};

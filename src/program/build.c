@@ -356,7 +356,7 @@ static Object *make_image(const SourceList *files, Sources *sources, const Build
         object_free(object);
     }
     ProgramParts parts = {0};
-    Object *image = program_assemble(&parts, files, sources, options, diagnostics)
+    Object *image = program_assemble_or_join(&parts, files, sources, options, diagnostics)
                         ? program_link(&parts, options, diagnostics)
                         : NULL;
     program_parts_free(&parts);

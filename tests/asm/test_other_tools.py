@@ -109,3 +109,38 @@ def test_a_submission_cannot_incbin_the_suite(work: Workspace) -> None:
         work.write("ann/a.s", '.module arch=mips32r2\n' * refused + SHOW_BYTES.format(path))
         result = work.hilo("test", "suite.yaml", "ann")
         assert ("cannot include" in result.stdout) == refused and (result.status != 0) == refused
+
+
+def test_the_checker_finds_nothing_in_a_right_frame(work: Workspace) -> None:
+    frame = "begin; push $ra; push $s0; {}; pop $s0; pop $ra; end; jr $ra\n"
+    result = work.run(f"main: {frame.format('jal f')}f: {frame.format('li $s0, 1')}", "--check")
+    assert (result.status, result.stderr) == (0, "")
+
+
+LEVEL = "SIZE = 3\n.data\nscore: .word 4\n"
+GAME = """.data
+board: .space SIZE * 4
+.text
+main: push $ra; jal show; pop $ra; jr $ra
+"""
+SHOW = "show: lw $a0, score\n addi $a0, $a0, SIZE\n li $v0, 1\n syscall\n jr $ra\n"
+
+
+def test_the_files_of_a_program_for_mipsy_share_their_names(work: Workspace) -> None:
+    for name, text in {"level": LEVEL, "game": GAME, "show": SHOW}.items():
+        work.write(f"ada/{name}.s", text)
+    assert work.succeed("run", "ada/level.s", "ada/show.s", "ada/game.s").stdout == "7"
+    work.write("suite.yaml", "tests: [{stdout: '7'}, {call: show, stdout: '7'}]")
+    work.succeed("test", "suite.yaml", "ada")
+    work.write("ada/show.s", SHOW.replace("syscall", "syscal"))
+    errors = work.hilo("run", "ada/game.s", "ada/show.s", "ada/level.s").stderr
+    assert errors.count("error:") == 1 and errors.startswith("ada/show.s:4:")
+
+
+def test_other_files_keep_their_names_apart(work: Workspace) -> None:
+    work.write("level.s", LEVEL + ".text\n" + SHOW)
+    work.write("game.s", GAME.replace("push $ra; ", "").replace("pop $ra; ", ""))
+    assert "SIZE is not defined" in work.hilo("run", "level.s", "game.s").stderr
+    work.write("one.s", "main: push $ra; jal two; pop $ra; b done\ndone: jr $ra\n")
+    work.write("two.s", ".globl two\ntwo: b done\ndone: jr $ra\n")
+    work.succeed("run", "one.s", "two.s")
