@@ -18,6 +18,7 @@ typedef struct {
     // In nanoseconds, or 0 for none. This time is counted and not measured, so it is the same on
     // every computer: `step_time` for each instruction, plus the syscalls' work and the sleeping.
     uint64_t time, step_time;
+    uint64_t loader_steps; // Added to `steps` for a program that needs Linux's loader.
 } Limits;
 
 extern const Limits DEFAULT_LIMITS;

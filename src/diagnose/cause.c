@@ -57,8 +57,8 @@ static bool look_ahead(Cause *cause, uint64_t steps) {
     copy.state.status = PROCESS_RUNNING;
     copy.state.syscall_time = copy.state.time_slept = 0;
     uint64_t end = copy.machine->processor.instructions + steps;
-    copy.limits =
-        (Limits){end, copy.limits.memory, NO_LIMIT, end + SYSCALL_NANOSECONDS + 16 * steps, 1};
+    copy.limits = (Limits){end, copy.limits.memory, NO_LIMIT,
+                           end + SYSCALL_NANOSECONDS + 16 * steps, .step_time = 1};
     cause->is_ahead = true;
     trail_attach(&cause->trail, &copy);
     bool went_on =

@@ -132,9 +132,14 @@ static size_t expected_length(const Case *test_case) {
     return length;
 }
 
-// The default limits are on top of the output that a test expects, and of the time that it names.
+// The default limits are on top of the output that a test expects, of the time that it names,
+// and of the work of Linux's loader, which is about 4 million steps for the C++ library.
 static void widen_default_limits(const Reader *reader, Plan *plan) {
-    enum { GAME_STEPS = 2 * STILL_PICTURE_STEPS, NANOSECONDS_PER_STEP = 10 };
+    enum {
+        GAME_STEPS = 2 * STILL_PICTURE_STEPS,
+        NANOSECONDS_PER_STEP = 10,
+        LOADER_STEPS = 10000000
+    };
     Limits *limits = &plan->settings.load.limits;
     size_t length = 0;
     uint64_t time = 0;
@@ -151,6 +156,9 @@ static void widen_default_limits(const Reader *reader, Plan *plan) {
     }
     if (!names_limit(reader, "output")) {
         limits->output += length;
+    }
+    if (!names_limit(reader, "steps")) {
+        limits->loader_steps = LOADER_STEPS;
     }
     if (is_game && !names_limit(reader, "steps")) {
         limits->steps = GAME_STEPS + time / NANOSECONDS_PER_STEP;

@@ -25,6 +25,10 @@ def test_streams_and_exceptions_work_as_on_qemu(work: Workspace) -> None:
     expected = on_qemu(work, stdin="word")
     assert expected.status == 4
     assert work.hilo("run", "main", stdin="word") == expected
+    work.write("suite.yaml", json.dumps({"program": "main", "tests": [
+        {"stdin": "word", "stdout": expected.stdout, "status": 4},
+        {"limits": {"steps": 1000000}, "fault": "steps"}]}))
+    work.succeed("test", "suite.yaml")
 
 
 def test_the_environment_has_only_what_is_given(work: Workspace) -> None:

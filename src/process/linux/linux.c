@@ -91,6 +91,7 @@ static void linux_load(Process *process, const LoadOptions *options) {
     buffer_append_text(&kernel_of(process)->program_path, process->image->name);
     if (process->image->dynamic.loader) {
         machine_jump(process->machine, process->image->dynamic.loader_entry);
+        process->limits.steps += process->limits.loader_steps;
     }
 }
 
