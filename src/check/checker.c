@@ -61,7 +61,9 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
     checker->wanted = wanted_kinds(options);
     checker->options.overflow = checker->wanted >> FINDING_OVERFLOW & 1;
     checker->findings = findings;
-    checker->is_compiled = process->dialect->follows_c_convention;
+    // A suite runs everything in one dialect, even an executable that has a C library.
+    checker->is_compiled =
+        process->dialect->follows_c_convention || process_has_own_runtime(process);
     checker->has_arguments =
         register_value(checker, REGISTER_A0) > process->dialect->name_is_first_argument;
     checker->state.stack_top = find_stack_top(checker);

@@ -50,6 +50,8 @@ int main(void) {
     return show("shown") < 0;
 }""", "-g")
     assert work.succeed("run", "--check", "main").stderr == ""
+    work.write("suite.yaml", "tests: [{check: true}]")
+    work.succeed("test", "suite.yaml", "main")
     shown = work.succeed("debug", "main", stdin="break puts\ncontinue\nbt\nfinish\n").stdout
     assert "#1  show at" in shown and "#2  main at" in shown and "Returned with $v0 = 6" in shown
 
