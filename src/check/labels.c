@@ -107,7 +107,9 @@ void mark_stored_pointers(Checker *checker) {
         if (section && section_is_code(section)) {
             Instruction load = code_at(checker, reference.site).instruction;
             bool is_from_table = load.operation == OP_LW && load.rs == REGISTER_GP;
-            word = is_from_table ? image->global_pointer + load.immediate : 0;
+            // Such a word also serves as the upper half of the address of every label near it.
+            bool is_round = reference.target % 0x10000 == 0;
+            word = is_from_table && !is_round ? image->global_pointer + load.immediate : 0;
         }
         if (word && word % 4 == 0 &&
             machine_peek_data(checker->machine, word) == reference.target) {
