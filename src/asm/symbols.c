@@ -324,10 +324,34 @@ bool value_of_name(Assembler *assembler, const Token *name, Value *value) {
     return true;
 }
 
+// To the assembler, a line for C's preprocessor is a comment.
+static bool is_defined_for_cpp(Assembler *assembler, const char *name) {
+    const char *problem = NULL;
+    const Source *file = sources_open(assembler->sources, assembler->object->name, false, &problem);
+    static const char DEFINE[] = "#define";
+    size_t length = strlen(name);
+    for (const char *next = file ? strstr(file->bytes, DEFINE) : NULL; next;
+         next = strstr(next, DEFINE)) {
+        next += strlen(DEFINE);
+        next += strspn(next, " \t");
+        if (strncmp(next, name, length) == 0 && (next[length] == ' ' || next[length] == '\t')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool undefined_name(Assembler *assembler, Slice place, uint32_t index) {
     const char *name = symbol_at(assembler, index)->name;
     error_at(assembler, place, "%s is not defined", shown(assembler, slice_of(name)));
     if (assembler->diagnostics.dropping) {
+        return false;
+    }
+    if (is_defined_for_cpp(assembler, name)) {
+        report_note(
+            &assembler->diagnostics,
+            "#define is only a comment here; write %s = VALUE, or run cpp on the file first",
+            shown(assembler, slice_of(name)));
         return false;
     }
     Suggestion suggestion = {.misspelt = slice_of(name)};

@@ -40,6 +40,8 @@ def test_each_form_gives_its_result(work: Workspace) -> None:
     ("li t0, 1\naddi t0, t0, size", 1, r"^[^\n]*size is not defined"),
     ("j end\nnop\nend\nnop", 1, r"3:1: error: end is used as a label.*as in end:"),
     ("begin\nnop\nj begin", 1, r"1:1: error: begin is used as a label.*as in begin:"),
+    ("#define SIZES 2\n#define\tSIZE 3\nli $t0, SIZE", 1, "not defined.*write SIZE = VALUE"),
+    ("#define SIZES 2\nli $t0, SIZE", 1, r"\A(?!.*comment).*SIZE is not defined"),
     ("end li $v0, 10", 1, "as in end:"),
     (".data\n.word 1\nend .word 2", 1, "as in end:"),
     ("nop\nend", 1, "this end has no begin"),
