@@ -47,9 +47,17 @@ void suite_free(Suite *suite); // Takes NULL.
 // The path of the suite's file that has the same name, if it is among its `includes`; or NULL.
 const char *offered_include(const Suite *suite, const char *path);
 
+typedef enum {
+    WRITE_EVERY_TEST,
+    WRITE_VISIBLE_TESTS, // With nothing that is there only for a hidden one.
+    WRITE_FOR_PAGE       // The same, and it does not name the starter.
+} SuiteWriting;
+
 // Writes a suite that gives the same marks, but has every random input and every result of the
 // reference written out, and the text of each {file: NAME} and each pair. It names no reference.
-void suite_write(Buffer *out, const Suite *suite, bool with_hidden_tests);
+// `sources` can read the suite's files.
+void suite_write(Buffer *out, const Suite *suite, Sources *sources, SuiteWriting writing,
+                 Diagnostics *warnings);
 
 // ---- The keys of a suite ----
 

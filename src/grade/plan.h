@@ -89,6 +89,7 @@ typedef struct Plan {
     Map fixture_labels;       // The Unit of each, or LABEL_OF_CODE and so on.
     bool passes_data;         // It gives the program an address in its data.
     Words stubs;
+    bool is_public; // Students may read the teacher's code that it needs.
     Rules rules;
     bool allows_undefined; // A label that nothing defines fails the test only if it is reached.
 

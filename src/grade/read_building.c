@@ -295,5 +295,6 @@ void read_building(Reader *reader, Plan *plan) {
     plan->settings.load.name = build->program.count ? build->program.items[0] : "program";
     read_library(reader, plan);
     read_fixture(reader, plan);
+    read_yaml_flag(reader, setting(reader, "public"), &plan->is_public);
     read_yaml_flag(reader, setting(reader, "unfinished"), &plan->allows_undefined);
 }

@@ -1,7 +1,7 @@
 // Writes a suite as YAML again, from the nodes of its cases. Those have no random value, name no
 // file of text, and hold the reference's results, so the new suite needs none of these.
 
-#include "grade/reader.h"
+#include "grade/secrets.h"
 
 #include <yaml.h>
 
@@ -64,7 +64,8 @@ static void emit(yaml_emitter_t *emitter, const Node *node) {
         yaml_mapping_start_event_initialize(&event, NULL, NULL, true, YAML_BLOCK_MAPPING_STYLE);
     } else {
         yaml_sequence_start_event_initialize(&event, NULL, NULL, true,
-                                             fits_on_a_line(node) ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
+                                             fits_on_a_line(node) ? YAML_FLOW_SEQUENCE_STYLE
+                                                                  : YAML_BLOCK_SEQUENCE_STYLE);
     }
     yaml_emitter_emit(emitter, &event);
     for (size_t i = 0; i < node->count; i++) {
@@ -73,7 +74,8 @@ static void emit(yaml_emitter_t *emitter, const Node *node) {
         }
         emit(emitter, node->items[i]);
     }
-    (node->kind == NODE_MAP ? yaml_mapping_end_event_initialize : yaml_sequence_end_event_initialize)(&event);
+    (node->kind == NODE_MAP ? yaml_mapping_end_event_initialize
+                            : yaml_sequence_end_event_initialize)(&event);
     yaml_emitter_emit(emitter, &event);
 }
 
@@ -117,15 +119,20 @@ static const Node *node_of_test(Reader *reader, const Test *test) {
     if (plan->cases.count > 1) {
         Node *cases = node_list(arena, node, plan->cases.count);
         for (size_t i = 0; i < plan->cases.count; i++) {
-            node_append(cases, filter_keys(arena, plan->cases.items[i].node, keys_of(reader, MAP_CASE), true));
+            node_append(cases, filter_keys(arena, plan->cases.items[i].node,
+                                           keys_of(reader, MAP_CASE), true));
         }
-        node = node_with(arena, filter_keys(arena, node, keys_of(reader, MAP_CASE), false), "cases", cases);
+        node = node_with(arena, filter_keys(arena, node, keys_of(reader, MAP_CASE), false), "cases",
+                         cases);
     }
-    const Node *name = node_pair(arena, node, "name", node_quoted(arena, node, slice_of(test->name)));
+    const Node *name =
+        node_pair(arena, node, "name", node_quoted(arena, node, slice_of(test->name)));
     return node_merged(arena, name, filter_keys(arena, node, "name reference seed", false));
 }
 
-void suite_write(Buffer *out, const Suite *suite, bool with_hidden_tests) {
+void suite_write(Buffer *out, const Suite *suite, Sources *sources, SuiteWriting writing,
+                 Diagnostics *warnings) {
+    bool with_hidden_tests = writing == WRITE_EVERY_TEST;
     Arena arena = {0};
     Reader reader = {.arena = &arena};
     Node *tests = node_list(&arena, suite->document, suite->tests.count);
@@ -134,7 +141,13 @@ void suite_write(Buffer *out, const Suite *suite, bool with_hidden_tests) {
             node_append(tests, node_of_test(&reader, &suite->tests.items[i]));
         }
     }
-    const Node *top = filter_keys(&arena, suite->document, "reference seed tests", false);
-    emit_document(out, node_with(&arena, top, "tests", tests));
+    const Node *top =
+        with_hidden_tests ? suite->document : top_without_secrets(&arena, suite, sources, warnings);
+    top =
+        node_with(&arena, filter_keys(&arena, top, "reference seed tests", false), "tests", tests);
+    if (writing == WRITE_FOR_PAGE) {
+        top = node_with(&arena, top, "starter", NULL);
+    }
+    emit_document(out, with_hidden_tests ? top : without_descriptions(&arena, top));
     arena_free(&arena);
 }

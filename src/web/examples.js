@@ -77,8 +77,12 @@ function exampleAt(path) {
     const folder = join(FOLDER, dirname(path));
     const source = read(join(FOLDER, path));
     const { settings, names, isShared } = commandFor(join(FOLDER, path));
-    // The assignment's files are a class's answers, for the grader.
-    if (group === "assignment" || isShared || !/^\s*(main|__start):/m.test(source)) {
+    // An assignment's files are answers, for the grader.
+    if (
+        ["assignment", "linked-list"].includes(group) ||
+        isShared ||
+        !/^\s*(main|__start):/m.test(source)
+    ) {
         return [];
     }
     const others = basename(path) === "main.s" ? sourcesIn(folder) : names;

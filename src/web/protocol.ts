@@ -1,6 +1,7 @@
 // What the page and the engine's worker say to each other. The bridge writes these shapes as JSON.
 
 import type { Bytes } from "./bytes";
+import type { MarkingApi } from "./marking";
 
 /** Most are named after the option of the command line that means the same. */
 export type Settings = Record<string, string>;
@@ -47,6 +48,8 @@ export interface Build {
     isBuilt: boolean;
     problems: Problem[];
     landmarks: Landmark[];
+    /** Which case and step of a test were chosen, as `hilo test --debug` says it. */
+    news?: string;
 }
 
 /** An instruction, directive or register. */
@@ -328,7 +331,7 @@ export interface TimingAnswer {
     wasRunAgain?: boolean;
 }
 
-export interface Api {
+export interface Api extends MarkingApi {
     words(): Word[];
     lookUp(project: Project, place: Span): Meaning;
     settings(): Setting[];

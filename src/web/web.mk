@@ -11,7 +11,7 @@ NODE_BIN := src/web/node_modules/.bin
 # The engine, less what needs x86-64 or an operating system.
 WASM_LAYERS := base isa object asm link machine runtime program process process/course process/linux \
                document board process/board diagnose timing timing/datapath check session \
-               debug editor
+               debug editor grade
 BRIDGE_SOURCES := $(wildcard src/web/bridge/*.c)
 WASM_SOURCES := $(wildcard $(WASM_LAYERS:%=src/%/*.c)) src/translate/translator.c \
                 $(BRIDGE_SOURCES)

@@ -16,7 +16,7 @@ HEADER_FOLDERS = {
     "drop_ins": "process", "settings": "session", "disk": "session", "debug_values": "debug",
     "memory": "machine", "processor": "machine",
     "mix": "machine", "tables": "isa", "sort": "base",
-    "trace": "diagnose", "record": "session"}
+    "trace": "diagnose", "record": "session", "handout": "grade"}
 # The translator is the machine's second engine, so it may see the machine's insides.
 MAY_SEE_INSIDE = {("translate", "machine")}
 # The engine does no I/O, so only these may use the operating system.

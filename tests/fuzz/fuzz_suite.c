@@ -1,7 +1,7 @@
 // Any bytes as a suite, with which the sample program is then marked.
 
 #include "fuzz.h"
-#include "hilo/grade.h"
+#include "hilo/handout.h"
 #include "sample.h"
 
 // A suite may allow any number of steps, so time is made to fly.
@@ -46,7 +46,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(suite || diagnostics.error_count, "a suite is not refused without a reason");
     if (suite) {
         Buffer written = {0};
-        suite_write(&written, suite, true);
+        Handout handout;
+        suite_write(&written, suite, &sources, WRITE_EVERY_TEST, &diagnostics);
+        handout_make(&handout, suite, &sources, size % 2, &diagnostics);
+        handout_free(&handout);
         buffer_free(&written);
         mark_sample(suite, size);
     }

@@ -1,6 +1,7 @@
 // hilo test: runs a suite on one program, or marks a class.
 
 #include "cli/grading/debug_test.h"
+#include "cli/workbench/page.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,7 @@ typedef struct {
     GradebookOptions gradebook;
     bool lists_tests, prints_schema, expands;
     const char *paths[COUNT_OF(FILE_FORMATS)];
-    const char *debugged;
+    const char *debugged, *page;
     uint64_t debugged_step, shard, shard_count;
 } TestOptions;
 
@@ -68,6 +69,9 @@ static void add_suite_options(CommandLine *line, TestOptions *options) {
                .given = &options->prints_schema);
     add_option(line, "expand", NULL, "Print the suite with the reference's results written in",
                .given = &options->expands);
+    add_option(line, "page", "FILE",
+               "Write a workbench with the starter code and the visible tests",
+               .text = &options->page, .output = OUTPUT_RESULTS);
 }
 
 static bool wants_format(const TestOptions *options, const Format *format) {
@@ -97,6 +101,27 @@ static void check_class_options(TestOptions *options, const char *out_of) {
     }
     if ((similarity->pairs_path || similarity->lines_path) && options->shard_count > 1) {
         usage_error(&TEST_COMMAND, "a shard has only part of the class, so it cannot be compared");
+    }
+}
+
+// Anything else that was asked for would silently not be done.
+static void check_page_options(const CommandLine *line, const TestOptions *options) {
+    const MarkingOptions *marking = &options->marking;
+    bool marks = line->operands.count > 1 || options->class.path || options->debugged ||
+                 options->expands || options->lists_tests || marking->feedback.folder ||
+                 marking->similarity.pairs_path || marking->similarity.lines_path;
+    for (size_t i = 0; i < COUNT_OF(FILE_FORMATS); i++) {
+        marks |= options->paths[i] != NULL;
+    }
+    if (marks) {
+        usage_error(&TEST_COMMAND, "--page takes one suite, and marks nothing");
+    }
+    if (marking->shows_hidden) {
+        usage_error(&TEST_COMMAND, "a page never has hidden tests, since anyone can read it");
+    }
+    if (!has_ending(options->page, "html|htm")) {
+        usage_error(&TEST_COMMAND, "--page takes a name that ends in .html, not '%s'",
+                    options->page);
     }
 }
 
@@ -136,6 +161,9 @@ static void read_options(CommandLine *line, int argc, char **argv, TestOptions *
     if (line->operands.count > 1 && (options->lists_tests || options->expands)) {
         usage_error(&TEST_COMMAND, "--%s takes one suite, and no submission",
                     options->expands ? "expand" : "list");
+    }
+    if (options->page) {
+        check_page_options(line, options);
     }
     if (options->debugged_step && !options->debugged) {
         usage_error(&TEST_COMMAND, "--step needs --debug");
@@ -221,6 +249,8 @@ static int test_main(int argc, char **argv) {
     int status = STATUS_USAGE;
     if (options.prints_schema) {
         status = print_json(describe_suite_schema()) ? 0 : STATUS_USAGE;
+    } else if (options.page) {
+        status = write_assignment_page(operands->items[0], options.page) ? 0 : STATUS_USAGE;
     } else if (options.lists_tests) {
         status = list_tests(operands->items[0], options.marking.shows_hidden);
     } else if (!read_suites(&work, operands->items[0])) {

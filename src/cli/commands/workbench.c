@@ -4,13 +4,15 @@
 // the link goes into a small private page, the launcher, and the browser is given only that file.
 
 #include "cli/workbench/link.h"
+#include "cli/workbench/page.h"
+#include "hilo/document.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 static int workbench_main(int argc, char **argv);
 
-const Command WORKBENCH_COMMAND = {"workbench", "[FILE...]",
+const Command WORKBENCH_COMMAND = {"workbench", "[SUITE] [FILE...]",
                                    "Edit, run and debug programs in your browser",
                                    "hilo workbench sort.s numbers.txt", workbench_main};
 
@@ -31,28 +33,6 @@ static const char LAUNCHER[] =
     "else if (link.length < 60000) location.replace(page + link);\n"
     "else location.replace(page + \"#link-from=\" + encodeURIComponent(location.href));\n"
     "</script>\n";
-
-// Returns NULL after saying that it is missing. The caller frees it.
-static char *find_page(Arena *arena) {
-    static const char *const PLACES[] = {
-        "workbench/index.html",               // In an archive.
-        "../share/hilo/workbench/index.html", // After `make install`.
-        "web/index.html",                     // In a checkout, from build/
-        "../web/index.html"};                 // and from a folder in that.
-    char *executable = executable_path();
-    const char *folder = parent_folder(arena, executable ? executable : "");
-    char *page = NULL;
-    for (size_t i = 0; executable && !page && i < COUNT_OF(PLACES); i++) {
-        page = real_path(join_path(arena, folder, PLACES[i]));
-    }
-    free(executable);
-    if (!page) {
-        complain("the workbench is not at %s%s; unpack the whole of hilo's archive, or in a "
-                 "checkout run 'make web'",
-                 folder, PLACES[0]);
-    }
-    return page;
-}
 
 // hilo cannot tell when the browser has read a launcher, so a later run removes it.
 static void remove_old_launchers(const char *folder, Arena *arena) {
@@ -94,7 +74,7 @@ static char *write_launcher(const char *page, Buffer *link, Arena *arena) {
 
 static bool show_page(Buffer *link) {
     Arena arena = {0};
-    char *page = find_page(&arena);
+    char *page = find_page();
     char *launcher = page && link->length ? write_launcher(page, link, &arena) : NULL;
     const char *shown = link->length ? launcher : page;
     bool is_open = shown && open_in_browser(shown);
@@ -114,6 +94,41 @@ static bool show_page(Buffer *link) {
     return is_open;
 }
 
+// A YAML file may also be a board, or a program's data.
+static bool is_suite(const char *path) {
+    Sources sources = sources_on_disk(NULL);
+    Arena arena = {0};
+    Diagnostics mistakes = {0};
+    Source *file =
+        has_ending(path, "yaml|yml") ? sources_open_named(&sources, path, &mistakes) : NULL;
+    const Node *top = file ? document_read(file, &arena, &mistakes) : NULL;
+    bool has_tests = top ? node_find(top, "tests") != NULL : file && strstr(file->bytes, "tests:");
+    diagnostics_free(&mistakes);
+    arena_free(&arena);
+    sources_free(&sources);
+    return has_tests;
+}
+
+// A link that is printed may be given to anyone, so it keeps the same secrets as a page.
+static bool link_operands(Buffer *link, const Names *operands, bool is_printed) {
+    const char *suite = NULL;
+    Names others = {0};
+    for (size_t i = 0; i < operands->count; i++) {
+        if (!is_suite(operands->items[i])) {
+            array_push(&others, operands->items[i]);
+        } else if (suite) {
+            usage_error(&WORKBENCH_COMMAND, "both %s and %s are suites; name just one", suite,
+                        operands->items[i]);
+        } else {
+            suite = operands->items[i];
+        }
+    }
+    bool is_done = suite ? format_suite_link(link, suite, &others, !is_printed)
+                         : format_link(link, &others, &(LinkExtras){0});
+    array_free(&others);
+    return is_done;
+}
+
 static int workbench_main(int argc, char **argv) {
     CommandLine line = {.command = &WORKBENCH_COMMAND};
     bool prints_link = false;
@@ -127,7 +142,7 @@ static int workbench_main(int argc, char **argv) {
         usage_error(&WORKBENCH_COMMAND, "no file was named");
     }
     Buffer link = {0};
-    bool is_done = line.operands.count == 0 || format_link(&link, &line.operands);
+    bool is_done = line.operands.count == 0 || link_operands(&link, &line.operands, prints_link);
     if (is_done && prints_link) {
         buffer_append_byte(&link, '\n');
         is_done = print_buffer(&link);

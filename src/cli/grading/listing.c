@@ -53,6 +53,14 @@ int expand_suite(const Suite *suite, bool shows_hidden) {
         return STATUS_USAGE;
     }
     Buffer text = {0};
-    suite_write(&text, suite, shows_hidden);
+    Confinement confinement = {0};
+    confinement_allow(&confinement, *suite->folder ? suite->folder : ".");
+    Sources sources = sources_on_disk(&confinement);
+    Diagnostics warnings = {0};
+    suite_write(&text, suite, &sources, shows_hidden ? WRITE_EVERY_TEST : WRITE_VISIBLE_TESTS,
+                &warnings);
+    show_diagnostics(&warnings, &sources);
+    sources_free(&sources);
+    confinement_free(&confinement);
     return print_buffer(&text) ? 0 : STATUS_USAGE;
 }

@@ -11,11 +11,9 @@
 // The page's own limits.
 enum { LARGEST_SOURCE = 4 << 20, LARGEST_FILE = 64 << 20 };
 
-typedef enum { ROLE_DATA, ROLE_ASSEMBLED, ROLE_SHOWN, ROLE_LINKED } Role;
-
 typedef struct {
     const char *path, *name;
-    Role role;
+    LinkRole role;
     Buffer contents;
 } LinkedFile;
 
@@ -37,7 +35,7 @@ static const char *name_on_page(const char *path, const char *first_path) {
                                                                                 : path;
 }
 
-static bool add_file(Bundle *bundle, const char *path, Role role) {
+static bool add_file(Bundle *bundle, const char *path, LinkRole role) {
     const char *first_path = bundle->files.count ? bundle->files.items[0].path : path;
     LinkedFile file = {path, name_on_page(path, first_path), .role = role};
     const char *problem = read_whole_file(path, &file.contents);
@@ -172,7 +170,19 @@ static bool format_file(Buffer *out, const LinkedFile *file) {
     return true;
 }
 
-bool format_link(Buffer *out, const Names *paths) {
+// A file of the same name on disk is the user's own, and is kept.
+static void add_extra(Bundle *bundle, size_t count_on_disk, const LinkExtra *extra) {
+    for (size_t i = 0; i < count_on_disk; i++) {
+        if (strcmp(bundle->files.items[i].name, extra->name) == 0) {
+            return;
+        }
+    }
+    LinkedFile file = {extra->name, extra->name, .role = extra->role};
+    buffer_append(&file.contents, extra->contents.start, extra->contents.length);
+    array_push(&bundle->files, file);
+}
+
+bool format_link(Buffer *out, const Names *paths, const LinkExtras *extras) {
     Bundle bundle = {0};
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < paths->count; i++) {
@@ -181,8 +191,16 @@ bool format_link(Buffer *out, const Names *paths) {
     if (is_sound && bundle.files.count > 0) {
         choose_roles(&bundle);
         is_sound = add_included_files(&bundle);
+    }
+    for (size_t i = 0, count = bundle.files.count; i < extras->files.count; i++) {
+        add_extra(&bundle, count, &extras->files.items[i]);
+    }
+    if (bundle.files.count > 0) {
         buffer_append_text(out, "#link=2");
-        format_name(out, "title", bundle.files.items[0].name);
+        format_name(out, "title", extras->title ? extras->title : bundle.files.items[0].name);
+    }
+    for (size_t i = 0; i < extras->settings.count; i += 2) {
+        format_name(out, extras->settings.items[i], extras->settings.items[i + 1]);
     }
     for (size_t i = 0; i < bundle.files.count; i++) {
         is_sound = is_sound && format_file(out, &bundle.files.items[i]);

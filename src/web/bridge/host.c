@@ -4,9 +4,6 @@
 
 enum { NANOSECONDS_PER_MILLISECOND = 1000000, MOST_LOOKS_AT_CLOCK = 16, LONG_TRANSFER = 1 << 14 };
 
-// In milliseconds since 1970.
-__attribute__((import_module("page"), import_name("now"))) double page_now(void);
-
 // The worker does the waiting, so that it can still hear the page.
 static void wait_for(Workbench *workbench, double milliseconds) {
     workbench->sleep += milliseconds;
@@ -49,8 +46,18 @@ static int64_t serve(void *context, const HostRequest *request) {
     }
 }
 
+// A test has a world of its own, but what it prints is shown.
+static int64_t serve_test(void *context, const HostRequest *request) {
+    Workbench *workbench = context;
+    if (request->service == HOST_WRITE && request->handle <= HANDLE_ERRORS) {
+        return serve(context, request);
+    }
+    Host world = trial_host(workbench->project->assignment.trial);
+    return world.serve(world.context, request);
+}
+
 Host page_host(Workbench *workbench) {
-    return (Host){serve, workbench};
+    return (Host){workbench->project->assignment.trial ? serve_test : serve, workbench};
 }
 
 // ---- The console ----

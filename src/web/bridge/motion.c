@@ -48,7 +48,7 @@ EXPORT("advance") double page_advance(Workbench *workbench, double budget) {
     Progress *progress = &workbench->progress;
     workbench->sleep = 0;
     progress->stop = *debugger_advance(workbench->debugger, budget);
-    if (progress->stop.reason == REASON_ENDED &&
+    if (progress->stop.reason == REASON_ENDED && !workbench->project->assignment.trial &&
         debugger_lower_stack(workbench->debugger, &workbench->session,
                              &workbench->project->settings)) {
         progress->stop.reason = REASON_NONE;

@@ -22,6 +22,10 @@ Project *project_new(void) {
 
 void project_free(Project *project) {
     if (project) {
+        if (project->assignment.trial) {
+            project->settings.load.arguments = (Names){0}; // They are the suite's.
+        }
+        assignment_free(&project->assignment);
         object_free(project->image);
         sources_free(&project->sources);
         diagnostics_free(&project->diagnostics);
@@ -34,6 +38,9 @@ void project_free(Project *project) {
 }
 
 void project_add_file(Project *project, const char *name, Slice contents, bool is_input) {
+    if (assignment_take_file(&project->assignment, name, contents) && !is_input) {
+        return;
+    }
     disk_put(&project->disk, name, contents);
     if (is_input) {
         array_push(&project->inputs, arena_copy_text(&project->arena, name));
@@ -55,6 +62,10 @@ bool project_set(Project *project, const char *name, const char *value, Buffer *
     char *kept = arena_copy_text(&project->arena, value);
     if (strcmp(name, "arguments") == 0) {
         set_arguments(project, kept);
+    } else if (strcmp(name, "debugged-test") == 0) {
+        text_to_count(value, &project->assignment.test);
+    } else if (strcmp(name, "debugged-step") == 0) {
+        text_to_count(value, &project->assignment.step);
     } else if (strcmp(name, "check") == 0) {
         project->checked_until = 0;
     }
@@ -68,7 +79,53 @@ bool project_set(Project *project, const char *name, const char *value, Buffer *
 
 // ---- Building ----
 
+// The editor marks the assembler's errors at their lines, so those are found as for any program.
+static void explain_missing_trial(Project *project) {
+    Diagnostics *diagnostics = &project->diagnostics;
+    Diagnostics errors = {0};
+    object_free(
+        session_build(&project->settings, &project->inputs, NULL, &project->sources, &errors));
+    const char *news = buffer_text(&project->assignment.news);
+    for (size_t i = 0; i < errors.list.count; i++) {
+        if (errors.list.items[i].severity == SEVERITY_ERROR &&
+            strstr(news, errors.list.items[i].message)) {
+            diagnostics_append(diagnostics, &errors);
+            break;
+        }
+    }
+    if (diagnostics->error_count == 0) {
+        report_error(diagnostics, (Position){0}, "the test cannot begin");
+        for (; *news; news += strcspn(news, "\n") + (strchr(news, '\n') != NULL)) {
+            report_note(diagnostics, "%.*s", (int)strcspn(news, "\n"), news);
+        }
+    }
+    diagnostics_free(&errors);
+}
+
+static bool build_test(Project *project) {
+    Assignment *assignment = &project->assignment;
+    if (!assignment_open(assignment, &project->disk, &project->inputs, &project->sources,
+                         &project->diagnostics) ||
+        assignment->test > assignment->suite->tests.count) {
+        return false;
+    }
+    assignment->trial =
+        trial_new(&assignment->suite->tests.items[assignment->test - 1], &assignment->submission,
+                  assignment->step, &project->image, &assignment->news);
+    if (!assignment->trial) {
+        explain_missing_trial(project);
+        return false;
+    }
+    array_free(&project->settings.load.arguments);
+    project->settings = trial_settings(assignment->trial);
+    project->checked_until = 0;
+    return true;
+}
+
 bool project_build(Project *project) {
+    if (project->assignment.test) {
+        return build_test(project);
+    }
     project->sources = disk_sources(&project->disk);
     project->image = session_build(&project->settings, &project->inputs, NULL, &project->sources,
                                    &project->diagnostics);

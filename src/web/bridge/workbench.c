@@ -66,6 +66,7 @@ EXPORT("settings") const char *page_settings(Workbench *workbench) {
 EXPORT("build") const char *page_build(Workbench *workbench) {
     Buffer *json = begin_answer(workbench, '{');
     json_flag(json, "isBuilt", project_build(workbench->draft));
+    json_text(json, "news", buffer_text(&workbench->draft->assignment.news));
     json_open(json, "problems", '[');
     json_problems(json, &workbench->draft->diagnostics);
     json_close(json, ']');
@@ -85,10 +86,15 @@ EXPORT("load") void page_load(Workbench *workbench) {
     workbench->draft = NULL;
     workbench->seeds_given = workbench->changes_told = 0;
     workbench->has_reached_end = false;
-    console_rewind(&workbench->console, 0, 0);
     session_load(session, project->image, &project->settings, page_host(workbench));
+    Assignment *assignment = &project->assignment;
+    if (assignment->trial) {
+        trial_begin(assignment->trial, session, &assignment->news);
+    }
+    console_rewind(&workbench->console, 0, 0); // The history begins after a test's earlier steps.
     DebugTarget target = debug_target_of(session, &project->sources);
-    target.passes_findings = target.host_repeats_input = true;
+    target.passes_findings = true;
+    target.host_repeats_input = !assignment->trial;
     target.checked_until = project->checked_until;
     debugger_attach(workbench->debugger, target);
     progress_begin(workbench, REASON_BEGINNING);

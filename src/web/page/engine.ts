@@ -21,6 +21,13 @@ export class Engine {
         });
     }
 
+    /** Ends whatever it is doing. The calls in progress never answer. */
+    stop(): void {
+        this.worker?.terminate();
+        this.worker = undefined;
+        this.waiting.clear();
+    }
+
     private start(): Worker {
         const worker = new Worker(this.script);
         worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => {
@@ -30,8 +37,7 @@ export class Engine {
         worker.addEventListener("error", (event) => {
             worker.terminate();
             if (worker === this.worker) {
-                this.worker = undefined;
-                this.waiting.clear();
+                this.stop();
                 this.onFailure?.(event.message);
             }
         });

@@ -1,5 +1,6 @@
 // The top bar: choosing, opening, saving and sharing programs.
 
+import { isForTests } from "../marking";
 import {
     byId,
     download,
@@ -13,9 +14,11 @@ import {
 } from "./dom";
 import type { Editor } from "./editor";
 import { contentsOfText, isInput } from "./programs/files";
+import { asAttemptAt, openHandout, ownHandout } from "./programs/handout";
 import { wholeFragment } from "./programs/launcher";
 import { FIRST_PROGRAM, type Library } from "./programs/library";
 import { linkTo, LONGEST_FRAGMENT, openLink } from "./programs/link";
+import { openSuiteAmong } from "./programs/suite_upload";
 import { readProgram } from "./programs/upload";
 
 export class Menus {
@@ -49,17 +52,22 @@ export class Menus {
         }
     }
 
-    /** Returns false if the page's address carries no whole program. */
+    /** Returns false if neither the page's address nor the page carries a whole program. */
     async openLink(): Promise<boolean> {
-        const { contents, remark } = openLink(await wholeFragment(location.hash)) ?? {};
-        if (contents) {
+        const fragment = (await wholeFragment(location.hash)) || ownHandout();
+        const { contents, remark } = openLink(fragment) ?? {};
+        const isHandout = contents?.settings.assignment !== undefined;
+        const news = isHandout ? await openHandout(this.library, contents) : remark;
+        if (contents && !isHandout) {
             this.library.add(contents);
+        }
+        if (contents) {
             // Without this, a reload would open the link again, in place of the user's changes.
             history.replaceState(null, "", location.href.replace(/#.*/s, ""));
         }
-        if (remark) {
-            notify(remark);
-        } else if (contents && this.library.listed().length > 1) {
+        if (news) {
+            notify(news);
+        } else if (contents && !isHandout && this.library.listed().length > 1) {
             notify(
                 "The link opened as a program of its own. Your work is in the menu at the top left.",
             );
@@ -87,8 +95,12 @@ export class Menus {
 
     private listenToFiles(): void {
         const open = async (chosen: File[]) => {
+            if (await openSuiteAmong(this.library, chosen)) {
+                return;
+            }
             const files = await readProgram(chosen);
-            this.library.add({ title: files.find(isInput)?.name ?? "", files, settings: {} }, true);
+            const alone = { title: files.find(isInput)?.name ?? "", files, settings: {} };
+            this.library.add(asAttemptAt(this.library.program, files) ?? alone, true);
         };
         onClick("open", () => {
             part("source-picker").click();
@@ -106,8 +118,16 @@ export class Menus {
     private listenToSharing(): void {
         const address = byId("link", HTMLTextAreaElement);
         onClick("share", () => {
+            // A suite may have secrets, and a link must not be taken for the reader's own work.
             const { summary, files } = this.library.program;
-            const { fragment, missing } = linkTo({ ...summary, files });
+            const settings = Object.entries(summary.settings).filter(
+                ([name]) => name !== "assignment",
+            );
+            const { fragment, missing } = linkTo({
+                ...summary,
+                settings: Object.fromEntries(settings),
+                files: files.filter((file) => !isForTests(file)),
+            });
             const fits = fragment.length <= LONGEST_FRAGMENT;
             const leftOut = missing.length
                 ? `A link has no room for ${missing.join(", ")}. Send that separately.`

@@ -1,5 +1,6 @@
 // What is built from the open program: which files, in which order, and with which settings.
 
+import { isForTests } from "../marking";
 import type { Problem, Project, Settings, State } from "../protocol";
 import type { ProgramFile } from "./programs/database";
 import { FileText } from "./programs/encodings";
@@ -46,7 +47,12 @@ export function projectsFor(
             isInput: isInput(file) && !leftOut.includes(file),
         })),
     });
-    return others.length > 0 ? [without(others), without([])] : [without([])];
+    const teachers = files.filter((file) => isForTests(file) && isInput(file));
+    if (settings["debugged-test"]) {
+        return [without(teachers)]; // The test chooses among the rest, and links its own.
+    }
+    const choices = others.length > 0 ? [others, []] : [[]];
+    return [...choices, ...(teachers.length > 0 ? [[...others, ...teachers]] : [])].map(without);
 }
 
 /** Says which files were left out, where the user might not expect it. `start` is the first state. */

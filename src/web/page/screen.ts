@@ -17,6 +17,7 @@ import { Inspector } from "./views/inspector";
 import { PipelineView } from "./views/pipeline";
 import { RegistersView } from "./views/registers";
 import { StackView } from "./views/stack";
+import { TestsView } from "./views/tests";
 import { TextView } from "./views/text";
 import { showModelFields } from "./views/timing_status";
 import type { View } from "./views/view";
@@ -31,6 +32,7 @@ export class Views implements Screen {
     private readonly registers: RegistersView;
     private readonly tabbed;
     private readonly tabs: Tabs;
+    private readonly tests: TestsView;
     private followed = "";
 
     constructor(
@@ -57,6 +59,9 @@ export class Views implements Screen {
             display: new DisplayView(session),
             files: new FilesView(session),
         };
+        this.tests = new TestsView(session, editor, (view) => {
+            this.turnTo(view);
+        });
         this.tabs = new Tabs(part("view-tabs"), () => {
             session.viewShown(["pipeline", "datapath", "caches"].some((id) => !part(id).hidden));
         });
@@ -68,10 +73,14 @@ export class Views implements Screen {
         this.tabbed.display.showSetting();
         showModelFields(settings);
         this.tabbed.files.list();
+        this.tests.programChanged(isAnother);
         if (!isAnother) {
             return;
         }
         this.inspector.close();
+        if (settings.assignment) {
+            return;
+        }
         if (settings.bitmap) {
             this.turnTo("display");
         } else if (settings.timed) {
@@ -136,7 +145,7 @@ export class Views implements Screen {
         this.followed = moment;
     }
 
-    private turnTo(id: keyof typeof this.tabbed): void {
+    private turnTo(id: keyof typeof this.tabbed | "tests"): void {
         const tab = this.tabs.tabs().find((each) => each.getAttribute("aria-controls") === id);
         if (tab) {
             this.tabs.choose(tab);

@@ -57,6 +57,8 @@ export class Session {
     /** The latest that was shown. */
     state: State | undefined;
     isSlow = false;
+    /** The settings that open one of the program's tests in place of the program itself. */
+    test: Settings | undefined;
 
     /** Timing slows a program, so it is done only for a view that shows it. */
     private wantsTiming = false;
@@ -279,13 +281,13 @@ export class Session {
         this.loaded = { program, data: this.describeData() };
         const projects = projectsFor(
             files,
-            this.settings(false),
+            { ...this.settings(false), ...this.test },
             chosenMain(files, this.shownFiles),
         );
         const build = await this.engine.call("load", projects, keepsInput);
         const state = await this.engine.call("state");
         this.build = build;
-        this.remarks = remarksOn(files, state);
+        this.remarks = this.test ? [] : remarksOn(files, state);
         this.isStale = edits !== this.edits || program !== this.program;
         return state;
     }

@@ -2,7 +2,7 @@
 
 import type { Api } from "../protocol";
 import type { Bridge } from "./bridge";
-import { lookUpInDraft } from "./draft";
+import { lookUpInDraft, openSuiteOfDraft } from "./draft";
 import { Run } from "./run";
 import { sceneFor } from "./scene";
 
@@ -12,6 +12,8 @@ export function apiOver(bridge: Bridge): Api {
         words: () => bridge.ask("words"),
         lookUp: (project, place) => lookUpInDraft(bridge, project, place),
         settings: () => bridge.ask("settings"),
+        openSuite: (project) => openSuiteOfDraft(bridge, project),
+        mark: (test) => bridge.ask("mark", test),
         load: run.load.bind(run),
         state: run.state.bind(run),
         look(wanted) {

@@ -1,5 +1,6 @@
 // Gives the bridge a draft: the files and settings that it builds, times or looks a word up in next.
 
+import type { TestList } from "../marking";
 import type {
     Build,
     Meaning,
@@ -35,6 +36,12 @@ export function lookUpInDraft(bridge: Bridge, { files, settings }: Project, plac
     return bridge.ask("lookUp", place.file, place.line, place.from);
 }
 
+export function openSuiteOfDraft(bridge: Bridge, { files }: Project): Refusable<TestList> {
+    beginDraft(bridge, {});
+    addFiles(bridge, files);
+    return bridge.ask("openSuite");
+}
+
 export function draftTiming(bridge: Bridge, settings: Settings): TimingAnswer {
     const [problem] = beginDraft(bridge, settings);
     return problem ? { problem } : bridge.ask("checkTiming");
@@ -54,5 +61,5 @@ export function buildDraft(bridge: Bridge, { files, settings }: Project): Build 
     // Linking goes on after a line is refused, and may then miss its instruction.
     const hasBadLine = build.problems.some((each) => each.severity === "error" && each.place?.line);
     const shown = build.problems.filter((each) => !hasBadLine || each.place?.line);
-    return { isBuilt: build.isBuilt, problems: shown, landmarks: [] };
+    return { ...build, problems: shown, landmarks: [] };
 }

@@ -34,6 +34,10 @@ main:\tla   $a0, hello
     ],
 });
 
+/** The program that this tab, or else any tab, had open last. */
+export const lastOpenId = () =>
+    withStorage(() => sessionStorage.getItem(OPEN) ?? localStorage.getItem(OPEN));
+
 const isOld = (time?: number) => time !== undefined && Date.now() - time > DAYS_KEPT * 86_400_000;
 const isLive = (summary: Summary) => summary.isListed && !summary.deletedAt;
 

@@ -1,5 +1,6 @@
 // The program's files that are not in the editor: its data, what it has written, and its objects.
 
+import { isForTests } from "../../marking";
 import type { Scene, Wanted } from "../../protocol";
 import { deleteFile } from "../deleted";
 import { byId, download, notify, onClick, onFilesChosen, onFilesDropped, part, say } from "../dom";
@@ -45,7 +46,7 @@ export class FilesView implements View {
     /** They belong to the program and not to a run, so they are listed even if it has errors. */
     list(): void {
         const files = this.session.program.files.filter(
-            (file) => !isInEditor(file) || file.isOutput,
+            (file) => (!isInEditor(file) || file.isOutput) && !isForTests(file),
         );
         this.table.show(files.map((file) => this.rowFor(file)));
     }
