@@ -1,0 +1,71 @@
+# Linked lists. main is finished: write the four procedures below it.
+# A node is two words: a value, and the address of the next node or 0.
+
+        .text
+# Reads numbers up to a 0, and prints them in the same order, and then their total.
+main:   addi  $sp, $sp, -8
+        sw    $ra, 0($sp)
+        sw    $s0, 4($sp)
+        li    $s0, 0
+read:   li    $v0, 5
+        syscall
+        beqz  $v0, all_read
+        move  $a0, $s0
+        move  $a1, $v0
+        jal   push
+        move  $s0, $v0
+        b     read
+all_read:
+        move  $a0, $s0
+        jal   reverse
+        move  $s0, $v0
+        move  $t0, $v0
+print:  beqz  $t0, printed
+        lw    $a0, 0($t0)
+        li    $v0, 1
+        syscall
+        li    $a0, ' '
+        li    $v0, 11
+        syscall
+        lw    $t0, 4($t0)
+        b     print
+printed:
+        la    $a0, label
+        li    $v0, 4
+        syscall
+        move  $a0, $s0
+        jal   total
+        move  $a0, $v0
+        li    $v0, 1
+        syscall
+        li    $a0, '\n'
+        li    $v0, 11
+        syscall
+        lw    $ra, 0($sp)
+        lw    $s0, 4($sp)
+        addi  $sp, $sp, 8
+        jr    $ra
+
+        .data
+label:  .asciiz "total "
+
+        .text
+# push(list, value) returns a new node, which has the value and points to the list.
+push:
+        # Your code goes here.
+        jr    $ra
+
+# pop(list) returns the rest of the list in $v0, and the first value in $v1.
+pop:
+        # Your code goes here.
+        jr    $ra
+
+# total(list) returns the sum of the values. It calls itself.
+total:
+        # Your code goes here.
+        jr    $ra
+
+# reverse(list) turns the pointers round, and returns the node that was last.
+reverse:
+        # Your code goes here.
+        jr    $ra
