@@ -48,17 +48,19 @@ static void release_key(Process *process) {
     set_answer(process, 0);
 }
 
-// Takes input up to the next key. One that is down is not cut short, and only a bracket ends a
-// hold. A program that also has the keyboard gets all there that is not in brackets.
+// Takes input up to the next key. That key ends a hold, but must wait for a tap to end.
+// A program that also has the keyboard gets all there that is not in brackets.
 static void take_input(Process *process, bool may_press) {
     Devices *devices = &process->state.devices;
     Lab *lab = &devices->lab;
     uint8_t character = 0;
     while (console_look(process, &character)) {
         int key = key_named(character);
-        if ((devices->keyboard_is_used && !keypad_owns(process, character)) ||
-            (key >= 0 && !may_press)) {
-            lab->is_held &= !lab->holds_next;
+        if (devices->keyboard_is_used && !keypad_owns(process, character)) {
+            return;
+        }
+        if (key >= 0 && !may_press) {
+            lab->is_held = false;
             return;
         }
         console_take(process, 1);

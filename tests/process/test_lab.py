@@ -27,7 +27,7 @@ def printed(work: Workspace, source: str, keys: str, *options: str) -> bytes:
     ids=["does not wait", "scans until it is up", "loads until it is up"])
 def test_each_tap_is_found_once(work: Workspace, release: str) -> None:
     source = f"main: jal scan\nbeqz $v0, main\n{PRINT}\n{release}\nj main"
-    assert printed(work, source, "0123456789abcdef\nFF, 0[0]") == CODES + b"\x88\x88\x11\x11"
+    assert printed(work, source, "0123456789abcdef\nF[F, 0[0]") == CODES + b"\x88\x88\x11\x11"
 
 
 def test_a_held_key_is_found_by_every_scan(work: Workspace) -> None:
