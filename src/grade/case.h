@@ -111,6 +111,12 @@ typedef struct {
     uint32_t count; // Of units, from that one to the right.
 } Pixel;
 
+// What a seven-segment digit must show.
+typedef struct {
+    char name;        // A character, or 0 if it is given as segments.
+    uint8_t segments; // Those that are lit beside the character's own.
+} Digit;
+
 typedef struct {
     const char *name;
     TestPlace place;
@@ -151,6 +157,8 @@ typedef struct {
     bool pattern_is_unwanted;
     NamedTexts output_files;
     List(Pixel) pixels;
+    bool has_digits;
+    Digit digits[2]; // The left one first.
     List(Compared) compared;
     List(Saving) savings;
     const char *hint;

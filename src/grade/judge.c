@@ -319,6 +319,7 @@ void judge_step(const Trial *trial, Buffer *problems) {
         judge_texts(trial, problems);
         judge_places(trial, problems);
         judge_display(trial, problems);
+        judge_digits(trial, problems);
         if (is_last_step(trial)) {
             judge_budgets(trial, problems);
         }

@@ -29,6 +29,7 @@ static const SuiteKey KEYS[] = {
     {"output_files", STEP, .help = "{name: text} for each file that must be there at the end"},
     {"pixels", STEP, .help = "[column, row, colour] for units of the bitmap display"},
     {"picture", STEP, .help = "What the display must show, with a character for each unit"},
+    {"digits", STEP, .help = "What the two seven-segment digits must show, as in 42"},
     {"compare", STEP, .help = "The results that must be the reference's, as in [$v0, stdout]"},
     {"hint", STEP, .help = "Advice to show if it fails"},
     {"save", MAP_STEP, .help = "Names for later steps to use, as in {first: $v0}"},

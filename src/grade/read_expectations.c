@@ -32,7 +32,8 @@ static ExpectedDiagnostic read_diagnostic(Reader *reader, const Node *node, cons
                                           const char *kinds) {
     ExpectedDiagnostic wanted = {0};
     const Node *kind = node;
-    if (node->kind == NODE_MAP && read_yaml_keys(reader, node, what, keys_of(reader, MAP_DIAGNOSTIC))) {
+    if (node->kind == NODE_MAP &&
+        read_yaml_keys(reader, node, what, keys_of(reader, MAP_DIAGNOSTIC))) {
         kind = node_find(node, "kind");
         read_yaml_count(reader, node_find(node, "line"), UINT32_MAX, &wanted.line);
         wanted.words = read_yaml_name(reader, node_find(node, "message"));
@@ -152,6 +153,7 @@ void read_step_expectations(Reader *reader, const Plan *plan, TestStep *step) {
     step->output_files = read_named_texts(reader, node_find(step->node, "output_files"));
     read_pattern(reader, step);
     read_display(reader, plan, step);
+    read_digits(reader, step);
 }
 
 void read_expectations(Reader *reader, Plan *plan) {

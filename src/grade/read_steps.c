@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define EXPECTING_KEYS                                                                             \
-    "stdout stdout_matches stderr expect output_files pixels picture compare status"
+    "stdout stdout_matches stderr expect output_files pixels picture digits compare status"
 
 // ---- Times ----
 

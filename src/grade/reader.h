@@ -117,6 +117,7 @@ void teacher_code_free(TeacherCode *code);
 void read_rules(Reader *reader, Plan *plan); // read_rules.c
 void read_budget(Reader *reader, Plan *plan);
 void read_expectations(Reader *reader, Plan *plan); // read_expectations.c
+void read_digits(Reader *reader, TestStep *step);
 void read_step_expectations(Reader *reader, const Plan *plan, TestStep *step);
 void read_compared(Reader *reader, TestStep *step); // read_compared.c
 void find_calls(Plan *plan, const Node *test);      // read_cases.c

@@ -284,6 +284,16 @@ static const Node *take_file(const Taker *taker) {
                        file ? buffer_slice(&file->contents) : slice_of(""));
 }
 
+// The digits are part of the picture, if the reference uses them.
+static const Node *with_digits(const Taker *taker, const Node *results) {
+    const Lab *lab = &taker->trial->process->state.devices.lab;
+    Node *digits = node_list(taker->arena, taker->key, COUNT_OF(lab->digits));
+    for (size_t i = 0; i < COUNT_OF(lab->digits); i++) {
+        digits->items[digits->count++] = node_plain(taker->arena, taker->key, "%d", lab->digits[i]);
+    }
+    return lab->has_digits ? node_with(taker->arena, results, "digits", digits) : results;
+}
+
 // Adds one entry to a map of the step's, such as `expect`.
 static const Node *with_entry(const Taker *taker, const Node *results, const char *key,
                               const Node *value) {
@@ -314,7 +324,7 @@ static const Node *take_result(const Taker *taker, const Compared *compared, con
         return node_with(arena, results, "status",
                          node_plain(arena, taker->key, "%d", trial->process->state.exit_status));
     case TAKE_PICTURE:
-        return node_with(arena, results, "pixels", take_picture(taker));
+        return with_digits(taker, node_with(arena, results, "pixels", take_picture(taker)));
     case TAKE_FILE:
         return with_entry(taker, results, "output_files", take_file(taker));
     default:

@@ -182,7 +182,8 @@ void judge_places(const Trial *trial, Buffer *problems);
 
 // ---- Judging (describe.c, judge.c) ----
 
-void describe_case(Buffer *out, const Trial *trial); // Up to its present step.
+void describe_case(Buffer *out, const Trial *trial);     // Up to its present step.
+void judge_digits(const Trial *trial, Buffer *problems); // In digits.c.
 void judge_step(const Trial *trial, Buffer *problems);
 uint32_t colour_at(const Trial *trial, uint32_t column, uint32_t row);
 uint64_t cost_of(const Mix *mix, const uint32_t *weights);
