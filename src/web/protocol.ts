@@ -289,6 +289,22 @@ export interface Picture {
     pixels: Uint8ClampedArray<ArrayBuffer>;
 }
 
+/** As in General MIDI. Its time is in milliseconds since 1970. */
+export type PlayedNote = Record<
+    "time" | "pitch" | "milliseconds" | "instrument" | "volume",
+    number
+>;
+
+export interface Devices {
+    /** The program has used the Digital Lab Sim, which has these segments lit and this key down. */
+    hasLab: boolean;
+    digits: number[];
+    key?: number;
+    /** How many there have ever been, and the latest of those that have not been heard. */
+    notesPlayed: number;
+    notes: PlayedNote[];
+}
+
 /** What the views that are showing need. */
 export interface Wanted {
     /** What the console has already. */
@@ -304,6 +320,7 @@ export interface Wanted {
     /** For each cache and TLB, a set to show, or else those around its latest access. */
     caches?: (number | undefined)[];
     bitmap?: string;
+    notesHeard?: number;
     /** Registers and words of memory, as the debugger writes them. */
     places?: string[];
 }
@@ -321,6 +338,7 @@ export interface Scene {
     datapath?: Datapath | null;
     caches?: (Cache | null)[];
     picture?: Refusable<Picture>;
+    devices?: Devices;
     places?: Partial<Register>[];
 }
 

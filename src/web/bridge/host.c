@@ -34,6 +34,9 @@ static int64_t serve(void *context, const HostRequest *request) {
         return tell_time(workbench);
     case HOST_SEED:
         return (workbench->first_seed + ++workbench->seeds_given) * 0x9e3779b97f4a7c15U >> 16;
+    case HOST_NOTE:
+        keep_note(workbench, request->from, page_now());
+        return 0;
     case HOST_SLEEP:
         wait_for(workbench, (double)request->number / NANOSECONDS_PER_MILLISECOND);
         return 0;

@@ -21,6 +21,13 @@ typedef struct {
 } Progress;
 
 typedef struct {
+    MidiNote note;
+    double time; // In milliseconds since 1970.
+} PlayedNote;
+
+enum { MOST_NOTES = 32 }; // Between two frames of the page.
+
+typedef struct {
     Project *draft;   // The next to be built.
     Project *project; // The one that is loaded, or NULL.
     Session session;
@@ -32,8 +39,10 @@ typedef struct {
     uint64_t changes_told; // How many of the disk's changes the page has heard of.
     uint64_t first_seed, seeds_given;
     double clock_looked_at;
-    unsigned looks_at_clock; // In the millisecond since then.
-    double sleep;            // How many milliseconds the program has just asked to wait.
+    unsigned looks_at_clock;      // In the millisecond since then.
+    double sleep;                 // How many milliseconds the program has just asked to wait.
+    PlayedNote notes[MOST_NOTES]; // The latest, in a ring.
+    uint64_t notes_played;
     Buffer answer;
 } Workbench;
 
@@ -56,6 +65,7 @@ static inline const char *answer_problem(Workbench *workbench, const char *probl
 }
 
 Host page_host(Workbench *workbench);
+void keep_note(Workbench *workbench, const MidiNote *note, double time);
 void progress_begin(Workbench *workbench, StopReason reason);      // For a new run or a new motion.
 void progress_begin_round_trip(Workbench *workbench);              // For a motion that comes back.
 void describe_instruction(Workbench *workbench, uint32_t address); // Adds to the open object.

@@ -14,8 +14,10 @@ import { DatapathView } from "./views/datapath";
 import { DisplayView } from "./views/display";
 import { FilesView } from "./views/files";
 import { Inspector } from "./views/inspector";
+import { Lab } from "./views/lab";
 import { PipelineView } from "./views/pipeline";
 import { RegistersView } from "./views/registers";
+import { Sound } from "./views/sound";
 import { StackView } from "./views/stack";
 import { TestsView } from "./views/tests";
 import { TextView } from "./views/text";
@@ -30,6 +32,8 @@ export class Views implements Screen {
     private readonly problems: Problems;
     private readonly inspector: Inspector;
     private readonly registers: RegistersView;
+    private readonly lab: Lab;
+    private readonly sound = new Sound();
     private readonly tabbed;
     private readonly tabs: Tabs;
     private readonly tests: TestsView;
@@ -42,6 +46,7 @@ export class Views implements Screen {
         this.controls = new Controls(session);
         this.keyboard = new Keyboard(session);
         this.console = new Console(session);
+        this.lab = new Lab(session);
         this.problems = new Problems(session, editor);
         const inspector = (this.inspector = new Inspector(session, editor));
         this.registers = new RegistersView(session, inspector);
@@ -90,7 +95,8 @@ export class Views implements Screen {
 
     wanted(isFull: boolean): Wanted {
         const views = [this.console, ...this.showing(isFull)];
-        return views.reduce((all, view) => ({ ...all, ...view.wanted() }), {});
+        const { notesHeard } = this.sound;
+        return views.reduce<Wanted>((all, view) => ({ ...all, ...view.wanted() }), { notesHeard });
     }
 
     show(scene: Scene | undefined, isFull: boolean): void {
@@ -105,6 +111,10 @@ export class Views implements Screen {
             return;
         }
         this.console.show(scene);
+        if (scene?.devices) {
+            this.lab.show(scene.devices, scene.state);
+            this.sound.show(scene.devices, scene.state);
+        }
         if (isFull) {
             this.problems.show(scene?.state);
             this.showNextLine(isStale ? undefined : scene?.state);

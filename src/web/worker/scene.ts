@@ -72,6 +72,7 @@ export function sceneFor(bridge: Bridge, state: State, wanted: Wanted): Scene {
         datapath: timed.datapath && bridge.ask("datapath", cycleOf(timed.datapath)),
         caches: timed.caches?.map((set, cache) => bridge.ask("cache", cache, set ?? -1)),
         picture: wanted.bitmap === undefined ? undefined : picture(bridge, wanted.bitmap),
+        devices: bridge.ask("devices", wanted.notesHeard ?? 0),
         places: wanted.places?.map((place) => bridge.ask("word", place)),
     };
 }
