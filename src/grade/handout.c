@@ -4,6 +4,7 @@
 #include "hilo/handout.h"
 
 #include "grade/secrets.h"
+#include "hilo/asm.h"
 
 #include <stdlib.h>
 
@@ -162,6 +163,36 @@ static void add_starter(Maker *maker, bool is_private) {
     }
 }
 
+static const char *read_for_starter(void *context, const char *path, bool is_include,
+                                    Buffer *contents) {
+    (void)is_include;
+    const Maker *maker = context;
+    for (size_t i = 0; i < maker->handout->files.count; i++) {
+        const HandoutFile *file = &maker->handout->files.items[i];
+        if (strcmp(base_name(file->name), base_name(path)) == 0) {
+            buffer_append(contents, file->contents.start, file->contents.length);
+            return NULL;
+        }
+    }
+    report_warning(maker->diagnostics, (Position){0},
+                   "the starter includes %s, which is not handed out; name it in 'includes'", path);
+    return "it is not handed out";
+}
+
+// A starter need not assemble, but students cannot supply a file that they were never given.
+static void warn_of_missing_includes(Maker *maker) {
+    Sources sources = {.read = read_for_starter, .context = maker};
+    Diagnostics ignored = {0};
+    for (size_t i = 0; i < maker->suite->starter.count; i++) {
+        const HandoutFile *handed = &maker->handout->files.items[i];
+        Source *file =
+            sources_add(&sources, handed->name, handed->contents.start, handed->contents.length);
+        object_free(assemble(file, &sources, &maker->first->plan->build->options, &ignored));
+    }
+    diagnostics_free(&ignored);
+    sources_free(&sources);
+}
+
 // A board's file goes among the program's own, where a run looks for it.
 static const char *value_for_page(Maker *maker, const Setting *row, const char *value) {
     bool is_on = false;
@@ -259,6 +290,7 @@ bool handout_make(Handout *handout, const Suite *suite, Sources *sources, bool i
         return false;
     }
     add_starter(&maker, is_private);
+    warn_of_missing_includes(&maker);
     add_settings(&maker);
     return add_tests(&maker) && (is_private || keeps_answers_secret(&maker));
 }

@@ -51,6 +51,7 @@ static const SuiteKey KEYS[] = {
     {"archive", SHARED, .help = "Sources that are linked only if they are needed"},
     {"shared", SHARED, .help = "Sources that are each made into a shared library"},
     {"handler", SHARED, .help = "An exception handler"},
+    {"public", SHARED, .help = "Students may read the teacher's code, so a page may hold it"},
     {"library", SHARED, .help = "The built-in routines that the submission may call"},
     {"forbid", SHARED, .help = "Instructions, registers or recursion that it must not use"},
     {"require", SHARED, .help = "Instructions, or recursion, that the submission must use"},

@@ -82,12 +82,19 @@ export class Session {
     ) {
         engine.onFailure = (reason) => {
             notify(`The simulator had to start again, perhaps for lack of memory (${reason}).`);
-            this.queue = Promise.resolve();
-            this.isRedrawing = this.isSaving = false;
-            this.isStale = true;
-            this.breakpoints = "";
-            this.refresh();
+            this.renewEngine();
         };
+    }
+
+    /** Gives up the run, and all that was waiting for the engine. */
+    renewEngine(): void {
+        this.engine.stop();
+        this.queue = Promise.resolve();
+        this.isRedrawing = this.isSaving = false;
+        this.isStale = true;
+        this.breakpoints = "";
+        this.sendBreakpoints();
+        this.refresh();
     }
 
     get program(): Program {

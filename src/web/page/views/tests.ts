@@ -221,7 +221,7 @@ export class TestsView {
                 }),
             );
         }
-        return element("span", {}, ...start, `${text.slice(start[0]?.textContent?.length)}\n`);
+        return element("span", {}, ...start, `${text.slice(start[0]?.textContent.length)}\n`);
     }
 
     // ---- Debugging ----
@@ -231,6 +231,8 @@ export class TestsView {
         const test = { "debugged-test": String(index + 1), "debugged-step": step };
         this.session.test = test;
         this.session.restart();
+        const title = `Debugging the test “${this.tests[index]?.name ?? ""}”`;
+        this.showBanner(`${title}…`);
         const state = await this.session.ask("state");
         if (this.session.test !== test) {
             return;
@@ -238,28 +240,28 @@ export class TestsView {
         const { news = "" } = this.session.build;
         const [, chosen] = /^this is (step \d+)/m.exec(news) ?? [];
         const [, time, instruction] = /sees at (\S+): goto (\d+)$/m.exec(news) ?? [];
-        const name = this.tests[index]?.name ?? "";
-        this.banner.replaceChildren(
-            element(
-                "span",
-                { class: "spring" },
-                `Debugging the test “${name}”${chosen ? `, ${chosen}` : ""}`,
-            ),
-            ...(time
-                ? [
-                      button(`Go to ${time}`, () =>
-                          this.session.ask("move", "goto", Number(instruction)),
-                      ),
-                  ]
-                : []),
-            button("Leave the test", () => {
-                this.leaveTest();
-            }),
+        const goThere = () => {
+            this.session.stepForward("stepInstruction"); // The run must have begun.
+            this.session.goTo(Number(instruction));
+        };
+        this.showBanner(
+            chosen ? `${title}, ${chosen}` : title,
+            time ? [button(`Go to ${time}`, goThere)] : [],
         );
-        this.banner.hidden = false;
         if (state?.place) {
             this.editor.moveCursorTo(state.place);
         }
+    }
+
+    private showBanner(text: string, buttons: HTMLElement[] = []): void {
+        const leave = button("Leave the test", () => {
+            if (this.session.isStale) {
+                this.session.renewEngine(); // It may be in an endless loop, seeking the step that fails.
+            }
+            this.leaveTest();
+        });
+        this.banner.replaceChildren(element("span", { class: "spring" }, text), ...buttons, leave);
+        this.banner.hidden = false;
     }
 
     private leaveTest(): void {
