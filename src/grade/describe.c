@@ -1,25 +1,43 @@
 // Says what a test did, at the top of the feedback on its failure.
 
+#include "grade/secrets.h"
 #include "grade/text.h"
 #include "grade/trial.h"
 
 enum { MOST_DATA_LINES = 6, MOST_STEPS_SHOWN = 8, MOST_KEYS_SHOWN = 12 };
 
-static void describe_data(Buffer *out, const char *text) {
-    enum { WIDEST = 100 };
-    size_t shown = 0;
+// The fixture also has the code of stubs.
+static void append_data_lines(Buffer *out, const char *text) {
     bool is_data = false;
-    for (size_t length; *text && shown <= MOST_DATA_LINES; text += length + 1) {
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
         length = strcspn(text, "\n");
-        Slice line = {text, length < WIDEST ? length : WIDEST};
+        Slice line = {text, length};
         if (slice_is(line, ".data") || slice_is(line, ".text")) {
             is_data = slice_is(line, ".data");
         } else if (is_data && length) {
-            buffer_append_text(out, "  ");
-            buffer_append_printable(out, shown++ < MOST_DATA_LINES ? line : slice_of("..."));
-            buffer_append_text(out, length > WIDEST ? "...\n" : "\n");
+            buffer_append(out, text, length);
+            buffer_append_byte(out, '\n');
         }
     }
+}
+
+static void describe_data(Buffer *out, const Plan *plan) {
+    enum { WIDEST = 100 };
+    Buffer all = {0};
+    Buffer allowed = {0};
+    append_data_lines(&all, plan->fixture_text ? plan->fixture_text : "");
+    append_data_without_secrets(&allowed, plan, buffer_text(&all));
+    const char *text = buffer_text(&allowed);
+    for (size_t shown = 0; *text && shown <= MOST_DATA_LINES; shown++) {
+        size_t length = strcspn(text, "\n");
+        Slice line = {text, least(length, WIDEST)};
+        buffer_append_text(out, "  ");
+        buffer_append_printable(out, shown < MOST_DATA_LINES ? line : slice_of("..."));
+        buffer_append_text(out, length > WIDEST ? "...\n" : "\n");
+        text += length + strspn(text + length, "\n");
+    }
+    buffer_free(&all);
+    buffer_free(&allowed);
 }
 
 // Each of these goes on with a list, and leaves `joint` as what goes before its next item.
@@ -117,5 +135,5 @@ void describe_case(Buffer *out, const Trial *trial) {
     if (has_steps) {
         describe_steps(out, trial);
     }
-    describe_data(out, trial->plan->fixture_text ? trial->plan->fixture_text : "");
+    describe_data(out, trial->plan);
 }

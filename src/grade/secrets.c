@@ -191,6 +191,13 @@ typedef struct {
 
 typedef Array(Piece) Pieces;
 
+static void free_pieces(Pieces *pieces) {
+    for (size_t i = 0; i < pieces->count; i++) {
+        buffer_free(&pieces->items[i].code);
+    }
+    array_free(pieces);
+}
+
 // The name that a statement defines, as in `a:`, `a = 1` and `.eqv a 1`; or else nothing.
 static Slice defined_name(const char *statement) {
     Slice first = {statement, name_length(statement)};
@@ -287,6 +294,44 @@ static const Node *sift_data(Sifter *sifter, const Node *data, Pieces *pieces) {
     return kept;
 }
 
+static bool has_hidden_tests(const Suite *suite) {
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        if (suite->tests.items[i].is_hidden) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void append_data_without_secrets(Buffer *out, const Plan *plan, const char *data) {
+    if (!has_hidden_tests(plan->build->suite)) {
+        buffer_append_text(out, data);
+        return;
+    }
+    Sifter sifter = {0};
+    Pieces pieces = {0};
+    Arena arena = {0};
+    const Node *own = node_find(plan->node, "data");
+    use_names_in(&sifter.visible.labels, own ? text_of_data(&arena, own) : "");
+    for (size_t i = 0; i < plan->labels.count; i++) {
+        map_set(&sifter.visible.labels, slice_of(plan->labels.items[i].name), 0);
+    }
+    cut_into_pieces(&pieces, data);
+    while (mark_pieces(&sifter, &pieces, false)) {
+    }
+    for (size_t i = 0; i < pieces.count; i++) {
+        Piece *piece = &pieces.items[i];
+        if (piece->is_kept) {
+            buffer_append_text(out, buffer_text(&piece->code));
+        } else if (out->length && out->bytes[out->length - 1] != '\n') {
+            buffer_append_byte(out, '\n');
+        }
+    }
+    free_pieces(&pieces);
+    map_free(&sifter.visible.labels);
+    arena_free(&arena);
+}
+
 // ---- The other keys ----
 
 static const Node *sift_input_files(Sifter *sifter, const Node *files) {
@@ -346,10 +391,7 @@ const Node *top_without_secrets(Arena *arena, const Suite *suite, Sources *sourc
                                 Diagnostics *diagnostics) {
     Sifter sifter = {suite, sources, .arena = arena};
     Pieces pieces = {0};
-    bool has_secrets = false;
-    for (size_t i = 0; i < suite->tests.count; i++) {
-        has_secrets |= suite->tests.items[i].is_hidden;
-    }
+    bool has_secrets = has_hidden_tests(suite);
     for (size_t i = 0; has_secrets && i < suite->tests.count; i++) {
         use_test(&sifter, &suite->tests.items[i]);
     }
@@ -360,10 +402,7 @@ const Node *top_without_secrets(Arena *arena, const Suite *suite, Sources *sourc
                        buffer_text(&sifter.left_out));
         report_note(diagnostics, "give such data to those tests, and not to the whole suite");
     }
-    for (size_t i = 0; i < pieces.count; i++) {
-        buffer_free(&pieces.items[i].code);
-    }
-    array_free(&pieces);
+    free_pieces(&pieces);
     map_free(&sifter.visible.labels);
     map_free(&sifter.hidden.labels);
     map_free(&sifter.programs);

@@ -104,6 +104,12 @@ ALWAYS_INLINE void stall(Timing *timing, StallCause cause, uint64_t cycles) {
     *timing->clock += cycles;
 }
 
+// The instruction issues in the same cycle as the one before it, and so takes none of its own.
+ALWAYS_INLINE void share_cycle(Timing *timing) {
+    timing->shared_cycles++;
+    --*timing->clock;
+}
+
 // A trapping instruction reads its registers, and does nothing else.
 static inline Decoded without_effects(const Decoded *decoded) {
     Decoded trapped = *decoded;

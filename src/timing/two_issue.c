@@ -77,8 +77,7 @@ static void time_two_issue(Observer *observer, Machine *machine, const Step *ste
     state->first = decoded;
     if (!state->is_alone) {
         state->pipeline.leave--;
-        timing->shared_cycles++;
-        --*timing->clock;
+        share_cycle(timing);
     }
     time_pipelined(observer, machine, step);
 }

@@ -155,3 +155,20 @@ def test_a_page_has_the_suites_board_and_settings(work: Workspace) -> None:
     page = decoded(work.read("page.html"))
     assert (page["board"], page["delay-slots"]) == ("ours.yaml", "on")
     assert page["ours.yaml"] == page[".tests/boards/ours.yaml"]
+
+
+def test_a_visible_failure_shows_no_data_of_a_hidden_test(work: Workspace) -> None:
+    work.write("work.s", STARTER)
+    work.write("suite.yaml", """
+program: work.s
+data: |
+  tricky: .word 987654
+  tail: .word 5, 0; trap: .word 876543
+  head: .word 4, tail
+tests:
+  - {name: seen, call: first, args: [head], data: "own: .word 77", expect: {$v0: 4}}
+  - {name: unseen, hidden: true, call: first, args: [tricky, trap], expect: {$v0: 987654}}
+""")
+    shown = work.hilo("test", "suite.yaml").stdout
+    assert all(text in shown for text in ("head: .word 4, tail", "tail: .word 5", "own: .word 77"))
+    assert not any(text in shown for text in ("tricky", "trap", "987654", "876543"))

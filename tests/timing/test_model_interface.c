@@ -28,7 +28,7 @@ static void time_in_pairs(Observer *observer, Machine *machine, const Step *step
     (void)step;
     Timing *timing = (Timing *)observer;
     if (++timing->instructions % 2 == 0) {
-        timing->shared_cycles++;
+        share_cycle(timing);
     } else {
         timing->state[0]++;
     }

@@ -257,7 +257,8 @@ testPage("each of the engine's settings is a field of a link", PAGE, async (benc
         .locator("[data-setting]")
         .evaluateAll((fields) => fields.map((field) => field.dataset.setting ?? ""));
     const help = onCommandLine(["sim", "--help"], {}).stdout;
-    for (const name of names.filter((each) => !["arguments", "timed", "entry"].includes(each))) {
+    const takeAnyText = ["arguments", "timed", "entry", "sysroot"];
+    for (const name of names.filter((each) => !takeAnyText.includes(each))) {
         assert.ok(help.includes(`--${name}`), name);
         await bench.page.goto(linkTo(printing(name), `&${name}=?&timed=on`));
         await shows(bench.problems, new RegExp(`the setting ${name} cannot be \\?`));
