@@ -204,7 +204,8 @@ static void try_code(Translator *translator, uint64_t budget) {
         note_miss(translator, processor->pc);
     }
     if (*entry_for(compiler, processor->pc)) {
-        run_code(translator, least(budget, translator->next_burst - processor->instructions));
+        uint64_t until_burst = translator->next_burst - processor->instructions;
+        run_code(translator, least(budget, least(until_burst, LONGEST_RUN)));
     }
 }
 
