@@ -127,7 +127,11 @@ static void compare_program(Trial *trial, Machine *machines[2]) {
     uint64_t start = trial->eagerly ? 0 : (1 << 22) - 1000;
     machines[0]->processor.instructions = machines[1]->processor.instructions = start;
     for (unsigned turn = 0; turn < trial->stops && !trial->difference; turn++) {
+        // Skipping ahead also brings on its samples and reviews, and ends any rest that it takes.
+        uint64_t skipped = !trial->eagerly && turn % 64 == 63 ? 1 << 20 : 0;
+        start += skipped;
         for (int i = 0; i < 2; i++) {
+            machines[i]->processor.instructions += skipped;
             uint64_t budget = meddle(&recipes[i], machines[i], stops[i]);
             trial->address = machines[i]->processor.pc;
             stops[i] = machine_run(machines[i], budget);
@@ -167,7 +171,7 @@ static void assert_agreed(const Trial *trial) {
     // Agreement would prove nothing if both machines had only interpreted. A translator that is not
     // eager often gives up on random code, which seldom stays in one loop.
     if (HOST_CAN_TRANSLATE) {
-        assert_true(trial->translated > trial->instructions / (trial->eagerly ? 2 : 20));
+        assert_true(trial->translated > trial->instructions / (trial->eagerly ? 2 : 4));
         assert_true(trial->translated_programs > trial->programs / 2);
         assert_true(trial->backed_programs > trial->programs / 4);
     }
