@@ -47,7 +47,7 @@ jansson_FILES := $(addprefix src/,dump error hashtable hashtable_seed load memor
 jansson_FLAGS := $(patsubst %,-DHAVE_%=1,STDINT_H UNISTD_H SYS_TIME_H SCHED_H GETTIMEOFDAY GETPID \
                    ATOMIC_BUILTINS)
 
-libyaml_FILES := $(addprefix src/,api parser reader scanner)
+libyaml_FILES := $(addprefix src/,api emitter parser reader scanner writer)
 libyaml_FLAGS := -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5 \
                  -DYAML_VERSION_STRING='"0.2.5"'
 
