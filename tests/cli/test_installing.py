@@ -62,7 +62,7 @@ def test_the_installed_files_and_the_package_work(work: Workspace) -> None:
     script = prefix / "share/bash-completion/completions/hilo"
     assert completions(work, script, "du") == ["dump"]
     assert completions(work, script, "as", "--li") == ["--listing"]
-    assert completions(work, script, "a.s", "--dialect", "m") == ["mars"]
+    assert completions(work, script, "a.s", "--dialect", "m") == ["mars", "mipsy"]
     offered = work.tool("zsh", "-fc", f"""compadd() {{ print -l -- ${{(P)2}} }}
         words=({HILO} as --) CURRENT=3 PREFIX=--
         source {prefix}/share/zsh/site-functions/_hilo""").stdout.split()
