@@ -20,6 +20,10 @@ typedef struct {
     DialectName name;
     Quirks quirks;
 
+    // Devices.
+    uint32_t keyboard_interrupt, display_interrupt; // Their bits in Cause.
+    uint32_t polls_to_wake; // The devices are plain memory until a program waits this long.
+
     // Loading.
     uint32_t stack_pointer;      // When this dialect is asked for by name.
     uint32_t status_register;    // At the start.
@@ -27,16 +31,13 @@ typedef struct {
     bool name_is_first_argument; // argv[0] is the program's name.
     bool follows_c_convention;   // main gets an aligned frame, and returns the exit status.
 
-    // Exceptions and devices.
+    // Exceptions.
     bool bus_errors;              // An unmapped address is cause 6 or 7.
     bool handler_sees_wild_jumps; // A jump to where there is no code goes to the handler.
     bool stack_overflow_is_fatal; // The handler does not see it.
     bool syscall_errors_trap;     // They go to the handler, if there is one.
-    uint32_t keyboard_interrupt, display_interrupt; // Their bits in Cause.
-    uint32_t polls_to_wake; // The devices are plain memory until a program waits this long.
 
     // Syscalls.
-    FloatStyle float_style;
     bool latin1_console;         // Each byte printed or read is a character, UTF-8 outside.
     bool strict_input;           // A malformed number, or the end of the input, is an error.
     bool read_string_takes_line; // What does not fit is dropped, not kept for the next read.
@@ -44,6 +45,7 @@ typedef struct {
     bool character_has_own_line; // In the input, so the line end after it is not an answer.
     bool reads_words;            // Reading an integer or a character skips blanks, as scanf does.
     bool close_returns_status;
+    FloatStyle float_style;
 } Dialect;
 
 // The settings of `hilo run`, which copy no defect.

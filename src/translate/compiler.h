@@ -201,7 +201,7 @@ typedef struct {
     bool is_loop;
 } Outlook;
 
-void look_ahead(Compiler *compiler, uint32_t address, Outlook *outlook);
+void look_ahead(Compiler *compiler, uint32_t start, Outlook *outlook);
 // Lists the instructions that will probably run next, and ends the list with NULL.
 void list_upcoming(Compiler *compiler, uint32_t address, const Decoded *upcoming[MOST_UPCOMING]);
 
