@@ -17,8 +17,8 @@ typedef enum {
     .handlers_clear_cause = true
 
 typedef struct {
-    DialectName name;
     Quirks quirks;
+    DialectName name;
 
     // Devices.
     uint32_t keyboard_interrupt, display_interrupt; // Their bits in Cause.

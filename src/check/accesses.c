@@ -227,10 +227,9 @@ void follow_access(Checker *checker, const Step *step) {
         Register loaded = step->decoded->registers.writes[0];
         Mark base = checker->state.marks[instruction->rs];
         if (loaded >= REGISTER_F0 && loaded < REGISTER_HI) {
-            type_loaded_float(checker, step,
-                              base & MARK_UNSET
-                                  ? 0
-                                  : complete_pointer(checker, base, instruction->immediate));
+            type_loaded_float(
+                checker, step,
+                base & MARK_UNSET ? 0 : complete_pointer(checker, base, instruction->immediate));
         }
     }
 }

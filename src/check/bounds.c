@@ -140,7 +140,8 @@ bool check_bounds(Checker *checker, const MemoryAccess *access) {
     if ((kind == POINTS_TO_BUFFER || kind == POINTS_TO_DATA) && !access->is_string) {
         check_overrun(checker, symbol_of(checker, access->pointer), access);
     } else if (kind == POINTS_TO_ALLOCATION) {
-        check_allocation(checker, &checker->allocations.items[mark_detail(access->pointer)], access);
+        check_allocation(checker, &checker->allocations.items[mark_detail(access->pointer)],
+                         access);
     }
     uint32_t last = access->bytes.address + access->bytes.size - 1;
     return checker->blocks.count == 0 || last - checker->state.heap_limit >= HEAP_MARGIN ||

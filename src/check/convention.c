@@ -14,7 +14,8 @@ static void note_pop(Checker *checker, Register number) {
     uint32_t pop = checker->state.writers[REGISTER_SP];
     uint32_t writer = checker->state.writers[number];
     uint32_t jump = checker->state.transfer.site;
-    if (jump - pop < NEARBY && !(code_at(checker, writer).class == CLASS_LOAD && jump - writer < NEARBY)) {
+    if (jump - pop < NEARBY &&
+        !(code_at(checker, writer).class == CLASS_LOAD && jump - writer < NEARBY)) {
         note_line(checker, pop, "the frame is popped here, but %s has not been loaded from it",
                   register_name(number));
     }

@@ -123,7 +123,8 @@ static const char *type_advice(Checker *checker, Register number, Mark held, Mar
     }
     return code_at(checker, checker->current.address).class == CLASS_SYSTEM
                ? arena_format(&checker->words,
-                              "syscall 2 prints a single, and syscall 3 a double; or %s", conversion)
+                              "syscall 2 prints a single, and syscall 3 a double; or %s",
+                              conversion)
                : arena_format(&checker->words, "use the .%c form of the instruction, or %s",
                               suffix_of(held), conversion);
 }

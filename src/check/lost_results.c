@@ -67,13 +67,16 @@ bool loses_result(Checker *checker, const Decoded *decoded) {
 static void report_reversed_move(Checker *checker, const Decoded *move) {
     Register number = move->registers.writes[0];
     const char *to = register_name(number);
-    describe_finding(checker, "this line replaces a value in %s that was never used, with one "
-                              "that will not be used either", to);
+    describe_finding(checker,
+                     "this line replaces a value in %s that was never used, with one "
+                     "that will not be used either",
+                     to);
     note_line(checker, find_unread_value(checker, move->instruction.address, number),
               "%s got that value here", to);
-    finish_finding(checker, arena_format(&checker->words,
-                                         "move copies from right to left: did you mean move %s, %s?",
-                                         register_name(move->registers.reads[0]), to));
+    finish_finding(checker,
+                   arena_format(&checker->words,
+                                "move copies from right to left: did you mean move %s, %s?",
+                                register_name(move->registers.reads[0]), to));
 }
 
 void report_lost_result(Checker *checker, const Decoded *decoded) {

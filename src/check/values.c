@@ -261,7 +261,7 @@ static void follow_move(Checker *checker, const Step *step) {
         } else if (move->operation == OP_MFC1 && !(mark & MARK_UNSET)) {
             mark = 0; // The program wants the bits.
         } else if (is_move(step->decoded) && mark == never_set_register(use->reads[i]) &&
- !checker->state.unset_copies[use->reads[i]]) {
+                   !checker->state.unset_copies[use->reads[i]]) {
             checker->state.unset_copies[use->reads[i]] = move->address;
         }
         write_register(checker, use->writes[i], mark, move->address);

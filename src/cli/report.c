@@ -98,7 +98,8 @@ json_t *describe_mix(const Mix *mix) {
     for (Operation operation = 0; mix && operation < OPERATION_COUNT; operation++) {
         if (mix->counts[operation]) {
             size_t place = array_push(&order, operation);
-            for (; place > 0 && mix->counts[order.items[place - 1]] < mix->counts[operation]; place--) {
+            for (; place > 0 && mix->counts[order.items[place - 1]] < mix->counts[operation];
+                 place--) {
                 order.items[place] = order.items[place - 1];
             }
             order.items[place] = operation;
@@ -107,7 +108,8 @@ json_t *describe_mix(const Mix *mix) {
     for (size_t i = 0; i < order.count; i++) {
         const char *mnemonic = mix_mnemonic(order.items[i]);
         json_int_t others = json_integer_value(json_object_get(counts, mnemonic)); // Of that name.
-        json_object_set_new(counts, mnemonic, json_integer(others + (json_int_t)mix->counts[order.items[i]]));
+        json_object_set_new(counts, mnemonic,
+                            json_integer(others + (json_int_t)mix->counts[order.items[i]]));
     }
     array_free(&order);
     return counts;
@@ -130,5 +132,6 @@ json_t *describe_run(const Run *run, int status) {
                      "instructions", (json_int_t)(machine ? machine->processor.instructions : 0),
                      "pc", (json_int_t)(machine ? machine->processor.pc : 0), "registers",
                      describe_registers(machine), "fault", is_fault ? ending : json_null(), "limit",
-                     is_fault ? json_null() : ending, "findings", findings, "mix", describe_mix(machine ? machine_mix(machine) : NULL));
+                     is_fault ? json_null() : ending, "findings", findings, "mix",
+                     describe_mix(machine ? machine_mix(machine) : NULL));
 }

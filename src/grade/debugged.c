@@ -60,7 +60,8 @@ Trial *trial_new(const Test *test, const Submission *submission, size_t step, Ob
     Feedback feedback = {0};
     Diagnostics errors = {0};
     attempt_assemble(&attempt, plan->build, submission, &feedback.guesses);
-    bool is_ready = attempt.diagnostics.error_count == 0 && link_test(trial, &attempt, &feedback, &errors);
+    bool is_ready =
+        attempt.diagnostics.error_count == 0 && link_test(trial, &attempt, &feedback, &errors);
     diagnostics_format(news, &attempt.diagnostics, submission->sources, false);
     diagnostics_format(news, &errors, submission->sources, false);
     feedback_format(news, &feedback);
@@ -69,7 +70,8 @@ Trial *trial_new(const Test *test, const Submission *submission, size_t step, Ob
     attempt_free(&attempt);
     is_ready = is_ready && has_labels(trial, news);
     const Case *first = trial->test_case;
-    if (is_ready && (plan->cases.count > 1 || first->steps.count > 1 || first->is_game || first->space)) {
+    if (is_ready &&
+        (plan->cases.count > 1 || first->steps.count > 1 || first->is_game || first->space)) {
         find_failure(trial, news);
     }
     *image = NULL;
@@ -100,8 +102,10 @@ bool trial_begin(Trial *trial, Session *session, Buffer *problem) {
         }
         run_step(trial, &(Grader){.session = session}, NO_LIMIT);
         const SystemState *state = &trial->process->state;
-        if (steps[i].call && (state->status != PROCESS_EXITED || state->ending != ENDING_END_OF_TEXT)) {
-            buffer_format(problem, "step %zu does not return, so debug that first\n", steps[i].number);
+        if (steps[i].call &&
+            (state->status != PROCESS_EXITED || state->ending != ENDING_END_OF_TEXT)) {
+            buffer_format(problem, "step %zu does not return, so debug that first\n",
+                          steps[i].number);
             return false;
         }
         if (!save_places(trial, problem)) {

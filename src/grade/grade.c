@@ -77,7 +77,8 @@ static void try_test(Marking *marking, const Attempt *attempt, const Test *test,
     run_test(&trial, marking->grader, attempt, run);
     share_feedback(marking, test, &run->feedback, problems);
     if (problems->length && run->results.ran) {
-        append_hint(problems, trial.step->number || !trial.test_case->hint ? trial.step->hint : NULL);
+        append_hint(problems,
+                    trial.step->number || !trial.test_case->hint ? trial.step->hint : NULL);
         append_hint(problems, trial.test_case->hint);
     }
     trial_end_runs(&trial, marking->grader->session);
@@ -100,7 +101,8 @@ static Verdict mark_test(Marking *marking, const Test *test) {
         is_secret = test->is_hidden && !grader->shows_hidden;
         run.shrinks = !is_secret;
         run.coverage = grader->measures_coverage && !is_secret ? &marking->marks.coverage : NULL;
-        run.results.mix = grader->counts_mix && !is_secret ? arena_allocate(arena, sizeof(Mix)) : NULL;
+        run.results.mix =
+            grader->counts_mix && !is_secret ? arena_allocate(arena, sizeof(Mix)) : NULL;
         try_test(marking, attempt, test, &run);
     }
     if (problems->length && is_secret) {

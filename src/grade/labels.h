@@ -39,8 +39,8 @@ bool settle_labels(TestLink *link, Diagnostics *diagnostics);
 // The part of that in ambiguity.c. `wanted` has the names that the teacher's code uses.
 bool check_ambiguity(TestLink *link, const Map *wanted, Diagnostics *diagnostics);
 
-// Links a program that has undefined labels, and gives the trial their names. Returns NULL if it has
-// other errors too. In unfinished.c.
+// Links a program that has undefined labels, and gives the trial their names. Returns NULL if it
+// has other errors too. In unfinished.c.
 Object *link_unfinished(TestLink *link, BuildOptions options, Trial *trial);
 
 // Where the symbol is defined, for a note. It belongs to the link.

@@ -117,7 +117,8 @@ bool save_places(Trial *trial, Buffer *problem) {
             buffer_format(&reason, "it is at 0x%08x, where there is no memory", address);
         }
         if (reason.length) {
-            buffer_format(problem, "the test needs %s, but %s\n", place->name, buffer_text(&reason));
+            buffer_format(problem, "the test needs %s, but %s\n", place->name,
+                          buffer_text(&reason));
         }
         array_push(&values, bits);
     }
@@ -168,7 +169,8 @@ static void store(Setter *setter, const TestValue *value, uint32_t address) {
         checker_set_memory(trial->checker, address, size_of(value));
     }
     if (value->unit == UNIT_STRING) {
-        setter->has_failed |= !memory_write(machine->memory, address, value->text.start, size_of(value));
+        setter->has_failed |=
+            !memory_write(machine->memory, address, value->text.start, size_of(value));
         return;
     }
     unsigned size = unit_size(value->unit);
@@ -260,7 +262,8 @@ bool set_places(Trial *trial, Buffer *problem) {
             buffer_format(problem, "the test cannot set %s: %s\n", set->items[i].place.name,
                           buffer_text(&reason));
         }
-        bool ends_arguments = set->items[i].saved_as && (i + 1 == set->count || !set->items[i + 1].saved_as);
+        bool ends_arguments =
+            set->items[i].saved_as && (i + 1 == set->count || !set->items[i + 1].saved_as);
         for (size_t j = 0; ends_arguments && j <= i; j++) {
             map_set(&trial->saved, slice_of(set->items[j].saved_as), words.items[j]);
         }

@@ -149,8 +149,9 @@ static void find_draws_of_step(DrawReader *context, const Node *step) {
 static void read_let(DrawReader *context) {
     const Node *let = context->let;
     if (let && let->kind != NODE_MAP) {
-        mistake(context->reader, let, "this must be names with random values, as in "
-                                      "{n: {random: [1, 8]}}");
+        mistake(context->reader, let,
+                "this must be names with random values, as in "
+                "{n: {random: [1, 8]}}");
         return;
     }
     for (size_t i = 0; let && i < let->count && i <= MOST_DRAWS; i++) {
@@ -175,9 +176,8 @@ const InputSpace *read_input_space(Reader *reader, const Node *test) {
     if (context.draws.count && reader->diagnostics->error_count == errors) {
         space = arena_allocate(reader->arena, sizeof *space);
         *space = (InputSpace){test, .draws.count = context.draws.count, .size = context.size};
-        space->draws.items =
-            (const Draw **)arena_copy(reader->arena, (const void *)context.draws.items,
-                                      context.draws.count * sizeof(Draw *));
+        space->draws.items = (const Draw **)arena_copy(
+            reader->arena, (const void *)context.draws.items, context.draws.count * sizeof(Draw *));
     }
     array_free(&context.draws);
     return space;

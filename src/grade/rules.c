@@ -53,10 +53,12 @@ static Position first_use_of(const Objects *objects, Register number) {
         const Object *object = objects->items[i];
         for (size_t j = 0; j < object->sections.count; j++) {
             const Section *section = &object->sections.items[j];
-            for (uint32_t offset = 0; section_is_code(section) && offset + 4 <= section->bytes.length; offset += 4) {
+            for (uint32_t offset = 0;
+                 section_is_code(section) && offset + 4 <= section->bytes.length; offset += 4) {
                 uint32_t word = section_word(object, section, offset);
                 Operation operation = operation_of(word);
-                RegisterUse use = operation ? instruction_registers(operation, word) : (RegisterUse){0};
+                RegisterUse use =
+                    operation ? instruction_registers(operation, word) : (RegisterUse){0};
                 if (lists(use.reads, number) || lists(use.writes, number)) {
                     Position position = section_position(object, section, offset);
                     return position.file ? position : (Position){.file = object->name};
@@ -73,7 +75,8 @@ static void find_forbidden_registers(const Attempt *attempt, const Rules *rules,
         Register number = rules->forbidden_registers.items[i];
         Position position = first_use_of(&attempt->parts.objects, number);
         if (position.file) {
-            report_error(breaches, position, "this line uses %s, which is forbidden in this exercise",
+            report_error(breaches, position,
+                         "this line uses %s, which is forbidden in this exercise",
                          register_name(number));
         }
     }

@@ -38,7 +38,8 @@ static Object *make_dead_ends(const TestLink *link, const Names *undefined, bool
             symbol->section = (int32_t)text;
             symbol->value = section->bytes.length;
             symbol->binding = BINDING_GLOBAL;
-            write_number(buffer_extend(&section->bytes, 4), 4, big_endian, UNDEFINED_REFERENCE_WORD);
+            write_number(buffer_extend(&section->bytes, 4), 4, big_endian,
+                         UNDEFINED_REFERENCE_WORD);
         }
     }
     section->size = section->bytes.length;
@@ -114,7 +115,8 @@ bool report_undefined_label(const Trial *trial, Diagnostics *ending) {
         if (error->severity == SEVERITY_ERROR && has_whole_word(slice_of(error->message), name)) {
             report_error(ending, position.file ? position : error->position, "%s", error->message);
             for (size_t j = 0; j < error->notes.count; j++) {
-                report_note_at(ending, error->notes.items[j].position, "%s", error->notes.items[j].text);
+                report_note_at(ending, error->notes.items[j].position, "%s",
+                               error->notes.items[j].text);
             }
             return true;
         }

@@ -10,8 +10,8 @@
 // Something that runs instructions exactly as machine_interpret does.
 typedef struct {
     Stop (*run)(void *context, Machine *machine, uint64_t budget);
-    void (*reset)(void *context); // Called by machine_reset,
-    void (*free)(void *context);  // and by machine_free.
+    void (*reset)(void *context);      // Called by machine_reset,
+    void (*free)(void *context);       // and by machine_free.
     void (*add_to_mix)(void *context); // What it has run since it was last asked.
     void *context;
 } Engine;

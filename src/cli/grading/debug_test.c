@@ -32,7 +32,8 @@ static bool build(void *context) {
     Object *image = NULL;
     submission_close(&debugged->submission);
     submission_open(&debugged->submission, debugged->job, &program->sources);
-    Trial *trial = trial_new(debugged->test, &debugged->submission.submission, debugged->step, &image, &problem);
+    Trial *trial = trial_new(debugged->test, &debugged->submission.submission, debugged->step,
+                             &image, &problem);
     show_message(&problem);
     if (trial) {
         // The old process may still close its files, in the old trial's world.
@@ -54,8 +55,10 @@ void debugged_test_prepare(void *context) {
     show_message(&problem);
 }
 
-bool debugged_test_open(DebuggedTest *debugged, Run *run, const Job *job, const Test *test, size_t step) {
-    *debugged = (DebuggedTest){.job = job, .test = test, .step = step, .run = run, .console = run->world};
+bool debugged_test_open(DebuggedTest *debugged, Run *run, const Job *job, const Test *test,
+                        size_t step) {
+    *debugged =
+        (DebuggedTest){.job = job, .test = test, .step = step, .run = run, .console = run->world};
     run->world = (Host){serve, debugged};
     return build(debugged);
 }

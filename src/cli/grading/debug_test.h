@@ -21,7 +21,8 @@ typedef struct {
 const Test *choose_debugged_test(const Work *work, const char *name, bool shows_hidden);
 // Builds the program of a new `run`, and moves that into the test's world. Only printing still
 // reaches the run's old world. Returns false after saying why it cannot. Close it either way.
-bool debugged_test_open(DebuggedTest *debugged, Run *run, const Job *job, const Test *test, size_t step);
+bool debugged_test_open(DebuggedTest *debugged, Run *run, const Job *job, const Test *test,
+                        size_t step);
 void debugged_test_prepare(void *context);        // Call it after each load.
 void debugged_test_close(DebuggedTest *debugged); // Frees the run too.
 

@@ -37,9 +37,16 @@ enum {
 };
 
 void map_trampoline(Process *process) {
-    enum { MOVE_SP = 0x03a0e825, LOAD_V0 = 0x24020000, SYSCALL = 0xc, CALL_T9 = 0x0320f809, SIGRETURN = 4193 };
+    enum {
+        MOVE_SP = 0x03a0e825,
+        LOAD_V0 = 0x24020000,
+        SYSCALL = 0xc,
+        CALL_T9 = 0x0320f809,
+        SIGRETURN = 4193
+    };
     uint32_t code[] = {
-        MOVE_SP, LOAD_V0 | ENTER_HANDLER_SYSCALL, SYSCALL, CALL_T9, 0, LOAD_V0 | SIGRETURN, SYSCALL};
+        MOVE_SP, LOAD_V0 | ENTER_HANDLER_SYSCALL, SYSCALL, CALL_T9, 0, LOAD_V0 | SIGRETURN,
+        SYSCALL};
     Memory *memory = process->machine->memory;
     if (!memory_permissions(memory, TRAMPOLINE)) {
         memory_map(memory, TRAMPOLINE, PAGE_BYTES, DATA_PERMISSIONS);
