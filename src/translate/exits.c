@@ -60,11 +60,14 @@ static void recover_calls(const Compiler *compiler, CallChain *chain) {
     const HostCall *call = frame->stack;
     for (size_t open = (size_t)((uint8_t *)call - frame->stack_on_leaving) / sizeof *call; open > 0;
          open--) {
-        call--;
         if (chain->depth >= CALLS_KEPT / 2 && open > CALLS_KEPT / 2) {
-            chain->depth++; // A later call would take its place in the chain.
-            continue;
+            // The chain keeps the outermost calls and the latest ones, and none of those between.
+            size_t skipped = open - CALLS_KEPT / 2;
+            chain->depth += skipped;
+            call -= skipped;
+            open -= skipped;
         }
+        call--;
         const CallSite *site = call_returning_to(compiler, call->return_address - frame->code);
         add_call(chain, site->address, site->is_indirect ? call->procedure : site->procedure,
                  call->stack_pointer);
