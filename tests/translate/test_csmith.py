@@ -3,13 +3,14 @@
 SEEDS=500 in the environment makes a longer search.
 """
 import os
+import signal
 
 import pytest
 
 from harness import Workspace
 
 SEEDS = range(1, 1 + int(os.environ.get("SEEDS", "2")))
-STATUS_LIMIT = 124
+STATUS_LIMIT, STATUS_FAULT = 124, 125
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -22,4 +23,8 @@ def test_translated_programs_agree_with_qemu(work: Workspace, seed: int) -> None
         if ours.status == STATUS_LIMIT:
             assert "limit" in ours.stderr
             pytest.skip("csmith does not promise that a program ends")
-        assert (ours.status, ours.stdout) == (0, work.tool(f"qemu-{target}", "random").stdout)
+        theirs = work.execute(f"qemu-{target}", "random")
+        if theirs.status == -signal.SIGBUS:  # It has taken the address of a packed field.
+            assert ours.status == STATUS_FAULT and "that is a multiple of" in ours.stderr
+        else:
+            assert (ours.status, theirs.status, ours.stdout) == (0, 0, theirs.stdout)
