@@ -94,10 +94,6 @@ bool hides_last_branch(const Compiler *compiler, uint32_t address) {
 
 // ---- Translating an instruction ----
 
-static unsigned low_zeros(uint32_t value) {
-    return (value - 1) & ~value;
-}
-
 // Knowing that a register is aligned spares the check on each load and store through it.
 static unsigned zero_bits_of_result(const Facts *known, const Instruction *instruction) {
     unsigned of_rs = known->zero_bits[instruction->rs];
@@ -139,7 +135,6 @@ void translate_instruction(Compiler *compiler, const Decoded *decoded) {
     unsigned zero_bits = zero_bits_of_result(&compiler->known, instruction);
     for (const uint8_t *written = decoded->registers.writes; *written; written++) {
         if (!is_postponed) {
-            forget_postponed(&compiler->now, *written);
             note_write(compiler, *written);
         }
         if (*written < GENERAL_REGISTERS) {

@@ -268,6 +268,7 @@ void choose_pins(Plan *plan, const Weights *weights);
 void improve_pins(Compiler *compiler, const Weights *weights);
 // Pins the operands of the first of these instructions, where the others make it worth while.
 void pin_operands(Compiler *compiler, const Decoded *const *upcoming);
+// The register now holds its value, where it is pinned or kept.
 void note_write(Compiler *compiler, Register number);
 void change_pins(Compiler *compiler, const Pins *pins);
 

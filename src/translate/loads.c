@@ -248,7 +248,6 @@ bool translate_unaligned_word(Compiler *compiler, Decoded *const pair[2]) {
     reverse_word(compiler, RAX);
     move_value(compiler, loads ? TO_RT : place, EAX);
     if (loads && low->rt != REGISTER_ZERO) {
-        forget_postponed(&compiler->now, low->rt);
         note_write(compiler, low->rt);
         compiler->known.zero_bits[low->rt] = 0;
     }

@@ -133,6 +133,7 @@ void change_pins(Compiler *compiler, const Pins *pins) {
 }
 
 void note_write(Compiler *compiler, Register number) {
+    forget_postponed(&compiler->now, number);
     int pin = pin_of(&compiler->now.pins, number);
     if (pin >= 0) {
         compiler->known.clean_pins &= ~(1U << pin);

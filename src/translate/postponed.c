@@ -94,7 +94,6 @@ void work_out(Compiler *compiler, Register number) {
     }
     x86_move(CODE, to, result);
     note_write(compiler, number);
-    forget_postponed(&compiler->now, number);
 }
 
 void work_out_all(Compiler *compiler) {
@@ -137,7 +136,7 @@ static void add_postponed(Compiler *compiler, Postponed value) {
 void postpone_constant(Compiler *compiler, Register number, uint32_t value) {
     if (number != REGISTER_ZERO) {
         add_postponed(compiler, (Postponed){POSTPONED_CONSTANT, number, .immediate = value});
-        compiler->known.zero_bits[number] = (value - 1) & ~value;
+        compiler->known.zero_bits[number] = low_zeros(value);
     }
 }
 

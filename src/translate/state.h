@@ -52,6 +52,10 @@ typedef struct {
     Operation float_operation; // What is in the Frame.
 } Facts;
 
+static inline unsigned low_zeros(uint32_t value) {
+    return (value - 1) & ~value;
+}
+
 // The choices that all the code translated at one time must agree on.
 typedef struct {
     Pins pins;              // At every call, return and jump to a register.

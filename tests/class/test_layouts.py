@@ -24,8 +24,8 @@ CANVAS: dict[str, Text] = {
     "typist_106_text.html": "<html><head><title>Lab: T</title></head><body><h1>Lab 3: T. Ypist</h1>"
                             f"\n<div style=\"width: 600px\">\n  {TYPED}\n</div></body></html>",
     "linker_107_link.html": "<html><meta http-equiv='Refresh'></html>",
-    "zipper_108_9007_work.zip": zipped({"work/add.s": RIGHT, "work/.DS_Store": "\0",
-                                        "__MACOSX/work/._add.s": "\0\5"}),
+    "zipper_108_9007_work.zip": zipped({"task/add.s": RIGHT, "task/.DS_Store": "\0",
+                                        "__MACOSX/task/._add.s": "\0\5"}),
     "twice_109_9100_add-1.s": RIGHT,
     "twice_109_9008_add.s": WRONG,
     "notepad_late_110_9009_add.s-1.txt": RIGHT,
