@@ -208,6 +208,10 @@ def test_progress_shows_only_on_a_terminal(work: Workspace) -> None:
     screen, terminal = pty.openpty()
     subprocess.run([HILO, "test", "-j1", "suite.yaml", *names], cwd=work.folder, stderr=terminal,
                    stdout=subprocess.DEVNULL)
-    assert b"] 2 of 3" in os.read(screen, 4096)
+    os.write(terminal, b"<end>")  # A terminal passes on what is written in its own time.
+    shown = b""
+    while not shown.endswith(b"<end>"):
+        shown += os.read(screen, 4096)
+    assert b"] 2 of 3" in shown
     os.close(screen)
     os.close(terminal)
