@@ -6,8 +6,8 @@
 # In the object, printf is undefined, and each j and jal has a relocation: they hold absolute
 # addresses, which only the linker knows. The branches are relative, so they need none.
 #
-# The course's slides put brnc at main + 0x1c and done at main + 0x24, because they count blt as one
-# word. It is two, slt and bne, so the true places are main + 0x20 and main + 0x28.
+# If you count one word for each line, brnc seems to be at main + 0x1c and done at main + 0x24. But
+# blt is two words, slt and bne, so the true places are main + 0x20 and main + 0x28.
 
         .data
 str:    .asciiz "gcd is %d."        # 0x10000000

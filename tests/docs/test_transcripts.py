@@ -31,7 +31,7 @@ OTHER_BLOCKS = [
     ("docs/grading.md", "#!/bin/bash\ncd /autograder", "tests/docs/test_recipes.py"),
     ("docs/grading.md", "name: Test\non: push", "tests/packaging/test_archives.py"),
     ("docs/translator.md", "entry:  ", "A drawing of MIPS code beside its translation"),
-    ("docs/workbench.md", "make setup-web", "It installs packages"),
+    ("docs/workbench.md", "make setup web", "It installs packages"),
     ("docs/workbench.md", 'echo "index.html#', "tests/docs/test_recipes.py"),
 ]
 
