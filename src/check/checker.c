@@ -54,6 +54,7 @@ static FindingKinds wanted_kinds(CheckOptions options) {
 Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findings) {
     Checker *checker = allocate(sizeof *checker);
     choose_shortcuts(checker);
+    checker->known_words = allocate(KNOWN_WORDS * sizeof(KnownWord));
     checker->process = process;
     checker->machine = process->machine;
     checker->image = process->image;
@@ -105,6 +106,7 @@ void checker_free(Checker *checker) {
         array_free(&checker->references);
         outline_free(&checker->outline);
         array_free(&checker->reported);
+        free(checker->known_words);
         free(checker);
     }
 }

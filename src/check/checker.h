@@ -129,7 +129,13 @@ typedef struct {
 
 typedef Array(FindingSite) FindingSites;
 
-enum { KNOWN_ADDRESSES = 256 };
+enum { KNOWN_ADDRESSES = 256, KNOWN_WORDS = 256 };
+
+// An instruction that has been looked at, but has not run.
+typedef struct {
+    uint32_t word;
+    Decoded decoded;
+} KnownWord;
 
 typedef void Shortcut(Checker *checker, const Step *step);
 
@@ -154,6 +160,7 @@ struct Checker {
         uint32_t address;
         Mark mark;
     } known_addresses[KNOWN_ADDRESSES]; // A cache for pointer_to.
+    KnownWord *known_words;             // A cache for code_at.
     DataReferences references;          // The image's, by target, once one has been needed.
     Outline outline;
     struct {

@@ -3,6 +3,14 @@
 
 #include "check/checker.h"
 
+static Decoded decode_word(uint32_t word, uint32_t address) {
+    Instruction instruction = instruction_decode(word, address);
+    return (Decoded){.instruction = instruction,
+                     .registers = instruction_registers(instruction.operation, word),
+                     .class = INSTRUCTION_FORMS[instruction.operation].class,
+                     .bytes = INSTRUCTION_FORMS[instruction.operation].bytes};
+}
+
 Decoded code_at(const Checker *checker, uint32_t address) {
     const Decoded *decoded = machine_decoded(checker->machine, address);
     if (decoded) {
@@ -10,11 +18,11 @@ Decoded code_at(const Checker *checker, uint32_t address) {
     }
     bool is_code = memory_permissions(checker->machine->memory, address) & MAY_EXECUTE;
     uint32_t word = is_code ? machine_word(checker->machine, address) : 0;
-    Instruction instruction = instruction_decode(word, address);
-    return (Decoded){.instruction = instruction,
-                     .registers = instruction_registers(instruction.operation, word),
-                     .class = INSTRUCTION_FORMS[instruction.operation].class,
-                     .bytes = INSTRUCTION_FORMS[instruction.operation].bytes};
+    KnownWord *known = &checker->known_words[address / 4 % KNOWN_WORDS];
+    if (known->decoded.instruction.address != address || known->word != word || !address) {
+        *known = (KnownWord){word, decode_word(word, address)};
+    }
+    return known->decoded;
 }
 
 bool lists_register(const uint8_t *registers, Register number) {

@@ -63,10 +63,10 @@ static void read_symbol(Checker *checker, const Symbol *symbol) {
 
 static void read_jump(Checker *checker, uint32_t address) {
     Outline *outline = &checker->outline;
-    if (!operation_has_delay_slot(operation_of(machine_peek_word(checker->machine, address)))) {
+    Decoded jump = code_at(checker, address);
+    if (!operation_has_delay_slot(jump.instruction.operation)) {
         return;
     }
-    Decoded jump = code_at(checker, address);
     CodeFacts *target =
         has_fixed_target(&jump) ? facts_at(outline, jump.instruction.immediate) : NULL;
     if (is_link(&jump)) {

@@ -94,12 +94,21 @@ ALWAYS_INLINE bool recall_pointer(const Checker *checker, const Decoded *decoded
     return checker->known_addresses[address_slot(address)].address == address;
 }
 
+// A counter that never had its first value stays as unset as it was.
+ALWAYS_INLINE bool counts_on_from_unset(const Instruction *instruction, Mark mark) {
+    return (mark & (MARK_UNUSABLE | MARK_SCALAR)) == MARK_UNSET &&
+           instruction->operation != OP_ORI && instruction->rs == instruction->rt;
+}
+
 // This may be the second half of an la.
 ALWAYS_INLINE bool add_immediate(Checker *checker, const Decoded *decoded) {
     const Instruction *instruction = &decoded->instruction;
     Mark mark = operand_mark(checker, decoded, instruction->rs);
-    return !(mark & MARK_UNUSABLE) &&
-           (mark_kind(mark) != POINTS_BY_UPPER_HALF || recall_pointer(checker, decoded, &mark)) &&
+    if (UNLIKELY(mark & MARK_UNUSABLE)) {
+        return counts_on_from_unset(instruction, mark) &&
+               mark_result(checker, decoded, instruction->rt, mark);
+    }
+    return (mark_kind(mark) != POINTS_BY_UPPER_HALF || recall_pointer(checker, decoded, &mark)) &&
            mark_result(checker, decoded, instruction->rt, mark);
 }
 
@@ -208,21 +217,23 @@ ALWAYS_INLINE bool is_time_to_look(const Checker *checker) {
     return checker->machine->processor.instructions >= checker->state.loop.next_look;
 }
 
-ALWAYS_INLINE bool is_plain_jump(const Checker *checker, const Instruction *jump) {
-    return !(flags_at(&checker->outline, jump->address) & IS_SUSPECT) &&
-           !range_contains(checker->allocators.range, jump->immediate);
+// Whether look_closer has anything to do, other than for a loop that is being watched.
+ALWAYS_INLINE bool deserves_a_look(const Checker *checker, const Step *step) {
+    return is_time_to_look(checker) || flags_at(&checker->outline, step_address(step)) & IS_SUSPECT;
 }
 
 // ---- Choosing among them ----
 
-// When the checker is alert, observe_alertly looks closer at every instruction.
-static __attribute__((noinline)) void follow_plainly(Checker *checker, const Step *step) {
-    follow_instruction(checker, step);
-    if (!checker->state.is_alert &&
-        (is_time_to_look(checker) ||
-         flags_at(&checker->outline, step_address(step)) & IS_SUSPECT)) {
+// When the checker is alert, observe_alertly does this for every instruction.
+ALWAYS_INLINE void look_unless_alert(Checker *checker, const Step *step) {
+    if (UNLIKELY(deserves_a_look(checker, step)) && !checker->state.is_alert) {
         look_closer(checker, step);
     }
+}
+
+static __attribute__((noinline)) void follow_plainly(Checker *checker, const Step *step) {
+    follow_instruction(checker, step);
+    look_unless_alert(checker, step);
 }
 
 // Each is a function of its own, so that the simple ones need no stack frame.
@@ -260,8 +271,14 @@ SHORTCUT(on_store_part, store(checker, step, false))
 SHORTCUT(on_branch, has_good_operands(checker, step->decoded) && !is_time_to_look(checker))
 SHORTCUT(on_branch_if_different, has_good_operands(checker, step->decoded) &&
                                      !may_be_failed_guard(step) && !is_time_to_look(checker))
-SHORTCUT(on_jump, is_plain_jump(checker, &step->decoded->instruction) && !is_time_to_look(checker))
 SHORTCUT(on_nop, true)
+
+static void on_jump(Checker *checker, const Step *step) {
+    if (UNLIKELY(range_contains(checker->allocators.range, step->decoded->instruction.immediate))) {
+        follow_jump(checker, step);
+    }
+    look_unless_alert(checker, step);
+}
 
 static void on_call(Checker *checker, const Step *step) {
     const Instruction *jal = &step->decoded->instruction;
@@ -349,7 +366,7 @@ static __attribute__((noinline)) void observe_alertly(Checker *checker, const St
     } else {
         take_shortcut(checker, step);
     }
-    if (was_alert) {
+    if (was_alert && (state->loop.steps_left || deserves_a_look(checker, step))) {
         look_closer(checker, step);
     }
 }

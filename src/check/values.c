@@ -29,23 +29,13 @@ void write_results(Checker *checker, const Step *step, Mark mark) {
 // ---- Which bytes are unset ----
 
 static uint32_t unset_bits(Mark mark) {
-    uint32_t bits = 0;
-    for (unsigned byte = 0; byte < 4; byte++) {
-        if (mark >> byte & 1) {
-            bits |= 0xffU << 8 * byte;
-        }
-    }
-    return bits;
+    return (mark & 1 ? 0xffU : 0) | (mark & 2 ? 0xff00U : 0) | (mark & 4 ? 0xff0000U : 0) |
+           (mark & 8 ? 0xff000000U : 0);
 }
 
 static unsigned bytes_with_any(uint32_t bits) {
-    unsigned bytes = 0;
-    for (unsigned byte = 0; byte < 4; byte++) {
-        if (bits >> 8 * byte & 0xff) {
-            bytes |= 1U << byte;
-        }
-    }
-    return bytes;
+    return (bits & 0xff ? 1 : 0) | (bits & 0xff00 ? 2 : 0) | (bits & 0xff0000 ? 4 : 0) |
+           (bits & 0xff000000 ? 8 : 0);
 }
 
 // Marks are kept by byte, so a bit field that is set must count for all of its bytes.
