@@ -27,19 +27,33 @@ static bool is_same_run(const Event *a, const Event *b) {
            (uses_stack || memcmp(a->inputs, b->inputs, sizeof a->inputs) == 0);
 }
 
-static void add_run(Loop *loop, const Event *event) {
-    Site *site = loop_site(loop, event->instruction.address);
+// `latest` is the site of the event before, or NULL. A loop mostly goes the way that it went last
+// time, so that site's follower saves a search.
+static Site *site_of(Loop *loop, const Event *event, const Site *latest) {
+    Site *site = latest ? &loop->sites.items[latest->follower] : NULL;
+    if (site && site->first->instruction.address == event->instruction.address) {
+        return site;
+    }
+    size_t before = latest ? latest - loop->sites.items : 0;
+    site = loop_site(loop, event->instruction.address);
     if (!site) {
         map_set(&loop->by_address, key_of(&event->instruction.address), loop->sites.count);
         array_push(&loop->sites, (Site){.first = event});
         site = array_last(&loop->sites);
     }
-    memmove(site->runs + 1, site->runs, (RUNS_COMPARED - 1) * sizeof *site->runs);
+    loop->sites.items[before].follower = site - loop->sites.items;
+    return site;
+}
+
+static void add_run(Site *site, const Event *event) {
+    for (size_t i = RUNS_COMPARED - 1; i > 0; i--) {
+        site->runs[i] = site->runs[i - 1];
+    }
     site->runs[0] = event;
     site->count++;
     site->was_taken |= event->outcome == OUTCOME_TAKEN;
     site->was_not_taken |= event->outcome != OUTCOME_TAKEN;
-    site->varies |= !is_same_run(site->first, event);
+    site->varies = site->varies || !is_same_run(site->first, event);
 }
 
 // It has not just run a few times on the way to the loop.
@@ -189,7 +203,11 @@ static void find_closing(Loop *loop) {
 // latest event outside the loop, so that only the turns since then are looked at.
 static const Event *latest_absence(const Loop *loop) {
     const Event *first_turn = loop_site(loop, loop->closing->instruction.address)->first;
-    for (const Event *event = loop->closing; event > first_turn; event--) {
+    bool has_rare_site = false;
+    for (size_t i = 0; i < loop->sites.count; i++) {
+        has_rare_site |= loop->sites.items[i].count < RUNS_COMPARED;
+    }
+    for (const Event *event = loop->closing; has_rare_site && event > first_turn; event--) {
         if (!event->is_in_handler &&
             loop_site(loop, event->instruction.address)->count < RUNS_COMPARED) {
             return event;
@@ -202,8 +220,10 @@ static void find_turns(Loop *loop, Cause *cause, const Event *first) {
     enum { MOST_TRIES = 4 };
     for (int i = 0; i < MOST_TRIES; i++) {
         *loop = (Loop){cause, first, .end = cause->trail.events.items + cause->trail.events.count};
+        Site *site = NULL;
         for (const Event *event = first; event < loop->end; event++) {
-            add_run(loop, event);
+            site = site_of(loop, event, site);
+            add_run(site, event);
         }
         find_closing(loop);
         const Event *absence = loop->closing ? latest_absence(loop) : NULL;

@@ -11,6 +11,7 @@ enum { RUNS_COMPARED = 3 };
 typedef struct {
     const Event *first, *runs[RUNS_COMPARED]; // The latest comes first.
     size_t count;
+    size_t follower; // The index of the site that last ran just after it.
     bool was_taken, was_not_taken;
     bool varies;    // It has not always had the same inputs and results.
     unsigned visit; // These two keep a search from going round in a circle.
