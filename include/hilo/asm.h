@@ -25,6 +25,14 @@ extern const Syntax SPIM_SYNTAX, MARS_SYNTAX;
 
 typedef struct CrossReference CrossReference; // In cross_reference.h.
 
+// Indexing every mnemonic takes longer than assembling a short file, so files may share the work.
+// It is ready to use when zeroed.
+typedef struct {
+    struct Mnemonics *without_gnu, *with_gnu; // Each is made for the first file that needs it.
+} MnemonicIndexes;
+
+void mnemonic_indexes_free(MnemonicIndexes *indexes);
+
 // Zeroed, these let the file's own text decide everything.
 typedef struct {
     bool has_dialect; // Read the file as `dialect`, whatever it looks like.
@@ -51,6 +59,7 @@ typedef struct {
     void (*on_instruction)(void *context, const WrittenInstruction *instruction);
     void *context;
     CrossReference *cross_reference; // Optional: filled for an editor, whatever errors there are.
+    MnemonicIndexes *indexes;        // Optional: without these, the file has its own.
 } AssemblyOptions;
 
 // Returns NULL after reporting every error in the file. A drop-in may report errors and still

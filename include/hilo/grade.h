@@ -34,6 +34,7 @@ typedef struct {
     Map passed_labels; // The labels of `data` that some test passes to the program.
     Sources kept;      // Its copies of files, which outlast the Sources that it was read from.
     Arena arena;
+    MnemonicIndexes indexes; // For all that is assembled for it.
 } Suite;
 
 // The names in a folder, whose path is empty or ends with a slash. They belong to `arena`.

@@ -17,9 +17,9 @@ enum { STARTUP_BYTES = 9 * 4 };
 #define CALL_MAIN_LABEL "__call_main"
 enum { CALL_MAIN_INSTRUCTIONS = 40 };
 
-// The caller frees these.
-Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian);
-Object *make_startup(DialectName dialect, bool big_endian);
+// The caller frees these. `indexes` may be NULL.
+Object *assemble_built_in(const char *name, const char *text, AssemblyOptions options);
+Object *make_startup(DialectName dialect, bool big_endian, MnemonicIndexes *indexes);
 Object *make_main_wrapper(bool big_endian); // It defines CALL_MAIN_LABEL.
 Object *make_end_of_text(bool big_endian);
 
@@ -39,7 +39,7 @@ const LibraryMember *find_library_file(const char *file);
 const LibraryMember *find_library_member(const char *name, bool internal_too);
 // A name that a compiler uses on its own, which no programmer writes.
 bool is_compiler_support(const char *name);
-Object *assemble_member(const LibraryMember *member, bool big_endian);
+Object *assemble_member(const LibraryMember *member, bool big_endian, MnemonicIndexes *indexes);
 
 // The names that the built-in library offers, one for each index. NULL past the last.
 const char *library_routine(size_t index);

@@ -85,12 +85,19 @@ static unsigned first_conditions(const Assembler *assembler) {
            (assembler->syntax->copies_expansions ? IF_COPIED : 0);
 }
 
-static Mnemonics *mnemonics_for(Assembler *start, const Syntax *syntax) {
+static Mnemonics *mnemonics_for(MnemonicIndexes *indexes, const Syntax *syntax) {
     bool is_gnu = syntax->dialect == DIALECT_GNU;
-    if (!start->indexes[is_gnu]) {
-        start->indexes[is_gnu] = is_gnu ? mnemonics_new() : mnemonics_without_gnu();
+    Mnemonics **index = is_gnu ? &indexes->with_gnu : &indexes->without_gnu;
+    if (!*index) {
+        *index = is_gnu ? mnemonics_new() : mnemonics_without_gnu();
     }
-    return start->indexes[is_gnu];
+    return *index;
+}
+
+void mnemonic_indexes_free(MnemonicIndexes *indexes) {
+    mnemonics_free(indexes->without_gnu);
+    mnemonics_free(indexes->with_gnu);
+    *indexes = (MnemonicIndexes){0};
 }
 
 // `start` holds what every pass starts with.
@@ -105,7 +112,7 @@ static Assembler *run_pass(Assembler *start, Source *file) {
         pass->syntax = syntax;
     }
     pass->conditions = first_conditions(pass);
-    pass->mnemonics = mnemonics_for(start, pass->syntax);
+    pass->mnemonics = mnemonics_for(pass->indexes, pass->syntax);
     pass->object = object_new(file->name, OBJECT_RELOCATABLE);
     pass->section = pass->previous_section = section_named(pass, slice_of(".text"), SECTION_TEXT);
     if (pass->options->cross_reference) {
@@ -231,8 +238,10 @@ static bool has_attribute_of_mipsy(const Source *file, const AssemblyOptions *op
 
 static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptions *options,
                              Diagnostics *diagnostics) {
+    MnemonicIndexes own_indexes = {0};
     Assembler start = {
         .options = options,
+        .indexes = options->indexes ? options->indexes : &own_indexes,
         .sources = sources,
         .modes = {.spare = REGISTER_AT},
         .evidence = options->has_dialect ? options->dialect : options->least_dialect,
@@ -252,8 +261,7 @@ static Object *assemble_text(Source *file, Sources *sources, const AssemblyOptio
                       report_foreign_text(file, diagnostics);
     Object *object = is_foreign ? NULL : finish(pass, diagnostics);
     free_pass(pass);
-    mnemonics_free(start.indexes[false]);
-    mnemonics_free(start.indexes[true]);
+    mnemonic_indexes_free(&own_indexes);
     return object;
 }
 

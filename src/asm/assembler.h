@@ -125,8 +125,7 @@ typedef struct Assembler {
     const Syntax *syntax;
     Sources *sources;
     Mnemonics *mnemonics;
-    Mnemonics
-        *indexes[2]; // Without and with GNU's forms. Each is made for the first pass that needs it.
+    MnemonicIndexes *indexes;
     const struct Assembler *previous; // The pass before, which knows what lies ahead; or NULL.
     Object *object;
     Diagnostics diagnostics;

@@ -1,4 +1,4 @@
-// An index of every mnemonic, real or not. It is built for each file, so it is built cheaply: in
+// An index of every mnemonic, real or not. Every command waits for it, so it is built cheaply: in
 // one block, from slices of the two tables.
 
 #include "asm/pseudo.h"

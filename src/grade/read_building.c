@@ -78,6 +78,7 @@ static Build *read_build(Reader *reader, AssemblyOptions options) {
     }
     array_free(&reference);
     build->options = options;
+    build->options.indexes = &reader->suite->indexes;
     build->options.bare = false; // That is a rule for the submission alone.
 
     Diagnostics errors = {0};

@@ -166,6 +166,7 @@ void suite_free(Suite *suite) {
     array_free(&suite->tests);
     array_free(&suite->includes);
     array_free(&suite->starter);
+    mnemonic_indexes_free(&suite->indexes);
     sources_free(&suite->kept);
     arena_free(&suite->arena);
     free(suite);

@@ -252,7 +252,9 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
         return NULL;
     }
     bool big_endian = first ? first->needs.big_endian : options->assembly.big_endian;
-    Object *startup = entry.has_startup ? make_startup(entry.startup, big_endian) : NULL;
+    Object *startup = entry.has_startup
+                          ? make_startup(entry.startup, big_endian, options->assembly.indexes)
+                          : NULL;
     Object *wrapper = startup ? wrap_main(startup, parts) : NULL;
     Object *end_of_text = make_end_of_text(big_endian);
 
@@ -365,9 +367,15 @@ static Object *make_image(const SourceList *files, Sources *sources, const Build
 
 Object *program_build(const SourceList *files, Sources *sources, const BuildOptions *options,
                       Diagnostics *diagnostics) {
-    Object *image = make_image(files, sources, options, diagnostics);
+    MnemonicIndexes indexes = {0};
+    BuildOptions sharing = *options;
+    if (!sharing.assembly.indexes) {
+        sharing.assembly.indexes = &indexes;
+    }
+    Object *image = make_image(files, sources, &sharing, diagnostics);
     if (image) {
         add_library_sources(image, sources);
     }
+    mnemonic_indexes_free(&indexes);
     return image;
 }

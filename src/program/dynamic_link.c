@@ -52,7 +52,7 @@ Slice imported_name(const Object *image, const Symbol *symbol) {
 }
 
 static Object *make_stub(const char *name, bool big_endian) {
-    Object *stub = assemble_member(find_library_file(LIBRARY_FOLDER "stub.s"), big_endian);
+    Object *stub = assemble_member(find_library_file(LIBRARY_FOLDER "stub.s"), big_endian, NULL);
     for (size_t i = 0; i < stub->symbols.count; i++) {
         Symbol *symbol = &stub->symbols.items[i];
         if (symbol_is_exported(symbol)) {
@@ -74,7 +74,8 @@ static Object *make_stub(const char *name, bool big_endian) {
 }
 
 static Object *make_resolver(bool big_endian) {
-    Object *resolver = assemble_member(find_library_file(LIBRARY_FOLDER "resolver.s"), big_endian);
+    Object *resolver =
+        assemble_member(find_library_file(LIBRARY_FOLDER "resolver.s"), big_endian, NULL);
     for (size_t i = 0; i < resolver->symbols.count; i++) {
         if (symbol_is_local_definition(&resolver->symbols.items[i])) {
             resolver->symbols.items[i].type = SYMBOL_INTERNAL;

@@ -111,14 +111,15 @@ static bool may_supply(ChosenMembers *chosen, const UndefinedSymbol *missing,
 // ---- Assembling members ----
 
 // Members are written as if there were no delay slots. With a nop in each, they run either way.
-Object *assemble_member(const LibraryMember *member, bool big_endian) {
+Object *assemble_member(const LibraryMember *member, bool big_endian, MnemonicIndexes *indexes) {
     Buffer text = {0};
     // These go on the first line, which is a comment, so that no line changes its number.
     buffer_format(&text, "HIGH_WORD = %d; LOW_WORD = %d; UNREAD = %d; PARSE_REAL = %d; FAIL = %d ",
                   big_endian ? 0 : 4, big_endian ? 4 : 0, SYSCALL_UNREAD, SYSCALL_PARSE_REAL,
                   SYSCALL_FAIL);
     buffer_append_text(&text, member->text);
-    Object *object = assemble_built_in(member->file, buffer_text(&text), SLOTS_FILLED, big_endian);
+    AssemblyOptions options = {.slots = SLOTS_FILLED, .big_endian = big_endian, .indexes = indexes};
+    Object *object = assemble_built_in(member->file, buffer_text(&text), options);
     object->needs.delay_slots = DELAY_SLOTS_EITHER;
     buffer_free(&text);
     return object;
@@ -165,7 +166,7 @@ static void take_member(ChosenMembers *chosen, const char *name, bool big_endian
             return;
         }
     }
-    array_push(&chosen->members, assemble_member(member, big_endian));
+    array_push(&chosen->members, assemble_member(member, big_endian, chosen->indexes));
 }
 
 static void take_what_members_need(ChosenMembers *chosen, Map *uses) {
@@ -227,7 +228,7 @@ void add_link_inputs(LinkInputs *inputs, const Objects *objects, LinkInput like)
 Object *link_with_library(LinkInputs *inputs, LinkOptions link, const BuildOptions *options,
                           Diagnostics *diagnostics) {
     Objects program = {0};
-    ChosenMembers chosen = {0};
+    ChosenMembers chosen = {.indexes = options->assembly.indexes};
     for (size_t i = 0; i < link.hints.count; i++) {
         array_push(&chosen.hints, link.hints.items[i]);
     }

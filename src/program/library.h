@@ -28,6 +28,7 @@ typedef struct {
     Objects members;
     LinkHints hints;
     Arena arena;
+    MnemonicIndexes *indexes; // For assembling them; or NULL.
 } ChosenMembers;
 
 enum { MOST_GUESSES = 25 }; // At what a missing name was meant to be.

@@ -20,25 +20,26 @@ static const char *const STARTUPS[DIALECT_COUNT] = {[DIALECT_SPIM] = SPIM_STARTU
                                                     [DIALECT_GNU] = C_STARTUP,
                                                     [DIALECT_MIPSY] = MARS_STARTUP};
 
-Object *assemble_built_in(const char *name, const char *text, SlotHandling slots, bool big_endian) {
+Object *assemble_built_in(const char *name, const char *text, AssemblyOptions options) {
     Sources sources = {0};
     Diagnostics diagnostics = {0};
     Source *source = sources_add(&sources, name, text, strlen(text));
-    AssemblyOptions options = {
-        .has_dialect = true, .dialect = DIALECT_SPIM, .slots = slots, .big_endian = big_endian};
+    options.has_dialect = true;
+    options.dialect = DIALECT_SPIM;
     Object *object = assemble(source, &sources, &options, &diagnostics);
     diagnostics_free(&diagnostics);
     sources_free(&sources);
     return object;
 }
 
-Object *make_startup(DialectName dialect, bool big_endian) {
-    return assemble_built_in("<startup>", STARTUPS[dialect], SLOTS_EITHER, big_endian);
+Object *make_startup(DialectName dialect, bool big_endian, MnemonicIndexes *indexes) {
+    AssemblyOptions options = {.slots = SLOTS_EITHER, .big_endian = big_endian, .indexes = indexes};
+    return assemble_built_in("<startup>", STARTUPS[dialect], options);
 }
 
 Object *make_main_wrapper(bool big_endian) {
     return assemble_member(&(LibraryMember){.file = "<constructors>", .text = CONSTRUCTORS},
-                           big_endian);
+                           big_endian, NULL);
 }
 
 Object *make_end_of_text(bool big_endian) {
