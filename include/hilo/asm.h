@@ -44,7 +44,8 @@ typedef struct {
     const struct Board *board;
     SlotHandling slots;
     bool big_endian;
-    bool bare; // No pseudoinstructions.
+    bool is_one_of_several; // Another file may settle a doubt about the byte order.
+    bool bare;              // No pseudoinstructions.
     // For an editor: a file with errors still gives an object, so that linking finds its undefined
     // labels too. Nothing that is built from it may be run.
     bool goes_on_after_errors;
@@ -69,8 +70,10 @@ Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
                  Diagnostics *diagnostics);
 
 // Whether objects that `assemble` made show, between them, that a compiler wrote their text for a
-// big-endian machine. `assemble` asks this of each file alone, and follows the answer.
-bool were_compiled_big_endian(Object *const *objects, size_t count, Sources *sources);
+// big-endian machine. `assemble` asks this of each file alone, and follows the answer. If there are
+// signs of it, but too few, `diagnostics` gets a warning unless it is NULL.
+bool were_compiled_big_endian(Object *const *objects, size_t count, Sources *sources,
+                              Diagnostics *diagnostics);
 
 // Shows each line of source beside the addresses, words and instructions that it became.
 void listing_format(Buffer *out, const Object *object, Sources *sources);

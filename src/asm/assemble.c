@@ -272,7 +272,8 @@ Object *assemble(Source *file, Sources *sources, const AssemblyOptions *options,
         return NULL;
     }
     Object *object = assemble_text(file, sources, options, diagnostics);
-    if (object && !options->big_endian && were_compiled_big_endian(&object, 1, sources)) {
+    Diagnostics *doubts = options->is_one_of_several ? NULL : diagnostics;
+    if (object && !options->big_endian && were_compiled_big_endian(&object, 1, sources, doubts)) {
         AssemblyOptions again = *options;
         Diagnostics repeated = {0};
         again.big_endian = true;

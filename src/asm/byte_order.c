@@ -6,7 +6,8 @@
 //
 // Read in the wrong order, either is 5.3e-315, which no programmer wrote. A clue like that settles
 // the matter. Weaker clues count only where they agree, and where the order changes what the
-// library is given. Text that shows no order, and all hand-written text, is little-endian.
+// program does. If they point to big-endian but are too few, the user is warned. Text that shows no
+// order, and all hand-written text, is little-endian.
 
 #include "asm/clues.h"
 #include "hilo/asm.h"
@@ -73,10 +74,11 @@ void weigh_integer(Clues *clues, WordPair pair) {
     }
 }
 
-// Finds the doubles that the code reaches only through a pointer.
+// Finds the 64-bit values that the code reaches only through a pointer.
 static void find_clues_in_variable(Clues *clues, const Object *object, const Symbol *symbol) {
     enum { MOST_BYTES_READ = 64 };
     uint32_t size = least(symbol->size ? symbol->size : 8, MOST_BYTES_READ);
+    clues->has_long_data |= symbol->contents == CONTENTS_DOUBLEWORDS;
     WordPair pair;
     for (uint32_t offset = 0; offset + 8 <= size; offset += 8) {
         if (!read_word_pair(object, symbol, offset, &pair)) {
@@ -86,6 +88,8 @@ static void find_clues_in_variable(Clues *clues, const Object *object, const Sym
             add_clue(clues, CLUE_REAL_DATA, true);
         } else if (is_within(1e9, pair.second, pair.first) && is_round(pair.second, pair.first)) {
             add_clue(clues, CLUE_REAL_DATA, false);
+        } else if (clues->passes_integers) {
+            weigh_integer(clues, pair);
         }
     }
 }
@@ -113,14 +117,15 @@ static void find_clues_in_options(Clues *clues, Slice text, const char *heading)
     }
 }
 
-static void find_clues(Clues *clues, const Object *object, Sources *sources) {
+// Returns false if no compiler wrote the text.
+static bool find_clues(Clues *clues, const Object *object, Sources *sources) {
     const char *problem = NULL;
     const Source *file = object->needs.dialect == DIALECT_GNU
                              ? sources_open(sources, object->name, false, &problem)
                              : NULL;
     Slice text = file ? (Slice){file->bytes, file->length} : slice_of("");
     if (!contains(text, ".mdebug.abi32")) { // Both gcc and clang name that section.
-        return;
+        return false;
     }
     find_clues_in_options(clues, text, "\"GNU C");
     find_clues_in_options(clues, text, "# options passed:");
@@ -140,23 +145,23 @@ static void find_clues(Clues *clues, const Object *object, Sources *sources) {
             find_clues_in_variable(clues, object, symbol);
         }
     }
+    return true;
 }
 
 // ---- The verdict ----
 
-static bool show_big_endian(const Clues *clues) {
+typedef enum { COMPILED_LITTLE, COMPILED_PERHAPS_BIG, COMPILED_BIG } CompiledOrder;
+
+static CompiledOrder weigh_clues(const Clues *clues) {
     if (clues->big[CLUE_CERTAIN] || clues->little[CLUE_CERTAIN]) {
-        return clues->little[CLUE_CERTAIN] == 0;
+        return clues->little[CLUE_CERTAIN] ? COMPILED_LITTLE : COMPILED_BIG;
     }
     // Code that keeps its pairs of words to itself works in either order.
-    if (!clues->passes_integers && !clues->passes_reals) {
-        return false;
-    }
-    const unsigned weights[CLUE_COUNT] = {[CLUE_HALVES] = 2,
-                                          [CLUE_MODEST_REAL] = 2,
-                                          [CLUE_REAL_DATA] = clues->passes_reals ? 2 : 0,
-                                          [CLUE_SMALLER] = 1,
-                                          [CLUE_LOW_FIRST] = 1};
+    bool pairs_matter = clues->passes_integers || clues->passes_reals || clues->has_long_data;
+    const unsigned weights[CLUE_COUNT] = {
+        [CLUE_HALVES] = 2,   [CLUE_MODEST_REAL] = 2, [CLUE_REAL_DATA] = clues->passes_reals ? 2 : 0,
+        [CLUE_TEXT] = 2,     [CLUE_LOW_PART] = 1,    [CLUE_SMALLER] = 1,
+        [CLUE_LOW_FIRST] = 1};
     unsigned big = 0;
     unsigned little = 0;
     for (Clue clue = 0; clue < CLUE_COUNT; clue++) {
@@ -166,13 +171,33 @@ static bool show_big_endian(const Clues *clues) {
             little += weights[clue];
         }
     }
-    return big >= 2 && big > 2 * little;
+    if (!pairs_matter && !clues->big[CLUE_TEXT] && !clues->big[CLUE_LOW_PART]) {
+        return COMPILED_LITTLE;
+    }
+    if (big >= 2 && big > 2 * little) {
+        return COMPILED_BIG;
+    }
+    // The order of gcc's instructions is too often misleading to warn about it alone.
+    bool is_only_habit = clues->big[CLUE_LOW_FIRST] > clues->little[CLUE_LOW_FIRST];
+    return big > 0 && little == 0 && !is_only_habit ? COMPILED_PERHAPS_BIG : COMPILED_LITTLE;
 }
 
-bool were_compiled_big_endian(Object *const *objects, size_t count, Sources *sources) {
+bool were_compiled_big_endian(Object *const *objects, size_t count, Sources *sources,
+                              Diagnostics *diagnostics) {
     Clues clues = {0};
+    const char *first_compiled = NULL;
     for (size_t i = 0; i < count; i++) {
-        find_clues(&clues, objects[i], sources);
+        if (find_clues(&clues, objects[i], sources) && !first_compiled) {
+            first_compiled = objects[i]->name;
+        }
     }
-    return show_big_endian(&clues);
+    CompiledOrder order = weigh_clues(&clues);
+    if (order == COMPILED_PERHAPS_BIG && diagnostics) {
+        report_warning(diagnostics, (Position){.file = first_compiled},
+                       "this may have been compiled for a big-endian machine, but hilo cannot be "
+                       "sure, and takes it as little-endian");
+        report_note(diagnostics, "if the compiler is for mips and not mipsel, give --big-endian, "
+                                 "or the results may be wrong");
+    }
+    return order == COMPILED_BIG;
 }

@@ -142,6 +142,15 @@ static WordIndex compare_words(Tracker *tracker, WordIndex left, WordIndex right
     return new_word(tracker, result);
 }
 
+// A 64-bit shift joins bits of both halves: `high << 5 | low >> 27`.
+static void join_words(Tracker *tracker, WordIndex one, WordIndex other) {
+    Word left = tracker->words.items[one];
+    Word right = tracker->words.items[other];
+    if (left.shift - right.shift == 32) {
+        pair_up(tracker, right.shifted, left.shifted);
+    }
+}
+
 // `address` is rs plus the immediate. Returns 0 if nothing is known of the result.
 static WordIndex result_of(Tracker *tracker, Instruction instruction, Place address,
                            const RegisterUse *use) {
@@ -166,7 +175,18 @@ static WordIndex result_of(Tracker *tracker, Instruction instruction, Place addr
             return left;
         }
         WordIndex right = read_register(tracker, instruction.rt);
-        return instruction.operation == OP_OR ? 0 : add_words(tracker, left, right);
+        if (instruction.operation != OP_OR) {
+            return add_words(tracker, left, right);
+        }
+        join_words(tracker, left, right);
+        join_words(tracker, right, left);
+        return 0;
+    }
+    case OP_SLL:
+    case OP_SRL: {
+        int shift = instruction.operation == OP_SLL ? instruction.sa : -instruction.sa;
+        WordIndex shifted = read_register(tracker, instruction.rt);
+        return new_word(tracker, (Word){.shifted = shifted, .shift = shift});
     }
     case OP_SLTU: {
         WordIndex left = read_register(tracker, instruction.rs);
@@ -197,8 +217,22 @@ static WordIndex result_of(Tracker *tracker, Instruction instruction, Place addr
 
 static void examine_access(Tracker *tracker, Instruction instruction, Place address) {
     const Object *object = tracker->object;
+    unsigned size = INSTRUCTION_FORMS[instruction.operation].bytes;
     WordPair pair;
+    if (instruction.operation == OP_SH || instruction.operation == OP_SW) {
+        Place value = tracker->words.items[tracker->registers[instruction.rt]].value;
+        if (value.origin == FROM_ZERO) {
+            examine_stored_number(tracker, (StoredNumber){address, size, value.offset});
+        }
+    }
     switch (instruction.operation) {
+    case OP_LB:
+    case OP_LBU:
+    case OP_LH:
+    case OP_LHU:
+    case OP_LW:
+        examine_load(tracker, address, size);
+        break;
     case OP_LWL:
     case OP_LWR:
     case OP_SWL:
@@ -281,10 +315,26 @@ static bool has_seen_enough(const Tracker *tracker) {
     return tracker->clues->little[CLUE_CERTAIN] || tracker->words.count > MOST_WORDS;
 }
 
-// The code after a jump is reached from elsewhere, most often by the last forward branch.
-static void resume_from_branch(Tracker *tracker, uint32_t offset) {
-    if (tracker->branch_target == offset) {
-        memcpy(tracker->registers, tracker->at_branch, sizeof tracker->registers);
+static Branch *branch_to(Tracker *tracker, uint32_t target) {
+    return &tracker->branches[target / 4 % MOST_BRANCHES];
+}
+
+static void remember_branch(Tracker *tracker, uint32_t target) {
+    Branch *branch = branch_to(tracker, target);
+    branch->target = target;
+    memcpy(branch->registers, tracker->registers, sizeof tracker->registers);
+}
+
+// Only a branch reaches the code after a jump. Where two paths meet, each register takes the value
+// that tells more, which is half of a pair.
+static void arrive_at(Tracker *tracker, uint32_t offset, bool is_after_jump) {
+    const Branch *branch = branch_to(tracker, offset);
+    const Word *words = tracker->words.items;
+    for (unsigned i = 0; branch->target == offset && i < TRACKED_REGISTERS; i++) {
+        if (is_after_jump ||
+            (words[branch->registers[i]].partner && !words[tracker->registers[i]].partner)) {
+            tracker->registers[i] = branch->registers[i];
+        }
     }
 }
 
@@ -314,13 +364,14 @@ static void track_range(Tracker *tracker, const Section *section, uint32_t start
             track_range(tracker, section, previous.immediate, offset + 4, next, false);
             track_range(tracker, section, previous.immediate, offset + 4, next, false);
         }
-        if (always_jumps(previous) && (repeats_loops || offset + 4 < end)) {
-            leave(tracker, previous, target);
-            resume_from_branch(tracker, offset + 4);
-        } else if (is_branch && previous.immediate > offset) {
-            tracker->branch_target = previous.immediate;
-            memcpy(tracker->at_branch, tracker->registers, sizeof tracker->registers);
+        if (is_branch && previous.immediate > offset) {
+            remember_branch(tracker, previous.immediate);
         }
+        bool has_left = always_jumps(previous) && (repeats_loops || offset + 4 < end);
+        if (has_left) {
+            leave(tracker, previous, target);
+        }
+        arrive_at(tracker, offset + 4, has_left);
         previous = instruction;
         target = address;
     }

@@ -12,6 +12,8 @@ typedef enum {
     CLUE_HALVES,      // The halves of a result lie side by side, in that order.
     CLUE_MODEST_REAL, // A double that the code loads has an everyday size only in that order.
     CLUE_REAL_DATA,   // Data reads as a round double only in that order.
+    CLUE_TEXT,        // A number that is stored is the end of a string only in that order.
+    CLUE_LOW_PART,    // A load takes only that end of a small variable.
     CLUE_SMALLER,     // A 64-bit integer is smaller in that order.
     CLUE_LOW_FIRST,   // gcc usually sets a low word before a high one.
     CLUE_COUNT
@@ -20,6 +22,7 @@ typedef enum {
 typedef struct {
     unsigned little[CLUE_COUNT], big[CLUE_COUNT]; // How often each was found.
     bool passes_integers, passes_reals;           // Of 64 bits, to the library.
+    bool has_long_data; // An .8byte, whose halves the assembler puts in order.
 } Clues;
 
 static inline void add_clue(Clues *clues, Clue clue, bool is_big) {
@@ -60,9 +63,23 @@ typedef struct {
     bool is_high;       // It is the high half.
     WordIndex terms[2]; // If it is a sum or difference.
     WordIndex carry_of; // If it is the carry out of a sum or difference.
+    WordIndex shifted; // If it is that word, shifted left by `shift`, or right if that is negative.
+    int shift;
 } Word;
 
-enum { TRACKED_REGISTERS = REGISTER_LO + 1, MOST_ARGUMENT_WORDS = 32 };
+enum { TRACKED_REGISTERS = REGISTER_LO + 1, MOST_ARGUMENT_WORDS = 32, MOST_BRANCHES = 16 };
+
+typedef struct {
+    Place address;
+    unsigned size;
+    uint32_t value;
+} StoredNumber;
+
+// A forward branch, and the registers that it takes to its target.
+typedef struct {
+    uint32_t target;
+    WordIndex registers[TRACKED_REGISTERS];
+} Branch;
 
 typedef struct {
     Clues *clues;
@@ -73,8 +90,8 @@ typedef struct {
     WordIndex stacked[MOST_ARGUMENT_WORDS]; // At 0($sp), 4($sp) and so on.
     Instruction partial;                    // An lwl or the like, which waits for its other part.
     Place partial_address;
-    WordIndex at_branch[TRACKED_REGISTERS]; // The registers at the last forward branch,
-    uint32_t branch_target;                 // and where it leads.
+    StoredNumber last_number;
+    Branch branches[MOST_BRANCHES]; // The latest, each at the place that its target hashes to.
     uint32_t time;
     uint32_t stretch; // Changes at each jump, after which a register is a new place.
 } Tracker;
@@ -90,5 +107,10 @@ void find_clues_in_code(Clues *clues, const Object *object, const Section *secti
 
 // Returns false if the routine is not one whose arguments are known.
 bool examine_call(Tracker *tracker, const char *name);
+
+// ---- clues_in_parts.c ----
+
+void examine_load(Tracker *tracker, Place address, unsigned size);
+void examine_stored_number(Tracker *tracker, StoredNumber number);
 
 #endif

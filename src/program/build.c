@@ -122,9 +122,9 @@ static void share_byte_order(Builder *builder) {
     for (size_t i = 0; i < builder->assembled.count; i++) {
         array_push(&objects, object_of(&builder->assembled.items[i]));
     }
-    if (objects.count > 1 && !builder->options.big_endian) {
-        builder->options.big_endian =
-            were_compiled_big_endian(objects.items, objects.count, builder->sources);
+    if (builder->options.is_one_of_several && !builder->options.big_endian) {
+        builder->options.big_endian = were_compiled_big_endian(
+            objects.items, objects.count, builder->sources, builder->diagnostics);
     }
     for (size_t i = 0; i < objects.count && !builder->failed; i++) {
         if (builder->options.big_endian && !objects.items[i]->needs.big_endian) {
@@ -151,6 +151,7 @@ bool program_assemble(ProgramParts *parts, const SourceList *files, Sources *sou
                        .sources = sources,
                        .options = options->assembly,
                        .diagnostics = diagnostics};
+    builder.options.is_one_of_several = options->handlers.count + files->count > 1;
     for (size_t i = 0; i < options->handlers.count; i++) {
         add_object(&builder, options->handlers.items[i], &parts->handlers);
     }

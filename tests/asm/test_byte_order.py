@@ -37,6 +37,12 @@ SHOWING = {
     "packed": """
         struct __attribute__((packed)) { char tag; int field; } record = {1, 70000};
         int main() { record.field += five; printf("%d", record.field); }""",
+    "three letters": 'int main() { char s[] = "abc"; s[0] += five; puts(s); }',
+    "five letters": 'int main() { char s[] = "hello"; s[0] += five; puts(s); }',
+    "shifted halves": """
+        unsigned long long seed = 88172645463325252;
+        APART void mix(void) { seed ^= seed << 13; seed ^= seed >> 7; seed ^= seed << 17; }
+        int main() { mix(); printf("%llu", seed); }""",
 }
 
 # Little-endian programs that put a high word first, or have numbers that look turned round.
@@ -64,6 +70,20 @@ MISLEADING = {
     "shifted up": 'int main() { printf("%llx", (unsigned long long)five << 32); }',
     "like a double": 'long long n = 1 << 30; int main() { printf("%lld", n); }',
     "tiny": 'double x = 5e-324, y = 1e-300; int main() { printf("%g %g", x * five, y / 3); }',
+    "float like text": 'int main() { volatile float x = 10, y = 2; printf("%d", (int)(x * y)); }',
+    "top byte": 'int colour = 0x12345678; int main() { printf("%d", colour >> 24); }',
+}
+
+# clang writes 64-bit data in a way that suits either order, and its code has other habits.
+SHOWING_WITH_CLANG = {
+    "fibonacci": SHOWING["fibonacci"],
+    "three letters": SHOWING["three letters"],
+    "shifted halves": SHOWING["shifted halves"],
+    "64-bit data that is never printed": """
+        long long values[] = {1, 2, 5000000000};
+        APART long long sum(long long *p, int n) {
+            long long s = 0; while (n--) s += *p++; return s; }
+        int main() { printf("%d", (int)sum(values, five - 2)); }""",
 }
 
 LEVELS = ["-O0", "-O2", "-Os -fno-pic -mno-abicalls", "-O1 -march=mips1 -mfp32"]
@@ -92,6 +112,28 @@ def test_text_runs_in_the_order_that_it_shows(work: Workspace, name: str) -> Non
 def test_little_endian_text_is_not_mistaken(work: Workspace, name: str) -> None:
     expected = expected_output(work, MISLEADING[name])
     assert [options for options in LEVELS if output_of(work, options) != expected] == []
+
+
+@pytest.mark.parametrize("name", SHOWING_WITH_CLANG)
+def test_the_text_of_clang_shows_its_order(work: Workspace, name: str) -> None:
+    expected = expected_output(work, SHOWING_WITH_CLANG[name])
+    for target in ("mips", "mipsel"):
+        work.tool("clang", f"--target={target}-linux-gnu", "-w", "-O1", "-S", "a.c")
+        result = work.hilo("run", "a.s")
+        assert (result.stdout, result.stderr) == (expected, ""), target
+
+
+def test_a_faint_sign_gets_one_warning_unless_the_order_is_known(work: Workspace) -> None:
+    work.write("a.c", HEAD + "int letter = 65; int main() { putchar((char)letter); }")
+    work.write("other.c", "int other;")
+    work.write("sure.c", "double scale(double x) { return x * 95; }")
+    assert output_of(work, "-EL -O1") == "A"
+    work.tool("mipsel-linux-gnu-gcc", "-EB", "-O1", "-S", "a.c", "other.c", "sure.c")
+    for words in (["as", "a.s"], ["run", "a.s"], ["run", "a.s", "other.s"]):
+        assert work.hilo(*words).stderr.count("give --big-endian") == 1, words
+    for word in ("--big-endian", "sure.s"):
+        result = work.hilo("run", "a.s", word)
+        assert (result.stdout, result.stderr) == ("A", "")
 
 
 @pytest.mark.parametrize("option", ["-g", "-fverbose-asm"])
