@@ -21,8 +21,10 @@ typedef struct {
     AssemblyOptions assembly;
     LinkOptions link; // Start from DEFAULT_LAYOUT. With an entry, there is no startup routine.
     bool starts_at_first_instruction; // Whatever labels there are, as on MARS.
-    SourceList handlers;              // Exception handlers and startup code, in SPIM's form.
-    bool may_be_empty;                // A program with no instructions is not an error.
+    // With an entry: it does not call the constructors. The caller uses session_run_constructors.
+    bool defers_constructors;
+    SourceList handlers;       // Exception handlers and startup code, in SPIM's form.
+    bool may_be_empty;         // A program with no instructions is not an error.
     bool sections_may_overlap; // A later section with its own address overwrites an earlier one.
     bool has_no_library;       // The built-in library is never linked.
     // Set by the grader: of the built-in library, only the routines in `library` may be linked.

@@ -49,6 +49,9 @@ static inline bool session_is_loaded(const Session *session) {
 }
 
 ProcessStatus session_run(Session *session, uint64_t budget);
+// For a program that was built with `defers_constructors`, and has just been loaded. Unless one of
+// them ends the program, it is then at its entry again, with the registers that it had.
+void session_run_constructors(Session *session);
 // Reports the fault or limit that ended the program, if one did, and any notes on the run.
 void session_explain(const Session *session, Diagnostics *diagnostics);
 // The program's own status, or STATUS_LIMIT, or STATUS_FAULT for a fault or a finding.

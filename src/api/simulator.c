@@ -135,6 +135,8 @@ bool hilo_build(hilo_simulator *simulator, const char *const *names, size_t coun
         return fail_call(simulator, "no file was named");
     }
     simulator->settings.load.name = arena_copy_text(&simulator->sources.arena, names[0]);
+    // The caller may set the entry's arguments after loading, so the constructors must come first.
+    simulator->settings.build.defers_constructors = simulator->settings.build.link.entry != NULL;
     return build_with(simulator, &simulator->settings,
                       &(Names){(const char **)names, count, count});
 }
@@ -157,6 +159,8 @@ bool hilo_load(hilo_simulator *simulator) {
     attach_user_observer(simulator);
     if (!attach_user_devices(simulator)) {
         session_unload(&simulator->session);
+    } else if (simulator->settings.build.defers_constructors) {
+        session_run_constructors(&simulator->session);
     }
     return session_is_loaded(&simulator->session);
 }

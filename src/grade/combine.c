@@ -306,6 +306,7 @@ static Object *make_image(const Attempt *attempt, Trial *trial, Feedback *feedba
         .link = plan->settings.build.link,
         .sysroot = plan->settings.build.sysroot,
         .library_path = plan->settings.build.library_path,
+        .defers_constructors = plan->call != NULL,
         .limits_library = true,
         .library = {.items = plan->library.items, .count = plan->library.count}};
     if (!attempt->is_executable) {

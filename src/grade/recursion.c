@@ -185,7 +185,8 @@ static uint32_t find_recursive_call(const Trial *trial, const Attempt *attempt, 
 // ---- The rule ----
 
 static uint32_t start_of_program(const Trial *trial) {
-    const Symbol *main_label = find_test_label(trial, "main");
+    const char *entry = trial->plan->settings.build.link.entry;
+    const Symbol *main_label = find_test_label(trial, entry ? entry : "main");
     bool has_startup = image_is_built_in(trial->image, trial->image->entry);
     return has_startup && main_label ? main_label->value : trial->image->entry;
 }

@@ -60,6 +60,8 @@ void begin_case(Trial *trial, Session *session, const Case *test_case) {
     if (trial->plan->call) {
         trial->return_address = find_return_point(trial->image);
         registers[REGISTER_A0] = registers[REGISTER_A1] = registers[REGISTER_A2] = 0; // main's.
+        session_run_constructors(session);
+        trial->sandbox.output.length = trial->sandbox.errors.length = 0; // It is not the call's.
     }
 }
 

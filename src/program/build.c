@@ -256,7 +256,12 @@ static Object *link_executable(const ProgramParts *parts, const BuildOptions *op
     Object *startup = entry.has_startup
                           ? make_startup(entry.startup, big_endian, options->assembly.indexes)
                           : NULL;
-    Object *wrapper = startup ? wrap_main(startup, parts) : NULL;
+    Object *wrapper = NULL;
+    if (startup) {
+        wrapper = wrap_main(startup, parts);
+    } else if (options->link.entry) {
+        wrapper = wrap_entry(&entry.symbol, parts, options);
+    }
     Object *end_of_text = make_end_of_text(big_endian);
 
     LinkInputs inputs = {0};

@@ -9,4 +9,7 @@
 // `startup` call that in place of main. Otherwise returns NULL.
 Object *wrap_main(Object *startup, const ProgramParts *parts);
 
+// The same for a program that starts at the user's choice of label, `*entry`, which it may change.
+Object *wrap_entry(const char **entry, const ProgramParts *parts, const BuildOptions *options);
+
 #endif

@@ -105,6 +105,25 @@ ProcessStatus session_run(Session *session, uint64_t budget) {
     return status;
 }
 
+void session_run_constructors(Session *session) {
+    Process *process = &session->process;
+    const Symbol *wrapper = object_find_symbol(process->image, slice_of(CALL_MAIN_LABEL));
+    if (!wrapper || !image_is_built_in(process->image, wrapper->value) ||
+        process_has_ended(process)) {
+        return;
+    }
+    Processor *processor = &session->machine->processor;
+    const Processor before = *processor;
+    machine_jump(session->machine, wrapper->value);
+    if (session_run(session, NO_LIMIT) == PROCESS_EXITED &&
+        process->state.ending == ENDING_END_OF_TEXT) {
+        process->state.status = PROCESS_RUNNING;
+        memcpy(processor->registers, before.registers, sizeof before.registers);
+        processor->chain.depth = before.chain.depth;
+        machine_jump(session->machine, before.pc);
+    }
+}
+
 void session_explain(const Session *session, Diagnostics *diagnostics) {
     ProcessStatus status = session->process.state.status;
     if (session->lowered_at) {

@@ -162,10 +162,25 @@ TEST(a_device_serves_a_hot_loop_beside_the_display) {
     hilo_free(adder.mips);
 }
 
+TEST(constructors_have_run_before_the_entry_gets_its_arguments) {
+    enum { V0 = 2, A0 = 4 };
+    hilo_simulator *mips = hilo_new();
+    assert_true(hilo_set(mips, "entry", "add_base"));
+    load_into(mips,
+              ".section .init_array, \"aw\"\n .word set_base\n .data\n base: .word 0\n .text\n"
+              "set_base: li $a0, 40\n sw $a0, base\n jr $ra\n"
+              "add_base: lw $v0, base\n addu $v0, $v0, $a0\n jr $ra");
+    assert_true(hilo_set_register(mips, A0, 2));
+    assert_int_equal(hilo_run(mips, 10), HILO_EXITED);
+    assert_int_equal(hilo_register(mips, V0), 42);
+    hilo_free(mips);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_are_named_and_harm_nothing),
         cmocka_unit_test(a_program_has_a_console_arguments_and_files),
+        cmocka_unit_test(constructors_have_run_before_the_entry_gets_its_arguments),
         cmocka_unit_test(state_that_is_set_from_outside_is_no_finding),
         cmocka_unit_test(an_observer_sees_each_write_and_can_pause),
         cmocka_unit_test(a_device_serves_a_hot_loop_beside_the_display),

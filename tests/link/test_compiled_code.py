@@ -73,9 +73,48 @@ def test_a_hand_written_main_gets_its_constructors(work: Workspace) -> None:
     work.tool(GNU + "ar", "rcs", "a.a", *files)
     main = "main: addiu $sp, $sp, -4\n lw $a0, n\n li $v0, 1\n syscall\n jr $ra\n"
     assert work.run(main, "a.a").stdout == "42"
-    assert "nothing calls them" in work.run(main, "a.o", "--entry", "main").stderr
+    assert "nothing calls them" in work.run("__start: " + main, "a.o").stderr
     refused = work.hilo("ld", "--shared", "a.o", "-o", "a.so")
     assert refused.status == 1 and "constructors" in refused.stderr
+
+
+SCALED = 'extern "C" ' + PRINTF + """
+struct Scale {
+    int factor;
+    Scale() : factor(7) { printf("made "); }
+    ~Scale() { printf(" gone"); }
+} scale;
+extern "C" int scaled(int a, int b, int c, int d, int e) { return scale.factor * (a+b+c+d+e); }
+extern "C" int show() { printf("%d", scale.factor); return 0; }
+int main() { return show(); }
+"""
+
+
+def test_constructors_run_before_a_chosen_entry(work: Workspace) -> None:
+    files = compiled(work, "text", GCC, {"a.cc": SCALED})
+    work.succeed("ld", *files, "--entry", "show", "-o", "linked")
+    for words in ["--check", "--entry", "show", *files], ["linked"]:
+        result = work.hilo("run", *words)
+        assert (result.stdout, result.stderr, result.status) == ("made 7 gone", "", 0)
+
+
+def test_startup_code_that_calls_the_constructors_is_left_to_do_so(work: Workspace) -> None:
+    files = compiled(work, "object", GCC, {"a.c": PRINTF + announcer("f", "constructor")})
+    start = "boot: lw $t9, __init_array_start\n jalr $t9\n li $v0, 10\n syscall\n"
+    assert work.run(start, *files, "--entry", "boot").stdout == "f "
+
+
+def test_constructors_run_before_the_call_of_a_test(work: Workspace) -> None:
+    files = compiled(work, "text", GCC, {"a.cc": SCALED})
+    work.write("suite.yaml", """
+        library: printf
+        check: true
+        tests:
+          - {call: scaled, args: [1, 2, 3, 4, 5], expect: {$v0: 105}}
+          - {call: show, set: {scale: 9}, stdout: "9"}
+          - steps: [{call: show, stdout: "7"}, {call: show, stdout: "7"}]
+        """)
+    assert "3 of 3 points" in work.hilo("test", "suite.yaml", *files).stdout
 
 
 @pytest.mark.parametrize("attribute, first", [("constructor", "f"), ("destructor", "main")])
