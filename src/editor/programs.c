@@ -190,7 +190,10 @@ static Files guess_program(Workspace *workspace, File *root) {
 static Files fixed_program(Workspace *workspace, File *root) {
     Files members = {0};
     for (size_t i = 0; i < workspace->fixed_program.count; i++) {
-        add_file_once(&members, root_of(workspace, workspace->fixed_program.items[i]));
+        File *file = workspace->fixed_program.items[i];
+        if (!has_file(&root->joined, file)) {
+            add_file_once(&members, root_of(workspace, file));
+        }
     }
     if (!has_file(&members, root)) {
         members.count = 0;
@@ -207,7 +210,7 @@ Scope scope_within(Workspace *workspace, File *file, File *root) {
 }
 
 Scope scope_of(Workspace *workspace, File *file) {
-    return scope_within(workspace, file, root_of(workspace, file));
+    return scope_within(workspace, file, joined_root(workspace, root_of(workspace, file)));
 }
 
 void scope_free(Scope *scope) {
@@ -218,7 +221,11 @@ Names editor_program(Workspace *workspace, const char *path) {
     Scope scope = scope_of(workspace, file_named(workspace, path));
     Names paths = {0};
     for (size_t i = 0; i < scope.members.count; i++) {
-        array_push(&paths, scope.members.items[i]->path);
+        const File *member = scope.members.items[i];
+        array_push(&paths, member->path);
+        for (size_t j = 0; j < member->joined.count; j++) {
+            array_push(&paths, member->joined.items[j]->path);
+        }
     }
     scope_free(&scope);
     return paths;

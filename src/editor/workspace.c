@@ -41,6 +41,7 @@ void workspace_free(Workspace *workspace) {
         unit_free(&file->unit);
         build_free(&file->build);
         array_free(&file->entries);
+        array_free(&file->joined);
     }
     array_free(&workspace->files);
     array_free(&workspace->open);
@@ -338,9 +339,18 @@ Unit *unit_of(Workspace *workspace, File *file) {
     Sources sources = sources_from(&reader);
     AssemblyOptions options = workspace->options.assembly;
     options.cross_reference = &unit->record;
+    SourceList joined = {0};
+    for (size_t i = 0; i < file->joined.count; i++) {
+        bring_up_to_date(workspace, file->joined.items[i]);
+        array_push(&unit->files, file->joined.items[i]);
+        array_push(&joined, &file->joined.items[i]->source);
+    }
+    options.further_files = joined.items;
+    options.further_file_count = joined.count;
     unit->object = file_kind(&file->source) == FILE_ELF
                        ? object_read(&file->source, &unit->diagnostics)
                        : assemble(&file->source, &sources, &options, &unit->diagnostics);
+    array_free(&joined);
     sources_free(&sources);
     unit->made_at = ++workspace->clock;
     find_entry(unit);

@@ -2,6 +2,7 @@
 //
 //   workspace.c   keeps each File's text, and assembles it into a Unit when it has changed
 //   programs.c    decides which units form a program, and linking.c links them
+//   joined.c      decides which files of a program for mipsy form one unit
 //   problems.c    finds the words that each diagnostic is about, and how to mend them
 //   names.c       says what a word refers to, for references.c, hover.c and completion.c
 //   format.c      lays a file out
@@ -56,6 +57,7 @@ struct File {
     bool is_scanned;
     Lexemes lexemes;
     Unit unit;
+    Files joined;  // Read after it, into its unit, as mipsy would.
     Build build;   // Of the program that the file was last found to be part of.
     Files entries; // If it is a folder.
 };
@@ -88,6 +90,11 @@ const Files *files_beside(Workspace *workspace, const File *file); // Itself too
 Files files_near(Workspace *workspace, const File *file);
 bool has_file(const Files *files, const File *file);
 void add_file_once(Files *files, File *file);
+
+// ---- joined.c ----
+
+// The file whose unit holds `root` in a program for mipsy, or else `root` itself.
+File *joined_root(Workspace *workspace, File *root);
 
 // ---- programs.c and linking.c ----
 

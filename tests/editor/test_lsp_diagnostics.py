@@ -204,3 +204,39 @@ def test_a_burst_of_edits_is_checked_once(work: Workspace) -> None:
             "a.s", contentChanges=[{"text": f"x{i}"}])}) for i in range(10)))
         assert client.marks() == ["a.s:1 x9"]
         assert client.publications == before + 1
+
+
+MIPSY = {
+    "game.s": "main: push $ra\n li $a0, SIZE\n jal show\n pop $ra\n jr $ra\n"
+              ".data\nboard: .space SIZE * 4\n",
+    "easy.s": "SIZE = 3\n",
+    "hard.s": "SIZE = 9\n",
+    "show.s": "show: sw $a0, board\n li $v0, 1\n syscall\n jr $ra\n"}
+
+
+def test_the_files_of_a_program_for_mipsy_share_their_names(work: Workspace) -> None:
+    with editing(work, dict(MIPSY)) as client:
+        client.open("show.s")
+        assert client.marks() == []
+        program = client.program("show.s")
+        assert program == ["game.s", "easy.s", "show.s"]
+        assert work.succeed("run", *[f"{FOLDER}/{name}" for name in program]).stdout == "3"
+        client.open("hard.s")
+        assert client.program("game.s") == ["game.s", "hard.s", "show.s"]
+        client.replace("show.s", "board", "baord")
+        assert client.marks() == ["show.s:1 baord"]
+        client.replace("show.s", "baord", "board")
+        assert client.marks() == []
+        assert len(client.references("game.s", "|board")) == 2
+        renamed = client.edited(client.ask(
+            "textDocument/rename", client.at("show.s", "|board", newName="grid")))
+        assert renamed == {name: MIPSY[name].replace("board", "grid")
+                           for name in ("game.s", "show.s")}
+
+
+def test_files_stay_apart_once_nothing_shows_mipsy(work: Workspace) -> None:
+    with editing(work, dict(MIPSY)) as client:
+        assert client.marks() == []
+        client.replace("game.s", "push $ra", "nop")
+        client.replace("game.s", "pop $ra", "nop")
+        assert "game.s:2 SIZE" in client.marks()
