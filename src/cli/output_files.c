@@ -211,7 +211,8 @@ bool output_file_open(OutputFile *output, const char *path, OutputKind kind) {
         output->stream = open_stream(path);
     } else if (!(output->place = find_place(path))) {
         return false;
-    } else if (kind == OUTPUT_GROWING) {
+    } else if (kind == OUTPUT_GROWING &&
+               !path_exists(path)) { // The program may yet open an old one.
         output->stream = stream_open(path, OPEN_WRITE | OPEN_CREATE | OPEN_TRUNCATE);
     } else {
         output->stream = open_beside(output, kind);
@@ -219,9 +220,25 @@ bool output_file_open(OutputFile *output, const char *path, OutputKind kind) {
     return output->stream || cannot_write(path);
 }
 
+// The program has opened this file since it was begun.
+static bool give_way_to_program(OutputFile *output) {
+    fclose(output->stream);
+    if (output->temporary) {
+        remove_file(output->temporary);
+        return refuse(output->path, reason_to_keep(output->path));
+    }
+    complain("the program also opened %s, so the trace is mixed with its data; give the trace a "
+             "file of its own",
+             output->path);
+    return false;
+}
+
 bool output_file_close(OutputFile *output, bool is_complete) {
     is_complete = is_complete && fflush(output->stream) == 0 && !ferror(output->stream);
     int error = errno;
+    if (output->place && reason_to_keep(output->path)) {
+        return give_way_to_program(output);
+    }
     if (fclose(output->stream) != 0 ||
         (is_complete && output->temporary && rename_file(output->temporary, output->place) != 0)) {
         is_complete = false;

@@ -84,6 +84,21 @@ def test_a_file_that_the_program_reads_is_kept(work: Workspace) -> None:
     assert (result.status, work.read("scores.txt")) == (1, b"7\n")
 
 
+def test_a_trace_gives_way_to_a_file_that_the_program_opens(work: Workspace) -> None:
+    reader = ('.data\nname: .asciiz "scores.txt"\n.text\n'
+              "main: la $a0, name\n li $a1, 0\n li $v0, 13\n syscall\n"
+              "move $a0, $v0\n move $a1, $gp\n li $a2, 1\n li $v0, 14\n syscall\n"
+              "move $a0, $gp\n li $v0, 4\n syscall\n")
+    assert "the program also opened scores.txt" in work.run(reader, "--trace=scores.txt").stderr
+    work.write("scores.txt", "7\n")
+    before = contents_of(work)
+    result = work.run(reader, "--trace=scores.txt")
+    assert (result.status, result.stdout, contents_of(work)) == (1, "7", before)
+    assert "scores.txt is one of the inputs" in result.stderr
+    assert work.run("main: nop\n", "--trace=scores.txt").status == 0
+    assert work.read("scores.txt").endswith(b"nop\n")
+
+
 def test_outputs_may_share_a_stream_and_be_made_again(work: Workspace) -> None:
     work.write("a.s", GREETER)
     for _ in range(2):
