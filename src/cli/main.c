@@ -50,6 +50,10 @@ int main(int argc, char **argv) {
         return STATUS_USAGE;
     }
     const char *word = argv[1];
+    if (strcmp(word, "help") == 0 && argc > 2 && command_named(argv[2])) {
+        char help[] = "--help";
+        return command_named(argv[2])->main(2, (char *[]){argv[2], help, NULL});
+    }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         format_overview(&text);
         return print_buffer(&text) ? 0 : STATUS_FAILED;

@@ -202,6 +202,33 @@ bool command_line_read(CommandLine *line, int argc, char **argv) {
     return read_words(line, argc, argv, &(bool){false});
 }
 
+// In `--trace out.txt` and `sort.s 5 3`, the last words are not meant as files.
+static void refuse_stray_words(const CommandLine *line, int argc, char **argv) {
+    for (int i = 2; i < argc && line->operands.count > 1 && strcmp(argv[i], "--") != 0; i++) {
+        const char *word = argv[i];
+        const Option *before = NULL;
+        for (size_t j = 0; j < line->options.count && strncmp(argv[i - 1], "--", 2) == 0; j++) {
+            if (strcmp(argv[i - 1] + 2, line->options.items[j].name) == 0) {
+                before = &line->options.items[j];
+            }
+        }
+        if (before && before->value_is_optional && word[0] != '-' && !is_assembly_name(word) &&
+            !has_ending(word, "o|a|so") && !path_exists(word)) {
+            usage_error(line->command, "there is no file called %s; did you mean --%s=%s?", word,
+                        before->name, word);
+        }
+    }
+    uint64_t unused = 0;
+    for (size_t i = 1; i < line->operands.count && strstr(line->command->operands, "ARGUMENT");
+         i++) {
+        const char *word = line->operands.items[i];
+        if (text_to_count(word, &unused) && !path_exists(word)) {
+            usage_error(line->command,
+                        "there is no file called %s; a program's arguments go after --", word);
+        }
+    }
+}
+
 void command_line_parse(CommandLine *line, int argc, char **argv) {
     bool wants_help = false;
     add_option(line, "help", NULL, "Show this", 'h', .given = &wants_help);
@@ -211,6 +238,7 @@ void command_line_parse(CommandLine *line, int argc, char **argv) {
     if (wants_help) {
         show_help(line);
     }
+    refuse_stray_words(line, argc, argv);
     claim_outputs(line);
 }
 

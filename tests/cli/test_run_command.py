@@ -45,6 +45,11 @@ def test_help_has_an_example(work: Workspace, command: str) -> None:
     ("run --text-base 0x100000000 a.s", 2, "32-bit address"),
     ("run --bare=yes a.s", 2, "takes no value"),
     ("run --bitmap 10x10:3 a.s", 2, "whole number of units"),
+    ("run --trace out.txt a.s", 2, "did you mean --trace=out.txt?"),
+    ("run a.s --check overflow", 2, "did you mean --check=overflow?"),
+    ("sim a.s --diagram 1:3", 2, "did you mean --diagram=1:3?"),
+    ("run a.s 5 3", 2, "arguments go after --"),
+    ("run a.s --check missing.s", 1, "cannot read missing.s"),
     ("run missing.s", 1, "cannot read missing.s"),
     ("run .", 1, "cannot read ."),
     ("run empty.s", 1, "no instructions"),
@@ -60,6 +65,12 @@ def test_mistakes_are_named(work: Workspace, arguments: str, status: int, messag
     assert (result.status, result.stdout) == (status, "")
     assert message in result.stderr
     assert work.read("a.s") == b"main: nop\n"
+
+
+@pytest.mark.parametrize("command", ["run", "test", "spim", "mars"])
+def test_help_takes_a_command(work: Workspace, command: str) -> None:
+    shown = work.succeed("help", command).stdout
+    assert shown == work.succeed(command, "--help").stdout != work.succeed("help").stdout
 
 
 def test_a_report_is_written_even_if_the_build_fails(work: Workspace) -> None:
