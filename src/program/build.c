@@ -183,6 +183,9 @@ void program_parts_free(ProgramParts *parts) {
 
 static bool has_code(const Objects *objects) {
     for (size_t i = 0; i < objects->count; i++) {
+        if (objects->items[i]->obstacle) {
+            return true; // In a form that hilo cannot use, as the linker will say.
+        }
         for (size_t j = 0; j < objects->items[i]->sections.count; j++) {
             const Section *section = &objects->items[i]->sections.items[j];
             if (section_is_code(section) && section->size > 0) {

@@ -253,8 +253,8 @@ def test_a_sections_flags_outrank_the_start_of_its_name(work: Workspace, form: s
 @pytest.mark.parametrize("form", ["text", "object"])
 def test_a_file_for_link_time_optimisation_is_refused(work: Workspace, form: str) -> None:
     files = compiled(work, form, GCC + ["-flto"], {"a.c": "int main(void) { return 5; }\n"})
-    result = work.run("helper: jr $ra\n", *files)
-    assert result.status != 0 and "without -flto" in result.stderr
+    for result in work.run("helper: jr $ra\n", *files), work.hilo("run", *files):
+        assert result.status != 0 and "without -flto" in result.stderr
 
 
 def test_names_declared_among_the_debug_sections_count(work: Workspace) -> None:
