@@ -183,14 +183,14 @@ void program_parts_free(ProgramParts *parts) {
 
 static bool has_code(const Objects *objects) {
     for (size_t i = 0; i < objects->count; i++) {
-        if (objects->items[i]->obstacle) {
-            return true; // In a form that hilo cannot use, as the linker will say.
-        }
         for (size_t j = 0; j < objects->items[i]->sections.count; j++) {
             const Section *section = &objects->items[i]->sections.items[j];
             if (section_is_code(section) && section->size > 0) {
                 return true;
             }
+        }
+        if (object_find_symbol(objects->items[i], slice_of("__gnu_lto_slim"))) {
+            return true; // It was compiled with -flto, as the linker will say.
         }
     }
     return false;
