@@ -1,4 +1,5 @@
 #include "../support/unit.h"
+#include "hilo/sort.h"
 
 TEST(map_keeps_every_name_as_it_grows) {
     Arena arena = {0};
@@ -16,6 +17,31 @@ TEST(map_keeps_every_name_as_it_grows) {
     assert_int_equal(map.count, 5000);
     map_free(&map);
     arena_free(&arena);
+}
+
+TEST(sorting_keeps_every_item_and_the_order_of_equal_ones) {
+    typedef struct {
+        uint32_t place, key;
+    } Item;
+    uint64_t seed = 1;
+    for (uint32_t count = 0; count < 300; count++) {
+        uint32_t keys[300];
+        uint32_t mask = random_bits(&seed) & random_bits(&seed) & ~(0xffU << count % 4 * 8);
+        Array(Item) items = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            keys[i] = random_bits(&seed) & mask;
+            array_push(&items, (Item){i, keys[i]});
+        }
+        array_sort_by(&items, Item, key);
+        for (uint32_t i = 0; i < count; i++) {
+            Item item = items.items[i];
+            Item before = items.items[i - (i > 0)];
+            assert_int_equal(item.key, keys[item.place]);
+            assert_true(i == 0 || before.key < item.key ||
+                        (before.key == item.key && before.place < item.place));
+        }
+        array_free(&items);
+    }
 }
 
 TEST(numbers_are_written_as_printf_writes_them) {
@@ -120,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_read_as_people_write_them),
         cmocka_unit_test(map_keeps_every_name_as_it_grows),
+        cmocka_unit_test(sorting_keeps_every_item_and_the_order_of_equal_ones),
         cmocka_unit_test(numbers_are_written_as_printf_writes_them),
         cmocka_unit_test(only_near_misses_are_suggested),
         cmocka_unit_test(every_way_of_saving_text_gives_the_same_lines),
