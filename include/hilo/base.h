@@ -49,6 +49,7 @@ char *arena_copy(Arena *arena, const void *bytes, size_t length);               
 char *arena_copy_text(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_vformat(Arena *arena, const char *format, va_list arguments);
+void arena_adopt(Arena *arena, Arena *other); // Takes all that `other` holds, where it is.
 void arena_free(Arena *arena);
 
 // ---- Growable arrays ----

@@ -58,7 +58,8 @@ typedef struct {
     const char *group; // Or NULL. Of the files that have a group, the linker takes the first's.
     SectionKind kind;
     uint32_t size;
-    Buffer bytes; // The first bytes.length of `size` bytes. The rest are zero.
+    Buffer bytes;    // The first bytes.length of `size` bytes. The rest are zero.
+    bool is_in_file; // Its bytes are a part of the object's `file`, and cannot grow.
     uint32_t alignment;
     bool has_address; // Always in an image; in an object, after `.data 0x10000000` and the like.
     uint32_t address;
@@ -192,6 +193,7 @@ typedef struct Object {
     Array(Section) sections;
     Array(Symbol) symbols;
     Names files;
+    Map file_indexes; // Of those that object_add_file has added.
     // Why it cannot be linked, or NULL. An archive may hold such members if none is needed.
     const char *obstacle;
     // A shared library is a relocatable object that is placed by the loader, not the linker.
@@ -205,6 +207,7 @@ typedef struct Object {
     // An executable that hilo did not write is loaded by its segments, and makes Linux's syscalls.
     bool is_linux;
     Array(Segment) segments;
+    Slice file; // As far as the segments go, or all of a library. They and the sections share it.
     uint32_t program_headers, program_header_count; // Their address once loaded.
     DynamicLinking dynamic;
     const struct Board *board; // That it runs on, or NULL.

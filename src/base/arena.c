@@ -94,6 +94,15 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    struct ArenaBlock **end = &arena->blocks;
+    while (*end) {
+        end = &(*end)->previous;
+    }
+    *end = other->blocks;
+    *other = (Arena){0};
+}
+
 void arena_free(Arena *arena) {
     while (arena->blocks) {
         struct ArenaBlock *block = arena->blocks;

@@ -199,7 +199,15 @@ static void keep_section(ElfReader *reader, FileSection *from) {
         section->has_address = true;
         section->address = from->header.sh_addr;
     }
-    if (from->header.sh_type != SHT_NOBITS) {
+    if (from->header.sh_type == SHT_NOBITS) {
+        return;
+    }
+    section->is_in_file = object->file.start &&
+                          (uint64_t)from->header.sh_offset + section->size <= object->file.length;
+    if (section->is_in_file) {
+        section->bytes =
+            (Buffer){(char *)object->file.start + from->header.sh_offset, section->size, 0};
+    } else {
         buffer_append(&section->bytes, section_contents(reader, from), section->size);
     }
 }
@@ -261,13 +269,25 @@ static bool check_addresses(ElfReader *reader) {
     return true;
 }
 
+// What follows the segments, such as the tables for debuggers, is often most of the file.
+static void copy_loaded_part(ElfReader *reader, const Elf32_Phdr *headers, size_t count) {
+    size_t length = reader->wants_library ? reader->file.length : 0;
+    for (const Elf32_Phdr *header = headers; header < headers + count; header++) {
+        if (header->p_type == PT_LOAD && is_in_file(reader, header->p_offset, header->p_filesz) &&
+            header->p_offset + header->p_filesz > length) {
+            length = header->p_offset + header->p_filesz;
+        }
+    }
+    Object *object = reader->object;
+    object->file = (Slice){arena_copy(&object->arena, reader->file.start, length), length};
+}
+
 static void add_segment(ElfReader *reader, const Elf32_Phdr *header) {
     Object *object = reader->object;
-    const char *bytes = reader->file.start + header->p_offset;
     Segment segment = {
         .address = header->p_vaddr,
         .size = header->p_memsz,
-        .bytes = {arena_copy(&object->arena, bytes, header->p_filesz), header->p_filesz},
+        .bytes = {object->file.start + (header->p_filesz ? header->p_offset : 0), header->p_filesz},
         .writable = header->p_flags & PF_W,
         .executable = header->p_flags & PF_X,
         .load_distance = header->p_paddr - header->p_vaddr,
@@ -289,6 +309,7 @@ static bool read_segments(ElfReader *reader) {
     if (!headers) {
         return refuse_damage(reader, "its program headers");
     }
+    copy_loaded_part(reader, headers, count);
     uint64_t total = 0;
     for (const Elf32_Phdr *header = headers; header < headers + count; header++) {
         Slice contents = {0};

@@ -17,7 +17,9 @@ void object_free(Object *object) {
     }
     for (size_t i = 0; i < object->sections.count; i++) {
         Section *section = &object->sections.items[i];
-        buffer_free(&section->bytes);
+        if (!section->is_in_file) {
+            buffer_free(&section->bytes);
+        }
         array_free(&section->relocations);
         array_free(&section->lines);
         array_free(&section->expanded_lines);
@@ -25,6 +27,7 @@ void object_free(Object *object) {
     array_free(&object->sections);
     array_free(&object->symbols);
     array_free(&object->files);
+    map_free(&object->file_indexes);
     array_free(&object->libraries);
     array_free(&object->segments);
     array_free(&object->references);
@@ -50,12 +53,12 @@ uint32_t object_add_symbol(Object *object, Slice name) {
 }
 
 uint32_t object_add_file(Object *object, const char *name) {
-    for (size_t i = 0; i < object->files.count; i++) {
-        if (strcmp(object->files.items[i], name) == 0) {
-            return i;
-        }
+    uint32_t index = 0;
+    if (!map_find(&object->file_indexes, slice_of(name), &index)) {
+        index = array_push(&object->files, arena_copy_text(&object->arena, name));
+        map_set(&object->file_indexes, slice_of(object->files.items[index]), index);
     }
-    return array_push(&object->files, arena_copy_text(&object->arena, name));
+    return index;
 }
 
 const char *section_kind_name(SectionKind kind) {

@@ -20,7 +20,6 @@ static void take_sections(Object *image, const FoundLibrary *library, uint32_t f
         Section *from = &library->object->sections.items[i];
         Section section = *from;
         *from = (Section){0};
-        section.name = arena_copy_text(&image->arena, section.name);
         section.group = NULL;
         section.is_built_in = library->is_system;
         for (size_t j = 0; j < section.lines.count; j++) {
@@ -65,7 +64,6 @@ static void take_symbols(Object *image, const FoundLibrary *library, uint32_t fi
     array_sort_by(&ranks, Rank, length);
     for (size_t i = 0; i < ranks.count; i++) {
         Symbol symbol = library->object->symbols.items[ranks.items[i].index];
-        symbol.name = arena_copy_text(&image->arena, symbol.name);
         symbol.section += (int32_t)image->sections.count;
         symbol.file += symbol.line ? first_file : 0;
         if (library->is_system) { // So the program's own label of that name is found first.
@@ -77,9 +75,10 @@ static void take_symbols(Object *image, const FoundLibrary *library, uint32_t fi
 }
 
 static void take_library(Object *image, const FoundLibrary *library) {
+    arena_adopt(&image->arena, &library->object->arena); // Its names and its bytes are there.
     uint32_t first_file = image->files.count;
     for (size_t i = 0; i < library->object->files.count; i++) {
-        array_push(&image->files, arena_copy_text(&image->arena, library->object->files.items[i]));
+        array_push(&image->files, library->object->files.items[i]);
     }
     take_symbols(image, library, first_file);
     if (library->is_system) {
@@ -92,9 +91,7 @@ static void take_loader(Object *image, const Object *loader) {
     image->dynamic.loader_address = loader->dynamic.load_bias;
     image->dynamic.loader_entry = loader->entry;
     for (size_t i = 0; i < loader->segments.count; i++) {
-        Segment segment = loader->segments.items[i];
-        segment.bytes.start = arena_copy(&image->arena, segment.bytes.start, segment.bytes.length);
-        array_push(&image->segments, segment);
+        array_push(&image->segments, loader->segments.items[i]);
     }
 }
 
@@ -110,8 +107,8 @@ static void take_loader(Object *image, const Object *loader) {
 //
 //     jr $t9; addiu $ra, $gp, -32752
 //
-// `bytes` are the part of the file that is loaded at `address`.
-static void unlink_stubs(Object *object, uint32_t address, char *bytes, size_t length) {
+// The section shares its bytes with the file, so that is what gets loaded.
+static void unlink_stubs(Object *object) {
     enum { CALL_T9 = 0x0320f809, BRANCH = 0x10000000, JUMP_TO_T9 = 0x03200008 };
     enum { RA_FROM_GP = 0x279f8010, STUB_BYTES = 16, REACH = 4 * INT16_MAX };
     bool big_endian = object->needs.big_endian;
@@ -120,9 +117,8 @@ static void unlink_stubs(Object *object, uint32_t address, char *bytes, size_t l
         char *stubs = section->bytes.bytes;
         uint32_t size = section->bytes.length;
         uint32_t blank = size - STUB_BYTES;
-        uint64_t place = section->address - address;
-        if (strcmp(section->name, ".MIPS.stubs") != 0 || blank > REACH || place + size > length ||
-            memcmp(bytes + place, stubs, size) != 0 || read_number(stubs + blank, 8, false) != 0) {
+        if (strcmp(section->name, ".MIPS.stubs") != 0 || blank > REACH || !section->is_in_file ||
+            read_number(stubs + blank, 8, false) != 0) {
             continue;
         }
         for (uint32_t offset = 0; offset + 4 <= blank; offset += 4) {
@@ -132,7 +128,6 @@ static void unlink_stubs(Object *object, uint32_t address, char *bytes, size_t l
         }
         write_number(stubs + blank, 4, big_endian, JUMP_TO_T9);
         write_number(stubs + blank + 4, 4, big_endian, RA_FROM_GP);
-        memcpy(bytes + place, stubs, size);
     }
 }
 
@@ -165,18 +160,12 @@ bool place_linux_libraries(Object *image, const FoundLibraries *libraries,
         address -= room;
         image_move(library->object, address);
         if (i > 0) {
-            size_t length = library->file->length;
-            char *bytes = arena_copy(&image->arena, library->file->bytes, length);
-            Slice file = {bytes, length};
-            unlink_stubs(library->object, address, bytes, length);
+            unlink_stubs(library->object);
             dynamic->found[dynamic->found_count++] =
-                (LinuxLibrary){library->path, file, address, size};
+                (LinuxLibrary){library->path, library->object->file, address, size};
         }
     }
-    Segment *text = &image->segments.items[0];
-    char *bytes = arena_copy(&image->arena, text->bytes.start, text->bytes.length);
-    unlink_stubs(image, text->address, bytes, text->bytes.length);
-    text->bytes.start = bytes;
+    unlink_stubs(image);
     take_loader(image, libraries->items[0].object);
     for (size_t i = libraries->count; i-- > 0;) { // Sections stay in order of address.
         take_library(image, &libraries->items[i]);
