@@ -28,8 +28,22 @@ void step_writes(Writes *writes, const Process *process, const Step *step, Trace
 uint32_t traced_word(const Process *process, uint32_t address);
 // Writes " $t1=0000002a", or "@00003000: $ 9 <= 0000002a" for the instruction at `address`.
 void write_format(Buffer *out, const Write *write, uint32_t address, TraceFormat format);
-// Writes the step's lines. `writes` is only room to work in.
+
+// The end of an instruction's line, which is the same each time that it runs.
+typedef struct {
+    uint32_t address, word;
+    Buffer text;
+} TraceComment;
+
+// What is kept from one line of a program's trace to the next. It is ready to use when zeroed.
+typedef struct {
+    Writes writes;
+    TraceComment comments[4096]; // By address.
+} TraceWriter;
+
+// Writes the step's lines.
 void trace_format(Buffer *out, const Process *process, const Step *step, TraceFormat format,
-                  Writes *writes);
+                  TraceWriter *writer);
+void trace_writer_free(TraceWriter *writer);
 
 #endif

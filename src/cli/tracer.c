@@ -10,7 +10,7 @@ struct Tracer {
     Run *run;
     OutputFile file; // It has no path if it is standard error.
     Buffer lines;
-    Writes writes;
+    TraceWriter writer;
     int error;
 };
 
@@ -29,7 +29,7 @@ static void trace_step(Observer *observer, Machine *machine, const Step *step) {
     (void)machine;
     Tracer *tracer = (Tracer *)observer;
     trace_format(&tracer->lines, &tracer->run->session.process, step, tracer->run->trace_format,
-                 &tracer->writes);
+                 &tracer->writer);
     if (tracer->lines.length >= CHUNK) {
         flush(tracer);
     }
@@ -41,7 +41,9 @@ Tracer *tracer_start(Run *run, const char *path) {
         return NULL;
     }
     Tracer *tracer = allocate(sizeof *tracer);
-    *tracer = (Tracer){.observer = {.after_step = trace_step}, .run = run, .file = file};
+    tracer->observer.after_step = trace_step;
+    tracer->run = run;
+    tracer->file = file;
     run->host.pending_errors = path ? NULL : &tracer->lines;
     machine_add_observer(run->session.machine, &tracer->observer);
     return tracer;
@@ -66,7 +68,7 @@ bool tracer_finish(Tracer *tracer) {
     machine_remove_observer(tracer->run->session.machine, &tracer->observer);
     tracer->run->host.pending_errors = NULL;
     buffer_free(&tracer->lines);
-    array_free(&tracer->writes);
+    trace_writer_free(&tracer->writer);
     free(tracer);
     return written;
 }

@@ -173,9 +173,28 @@ static const char *label_at(const Object *image, uint32_t address) {
     return symbol && symbol->value == address ? symbol->name : NULL;
 }
 
+static void write_comment(TraceComment *comment, const Object *image,
+                          const Instruction *instruction, uint32_t word) {
+    Buffer *out = &comment->text;
+    comment->address = instruction->address;
+    comment->word = word;
+    out->length = 0;
+    buffer_append_text(out, "# ");
+    const char *label = label_at(image, instruction->address);
+    if (label) {
+        buffer_append_printable(out, slice_of(label));
+        buffer_append_text(out, ": ");
+    }
+    bool has_target = operation_has_delay_slot(instruction->operation);
+    disassemble(out, word, instruction->address,
+                has_target ? label_at(image, instruction->immediate) : NULL);
+    buffer_append_byte(out, '\n');
+}
+
 static void format_line(Buffer *out, const Process *process, const Step *step,
-                        const Writes *writes) {
+                        TraceWriter *writer) {
     enum { COMMENT_COLUMN = 40 };
+    const Writes *writes = &writer->writes;
     const Instruction *instruction = &step->decoded->instruction;
     uint32_t word = traced_word(process, instruction->address);
     size_t start = out->length;
@@ -190,23 +209,21 @@ static void format_line(Buffer *out, const Process *process, const Step *step,
     }
     size_t width = out->length - start;
     buffer_append_repeated(out, ' ', width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 1);
-    buffer_append_text(out, "# ");
-    const char *label = label_at(process->image, instruction->address);
-    if (label) {
-        buffer_append_printable(out, slice_of(label));
-        buffer_append_text(out, ": ");
+    TraceComment *comment =
+        &writer->comments[instruction->address / 4 % COUNT_OF(writer->comments)];
+    if (!comment->text.length || comment->address != instruction->address ||
+        comment->word != word) {
+        write_comment(comment, process->image, instruction, word);
     }
-    bool has_target = operation_has_delay_slot(instruction->operation);
-    disassemble(out, word, instruction->address,
-                has_target ? label_at(process->image, instruction->immediate) : NULL);
-    buffer_append_byte(out, '\n');
+    buffer_append(out, comment->text.bytes, comment->text.length);
 }
 
 void trace_format(Buffer *out, const Process *process, const Step *step, TraceFormat format,
-                  Writes *writes) {
+                  TraceWriter *writer) {
+    Writes *writes = &writer->writes;
     step_writes(writes, process, step, format);
     if (format == TRACE_FULL) {
-        format_line(out, process, step, writes);
+        format_line(out, process, step, writer);
         return;
     }
     for (size_t i = 0; i < writes->count; i++) {
@@ -214,5 +231,12 @@ void trace_format(Buffer *out, const Process *process, const Step *step, TraceFo
             write_format(out, &writes->items[i], step->decoded->instruction.address, format);
             buffer_append_byte(out, '\n');
         }
+    }
+}
+
+void trace_writer_free(TraceWriter *writer) {
+    array_free(&writer->writes);
+    for (size_t i = 0; i < COUNT_OF(writer->comments); i++) {
+        buffer_free(&writer->comments[i].text);
     }
 }
