@@ -19,9 +19,15 @@ static ShadowPage **entry_of(Shadow *shadow, uint32_t number) {
 static void fill_within(ShadowPage *page, Range range, Mark mark) {
     uint64_t first = (uint64_t)page->number << PAGE_BITS;
     uint64_t end = range.end < first + PAGE_BYTES ? range.end : first + PAGE_BYTES;
-    for (uint64_t address = range.start > first ? range.start : first; address < end;
-         address += 4) {
-        *page_word(page, address) = mark;
+    uint64_t start = range.start > first ? range.start : first;
+    size_t count = start < end ? (end - start + 3) / 4 : 0;
+    Mark *words = page_word(page, start);
+    if (mark == 0) {
+        memset(words, 0, count * sizeof *words);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        words[i] = mark;
     }
 }
 

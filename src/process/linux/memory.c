@@ -243,7 +243,7 @@ int64_t linux_mremap(Process *process) {
         copy_pages(process, old, address, old_size);
         memory_map(memory, old, old_size, 0);
     }
-    memory_map(memory, address, size, permissions);
+    memory_map(memory, address + kept, size - kept, permissions);
     return address;
 }
 
