@@ -31,6 +31,13 @@ FindingKind finding_named(Slice name);      // FINDING_KIND_COUNT if there is no
 
 typedef uint32_t FindingKinds; // A bit for each.
 
+// What the latest checker learned from reading its program's code. The next one uses that again if
+// its code is the same.
+typedef struct LatestOutline LatestOutline;
+
+LatestOutline *latest_outline_new(void);
+void latest_outline_free(LatestOutline *latest); // Takes NULL.
+
 // All zeros is plain --check.
 typedef struct {
     bool overflow;     // Also find products that do not fit.
@@ -43,6 +50,8 @@ typedef struct {
     // The course's calling convention.
     uint64_t results; // A bit for each Register that carries a result, besides $v0 and $v1.
     bool callee_pops; // A procedure takes its own arguments off the stack.
+
+    LatestOutline *latest_outline; // Optional. Only checker_new uses it.
 } CheckOptions;
 
 // Starts to observe a process that has just been loaded; this reads its code once. Each

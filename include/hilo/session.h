@@ -32,7 +32,8 @@ typedef struct {
     Timing *timing;       // Likewise.
     const Timing *clock;  // A front end's own model, if that is the one that counts the cycles.
     EngineChoice engine;
-    SessionPast *past;   // For tracing a fault to its cause.
+    LatestOutline *latest_outline; // It outlasts each program, as the machine does.
+    SessionPast *past;             // For tracing a fault to its cause.
     uint32_t lowered_at; // The instruction that made it start again with a lower $sp; or 0.
 } Session;
 

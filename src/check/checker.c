@@ -85,7 +85,7 @@ Checker *checker_new(Process *process, CheckOptions options, Diagnostics *findin
         checker->shadow.fresh.stack.end = process->stack_start;
     }
 
-    make_outline(checker);
+    make_outline(checker, options.latest_outline);
     mark_stored_pointers(checker);
     find_allocators(checker);
     stop_watching_loops(checker);

@@ -109,11 +109,6 @@ void look_for_fall_through(Checker *checker, const Decoded *decoded) {
          is_callers_code(checker, address + 4)) &&
         is_entered_from_above(checker, address + 4)) {
         suspect(checker, address, RUNS_ON);
-        const CodeFacts *start = facts_at(&checker->outline, checker->machine->processor.pc);
-        if (start && start->flags & IS_PROCEDURE && start->first &&
-            checker->machine->processor.pc <= address && address + 4 == checker->outline.main) {
-            suspect(checker, checker->machine->processor.pc, STARTS_EARLY);
-        }
     }
     if (!has_fixed_target(decoded) || is_link(decoded)) {
         return;

@@ -131,7 +131,97 @@ static void look_for_suspects(Checker *checker, uint32_t address) {
     }
 }
 
-void make_outline(Checker *checker) {
+// Code that runs on into main is the program's beginning, and that may be a procedure.
+static void look_for_early_start(Checker *checker) {
+    uint32_t pc = checker->machine->processor.pc;
+    uint32_t above_main = checker->outline.main - 4;
+    const CodeFacts *start = facts_at(&checker->outline, pc);
+    if (flags_at(&checker->outline, above_main) & RUNS_ON && start && start->flags & IS_PROCEDURE &&
+        start->first && pc <= above_main) {
+        suspect(checker, pc, STARTS_EARLY);
+    }
+}
+
+static void read_code(Checker *checker) {
+    for_hand_written(checker, read_jump);
+    find_procedures(checker);
+    for_hand_written(checker, look_for_suspects);
+}
+
+// ---- Reading the same code only once ----
+
+struct LatestOutline {
+    Buffer inputs;
+    Outline outline;
+};
+
+// All that read_code goes by: the code, what the labels have said of it, and the options.
+static void list_inputs(const Checker *checker, Buffer *inputs) {
+    const Outline *outline = &checker->outline;
+    const uint64_t numbers[] = {outline->start,
+                                outline->count,
+                                outline->main,
+                                checker->wanted,
+                                checker->options.results,
+                                checker->machine->delay_slots,
+                                checker->machine->big_endian};
+    buffer_append(inputs, numbers, sizeof numbers);
+    for (uint32_t i = 0; i < outline->count; i++) {
+        buffer_append_byte(inputs, outline->facts[i].flags);
+        buffer_append_byte(inputs, outline->facts[i].labels);
+    }
+    for (size_t i = 0; i < checker->image->sections.count; i++) {
+        const Section *section = &checker->image->sections.items[i];
+        const uint64_t place[] = {section->address, section->size, section->bytes.length,
+                                  section->is_built_in};
+        if (section_is_code(section)) {
+            buffer_append(inputs, place, sizeof place);
+            buffer_append(inputs, section->bytes.bytes, section->bytes.length);
+        }
+    }
+}
+
+static void copy_outline(Outline *copy, const Outline *outline) {
+    outline_free(copy);
+    *copy = *outline;
+    size_t size = (outline->count + 1) * sizeof(CodeFacts);
+    copy->facts = memcpy(reallocate(NULL, size), outline->facts, size);
+    copy->calls = (Addresses){0};
+    for (size_t i = 0; i < outline->calls.count; i++) {
+        array_push(&copy->calls, outline->calls.items[i]);
+    }
+}
+
+// A suite loads the same code for each of its tests, and for each of their random inputs.
+static void read_or_recall_code(Checker *checker, LatestOutline *latest) {
+    Buffer inputs = {0};
+    list_inputs(checker, &inputs);
+    if (inputs.length == latest->inputs.length &&
+        memcmp(inputs.bytes, latest->inputs.bytes, inputs.length) == 0) {
+        copy_outline(&checker->outline, &latest->outline);
+    } else {
+        read_code(checker);
+        copy_outline(&latest->outline, &checker->outline);
+    }
+    buffer_free(&latest->inputs);
+    latest->inputs = inputs;
+}
+
+LatestOutline *latest_outline_new(void) {
+    return allocate(sizeof(LatestOutline));
+}
+
+void latest_outline_free(LatestOutline *latest) {
+    if (latest) {
+        buffer_free(&latest->inputs);
+        outline_free(&latest->outline);
+        free(latest);
+    }
+}
+
+// ---- The whole outline ----
+
+void make_outline(Checker *checker, LatestOutline *latest) {
     const Object *image = checker->image;
     Outline *outline = &checker->outline;
     measure_text(image, outline);
@@ -153,9 +243,13 @@ void make_outline(Checker *checker) {
     for (size_t i = 0; i < image->symbols.count; i++) {
         read_symbol(checker, &image->symbols.items[i]);
     }
-    for_hand_written(checker, read_jump);
-    find_procedures(checker);
-    for_hand_written(checker, look_for_suspects);
+    // On a board, what lies beside the code may run too.
+    if (latest && !image->board) {
+        read_or_recall_code(checker, latest);
+    } else {
+        read_code(checker);
+    }
+    look_for_early_start(checker);
 }
 
 void outline_free(Outline *outline) {

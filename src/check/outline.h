@@ -54,7 +54,7 @@ ALWAYS_INLINE unsigned flags_at(const Outline *outline, uint32_t address) {
     return index < outline->count ? outline->facts[index].flags : 0;
 }
 
-void make_outline(Checker *checker);
+void make_outline(Checker *checker, LatestOutline *latest);
 void outline_free(Outline *outline);
 void suspect(Checker *checker, uint32_t address, unsigned flag);
 

@@ -45,7 +45,8 @@ Object *session_build(const Settings *settings, const Names *files, const Names 
 // ---- Loading ----
 
 void session_open(Session *session, EngineChoice engine) {
-    *session = (Session){.machine = machine_new(), .engine = engine};
+    *session = (Session){
+        .machine = machine_new(), .engine = engine, .latest_outline = latest_outline_new()};
     if (engine != ENGINE_INTERPRETER) {
         translator_attach(session->machine, engine == ENGINE_TRANSLATOR);
     }
@@ -58,7 +59,9 @@ void session_load(Session *session, const Object *image, const Settings *setting
     process_load(&session->process, session->machine, image, &load);
     session->past = session_past_new(session, stack_may_be_lowered(&session->process, settings));
     if (settings->is_checked) {
-        session->checker = checker_new(&session->process, settings->check, &session->findings);
+        CheckOptions check = settings->check;
+        check.latest_outline = session->latest_outline;
+        session->checker = checker_new(&session->process, check, &session->findings);
     }
     if (settings->is_timed) {
         session->timing = timing_new(&settings->timing);
@@ -77,7 +80,9 @@ void session_unload(Session *session) {
     }
     diagnostics_free(&session->findings);
     session_past_free(session->past);
-    *session = (Session){.machine = session->machine, .engine = session->engine};
+    *session = (Session){.machine = session->machine,
+                         .engine = session->engine,
+                         .latest_outline = session->latest_outline};
 }
 
 void session_close(Session *session) {
@@ -85,7 +90,9 @@ void session_close(Session *session) {
     if (session->machine) {
         machine_free(session->machine);
     }
+    latest_outline_free(session->latest_outline);
     session->machine = NULL;
+    session->latest_outline = NULL;
 }
 
 // ---- Running ----
