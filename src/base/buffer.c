@@ -27,17 +27,17 @@ void buffer_append_hex(Buffer *buffer, uint32_t value, int digits) {
 }
 
 void buffer_append_decimal(Buffer *buffer, int64_t value) {
-    char text[20];
-    size_t start = sizeof text;
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    size_t length = 1 + (value < 0);
+    for (uint64_t power = 10; power <= magnitude; power *= 10) {
+        length++;
+    }
+    char *text = buffer_extend(buffer, length);
+    text[0] = '-'; // Unless a digit takes its place.
     do {
-        text[--start] = (char)('0' + magnitude % 10);
+        text[--length] = (char)('0' + magnitude % 10);
         magnitude /= 10;
     } while (magnitude);
-    if (value < 0) {
-        text[--start] = '-';
-    }
-    buffer_append(buffer, text + start, sizeof text - start);
 }
 
 void buffer_append_printable(Buffer *buffer, Slice text) {

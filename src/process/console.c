@@ -28,7 +28,12 @@ size_t claim_output(Process *process, size_t length) {
 }
 
 void console_print(Process *process, const void *bytes, size_t length) {
-    buffer_append(&process->output, bytes, claim_output(process, length));
+    length = claim_output(process, length);
+    if (length == 1) { // Much output comes a character at a time.
+        buffer_append_byte(&process->output, *(const char *)bytes);
+    } else {
+        buffer_append(&process->output, bytes, length);
+    }
     if (process->output.length >= OUTPUT_CHUNK) {
         console_flush(process);
     }

@@ -106,14 +106,19 @@ static void run_machine(Process *process, uint64_t budget) {
     }
 }
 
-// The count of instructions at which the program's time runs out.
-static uint64_t steps_in_time(const Process *process) {
+// The count of instructions at which the program's steps or its time run out.
+static uint64_t last_step_allowed(const Process *process) {
     const Limits *limits = &process->limits;
-    uint64_t spent = process->state.syscall_time + process->state.time_slept;
     if (!limits->time) {
-        return NO_LIMIT;
+        return limits->steps;
     }
-    return spent < limits->time ? (limits->time - spent) / limits->step_time : 0;
+    uint64_t spent = process->state.syscall_time + process->state.time_slept;
+    uint64_t left = limits->time - least(spent, limits->time);
+    uint64_t needed = 0; // Dividing is slow, and this is asked after every syscall.
+    if (!__builtin_mul_overflow(limits->steps, limits->step_time, &needed) && needed <= left) {
+        return limits->steps;
+    }
+    return least(limits->steps, left / limits->step_time);
 }
 
 static void reach_step_limit(Process *process) {
@@ -144,7 +149,7 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
         if (process_has_ended(process)) {
             break; // A signal has ended it.
         }
-        uint64_t last_step = least(process->limits.steps, steps_in_time(process));
+        uint64_t last_step = last_step_allowed(process);
         if (*count >= process->limits.steps) {
             reach_step_limit(process);
         } else if (*count >= last_step) {

@@ -19,8 +19,21 @@ void fail_syscall(Process *process, Ending ending, const char *format, ...) PRIN
 
 // ---- syscall_arguments.c: a syscall's view of the machine, which records its Effects ----
 
-void record_effect(Process *process, Effect effect);
-uint32_t get_argument(Process *process, Register number);
+void keep_effect(Process *process, Effect effect); // For the observers.
+
+static inline void record_effect(Process *process, Effect effect) {
+    enum { NANOSECONDS_PER_EFFECT = 20 }; // And one for each byte.
+    process->state.syscall_time += NANOSECONDS_PER_EFFECT + (uint64_t)effect.size;
+    if (process->machine->is_observed) {
+        keep_effect(process, effect);
+    }
+}
+
+static inline uint32_t get_argument(Process *process, Register number) {
+    record_effect(process, (Effect){.kind = EFFECT_READS_REGISTER, .place = number});
+    return process->machine->processor.registers[number];
+}
+
 uint64_t get_float_argument(Process *process, FloatFormat format); // $f12
 void set_result(Process *process, Register number, uint32_t value);
 void set_float_result(Process *process, FloatFormat format, uint64_t bits); // $f0

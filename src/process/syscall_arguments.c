@@ -3,17 +3,8 @@
 
 #include "process/services.h"
 
-void record_effect(Process *process, Effect effect) {
-    enum { NANOSECONDS_PER_EFFECT = 20 }; // And one for each byte.
-    process->state.syscall_time += NANOSECONDS_PER_EFFECT + (uint64_t)effect.size;
-    if (process->machine->is_observed) {
-        array_push(&process->effects, effect);
-    }
-}
-
-uint32_t get_argument(Process *process, Register number) {
-    record_effect(process, (Effect){.kind = EFFECT_READS_REGISTER, .place = number});
-    return process->machine->processor.registers[number];
+void keep_effect(Process *process, Effect effect) {
+    array_push(&process->effects, effect);
 }
 
 uint64_t get_float_argument(Process *process, FloatFormat format) {
