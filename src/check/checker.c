@@ -1,6 +1,7 @@
 // Making a checker, telling it of changes from outside, and saving and restoring what it knows.
 
 #include "check/checker.h"
+#include "hilo/runtime.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,9 @@ static bool is_starting(const Checker *checker) {
 // Above the first $sp lie argc and argv. C's main has room for its own arguments there too.
 static uint32_t find_stack_top(const Checker *checker) {
     uint32_t count = checker->has_arguments ? register_value(checker, REGISTER_A0) : 0;
-    return checker->is_compiled || is_starting(checker)
+    // The code that calls the constructors has made a frame already.
+    bool has_frame = object_find_symbol(checker->image, slice_of(CALL_MAIN_LABEL)) != NULL;
+    return checker->is_compiled || is_starting(checker) || has_frame
                ? STACK_END
                : register_value(checker, REGISTER_SP) + 4 * (count + 1);
 }

@@ -104,7 +104,7 @@ def test_startup_code_that_calls_the_constructors_is_left_to_do_so(work: Workspa
     assert work.run(start, *files, "--entry", "boot").stdout == "f "
 
 
-def test_constructors_run_before_the_call_of_a_test(work: Workspace) -> None:
+def test_constructors_run_in_each_kind_of_test(work: Workspace) -> None:
     files = compiled(work, "text", GCC, {"a.cc": SCALED})
     work.write("suite.yaml", """
         library: printf
@@ -113,8 +113,10 @@ def test_constructors_run_before_the_call_of_a_test(work: Workspace) -> None:
           - {call: scaled, args: [1, 2, 3, 4, 5], expect: {$v0: 105}}
           - {call: show, set: {scale: 9}, stdout: "9"}
           - steps: [{call: show, stdout: "7"}, {call: show, stdout: "7"}]
+          - {entry: show, stdout: made 7 gone}
+          - {stdout: made 7 gone}
         """)
-    assert "3 of 3 points" in work.hilo("test", "suite.yaml", *files).stdout
+    assert "5 of 5 points" in work.hilo("test", "suite.yaml", *files).stdout
 
 
 @pytest.mark.parametrize("attribute, first", [("constructor", "f"), ("destructor", "main")])
