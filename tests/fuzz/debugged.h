@@ -47,13 +47,4 @@ static inline void debugged_unload(Debugged *debugged) {
     process_free(&debugged->process);
 }
 
-// Takes the first line from `rest`, without its newline.
-static inline Slice take_line(Slice *rest) {
-    const char *newline = memchr(rest->start, '\n', rest->length);
-    Slice line = {rest->start, newline ? (size_t)(newline - rest->start) : rest->length};
-    size_t taken = line.length + (newline != NULL);
-    *rest = (Slice){rest->start + taken, rest->length - taken};
-    return line;
-}
-
 #endif

@@ -22,6 +22,24 @@ static inline void require(bool holds, const char *promise) {
     }
 }
 
+// Takes the first line from `rest`, without its newline.
+static inline Slice take_line(Slice *rest) {
+    const char *newline = memchr(rest->start, '\n', rest->length);
+    Slice line = {rest->start, newline ? (size_t)(newline - rest->start) : rest->length};
+    size_t taken = line.length + (newline != NULL);
+    *rest = (Slice){rest->start + taken, rest->length - taken};
+    return line;
+}
+
+// Writing out a great array of zeros is slow, and shows nothing new.
+static inline bool is_small(const Object *object) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < object->sections.count; i++) {
+        size += object->sections.items[i].size + (uint64_t)object->sections.items[i].alignment;
+    }
+    return size < 1 << 20;
+}
+
 // A world with a little input, no files and a stopped clock.
 static inline int64_t serve_nothing(void *context, const HostRequest *request) {
     static const char INPUT[] = "12\nword\n";

@@ -24,12 +24,13 @@ $(BUILD)/tests/fuzz/libfuzzer_%: $(call objects,tests/fuzz/fuzz_%.c) $(ENGINE)
 $(foreach target,commands packets,$(BUILD)/tests/fuzz/replay_$(target) \
     $(BUILD)/tests/fuzz/libfuzzer_$(target)): $(call objects,$(DEBUGGER_FRONT_ENDS))
 
-$(foreach target,lsp dap download,$(BUILD)/tests/fuzz/replay_$(target) \
+$(foreach target,lsp dap download object,$(BUILD)/tests/fuzz/replay_$(target) \
     $(BUILD)/tests/fuzz/libfuzzer_$(target)): \
     $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
 
 # What each target starts from, besides the inputs that it has kept.
 SEEDS_source := tests/programs examples
+SEEDS_settings := tests/programs
 SEEDS_lsp := tests/programs
 
 fuzz: | $(SETUP)

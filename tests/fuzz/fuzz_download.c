@@ -1,9 +1,11 @@
-// Any bytes as a class's download, whose students are then found and compared.
+// Any bytes as a class's download, whose students are then found, compared and listed in a
+// gradebook.
 //
 // Bytes that start with PK are a zip file. A fuzzer seldom gets past its checksums, so any others
 // are a list of files: each is a line with its path, then its text, and then a form feed.
 
 #include "cli/class/downloads.h"
+#include "cli/grading/grading.h"
 #include "fuzz.h"
 #include "hilo/similarity.h"
 
@@ -120,6 +122,35 @@ static void compare_students(const Class *class, const Suite *suite) {
     comparison_free(comparison);
 }
 
+// A name is the student's own text, and must not become a column, a row or a formula.
+static size_t count_fields(Slice row) {
+    size_t count = 1;
+    bool is_quoted = false;
+    for (size_t i = 0; i + 1 < row.length; i++) {
+        bool starts_field = !is_quoted && (i == 0 || row.start[i - 1] == ',');
+        require(!starts_field || (row.start[i] != '=' && row.start[i] != '@'), "it is no formula");
+        is_quoted ^= row.start[i] == '"';
+        count += !is_quoted && row.start[i] == ',';
+        require(is_quoted || row.start[i] != '\n', "a student has one row");
+    }
+    return count;
+}
+
+static void write_gradebook(const Class *class, Suite *suite) {
+    SuiteFile file = {.suite = suite};
+    Work work = {.suites = {&file, 1, 1}, .class = *class};
+    Buffer text = {0};
+    GRADEBOOK_FORMAT.open(&text, &work);
+    size_t columns = count_fields((Slice){text.bytes, strcspn(buffer_text(&text), "\n") + 1});
+    for (size_t i = 0; i < class->students.count; i++) {
+        Job job = {&file, .class = class, .student = &class->students.items[i]};
+        text.length = 0;
+        GRADEBOOK_FORMAT.add(&text, &(Result){&work, &job, .marks = &(Marks){0}});
+        require(count_fields((Slice){text.bytes, text.length}) == columns, "it fits the heading");
+    }
+    buffer_free(&text);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Download *download = open_bytes((Slice){(const char *)data, size});
     if (!download) {
@@ -130,6 +161,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Class class = class_find(download, &suite, LAYOUT_AUTO);
     check_names(&class);
     compare_students(&class, &suite);
+    if (class.layout != LAYOUT_PLAIN) {
+        write_gradebook(&class, &suite);
+    }
     class_free(&class);
     map_free(&suite.program_names);
     download->close(download);

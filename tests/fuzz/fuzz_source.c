@@ -3,15 +3,6 @@
 #include "fuzz.h"
 #include "hilo/drop_ins.h"
 
-// Writing out a great array of zeros is slow, and shows nothing new.
-static bool is_small(const Object *object) {
-    uint64_t size = 0;
-    for (size_t i = 0; i < object->sections.count; i++) {
-        size += object->sections.items[i].size + (uint64_t)object->sections.items[i].alignment;
-    }
-    return size < 1 << 20;
-}
-
 static void write_and_read(const Object *object, Sources *sources) {
     Diagnostics diagnostics = {0};
     Buffer bytes = {0};
