@@ -352,7 +352,18 @@ uint64_t translator_instructions_run(const Machine *machine) {
     return internals(machine)->engine.run == run ? translator->instructions_run : 0;
 }
 
+void translator_skip_warm_up(Machine *machine) {
+    Translator *translator = internals(machine)->engine.context;
+    if (internals(machine)->engine.run == run) {
+        translator->rests_until = 0;
+    }
+}
+
 #else
+
+void translator_skip_warm_up(Machine *machine) {
+    (void)machine;
+}
 
 uint64_t translator_instructions_run(const Machine *machine) {
     (void)machine;
