@@ -76,6 +76,9 @@ struct Observer {
     // Optional: a quicker after_step for each InstructionClass, which the interpreter may call
     // instead for a step that did not trap.
     StepHandler *const *after_class;
+    // Optional: says which instructions matter to it, so that the rest may run at full speed. It is
+    // always told of syscalls and traps, and may be told of any other step too.
+    bool (*wants)(const Observer *observer, const Decoded *decoded);
 };
 
 // ---- Running ----

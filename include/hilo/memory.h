@@ -107,6 +107,7 @@ typedef struct {
     uint8_t bytes;                         // Loaded or stored.
     bool is_translated : 1, is_target : 1; // For the translator to set.
     int16_t hop; // How many places away a branch's target is, if in the same page; or 0.
+    uint16_t route, lone_route; // Through the interpreter's quick loop.
 } Decoded;
 
 // Is shown instructions as memory forgets them: because they are overwritten, say.

@@ -81,10 +81,10 @@ enum { CAUSE_UNIMPLEMENTED = 0x20 }; // In `cause`, beside the FloatFlags.
 // All that a running program changes, apart from memory. Copying it saves it.
 typedef struct {
     uint32_t pc;
-    uint32_t next_pc;     // pc + 4, except in the delay slot of a branch that was taken.
-    uint32_t last_branch; // The latest branch or jump. The translator keeps it only for a delay
-                          // slot and for a fetch that fails.
-    uint32_t registers[REGISTER_COUNT];
+    uint32_t next_pc; // pc + 4, except in the delay slot of a branch that was taken.
+    uint32_t registers[REGISTER_COUNT]; // At a multiple of 8, so that doubles are aligned.
+    uint32_t last_branch;    // The latest branch or jump. The translator keeps it only for a delay
+                             // slot and for a fetch that fails.
     uint8_t vectors[32][16]; // The vector unit's registers, least significant byte first.
     FloatStatus float_status;
     bool link_broken; // An exception has come since the latest ll.

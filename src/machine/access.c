@@ -1,6 +1,7 @@
 // The slow paths of fetching, loading and storing: first touches, devices and bad addresses.
 
 #include "machine/execute_memory.h"
+#include "machine/routes.h"
 
 static unsigned permissions_at(const Machine *machine, uint32_t address, unsigned size) {
     unsigned permissions = memory_permissions(machine->memory, address);
@@ -114,6 +115,7 @@ const Decoded *fetch_slowly(Machine *machine, uint32_t address) {
         raise_exception(machine, EXCEPTION_RESERVED_INSTRUCTION);
         return NULL;
     }
+    choose_route(machine, decoded);
     return decoded;
 }
 

@@ -6,6 +6,15 @@
 
 #include "machine/internals.h"
 
+// The quick loop sets this. There an instruction declines whatever is unusual, and leaves it to the
+// run loop. That looks just like an exception, since that too has changed nothing.
+#ifndef QUICK
+#define QUICK false
+#endif
+#define OUTCOME_DECLINED OUTCOME_EXCEPTION
+
+typedef Outcome Behaviour(Machine *machine, const Instruction *instruction);
+
 #define EXECUTE(behaviour)                                                                         \
     ALWAYS_INLINE Outcome execute_##behaviour(Machine *machine __attribute__((unused)),            \
                                               const Instruction *instruction                       \
@@ -20,7 +29,9 @@
 
 ALWAYS_INLINE Outcome set_register(Machine *machine, unsigned number, uint32_t value) {
     machine->processor.registers[number] = value;
-    machine->processor.registers[REGISTER_ZERO] = 0; // Cheaper than asking which register it was.
+    if (!QUICK) { // The quick loop is given no instruction that writes to $zero.
+        machine->processor.registers[REGISTER_ZERO] = 0; // Cheaper than asking which it was.
+    }
     return OUTCOME_NEXT;
 }
 
@@ -28,7 +39,9 @@ ALWAYS_INLINE Outcome set_register(Machine *machine, unsigned number, uint32_t v
 #define set_rt(value) set_register(machine, instruction->rt, value)
 
 ALWAYS_INLINE Outcome raise_exception(Machine *machine, ExceptionCode code) {
-    machine->exception = (Exception){.code = code};
+    if (!QUICK) {
+        machine->exception = (Exception){.code = code};
+    }
     return OUTCOME_EXCEPTION;
 }
 

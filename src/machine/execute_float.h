@@ -27,10 +27,16 @@
 ALWAYS_INLINE bool record_flags(Machine *machine, unsigned flags) {
     FloatStatus *status = &machine->processor.float_status;
     status->cause = flags;
+    if (QUICK && flags & FLAGS_POSTPONED) {
+        return true;
+    }
     if (UNLIKELY(flags & status->enables)) {
         return false;
     }
     status->flags |= flags;
+    if (QUICK && flags) {
+        decide_on_postponing(machine);
+    }
     return true;
 }
 
@@ -42,6 +48,9 @@ ALWAYS_INLINE Outcome move_to_fd(Machine *machine, const Instruction *instructio
 
 ALWAYS_INLINE Outcome deliver(Machine *machine, const Instruction *instruction, FloatFormat format,
                               FloatResult result) {
+    if (QUICK && result.is_declined) {
+        return OUTCOME_DECLINED;
+    }
     return record_flags(machine, result.flags)
                ? move_to_fd(machine, instruction, format, result.bits)
                : raise_exception(machine, EXCEPTION_FLOATING_POINT);
@@ -49,21 +58,23 @@ ALWAYS_INLINE Outcome deliver(Machine *machine, const Instruction *instruction, 
 
 // The second step of an instruction that rounds twice, and raises the flags of both.
 ALWAYS_INLINE FloatResult with_flags_of(FloatResult first, FloatResult second) {
-    return (FloatResult){second.bits, first.flags | second.flags};
+    return (FloatResult){second.bits, first.flags | second.flags,
+                         first.is_declined || second.is_declined};
 }
 
 ALWAYS_INLINE uint64_t sign_bit(FloatFormat format) {
     return format == FORMAT_DOUBLE ? 1ULL << 63 : 1ULL << 31;
 }
 
-#define operate(operation, a, b) float_operate(machine, operation, format, a, b)
+#define operate(operation, a, b) operate_or_postpone(machine, operation, format, a, b)
+#define operate_again(operation, a, b) float_operate(machine, operation, format, a, b)
 #define set_fd(result) deliver(machine, instruction, format, result)
 #define copy_to_fd(bits) move_to_fd(machine, instruction, format, bits)
 
 ALWAYS_INLINE Outcome multiply_then(Machine *machine, const Instruction *instruction,
                                     FloatFormat format, FloatOperation operation, bool negate) {
     FloatResult rounded_product = operate(FLOAT_MULTIPLY, FS, FT);
-    FloatResult result = operate(operation, rounded_product.bits, FR);
+    FloatResult result = operate_again(operation, rounded_product.bits, FR);
     result.bits ^= negate ? sign_bit(format) : 0;
     return set_fd(with_flags_of(rounded_product, result));
 }
@@ -82,7 +93,8 @@ EXECUTE_FLOAT(nmsub) { return multiply_then(machine, instruction, format, FLOAT_
 
 EXECUTE_FLOAT(rsqrt) {
     FloatResult root = operate(FLOAT_SQUARE_ROOT, FS, 0);
-    return set_fd(with_flags_of(root, operate(FLOAT_DIVIDE, float_bits(format, 1), root.bits)));
+    FloatResult result = operate_again(FLOAT_DIVIDE, float_bits(format, 1), root.bits);
+    return set_fd(with_flags_of(root, result));
 }
 
 // ---- Moves, which raise no flags ----
@@ -129,7 +141,8 @@ ALWAYS_INLINE Outcome convert_word(Machine *machine, const Instruction *instruct
 ALWAYS_INLINE Outcome convert_long(Machine *machine, const Instruction *instruction,
                                    FloatFormat format) {
     uint64_t integer = float_register(machine, FORMAT_DOUBLE, instruction->rd);
-    return set_fd(operate_in_software(machine, FLOAT_FROM_INTEGER, format, integer, 0));
+    return QUICK ? OUTCOME_DECLINED
+                 : set_fd(operate_in_software(machine, FLOAT_FROM_INTEGER, format, integer, 0));
 }
 
 // The word's fmt field says what is converted, and its last field how that is rounded.
@@ -161,6 +174,9 @@ EXECUTE_FLOAT(compare) {
     FloatOrder order = (a < b ? ORDER_LESS : 0) | (a == b ? ORDER_EQUAL : 0);
     unsigned flags = 0;
     if (UNLIKELY(isunordered(a, b))) {
+        if (QUICK) {
+            return OUTCOME_DECLINED;
+        }
         FloatContext context = {0};
         bool signalling = IMMEDIATE & 8;
         order = soft_compare(&context, format, FS, FT, signalling);

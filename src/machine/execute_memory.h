@@ -11,8 +11,8 @@ ALWAYS_INLINE unsigned alignment_of(const Machine *machine, unsigned size) {
 
 // Only a doubleword can be aligned well enough and still cross into the next page.
 ALWAYS_INLINE bool is_plain_access(const Machine *machine, uint32_t address, unsigned size) {
-    return (address & (alignment_of(machine, size) - 1)) == 0 &&
-           (size < 8 || address % PAGE_BYTES <= PAGE_BYTES - size);
+    return LIKELY(address % size == 0) || (size == 8 && address % alignment_of(machine, 8) == 0 &&
+                                           address % PAGE_BYTES <= PAGE_BYTES - 8);
 }
 
 ALWAYS_INLINE Outcome load(Machine *machine, uint32_t address, unsigned size, uint64_t *value) {
@@ -20,6 +20,9 @@ ALWAYS_INLINE Outcome load(Machine *machine, uint32_t address, unsigned size, ui
     if (LIKELY(page && is_plain_access(machine, address, size))) {
         *value = read_number(page + address % PAGE_BYTES, size, machine->big_endian);
         return OUTCOME_NEXT;
+    }
+    if (QUICK) {
+        return OUTCOME_DECLINED;
     }
     bool loaded = load_slowly(machine, address, size, alignment_of(machine, size));
     *value = internals(machine)->loaded;
@@ -31,6 +34,9 @@ ALWAYS_INLINE Outcome store(Machine *machine, uint32_t address, unsigned size, u
     if (LIKELY(page && is_plain_access(machine, address, size))) {
         write_number(page + address % PAGE_BYTES, size, machine->big_endian, value);
         return OUTCOME_NEXT;
+    }
+    if (QUICK) {
+        return OUTCOME_DECLINED;
     }
     bool stored = store_slowly(machine, address, size, alignment_of(machine, size), value);
     return stored ? OUTCOME_YIELD : OUTCOME_EXCEPTION;

@@ -35,32 +35,35 @@ FloatResult operate_in_software(const Machine *machine, FloatOperation operation
     if (machine->quirks.single_nan && isnan(float_value(format, bits))) {
         bits = format == FORMAT_DOUBLE ? machine->quirks.double_nan : machine->quirks.single_nan;
     }
-    return (FloatResult){bits, context.flags};
+    return (FloatResult){bits, .flags = context.flags};
 }
 
-FloatResult float_to_integer(const Machine *machine, FloatFormat format, uint64_t a,
-                             unsigned function, unsigned bits) {
+// A second step of the same instruction may have added its own "inexact".
+void settle_flags(Machine *machine) {
+    uint8_t *cause = &machine->processor.float_status.cause;
+    const uint64_t *operands = internals(machine)->postponed;
+    FloatOperation operation = (*cause & ~FLAGS_POSTPONED) >> POSTPONED_OPERATION_SHIFT;
+    FloatFormat format = *cause >> POSTPONED_FORMAT_SHIFT & 1;
+    *cause &= FLAG_INEXACT;
+    *cause |= float_operate(machine, operation, format, operands[0], operands[1]).flags;
+}
+
+FloatResult to_integer_in_software(const Machine *machine, FloatFormat format, uint64_t a,
+                                   unsigned function, unsigned bits) {
     const Quirks *quirks = &machine->quirks;
     FloatContext context = context_of(machine);
+    context.rounding = rounding_of_conversion(machine, function);
     double value = float_value(format, a);
-    bool is_cvt = function >= 0x20;
-    if (!is_cvt) {
-        context.rounding = function % 4; // round, trunc, ceil and floor are in Rounding's order.
-    } else if (quirks->conversion_truncates) {
-        context.rounding = ROUND_TOWARD_ZERO;
-    }
-    if (!is_cvt && context.rounding == ROUND_TO_NEAREST && quirks->round_adds_half) {
+    if (!is_cvt(function) && context.rounding == ROUND_TO_NEAREST && quirks->round_adds_half) {
         context.rounding = ROUND_TOWARD_ZERO;
         a = float_bits(format, value + 0.5);
-    } else if (context.rounding == ROUND_TOWARD_ZERO && fabs(value) < INT32_MAX) {
-        return (FloatResult){(int64_t)value, (int32_t)value == value ? 0 : FLAG_INEXACT};
     }
     uint64_t integer = soft_to_integer(&context, format, a, bits);
     if (context.flags & FLAG_INVALID &&
         (quirks->conversions_overflow_to_minimum || (quirks->conversions_saturate && value < 0))) {
         integer = ~integer;
     }
-    return (FloatResult){integer, context.flags};
+    return (FloatResult){integer, .flags = context.flags};
 }
 
 // ---- Control registers ----

@@ -8,15 +8,17 @@
 #ifndef HILO_MACHINE_FPU_H
 #define HILO_MACHINE_FPU_H
 
-#include "hilo/machine.h"
+#include "machine/execute.h"
 
-#include <float.h>
 #include <math.h>
 
 typedef struct {
     uint64_t bits;
     unsigned flags;
+    bool is_declined; // By the quick loop.
 } FloatResult;
+
+#define RESULT_DECLINED ((FloatResult){.is_declined = true})
 
 typedef enum {
     FLOAT_ADD,
@@ -30,9 +32,6 @@ typedef enum {
 
 FloatResult operate_in_software(const Machine *machine, FloatOperation operation,
                                 FloatFormat format, uint64_t a, uint64_t b);
-// For cvt, round, trunc, ceil and floor, which `function`, the word's last field, tells apart.
-FloatResult float_to_integer(const Machine *machine, FloatFormat format, uint64_t a,
-                             unsigned function, unsigned bits);
 
 // The power of two of a double's lowest set bit.
 ALWAYS_INLINE int lowest_bit(double value) {
@@ -77,23 +76,92 @@ ALWAYS_INLINE HostResult operate_on_host(FloatOperation operation, FloatFormat f
     }
 }
 
+// Whether the result is so far from underflow and overflow that it can only be inexact.
+ALWAYS_INLINE bool is_well_in_range(FloatFormat format, uint64_t bits) {
+    FloatLayout layout = float_layout(format);
+    unsigned largest = (1U << layout.exponent_bits) - 1;
+    unsigned exponent = bits >> layout.fraction_bits & largest;
+    return LIKELY(exponent > 1 && exponent < largest);
+}
+
+ALWAYS_INLINE bool is_true_zero(FloatFormat format, uint64_t bits, HostResult host) {
+    return float_value(format, bits) == 0 && host.may_be_zero;
+}
+
 ALWAYS_INLINE FloatResult float_operate(const Machine *machine, FloatOperation operation,
                                         FloatFormat format, uint64_t a, uint64_t b) {
     if (LIKELY(machine->processor.float_status.rounding == ROUND_TO_NEAREST)) {
         HostResult host = operate_on_host(operation, format, a, b);
         uint64_t bits = float_bits(format, host.value);
-        double size = fabs(host.value);
-        if (LIKELY(format == FORMAT_DOUBLE ? size > DBL_MIN && size < DBL_MAX
-                                           : size > FLT_MIN && size < FLT_MAX)) {
+        if (is_well_in_range(format, bits)) {
             bool is_exact = host.is_exact &&
                             (format == FORMAT_DOUBLE || float_value(format, bits) == host.value);
-            return (FloatResult){bits, is_exact ? 0 : FLAG_INEXACT};
+            return (FloatResult){bits, .flags = is_exact ? 0 : FLAG_INEXACT};
         }
-        if (size == 0 && host.may_be_zero) {
-            return (FloatResult){bits, 0};
+        if (is_true_zero(format, bits, host)) {
+            return (FloatResult){bits, .flags = 0};
         }
     }
-    return operate_in_software(machine, operation, format, a, b);
+    return QUICK ? RESULT_DECLINED : operate_in_software(machine, operation, format, a, b);
+}
+
+// ---- Flags that are worked out later ----
+
+// Most programs raise "inexact" early, and never clear or enable it. From then on, whether a result
+// is exact shows only in `cause`, and only until the next operation. So the quick loop just keeps
+// the operands, and puts this in `cause`, with the format and operation. When it leaves,
+// settle_flags does the last operation again.
+enum { FLAGS_POSTPONED = 0x80, POSTPONED_FORMAT_SHIFT = 1, POSTPONED_OPERATION_SHIFT = 2 };
+
+void settle_flags(Machine *machine);
+
+ALWAYS_INLINE FloatResult operate_or_postpone(Machine *machine, FloatOperation operation,
+                                              FloatFormat format, uint64_t a, uint64_t b) {
+    if (!QUICK || UNLIKELY(!internals(machine)->may_postpone)) {
+        return float_operate(machine, operation, format, a, b);
+    }
+    HostResult host = operate_on_host(operation, format, a, b);
+    uint64_t bits = float_bits(format, host.value);
+    if (!is_well_in_range(format, bits) && !is_true_zero(format, bits, host)) {
+        return RESULT_DECLINED;
+    }
+    internals(machine)->postponed[0] = a;
+    internals(machine)->postponed[1] = b;
+    return (FloatResult){bits, .flags = FLAGS_POSTPONED | format << POSTPONED_FORMAT_SHIFT |
+                                        operation << POSTPONED_OPERATION_SHIFT};
+}
+
+ALWAYS_INLINE void decide_on_postponing(Machine *machine) {
+    const FloatStatus *status = &machine->processor.float_status;
+    internals(machine)->may_postpone =
+        status->rounding == ROUND_TO_NEAREST && status->flags & ~status->enables & FLAG_INEXACT;
+}
+
+// ---- Conversions to integers ----
+
+// For cvt, round, trunc, ceil and floor, which `function`, the word's last field, tells apart.
+ALWAYS_INLINE bool is_cvt(unsigned function) {
+    return function >= 0x20;
+}
+
+ALWAYS_INLINE Rounding rounding_of_conversion(const Machine *machine, unsigned function) {
+    if (!is_cvt(function)) {
+        return function % 4; // round, trunc, ceil and floor are in Rounding's order.
+    }
+    return machine->quirks.conversion_truncates ? ROUND_TOWARD_ZERO
+                                                : machine->processor.float_status.rounding;
+}
+
+FloatResult to_integer_in_software(const Machine *machine, FloatFormat format, uint64_t a,
+                                   unsigned function, unsigned bits);
+
+ALWAYS_INLINE FloatResult float_to_integer(const Machine *machine, FloatFormat format, uint64_t a,
+                                           unsigned function, unsigned bits) {
+    double value = float_value(format, a);
+    if (rounding_of_conversion(machine, function) == ROUND_TOWARD_ZERO && fabs(value) < INT32_MAX) {
+        return (FloatResult){(int32_t)value, .flags = (int32_t)value == value ? 0 : FLAG_INEXACT};
+    }
+    return QUICK ? RESULT_DECLINED : to_integer_in_software(machine, format, a, function, bits);
 }
 
 #endif

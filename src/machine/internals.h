@@ -34,6 +34,10 @@ typedef struct {
     StepHandler *step_handlers[CLASS_COUNT]; // Each tells all the observers.
     uint32_t jump_target;                    // Of OUTCOME_INDIRECT and OUTCOME_RESUME.
     uint64_t loaded;                         // By the slow path.
+    uint64_t postponed[2];                   // The operands of the latest FLAGS_POSTPONED.
+    bool may_postpone;                       // Whether the FPU's state allows that.
+    bool sees_every_step;                    // Some observer has no `wants`.
+    bool routes_are_stale;                   // One that has it has come or gone.
     Decoded strays[2][2];                    // Stand-ins for addresses whose page is not decoded.
 } Internals;
 

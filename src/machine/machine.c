@@ -3,6 +3,7 @@
 #include "machine/call_chain.h"
 #include "machine/cp0.h"
 #include "machine/execute.h"
+#include "machine/routes.h"
 
 #include <stdlib.h>
 
@@ -57,14 +58,43 @@ static void choose_step_handlers(Machine *machine) {
     for (unsigned i = 0; i < CLASS_COUNT; i++) {
         inside->step_handlers[i] = step_handler(inside->observers, i);
     }
+    inside->sees_every_step = false;
+    for (const Observer *observer = inside->observers; observer; observer = observer->next) {
+        inside->sees_every_step |= !observer->wants;
+    }
+}
+
+static Stop interpret_carefully(Machine *machine, uint64_t budget) {
+    return machine->is_observed ? interpret_observed(machine, budget)
+                                : interpret_bare(machine, budget);
+}
+
+// The run loop does each instruction that the quick loop declines. A change of loops has a cost, so
+// the run loop keeps on for a stretch where those come thick and fast.
+static Stop take_turns(Machine *machine, uint64_t budget) {
+    enum { STRETCH = 32 };
+    uint64_t turn = STRETCH;
+    while (budget > turn + QUICK_MARGIN && !internals(machine)->sees_every_step) {
+        Stop stop = interpret_carefully(machine, turn);
+        if (stop != STOP_BUDGET) {
+            return stop;
+        }
+        if (internals(machine)->routes_are_stale) {
+            choose_all_routes(machine);
+        }
+        uint64_t done = interpret_quickly(machine, budget - turn);
+        budget -= turn + done;
+        turn = done < STRETCH / 4 ? STRETCH : 1;
+    }
+    return interpret_carefully(machine, budget);
 }
 
 Stop machine_interpret(Machine *machine, uint64_t budget) {
-    if (!internals(machine)->observers) {
-        return interpret_bare(machine, budget);
+    if (machine->is_observed) {
+        choose_step_handlers(machine);
     }
-    choose_step_handlers(machine);
-    return interpret_observed(machine, budget);
+    return budget > QUICK_MARGIN ? take_turns(machine, budget)
+                                 : interpret_carefully(machine, budget);
 }
 
 static Stop interpret_following_returns(Machine *machine, uint64_t budget) {
@@ -172,6 +202,7 @@ void machine_add_observer(Machine *machine, Observer *observer) {
     observer->next = NULL;
     *link_to(machine, NULL) = observer;
     machine->is_observed = true;
+    internals(machine)->routes_are_stale |= observer->wants != NULL;
     choose_step_handlers(machine);
 }
 
@@ -179,6 +210,7 @@ void machine_remove_observer(Machine *machine, Observer *observer) {
     Observer **link = link_to(machine, observer);
     if (*link) {
         *link = observer->next;
+        internals(machine)->routes_are_stale |= observer->wants != NULL;
     }
     machine->is_observed = internals(machine)->observers != NULL;
     choose_step_handlers(machine);

@@ -124,6 +124,10 @@ void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
     uint32_t end = (address % PAGE_BYTES + size + 3) / 4;
     for (uint32_t word = first; word < end; word++) {
         code[word].instruction.operation = OP_INVALID;
+        code[word].route = code[word].lone_route = 0;
+    }
+    if (first > 0) {
+        code[first - 1].route = code[first - 1].lone_route; // It has lost its partner.
     }
     if (memory->code_watcher.forgotten) {
         memory->code_watcher.forgotten(memory->code_watcher.context, code + first, end - first);
