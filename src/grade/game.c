@@ -74,20 +74,10 @@ int64_t game_serve(void *context, const HostRequest *request) {
 
 // ---- Steps ----
 
-static void ignore_step(Observer *observer, Machine *machine, const Step *step) {
-    (void)observer;
-    (void)machine;
-    (void)step;
-}
-
 void game_begin_step(Trial *trial, uint64_t deadline) {
     Game *game = &trial->game;
     game->deadline = deadline;
     game->has_reached_deadline = now(trial) > deadline;
-    if (deadline != NO_LIMIT) {
-        game->observer.after_step = ignore_step;
-        machine_add_observer(trial->process->machine, &game->observer);
-    }
 }
 
 // As in `end: j end`, with no handler that could change anything.
@@ -115,8 +105,5 @@ void game_end_slice(Trial *trial) {
 }
 
 void game_end_step(Trial *trial) {
-    if (trial->game.deadline != NO_LIMIT) {
-        machine_remove_observer(trial->process->machine, &trial->game.observer);
-    }
     trial->game.deadline = NO_LIMIT;
 }

@@ -61,7 +61,6 @@ bool report_undefined_label(const Trial *trial, Diagnostics *ending);
 // ---- A game's clock and keys (game.c) ----
 
 typedef struct {
-    Observer observer; // So that the machine can stop just after it reads the keyboard.
     uint64_t deadline; // The time of the step; NO_LIMIT if it has none.
     size_t next_keys;
     uint64_t idle_polls;  // Since the program last slept.
