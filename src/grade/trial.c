@@ -1,6 +1,7 @@
 // Loads a linked test into a machine, and takes one case through its steps, within its limits.
 
 #include "grade/trial.h"
+#include "hilo/translate.h"
 
 // Output and time are looked at between slices.
 enum { SLICE_STEPS = 1 << 14, OUTPUT_SLACK = 4096 };
@@ -152,6 +153,9 @@ bool run_step(Trial *trial, const Grader *grader, uint64_t steps) {
         double now = slice % 4 == 1 && grader->processor_time ? grader->processor_time() : start;
         if (slice == 1) {
             start = now;
+            if (trial->mix) { // The interpreter is slow to count that, and the translator is not.
+                translator_skip_warm_up(process->machine);
+            }
         }
         session_run(grader->session, SLICE_STEPS);
         game_end_slice(trial);
