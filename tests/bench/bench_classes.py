@@ -70,4 +70,4 @@ def mark_download(size: int, has_endless: bool) -> list[object]:
 def main() -> None:
     print_table("A download: 20 tests, feedback, the gradebook and similarity",
                 ["Students", "Never end", "CPU seconds", "Peak MB"],
-                map(mark_download, (1000, 10000, 1000), (False, False, True)))
+                map(mark_download, (1000, 4000, 1000), (False, False, True)))

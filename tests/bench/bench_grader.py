@@ -70,7 +70,7 @@ def main() -> None:
     print_table("Marking a class: 20 tests with the checker, and a quarter of submissions endless",
                 ["Submissions", "Engine", "CPU seconds", "Peak MB"],
                 (mark_class(size, engine)
-                 for size, engine in ((1000, "auto"), (10000, "auto"), (1000, "interpreter"))))
+                 for size, engine in ((100, "auto"), (1000, "auto"), (100, "interpreter"))))
     print_table("Large suites: CPU seconds", ["Of", "N", "For N", "For 4N"],
                 (measure_growth(kind, count) for kind, count in
                  (("failing tests", 10000), ("expected labels", 10000), ("suites", 1000))))
