@@ -67,6 +67,8 @@ Access step_access(const Machine *machine, const Step *step);
 
 typedef struct Observer Observer;
 typedef void StepHandler(Observer *observer, Machine *machine, const Step *step);
+typedef struct Batch Batch;
+typedef void BatchHandler(Observer *observer, Machine *machine, const Batch *batch);
 
 // The pipeline, the checker and the trace are observers. Each embeds this as its first member, and
 // leaves it unchanged while it is attached.
@@ -76,6 +78,8 @@ struct Observer {
     // Optional: a quicker after_step for each InstructionClass, which the interpreter may call
     // instead for a step that did not trap.
     StepHandler *const *after_class;
+    // Optional: takes many steps at once (hilo/batch.h). It is used only if every observer has one.
+    BatchHandler *after_batch;
     // Optional: says which instructions matter to it, so that the rest may run at full speed. It is
     // always told of syscalls and traps, and may be told of any other step too.
     bool (*wants)(const Observer *observer, const Decoded *decoded);
@@ -138,8 +142,9 @@ struct Machine {
 
     // Set these before the first run.
     bool big_endian, delay_slots;
-    uint32_t exception_vector; // 0 if there is no handler. Interrupts then wait for ever.
-    bool is_timed;             // An observer adds extra_cycles.
+    uint32_t exception_vector;  // 0 if there is no handler. Interrupts then wait for ever.
+    bool is_timed;              // An observer adds extra_cycles,
+    uint64_t most_extra_cycles; // and no more than this many for one instruction.
     // The chain of calls also follows `jr $t9` to a return address, and longjmp. Only the
     // interpreter can do this.
     bool follows_every_return;

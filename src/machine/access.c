@@ -120,26 +120,8 @@ const Decoded *fetch_slowly(Machine *machine, uint32_t address) {
 }
 
 Access step_access(const Machine *machine, const Step *step) {
-    const Instruction *instruction = &step->decoded->instruction;
-    uint32_t address = step->rs + instruction->immediate;
-    switch (instruction->operation) {
-    case OP_LWL:
-    case OP_SWL:
-        return partial_word(machine, address, true);
-    case OP_LWR:
-    case OP_SWR:
-        return partial_word(machine, address, false);
-    case OP_LWXC1:
-    case OP_LDXC1:
-    case OP_SWXC1:
-    case OP_SDXC1:
-        return (Access){step->rs + step->rt, step->decoded->bytes};
-    case OP_LUXC1:
-    case OP_SUXC1:
-        return (Access){(step->rs + step->rt) & ~7U, step->decoded->bytes};
-    default:
-        return (Access){address, step->decoded->bytes};
-    }
+    return access_made(machine, step->decoded, step->decoded->instruction.operation, step->rs,
+                       step->rt);
 }
 
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value) {

@@ -141,6 +141,7 @@ uint64_t take_interrupts(Machine *machine) {
     if (!processor->timer_due) {
         return UINT64_MAX;
     }
-    // When the clock counts cycles, any instruction may be the one that reaches Compare.
-    return machine->is_timed ? 1 : processor->timer_due - machine_clock(machine);
+    // When the clock counts cycles, run only as many instructions as cannot go past Compare.
+    uint64_t cycles = processor->timer_due - machine_clock(machine);
+    return machine->is_timed ? 1 + (cycles - 1) / (1 + machine->most_extra_cycles) : cycles;
 }

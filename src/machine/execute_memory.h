@@ -152,4 +152,30 @@ EXECUTE(swl) { return store_partial(machine, instruction, true); }
 EXECUTE(swr) { return store_partial(machine, instruction, false); }
 // clang-format on
 
+// ---- For observers ----
+
+// The bytes that a load or store reaches, given what its rs and rt hold.
+ALWAYS_INLINE Access access_made(const Machine *machine, const Decoded *decoded,
+                                 Operation operation, uint32_t rs, uint32_t rt) {
+    uint32_t address = rs + decoded->instruction.immediate;
+    switch (operation) {
+    case OP_LWL:
+    case OP_SWL:
+        return partial_word(machine, address, true);
+    case OP_LWR:
+    case OP_SWR:
+        return partial_word(machine, address, false);
+    case OP_LWXC1:
+    case OP_LDXC1:
+    case OP_SWXC1:
+    case OP_SDXC1:
+        return (Access){rs + rt, decoded->bytes};
+    case OP_LUXC1:
+    case OP_SUXC1:
+        return (Access){(rs + rt) & ~7U, decoded->bytes};
+    default:
+        return (Access){address, decoded->bytes};
+    }
+}
+
 #endif

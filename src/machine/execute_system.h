@@ -52,8 +52,10 @@ EXECUTE(ei) {
     return OUTCOME_YIELD;
 }
 
+enum { HARDWARE_THREAD_POINTER = 29 };
+
 EXECUTE(rdhwr) {
-    enum { PROCESSOR_NUMBER, CACHE_STEP, COUNTER, COUNTER_RESOLUTION, THREAD_POINTER = 29 };
+    enum { PROCESSOR_NUMBER, CACHE_STEP, COUNTER, COUNTER_RESOLUTION };
     switch (instruction->rd) {
     case PROCESSOR_NUMBER:
     case CACHE_STEP: // Zero means that no cache needs synci.
@@ -62,7 +64,7 @@ EXECUTE(rdhwr) {
         return set_rt(machine_control_register(machine, CP0_COUNT));
     case COUNTER_RESOLUTION:
         return set_rt(1);
-    case THREAD_POINTER:
+    case HARDWARE_THREAD_POINTER:
         return set_rt(machine->processor.thread_pointer);
     default:
         return execute_reserved(machine, instruction);

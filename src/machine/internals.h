@@ -21,6 +21,11 @@ typedef struct {
     Mix mix;
 } MixCounter;
 
+typedef struct {
+    struct BatchBlock *blocks, *block; // NULL until the first batch; and the one that is running.
+    struct BatchAccess *accesses, *next_access;
+} BatchLog;
+
 // One block holds both parts, so the host reaches any field from one pointer with one instruction.
 typedef struct {
     Machine machine; // First, so that its address is also this struct's.
@@ -38,7 +43,8 @@ typedef struct {
     bool may_postpone;                       // Whether the FPU's state allows that.
     bool sees_every_step;                    // Some observer has no `wants`.
     bool routes_are_stale;                   // One that has it has come or gone.
-    Decoded strays[2][2];                    // Stand-ins for addresses whose page is not decoded.
+    BatchLog log;
+    Decoded strays[2][2]; // Stand-ins for addresses whose page is not decoded.
 } Internals;
 
 ALWAYS_INLINE Internals *internals(const Machine *machine) {

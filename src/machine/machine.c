@@ -1,5 +1,6 @@
 // Making a machine, running it, and attaching things to it.
 
+#include "machine/batch_log.h"
 #include "machine/call_chain.h"
 #include "machine/cp0.h"
 #include "machine/execute.h"
@@ -19,6 +20,8 @@ void machine_reset(Machine *machine) {
     memory_clear(&inside->memory);
     array_free(&inside->breakpoints);
     free(inside->mix_counter);
+    free(inside->log.blocks);
+    free(inside->log.accesses);
     *inside = (Internals){
         .machine.memory = &inside->memory, .memory = inside->memory, .engine = inside->engine};
     if (inside->engine.reset) {
@@ -34,6 +37,8 @@ void machine_free(Machine *machine) {
     }
     array_free(&inside->breakpoints);
     free(inside->mix_counter);
+    free(inside->log.blocks);
+    free(inside->log.accesses);
     free(inside);
 }
 
@@ -69,28 +74,46 @@ static Stop interpret_carefully(Machine *machine, uint64_t budget) {
                                 : interpret_bare(machine, budget);
 }
 
+static bool all_take_batches(const Machine *machine) {
+    const Observer *observer = internals(machine)->observers;
+    while (observer && observer->after_batch) {
+        observer = observer->next;
+    }
+    return !observer;
+}
+
 // The run loop does each instruction that the quick loop declines. A change of loops has a cost, so
-// the run loop keeps on for a stretch where those come thick and fast.
+// the run loop keeps on for a stretch where those come thick and fast. A batch costs more.
 static Stop take_turns(Machine *machine, uint64_t budget) {
-    enum { STRETCH = 32 };
-    uint64_t turn = STRETCH;
-    while (budget > turn + QUICK_MARGIN && !internals(machine)->sees_every_step) {
+    const Internals *inside = internals(machine);
+    uint64_t stretch = inside->sees_every_step ? 256 : 32;
+    uint64_t turn = stretch;
+    while (budget > turn + QUICK_MARGIN &&
+           (!inside->sees_every_step || all_take_batches(machine))) {
         Stop stop = interpret_carefully(machine, turn);
         if (stop != STOP_BUDGET) {
             return stop;
         }
-        if (internals(machine)->routes_are_stale) {
+        if (inside->routes_are_stale) {
             choose_all_routes(machine);
         }
-        uint64_t done = interpret_quickly(machine, budget - turn);
-        budget -= turn + done;
-        turn = done < STRETCH / 4 ? STRETCH : 1;
+        budget -= turn;
+        uint64_t before = budget;
+        if (!inside->sees_every_step) {
+            budget -= interpret_quickly(machine, budget);
+        } else if ((stop = interpret_batch(machine, &budget)) != STOP_BUDGET) {
+            return stop;
+        }
+        turn = before - budget < stretch / 4 ? stretch : 1;
     }
     return interpret_carefully(machine, budget);
 }
 
 Stop machine_interpret(Machine *machine, uint64_t budget) {
-    if (machine->is_observed) {
+    const Internals *inside = internals(machine);
+    // A timing model changes its handlers when it starts or stops recording.
+    if (machine->is_observed &&
+        inside->step_handlers[CLASS_ALU] != step_handler(inside->observers, CLASS_ALU)) {
         choose_step_handlers(machine);
     }
     return budget > QUICK_MARGIN ? take_turns(machine, budget)

@@ -123,6 +123,7 @@ void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
     uint32_t first = address % PAGE_BYTES / 4;
     uint32_t end = (address % PAGE_BYTES + size + 3) / 4;
     for (uint32_t word = first; word < end; word++) {
+        memory->code_version += code[word].instruction.operation != OP_INVALID;
         code[word].instruction.operation = OP_INVALID;
         code[word].route = code[word].lone_route = 0;
     }

@@ -30,6 +30,7 @@ struct Memory {
     const Memory *original; // Where untouched pages get their bytes from; or NULL, for zeros.
     WriteGuard guard;
     CodeWatcher code_watcher;
+    uint64_t code_version; // Goes up whenever a decoded instruction is forgotten.
     Backing backing;
 
     Mirror mirrors[MOST_MIRRORS];

@@ -17,7 +17,7 @@
 
 #define QUICK true
 
-#include "machine/cursor.h"
+#include "machine/batch_log.h"
 #include "machine/execute_control.h"
 #include "machine/execute_float.h"
 #include "machine/execute_integer.h"
@@ -38,19 +38,29 @@ ALWAYS_INLINE intptr_t bytes_to_deadline(const Run *run) {
     return (intptr_t)(run->deadline - (uintptr_t)run->cursor.next);
 }
 
-ALWAYS_INLINE Progress run_one(Machine *machine, Run *run, Behaviour *behaviour) {
+ALWAYS_INLINE Progress run_one(Machine *machine, Run *run, Operation operation,
+                               InstructionClass class, Behaviour *behaviour) {
     Cursor *cursor = &run->cursor;
-    Outcome outcome = behaviour(machine, &cursor->current->instruction);
+    const Decoded *decoded = cursor->current;
+    const Instruction *instruction = &decoded->instruction;
+    Access access = LOGGED ? access_made(machine, decoded, operation, RS, RT) : (Access){0};
+    Outcome outcome = behaviour(machine, instruction);
     if (UNLIKELY(outcome == OUTCOME_DECLINED)) {
         return MUST_LEAVE;
     }
     if (outcome == OUTCOME_NEXT || outcome == OUTCOME_NOT_TAKEN) {
         move_on(machine, cursor, outcome);
+        if (LOGGED) {
+            log_step(&internals(machine)->log, cursor, decoded, class, outcome, access);
+        }
         return GOES_ON;
     }
     run->deadline -= (uintptr_t)(cursor->next + 1);
     move_on(machine, cursor, outcome);
     run->deadline += (uintptr_t)cursor->next;
+    if (LOGGED) {
+        log_step(&internals(machine)->log, cursor, decoded, class, outcome, access);
+    }
     if (UNLIKELY(bytes_to_deadline(run) < 0)) {
         return MUST_LEAVE;
     }
@@ -66,8 +76,9 @@ ALWAYS_INLINE intptr_t leave(Machine *machine, const Run *run) {
 #define GROUP(title)
 #define INSTRUCTION(name, mnemonic, bits, operands, writes, reads, class, bytes, behaviour, ...)   \
     ALWAYS_INLINE Progress run_##name(Machine *machine, Run *run) {                                \
-        return may_be_quick(OP_##name, CLASS_##class) ? run_one(machine, run, execute_##behaviour) \
-                                                      : MUST_LEAVE;                                \
+        return may_be_quick(OP_##name, CLASS_##class)                                              \
+                   ? run_one(machine, run, OP_##name, CLASS_##class, execute_##behaviour)          \
+                   : MUST_LEAVE;                                                                   \
     }
 #include "hilo/tables/instructions.def"
 #undef INSTRUCTION

@@ -2,6 +2,39 @@
 
 #include "timing/accesses.h"
 
+// Makes a plain hit in the TLB, if there is one, and in the cache behind it, if there is one. While
+// memory has room for every page, such a hit need not tell the page table.
+ALWAYS_INLINE bool take_hits(Timing *timing, CacheName name, uint32_t address, bool is_write) {
+    Cache *cache = &timing->hierarchy.caches[name];
+    Paging *paging = &timing->paging;
+    if (cache->has_tlb &&
+        (timing->config.frames || is_recording(timing) ||
+         !cache_take_hit(&paging->tlbs[name], address >> paging->page_bits, false))) {
+        return false;
+    }
+    return !cache->lines || cache_take_hit(cache, address, is_write);
+}
+
+bool fetch_if_hit(Timing *timing, uint32_t address) {
+    uint32_t block = address & timing->fetch_mask;
+    if (block == timing->vector_block || !take_hits(timing, CACHE_INSTRUCTION, address, false)) {
+        return false;
+    }
+    timing->slow_fetches++;
+    timing->fetched_block = block;
+    return true;
+}
+
+bool access_if_hit(Timing *timing, Access access, bool is_write) {
+    Cache *cache = &timing->hierarchy.caches[CACHE_DATA];
+    if (access.size > WIDEST_SCALAR || !take_hits(timing, CACHE_DATA, access.address, is_write)) {
+        return false;
+    }
+    cache->figures.accesses += cache->lines != NULL;
+    timing->paging.tlbs[TLB_DATA].figures.accesses += cache->has_tlb;
+    return true;
+}
+
 static void translate(Timing *timing, TlbName name, uint32_t address, bool is_write) {
     Translation found = translate_address(&timing->paging, name, address, is_write);
     if (!found.lookup.is_hit) {
@@ -17,6 +50,7 @@ static void translate(Timing *timing, TlbName name, uint32_t address, bool is_wr
 void time_fetch_slowly(Timing *timing, uint32_t address) {
     const Cache *cache = &timing->hierarchy.caches[CACHE_INSTRUCTION];
     uint32_t block = address & timing->fetch_mask;
+    timing->slow_fetches++;
     // The next fetch from this block may be passed over, unless it could change an order of use.
     bool must_see_next = block == timing->vector_block;
     if (timing->config.tlbs[TLB_INSTRUCTION].size) {
@@ -55,6 +89,9 @@ static OUT_OF_LINE void access_each_block(Timing *timing, Access access, bool is
 
 // A scalar is one access, and a vector is one for each page, and each block, that it touches.
 void access_data_slowly(Timing *timing, Access access, bool is_write) {
+    if (access_if_hit(timing, access, is_write)) {
+        return;
+    }
     if (UNLIKELY(timing->config.tlbs[TLB_DATA].size)) {
         translate_data(timing, access, is_write);
         if (!timing->config.caches[CACHE_DATA].size) {

@@ -22,7 +22,6 @@ void cache_open(Cache *cache, const CacheConfig *shape, uint32_t seed, bool clas
                      .block_bits = __builtin_ctz(shape->block),
                      .lines = allocate(blocks * sizeof(CacheLine)),
                      .is_visited = true,
-                     .is_watched = classifies_misses || shape->prefetches,
                      .random_state = seed};
     for (uint32_t i = 0; i < blocks; i++) {
         cache->lines[i] = (CacheLine){NO_BLOCK, .way = shape->ways - 1 - i % shape->ways};
@@ -58,6 +57,19 @@ static CacheLine *move_to_front(CacheLine *set, CacheLine *line) {
         moved = displaced;
     }
     return set;
+}
+
+bool cache_take_hit(Cache *cache, uint32_t address, bool is_write) {
+    uint32_t block = address >> cache->block_bits;
+    CacheLine *set = set_of(cache, block);
+    CacheLine *line = find_in_set(set, cache->config.ways, block);
+    if (!line || !is_plain_hit(line, block, is_write) || cache->is_watched) {
+        return false;
+    }
+    if (cache->config.replacement == REPLACE_LRU) {
+        move_to_front(set, line);
+    }
+    return true;
 }
 
 static CacheLine *choose_victim(Cache *cache, CacheLine *set) {

@@ -34,7 +34,8 @@ typedef struct {
     uint32_t sets, block_bits;
     CacheLine *lines; // NULL if there is no such cache.
     bool is_visited;  // There is such a cache, or a TLB in its place.
-    bool is_watched;  // Something must hear of every access: the shadow, `latest` or a TLB, say.
+    bool has_tlb;
+    bool is_watched; // The shadow or `latest` must hear of every access.
     CacheFigures figures;
     uint64_t random_state;
     ShadowCache shadow; // If misses are classified.
@@ -49,17 +50,26 @@ CacheLine *cache_find(const Cache *cache, uint32_t address); // Or NULL. This is
 void cache_prefetch(Cache *cache, uint32_t address);
 void cache_forget(Cache *cache, uint32_t address); // Empties its way, if it is there.
 
-// Most accesses are to the block at the front of its set, and move nothing. Returns its line, or
-// NULL if the access needs cache_access. Where the number of sets is no power of two the mask may
-// pick the wrong set, but the block is then not found.
-ALWAYS_INLINE CacheLine *cache_front_hit(const Cache *cache, uint32_t address) {
-    if (UNLIKELY(cache->is_watched)) {
-        return NULL;
+// Whether a hit would leave the line itself as it is. A line that is written through is never
+// dirty, so such a store is never plain.
+ALWAYS_INLINE bool is_plain_hit(const CacheLine *line, uint32_t block, bool is_write) {
+    return line->block == block && line->is_dirty >= is_write && !line->is_prefetched;
+}
+
+// Most accesses are to the block at the front of its set, and change nothing. Where the number of
+// sets is no power of two the mask may pick the wrong set, but the block is then not found.
+ALWAYS_INLINE bool cache_front_hit(const Cache *cache, uint32_t address, bool is_write) {
+    if (UNLIKELY(cache->is_watched || cache->has_tlb)) {
+        return false;
     }
     uint32_t block = address >> cache->block_bits;
-    CacheLine *front = &cache->lines[(block & (cache->sets - 1)) * cache->config.ways];
-    return LIKELY(front->block == block) ? front : NULL;
+    return is_plain_hit(&cache->lines[(block & (cache->sets - 1)) * cache->config.ways], block,
+                        is_write);
 }
+
+// Most others are plain hits further back. This makes such an access, but does not count it. If it
+// returns false it has done nothing.
+bool cache_take_hit(Cache *cache, uint32_t address, bool is_write);
 
 // ---- All the levels (hierarchy.c) ----
 

@@ -31,19 +31,28 @@ typedef struct {
     uint32_t commits_at, stores_at, names_at, size;
 } StateLayout;
 
-// No booking lies further ahead than it takes to finish all that has issued, one after another.
-static StateLayout lay_out_state(const TimingConfig *config) {
-    enum { OTHER_STAGES = 4 };
+static uint32_t all_stations(const TimingConfig *config) {
     uint32_t stations = 0;
-    uint32_t slowest = 0;
     for (UnitKind kind = 0; kind < UNIT_KIND_COUNT; kind++) {
         stations += station_count(config, kind);
     }
-    for (InstructionClass class = 0; class < CLASS_COUNT; class ++) {
-        slowest = later(slowest, config->latencies[class]);
-    }
-    uint32_t entries = config->model == MODEL_SPECULATIVE ? config->reorder_buffer_entries : 0;
-    uint32_t reach = stations * (slowest + OTHER_STAGES) + entries;
+    return stations;
+}
+
+static uint32_t buffer_entries(const TimingConfig *config) {
+    return config->model == MODEL_SPECULATIVE ? config->reorder_buffer_entries : 0;
+}
+
+// How long it can take to finish all that has issued, one after another. No booking lies further
+// ahead, and no issue waits for longer.
+uint64_t longest_backlog(const TimingConfig *config) {
+    return all_stations(config) * longest_instruction(config) + buffer_entries(config);
+}
+
+static StateLayout lay_out_state(const TimingConfig *config) {
+    uint32_t stations = all_stations(config);
+    uint32_t entries = buffer_entries(config);
+    uint32_t reach = longest_backlog(config);
     StateLayout layout = {.cycles = power_of_two_above(reach + CALENDAR_PAGE),
                           .commits = power_of_two_above(later(entries, config->issue_width)),
                           .stores = 2 * (stations + entries)};
@@ -106,7 +115,7 @@ void forget_finished_stores(Dynamic *dynamic) {
 // The instruction `distance` after the latest one cannot issue until after the cycle `event`.
 static void delay_issue(Timing *timing, unsigned distance, uint64_t event, StallCause cause,
                         uint32_t source) {
-    Redirect *pending = &dynamic_of(timing)->redirects[(timing->instructions + distance) % 2];
+    Redirect *pending = redirect_after(timing, distance);
     if (event >= pending->cycle) {
         *pending = (Redirect){event + 1, cause, source, 0};
     }
@@ -115,25 +124,20 @@ static void delay_issue(Timing *timing, unsigned distance, uint64_t event, Stall
 // A target that the instruction itself holds costs one cycle if it was not predicted. One that is
 // in a register costs as much as a wrong direction.
 void redirect_issue(Timing *timing, const Machine *machine, const Step *step, uint64_t recovery,
-                    bool is_mispredicted) {
+                    Guess guess) {
     const Decoded *decoded = step->decoded;
     uint32_t address = decoded->instruction.address;
     uint64_t decoding = dynamic_of(timing)->issued + 1;
     bool annuls = step->outcome == OUTCOME_SKIP_SLOT;
     unsigned distance = 1 + (machine->delay_slots && !annuls);
-    if (is_mispredicted) {
+    if (guess.is_mispredicted) {
         timing->branches.mispredicted++;
         delay_issue(timing, distance, recovery, STALL_MISPREDICTION, address);
     } else if (annuls) {
         delay_issue(timing, distance, decoding, STALL_ANNULLED_SLOT, address);
     }
-    bool is_indirect = step->outcome == OUTCOME_INDIRECT;
-    uint32_t wrong_path = 0;
-    if ((is_indirect || step->outcome == OUTCOME_TAKEN) &&
-        !predict_target(&timing->predictor, decoded,
-                        is_indirect ? step->rs : decoded->instruction.immediate,
-                        address + 4 * distance, &wrong_path)) {
-        delay_issue(timing, distance, is_indirect ? recovery : decoding,
+    if (guess.misses_target) {
+        delay_issue(timing, distance, step->outcome == OUTCOME_INDIRECT ? recovery : decoding,
                     decoded->class == CLASS_JUMP ? STALL_JUMP : STALL_UNKNOWN_TARGET, address);
     }
 }
@@ -219,27 +223,19 @@ void record_dynamic(Timing *timing, Machine *machine, const Step *step, TimedIns
     Dynamic *dynamic = dynamic_of(timing);
     Decoded decoded = timed->has_trapped ? without_effects(step->decoded) : *step->decoded;
     const RegisterUse *registers = &decoded.registers;
-    timed->redirected_by = dynamic->redirects[(timing->instructions + 1) % 2].source;
-    if (is_recording(timing)) {
-        timed->late_source = find_latest(dynamic->written, dynamic->writers, registers->reads);
-        timed->late_result = find_latest(dynamic->written, dynamic->writers, registers->writes);
-        timed->late_reader = find_latest(dynamic->read, dynamic->readers, registers->writes);
-    }
+    timed->late_source = find_latest(dynamic->written, dynamic->writers, registers->reads);
+    timed->late_result = find_latest(dynamic->written, dynamic->writers, registers->writes);
+    timed->late_reader = find_latest(dynamic->read, dynamic->readers, registers->writes);
     uint64_t waits[WAIT_CAUSE_COUNT];
     memcpy(waits, timing->waits, sizeof waits);
     time_with_costs(timing, machine, step, timed);
     for (WaitCause cause = 0; cause < WAIT_CAUSE_COUNT; cause++) {
         timed->waits[cause] = timing->waits[cause] - waits[cause];
     }
-    if (timed->stalls[STALL_EXCEPTION]) {
-        timed->redirected_by = timed->address;
-    }
-    if (is_recording(timing)) {
-        timed->class = decoded.class;
-        timed->registers = *registers;
-        timed->data_address = step_access(machine, step).address;
-        note_stages(timed, timing, &dynamic->latest);
-        note_station(timed, timing, &dynamic->latest);
-        note_registers(timed, dynamic, machine);
-    }
+    timed->class = decoded.class;
+    timed->registers = *registers;
+    timed->data_address = step_access(machine, step).address;
+    note_stages(timed, timing, &dynamic->latest);
+    note_station(timed, timing, &dynamic->latest);
+    note_registers(timed, dynamic, machine);
 }

@@ -55,7 +55,6 @@ typedef struct {
     uint64_t issued, room; // The cycle of the latest issue, and how many more fit in it.
     uint64_t finished;     // The last cycle of any instruction so far.
     uint64_t branches_done, divide_started;
-    Redirect redirects[2];                                  // As in pipeline.h.
     uint64_t written[REGISTER_COUNT], read[REGISTER_COUNT]; // The latest cycle, for each.
 
     uint8_t units[UNIT_KIND_COUNT];
@@ -79,6 +78,7 @@ ALWAYS_INLINE Dynamic *dynamic_of(Timing *timing) {
 
 // dynamic.c. A model's stations are its units, if it is the scoreboard.
 uint32_t station_count(const TimingConfig *config, UnitKind kind);
+uint64_t longest_backlog(const TimingConfig *config);
 size_t dynamic_size(const TimingConfig *config);
 void dynamic_open(Timing *timing);
 uint64_t dynamic_fill(const Timing *timing);
@@ -104,13 +104,10 @@ ALWAYS_INLINE uint64_t hold_issue(Timing *timing, StallCause cause, uint64_t cyc
 // Counts the instruction, and returns the first cycle in which its turn to issue could come.
 ALWAYS_INLINE uint64_t next_in_order(Timing *timing) {
     const Dynamic *dynamic = dynamic_of(timing);
-    const Redirect *pending = &dynamic->redirects[++timing->instructions % 2];
+    timing->instructions++;
+    const Redirect *pending = redirect_after(timing, 0);
     uint64_t cycle = dynamic->issued + (dynamic->room == 0);
     return hold_issue(timing, pending->cause, cycle, pending->cycle);
-}
-
-ALWAYS_INLINE bool is_control(InstructionClass class) {
-    return class == CLASS_BRANCH || class == CLASS_JUMP;
 }
 
 void forget_bookings(Dynamic *dynamic, uint64_t issue);
@@ -256,18 +253,31 @@ ALWAYS_INLINE uint64_t wait_for_stores(Timing *timing, Access load, uint64_t cyc
 
 // ---- Branches ----
 
-void redirect_issue(Timing *timing, const Machine *machine, const Step *step, uint64_t recovery,
-                    bool is_mispredicted);
+void redirect_issue(Timing *timing, const Machine *machine, const Step *step, uint64_t recovery, Guess guess);
 
 // Asks the predictors about the latest instruction. If they were wrong, the right path can issue
 // only after the cycle of `recovery`.
 ALWAYS_INLINE void follow_control(Timing *timing, const Machine *machine, const Step *step,
                                   InstructionClass class, uint64_t recovery) {
-    bool is_mispredicted = class == CLASS_BRANCH && predict_branch(timing, step);
-    if (class == CLASS_JUMP || is_mispredicted || step->outcome == OUTCOME_SKIP_SLOT ||
-        timing->predictor.guesses_targets) {
-        redirect_issue(timing, machine, step, recovery, is_mispredicted);
+    Guess guess = access_or_guess(timing, machine, step, class);
+    if (class == CLASS_BRANCH) {
+        count_branch(timing, step->outcome);
+    }
+    if (guess.is_mispredicted || guess.misses_target || step->outcome == OUTCOME_SKIP_SLOT) {
+        redirect_issue(timing, machine, step, recovery, guess);
     }
 }
+
+// ---- A whole model ----
+
+// Defines a TimingModel from its Scheduler, which is inlined, and its stages.
+#define DEFINE_DYNAMIC_MODEL(MODEL, schedule, stage_forms, stage_count) \
+    static void time_slowly(Observer *observer, Machine *machine, const Step *step) { \
+        schedule_slowly((Timing *)observer, machine, step, schedule); \
+    } \
+    DEFINE_CLASS_TIMERS(schedule, time_slowly); \
+    const TimingModel MODEL = {.stages = {stage_forms, stage_count}, \
+        .cycle_time = STAGE_TIME, .state_size = dynamic_size, .open = dynamic_open, \
+        .fill = dynamic_fill, .time = time_slowly, .time_by_class = CLASS_TIMERS, .record = record_dynamic, .longest_stall = longest_backlog}
 
 #endif

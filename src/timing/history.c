@@ -6,23 +6,22 @@
 
 #include <stdlib.h>
 
-// The running totals, before an instruction.
-typedef struct {
-    uint64_t stalls[STALL_CAUSE_COUNT], misses[CACHE_COUNT], mispredicted, shared_cycles;
-} Totals;
-
-static void take_totals(const Timing *timing, Totals *totals) {
-    memcpy(totals->stalls, timing->stalls, sizeof totals->stalls);
+Totals take_totals(Timing *timing) {
+    Totals totals;
+    totals.instructions = timing->instructions;
+    totals.shared_cycles = timing->shared_cycles;
+    totals.operand_waits = timing->waits[WAIT_OPERAND];
+    totals.branches = timing->branches;
+    memcpy(totals.stalls, timing->stalls, sizeof totals.stalls);
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
-        totals->misses[name] = timing->hierarchy.caches[name].figures.misses;
+        totals.misses[name] = timing->hierarchy.caches[name].figures.misses;
     }
-    totals->mispredicted = timing->branches.mispredicted;
-    totals->shared_cycles = timing->shared_cycles;
+    totals.redirected_by = redirect_after(timing, 1)->source;
+    return totals;
 }
 
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed) {
-    Totals before;
-    take_totals(timing, &before);
+    Totals before = take_totals(timing);
     uint64_t clock = *timing->clock + timing->shared_cycles;
     timing->model->time(&timing->observer, machine, step);
     timed->number = timing->instructions;
@@ -34,10 +33,10 @@ void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedIn
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
         timed->misses[name] = timing->hierarchy.caches[name].figures.misses - before.misses[name];
     }
-    timed->is_mispredicted = timing->branches.mispredicted != before.mispredicted;
+    timed->is_mispredicted = timing->branches.mispredicted != before.branches.mispredicted;
     timed->shares_cycle = timing->shared_cycles != before.shared_cycles;
-    for (StallCause cause = STALL_FETCH_TLB_MISS; is_recording(timing) && cause < STALL_CAUSE_COUNT;
-         cause++) {
+    timed->redirected_by = cause_of_redirect(timing, &before, timed->address);
+    for (StallCause cause = STALL_FETCH_TLB_MISS; cause < STALL_CAUSE_COUNT; cause++) {
         timed->earlier_memory_stalls += before.stalls[cause];
     }
 }
@@ -129,23 +128,50 @@ static void note_values(History *history, const Machine *machine, const Step *st
     memcpy(history->registers, registers, sizeof history->registers);
 }
 
+// ---- Choosing the way ----
+
+// The machine may go on calling this for a while after the history has closed.
 static void time_in_detail(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
+    if (!is_recording(timing)) {
+        timing->model->time(observer, machine, step);
+        return;
+    }
     timing->fetched_block = NO_BLOCK; // The icache must see each fetch.
     TimedInstruction timed = {.address = step->decoded->instruction.address,
                               .has_trapped = step->outcome == OUTCOME_EXCEPTION};
     timing->model->record(timing, machine, step, &timed);
-    if (timing->sites.is_kept) {
-        profile_count(&timing->sites, &timed, machine, step);
+    timed.word = machine_word(machine, timed.address);
+    if (has_datapath(&timing->config)) {
+        note_values(&timing->history, machine, step, &timed);
     }
-    if (is_recording(timing)) {
-        timed.word = machine_word(machine, timed.address);
-        if (has_datapath(&timing->config)) {
-            note_values(&timing->history, machine, step, &timed);
-        }
-        keep_record(timing, &timed);
-    } else if (!timing->sites.is_kept) {
-        stop_recording(timing);
+    keep_record(timing, &timed);
+    if (!is_recording(timing)) {
+        choose_handlers(timing);
+    }
+}
+
+static void time_for_profile(Observer *observer, Machine *machine, const Step *step) {
+    Timing *timing = (Timing *)observer;
+    Totals before = take_totals(timing);
+    time_in_detail(observer, machine, step);
+    profile_charge(timing, &before, step->decoded->instruction.address);
+    profile_count_call(&timing->sites, machine, step->decoded, step->outcome, target_of(step));
+}
+
+void choose_handlers(Timing *timing) {
+    Observer *observer = &timing->observer;
+    const TimingModel *model = timing->model;
+    observer->after_step = model->time;
+    observer->after_class = model->time_by_class;
+    observer->after_batch = model->time_hazards && !is_recording(timing) ? time_batch : NULL;
+    if (is_recording(timing) || timing->sites.is_kept) {
+        observer->after_step = timing->sites.is_kept ? time_for_profile : time_in_detail;
+        observer->after_class = NULL;
+    }
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
+        timing->hierarchy.caches[name].is_watched =
+            is_recording(timing) || timing->config.classifies_misses;
     }
 }
 
@@ -160,11 +186,7 @@ void timing_keep_history(Timing *timing, uint32_t count, uint64_t last) {
                                 .first_asked = 1,
                                 .first_exact = 1,
                                 .is_open = true};
-    for (CacheName name = 0; name < CACHE_COUNT; name++) {
-        timing->hierarchy.caches[name].is_watched = true;
-    }
-    timing->observer.after_step = time_in_detail;
-    timing->observer.after_class = NULL;
+    choose_handlers(timing);
 }
 
 void timing_keep_cycles(Timing *timing, uint64_t first, uint64_t last) {
@@ -175,8 +197,7 @@ void timing_keep_cycles(Timing *timing, uint64_t first, uint64_t last) {
 
 void timing_keep_profile(Timing *timing) {
     timing->sites.is_kept = true;
-    timing->observer.after_step = time_in_detail;
-    timing->observer.after_class = NULL;
+    choose_handlers(timing);
 }
 
 const TimedInstruction *timing_recall(const Timing *timing, uint64_t number) {

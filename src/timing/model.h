@@ -16,6 +16,18 @@
 
 // ---- The interface ----
 
+// What the predictors made of a branch or jump.
+typedef struct {
+    bool is_mispredicted, misses_target;
+    uint32_t wrong_path; // Where fetching went, if it missed the target.
+} Guess;
+
+// Times an instruction, leaving the caches aside. For a branch or jump it is given the guess.
+typedef void HazardTimer(Timing *timing, const Machine *machine, const Decoded *decoded,
+                         Outcome outcome, Guess guess);
+
+typedef Array(uint32_t) Words;
+
 typedef struct {
     Stages stages;
     uint32_t cycle_time; // In picoseconds, unless the settings give one.
@@ -29,13 +41,22 @@ typedef struct {
     // Times one instruction. It adds to `instructions`, and calls `stall` for each lost cycle.
     StepHandler *time;
     StepHandler *const *time_by_class; // Optional, for speed: see Observer.
-    // The same for a chart or profile. It calls time_with_costs, and then fills in the rest of
-    // `timed`: whom to blame for a control stall and, if is_recording, its stages.
+    // The same for a chart. It calls time_with_costs, and then fills in the rest of `timed`.
     void (*record)(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
     // Fills in the stages of the instruction that was fetched by mistake, `index` places after
     // `previous`. NULL if the chart is to show none.
     void (*record_flushed)(const TimedInstruction *previous, const TimedInstruction *timed,
                            unsigned index, TimedInstruction *flushed);
+    bool lacks_predictor;
+    // Optional, for programs that set the timer: no instruction stalls for longer, memory aside.
+    uint64_t (*longest_stall)(const TimingConfig *config);
+
+    // Optional, for speed: see memo.h. The first is the model's own part of `time`. Just after a
+    // branch or jump, the second lists all that could hold up a later instruction, counting cycles
+    // from now. The third takes up such a list. Those two are NULL if the list is always empty.
+    HazardTimer *time_hazards;
+    void (*list_hazards)(Timing *timing, Words *words);
+    void (*set_hazards)(Timing *timing, const uint32_t *words);
 } TimingModel;
 
 // The textbook's, in picoseconds: the slowest stage, and all the steps of a load.
@@ -72,6 +93,17 @@ typedef struct {
     Array(ProfileRow) rows;
 } Sites;
 
+// Fetching went the wrong way, so an instruction cannot enter ID, or issue, before `cycle`.
+typedef struct {
+    uint64_t cycle;
+    StallCause cause;
+    uint32_t source, wrong_path;
+} Redirect;
+
+typedef struct Memo Memo;
+
+enum { MEMO_LIMIT = 8 << 20, SWEEP_MEMO_LIMIT = 128 << 20 }; // In bytes, for one model and for all.
+
 #define OUT_OF_LINE __attribute__((noinline))
 
 struct Timing {
@@ -83,6 +115,11 @@ struct Timing {
     uint64_t shared_cycles; // How many instructions were issued together with the one before.
     uint32_t fetch_mask, fetched_block; // Fetching again from the same block changes nothing.
     uint32_t vector_block;              // The exception vector's.
+    uint64_t slow_fetches;              // Only these change the icache or the itlb.
+    bool sides_meet; // Fetches share a second level, or the page table, with loads and stores.
+    // An instruction's number, odd or even, chooses its redirect: with delay slots, the next two
+    // instructions may each have one. An old one lies in the past, and so does nothing.
+    Redirect redirects[2];
     Predictor predictor;
     Hierarchy hierarchy;
     uint64_t stalls[STALL_CAUSE_COUNT];
@@ -93,6 +130,8 @@ struct Timing {
     TimingConfig config;
     History history;
     Sites sites;
+    Memo *memo; // Or NULL. It changes no result, so a copy goes without.
+    size_t memo_limit;
 
     const TimingModel *model;
     size_t state_size;
@@ -118,12 +157,34 @@ static inline Decoded without_effects(const Decoded *decoded) {
     return trapped;
 }
 
-static inline void stop_recording(Timing *timing) {
-    timing->observer.after_step = timing->model->time;
-    timing->observer.after_class = timing->model->time_by_class;
+// The redirect of the instruction `distance` after the latest one to be counted.
+ALWAYS_INLINE Redirect *redirect_after(Timing *timing, unsigned distance) {
+    return &timing->redirects[(timing->instructions + distance) % 2];
 }
 
+// The running totals, and whom the next instruction would blame for a control stall.
+typedef struct {
+    uint64_t instructions, shared_cycles, operand_waits;
+    BranchFigures branches;
+    uint64_t stalls[STALL_CAUSE_COUNT], misses[CACHE_COUNT];
+    uint32_t redirected_by;
+} Totals;
+
+// The address to blame for a control stall of the instruction at `address`, which has been timed
+// since `before`. A handler's first instruction takes the blame for the exception.
+static inline uint32_t cause_of_redirect(const Timing *timing, const Totals *before,
+                                         uint32_t address) {
+    bool is_exception = timing->stalls[STALL_EXCEPTION] != before->stalls[STALL_EXCEPTION];
+    return is_exception ? address : before->redirected_by;
+}
+
+// batches.c and memo.c
+BatchHandler time_batch;
+void forget_memo(Timing *timing);
+
 // history.c
+void choose_handlers(Timing *timing); // The quickest that keep all that is wanted.
+Totals take_totals(Timing *timing);
 // Calls the model's `time`, and notes in `timed` its number, stalls, misses and misprediction.
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
 
@@ -141,8 +202,22 @@ typedef Array(Event) Events;
 // Adds the misses of all the history. Returns the frozen cycles that came before those.
 uint64_t list_freezes(Events *events, const Timing *timing);
 
+// timing.c
+// The most cycles that any one instruction takes from its fetch to its end, if nothing holds it up.
+uint64_t longest_instruction(const TimingConfig *config);
+
 // settings.c
 const char *unit_name(UnitKind kind); // "integer", say.
+
+// summary.c
+// What the settings of some processors ask for, and what any of those processors has.
+typedef struct {
+    bool wants_units, wants_stations, wants_buffer;
+    bool has_units, has_stations, has_buffer;
+} SchedulingParts;
+
+void add_scheduling_parts(SchedulingParts *parts, const TimingConfig *config);
+void format_missing_parts(Buffer *out, SchedulingParts parts);
 
 // chart_svg.c
 void begin_svg(Buffer *out, size_t width, size_t height, const char *title, const char *style);
@@ -159,12 +234,36 @@ ALWAYS_INLINE bool is_in_address(const Instruction *instruction, Register source
             INSTRUCTION_FORMS[instruction->operation].reads[1] == OPERAND_INDEX);
 }
 
-// Counts a conditional branch, and returns whether it was mispredicted.
-ALWAYS_INLINE bool predict_branch(Timing *timing, const Step *step) {
-    bool taken = step->outcome == OUTCOME_TAKEN;
+ALWAYS_INLINE bool is_control(InstructionClass class) {
+    return class == CLASS_BRANCH || class == CLASS_JUMP;
+}
+
+// Where a branch or jump leads, if it is taken.
+ALWAYS_INLINE uint32_t target_of(const Step *step) {
+    return step->outcome == OUTCOME_INDIRECT ? step->rs : step->decoded->instruction.immediate;
+}
+
+// Asks the predictors about a branch or jump, and lets them learn what it did. Only the branch
+// target buffer or the return stack can know a jump's target in time.
+ALWAYS_INLINE Guess guess_control(Predictor *predictor, const Machine *machine, const Decoded *decoded,
+                                  InstructionClass class, Outcome outcome, uint32_t target) {
+    bool taken = class == CLASS_JUMP || outcome == OUTCOME_TAKEN;
+    uint32_t next = decoded->instruction.address + (machine->delay_slots ? 8 : 4);
+    Guess guess = {.misses_target = class == CLASS_JUMP, .wrong_path = next};
+    if (class == CLASS_BRANCH) {
+        guess.is_mispredicted = predict_direction(predictor, &decoded->instruction, taken) != taken;
+    }
+    if (UNLIKELY(predictor->guesses_targets) && taken) {
+        uint32_t wrong_path = next;
+        guess.misses_target = !predict_target(predictor, decoded, target, next, &wrong_path);
+        guess.wrong_path = wrong_path;
+    }
+    return guess;
+}
+
+ALWAYS_INLINE void count_branch(Timing *timing, Outcome outcome) {
     timing->branches.executed++;
-    timing->branches.taken += taken;
-    return predict_direction(&timing->predictor, &step->decoded->instruction, taken) != taken;
+    timing->branches.taken += outcome == OUTCOME_TAKEN;
 }
 
 // No step tells of an interrupt, so it and a trap are both known by the arrival at the handler.
@@ -172,13 +271,6 @@ ALWAYS_INLINE bool enters_handler(const Timing *timing, const Machine *machine, 
     return UNLIKELY(address == machine->exception_vector) && machine->exception_vector &&
            timing->instructions > 0;
 }
-
-// Fetching went the wrong way, so an instruction cannot enter ID, or issue, before `cycle`.
-typedef struct {
-    uint64_t cycle;
-    StallCause cause;
-    uint32_t source, wrong_path;
-} Redirect;
 
 // For speed, a model may be compiled once for each class of instruction. This makes CLASS_TIMERS
 // from `fetched`, which is inlined and takes the class, and `slowly`, which is a StepHandler.
@@ -218,8 +310,21 @@ typedef struct {
 // pipeline_record.c: IF, ID, EX, MEM and WB.
 extern const StageForm FIVE_STAGES[STAGE_COUNT];
 
-// profile.c
-void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *machine,
-                   const Step *step);
+// ---- profile.c ----
+
+// What the profile adds to the row of `address`. A control stall is the fault of the branch, not of
+// the instruction that it delays, so that goes to the row of `redirected_by`.
+typedef struct {
+    uint32_t address, redirected_by;
+    uint32_t instructions, cycles, mispredictions, operand_waits;
+    uint32_t stalls[STALL_KIND_COUNT], misses[CACHE_COUNT];
+} Charge;
+
+// All that has been counted since `before`, for the instruction at `address`.
+Charge charge_since(const Timing *timing, const Totals *before, uint32_t address);
+void profile_charge(Timing *timing, const Totals *before, uint32_t address); // Adds that, once.
+void profile_add(Sites *sites, const Charge *charge, uint64_t times);
+void profile_count_call(Sites *sites, const Machine *machine, const Decoded *decoded,
+                        Outcome outcome, uint32_t target); // If it is one.
 
 #endif

@@ -16,8 +16,8 @@
 // and a busy divider delay `leave` in the same way. tests/timing/latches.h is a second pipeline
 // that does move from latch to latch, and the two must agree.
 //
-// This runs for every instruction, so it is compiled once for each class, with the common cases
-// inlined and the rare ones left as calls.
+// A long run uses these rules to fill a memo (memo.h). Where that cannot serve they run for every
+// instruction, so they are compiled once for each class.
 
 #include "timing/pipeline.h"
 
@@ -77,7 +77,7 @@ ALWAYS_INLINE uint64_t stall_until(Timing *timing, StallCause cause, uint64_t cy
 // The instruction `distance` after this one is fetched once this one has been through `stage`.
 ALWAYS_INLINE void redirect(Timing *timing, unsigned distance, Stage stage, StallCause cause,
                             uint32_t source, uint32_t wrong_path) {
-    Redirect *pending = &pipeline_of(timing)->redirects[(timing->instructions + distance) % 2];
+    Redirect *pending = redirect_after(timing, distance);
     uint64_t cycle = pipeline_of(timing)->leave + (stage - STAGE_ID) + 2;
     if (LIKELY(cycle > pending->cycle)) {
         *pending = (Redirect){cycle, cause, source, wrong_path};
@@ -85,69 +85,25 @@ ALWAYS_INLINE void redirect(Timing *timing, unsigned distance, Stage stage, Stal
     }
 }
 
-// Only the branch target buffer or the return stack can spare a jump its bubble.
-static OUT_OF_LINE void guess_target(Timing *timing, const Machine *machine, const Step *step) {
-    const Decoded *decoded = step->decoded;
+ALWAYS_INLINE void resolve_control(Timing *timing, const Machine *machine, const Decoded *decoded,
+                                   InstructionClass class, Outcome outcome, Guess guess) {
     uint32_t address = decoded->instruction.address;
-    unsigned distance = 1 + machine->delay_slots;
-    uint32_t next = address + 4 * distance;
-    uint32_t wrong_path = next;
-    uint32_t target = step->outcome == OUTCOME_INDIRECT ? step->rs : decoded->instruction.immediate;
-    if (!predict_target(&timing->predictor, decoded, target, next, &wrong_path)) {
-        redirect(timing, distance, STAGE_ID,
-                 decoded->class == CLASS_JUMP ? STALL_JUMP : STALL_UNKNOWN_TARGET, address,
-                 wrong_path);
-    }
-}
-
-ALWAYS_INLINE void resolve_jump(Timing *timing, const Machine *machine, const Step *step) {
-    uint32_t address = step->decoded->instruction.address;
-    unsigned distance = 1 + machine->delay_slots;
-    if (UNLIKELY(timing->predictor.guesses_targets)) {
-        guess_target(timing, machine, step);
-    } else {
-        redirect(timing, distance, STAGE_ID, STALL_JUMP, address, address + 4 * distance);
-    }
-}
-
-static OUT_OF_LINE void redirect_branch(Timing *timing, const Machine *machine, const Step *step,
-                                        bool is_mispredicted) {
-    const Instruction *branch = &step->decoded->instruction;
-    bool taken = step->outcome == OUTCOME_TAKEN;
-    bool annuls = step->outcome == OUTCOME_SKIP_SLOT;
+    bool annuls = class == CLASS_BRANCH && outcome == OUTCOME_SKIP_SLOT;
     unsigned distance = 1 + (machine->delay_slots && !annuls);
-    uint32_t next = branch->address + 4 * distance;
-    if (is_mispredicted) {
+    uint32_t next = address + 4 * distance;
+    if (class == CLASS_BRANCH) {
+        count_branch(timing, outcome);
+    }
+    if (guess.is_mispredicted) {
         timing->branches.mispredicted++;
-        redirect(timing, distance, timing->config.branch_stage, STALL_MISPREDICTION,
-                 branch->address, taken || annuls ? next : branch->immediate);
+        redirect(timing, distance, timing->config.branch_stage, STALL_MISPREDICTION, address,
+                 outcome == OUTCOME_NOT_TAKEN ? decoded->instruction.immediate : next);
     } else if (annuls) {
-        redirect(timing, distance, STAGE_ID, STALL_ANNULLED_SLOT, branch->address, next);
+        redirect(timing, distance, STAGE_ID, STALL_ANNULLED_SLOT, address, next);
     }
-    if (taken && timing->predictor.guesses_targets) {
-        guess_target(timing, machine, step);
-    }
-}
-
-ALWAYS_INLINE void check_guess(Timing *timing, const Machine *machine, const Step *step) {
-    if (UNLIKELY(predict_branch(timing, step))) {
-        redirect_branch(timing, machine, step, true);
-    } else if (UNLIKELY(step->outcome == OUTCOME_SKIP_SLOT || timing->predictor.guesses_targets)) {
-        redirect_branch(timing, machine, step, false);
-    }
-}
-
-static OUT_OF_LINE void check_guess_slowly(Timing *timing, const Machine *machine,
-                                           const Step *step) {
-    check_guess(timing, machine, step);
-}
-
-// The larger predictors need a call, which would slow the others if it were compiled among them.
-ALWAYS_INLINE void resolve_branch(Timing *timing, const Machine *machine, const Step *step) {
-    if (LIKELY(timing->predictor.kind < PREDICT_LOCAL)) {
-        check_guess(timing, machine, step);
-    } else {
-        check_guess_slowly(timing, machine, step);
+    if (guess.misses_target) {
+        redirect(timing, distance, STAGE_ID, class == CLASS_JUMP ? STALL_JUMP : STALL_UNKNOWN_TARGET,
+                 address, guess.wrong_path);
     }
 }
 
@@ -219,7 +175,7 @@ ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const Decoded *decoded,
     if (unit == INTEGER_UNIT && !may_need_in_id && leave >= pipeline->hazard_free_from) {
         return leave;
     }
-    const Redirect *pending = &pipeline->redirects[timing->instructions % 2];
+    const Redirect *pending = redirect_after(timing, 0);
     leave = stall_until(timing, pending->cause, leave, pending->cycle);
     if (class == CLASS_STORE && UNLIKELY(pipeline->store_data_slack)) {
         uint64_t latest = latest_for_store(pipeline, decoded);
@@ -238,7 +194,7 @@ ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const Decoded *decoded,
 bool would_stall(Timing *timing, const Decoded *decoded, uint64_t leave) {
     const Pipeline *pipeline = pipeline_of(timing);
     InstructionClass class = decoded->class;
-    bool stalls = pipeline->redirects[(timing->instructions + 1) % 2].cycle > leave ||
+    bool stalls = redirect_after(timing, 1)->cycle > leave ||
                   pipeline->unit_done[class] > leave;
     for (const uint8_t *source = decoded->registers.reads; *source; source++) {
         uint64_t entry = class == CLASS_STORE ? latest_for_store(pipeline, decoded)
@@ -271,41 +227,39 @@ ALWAYS_INLINE void issue(Timing *timing, const Decoded *decoded, InstructionClas
     }
 }
 
-ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const Step *step,
-                                InstructionClass class) {
-    const Decoded *decoded = step->decoded;
+ALWAYS_INLINE void time_hazards(Timing *timing, const Machine *machine, const Decoded *decoded,
+                                InstructionClass class, Outcome outcome, Guess guess) {
     timing->instructions++;
     issue(timing, decoded, class);
-    if (class == CLASS_LOAD || class == CLASS_STORE) {
-        time_data_access(timing, machine, step, class == CLASS_STORE);
-    } else if (class == CLASS_BRANCH) {
-        resolve_branch(timing, machine, step);
-    } else if (class == CLASS_JUMP) {
-        resolve_jump(timing, machine, step);
-    } else if (class == CLASS_SYSTEM && step->outcome == OUTCOME_RESUME) {
+    if (is_control(class)) {
+        resolve_control(timing, machine, decoded, class, outcome, guess);
+    } else if (class == CLASS_SYSTEM && outcome == OUTCOME_RESUME) {
         uint32_t address = decoded->instruction.address;
         redirect(timing, 1, STAGE_ID, STALL_JUMP, address, address + 4);
     }
 }
 
-// Most instructions need no more than time_fetched, with their class known to the compiler.
-DEFINE_CLASS_TIMERS(time_fetched, time_pipelined);
-
 // A trap or an interrupt is taken in MEM, and flushes the three instructions behind.
-OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
-    Timing *timing = (Timing *)observer;
-    uint32_t address = step->decoded->instruction.address;
-    if (enters_handler(timing, machine, address)) {
+void time_pipeline_hazards(Timing *timing, const Machine *machine, const Decoded *decoded,
+                           Outcome outcome, Guess guess) {
+    if (enters_handler(timing, machine, decoded->instruction.address)) {
         redirect(timing, 1, STAGE_MEM, STALL_EXCEPTION, 0, 0);
     }
-    time_fetch(timing, address);
-    if (UNLIKELY(step->outcome == OUTCOME_EXCEPTION)) {
-        Decoded decoded = without_effects(step->decoded);
-        time_fetched(timing, machine, &(Step){.decoded = &decoded}, CLASS_SYSTEM);
-    } else {
-        time_fetched(timing, machine, step, step->decoded->class);
-    }
+    time_hazards(timing, machine, decoded, decoded->class, outcome, guess);
 }
+
+static OUT_OF_LINE void time_pipelined(Observer *observer, Machine *machine, const Step *step) {
+    time_in_order((Timing *)observer, machine, step, time_pipeline_hazards);
+}
+
+// Most steps need no more than this, with their class known to the compiler.
+ALWAYS_INLINE void time_fetched(Timing *timing, const Machine *machine, const Step *step,
+                                InstructionClass class) {
+    Guess guess = access_or_guess(timing, machine, step, class);
+    time_hazards(timing, machine, step->decoded, class, step->outcome, guess);
+}
+
+DEFINE_CLASS_TIMERS(time_fetched, time_pipelined);
 
 const TimingModel PIPELINE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                     .cycle_time = STAGE_TIME,
@@ -315,4 +269,5 @@ const TimingModel PIPELINE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                     .time = time_pipelined,
                                     .time_by_class = CLASS_TIMERS,
                                     .record = record_pipelined,
-                                    .record_flushed = record_flushed};
+                                    .record_flushed = record_flushed, .longest_stall = longest_instruction,
+.time_hazards = time_pipeline_hazards, .list_hazards = list_pipeline_hazards, .set_hazards = set_pipeline_hazards};

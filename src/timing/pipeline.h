@@ -21,9 +21,6 @@ typedef struct {
     // From this cycle on, nothing so far can hold up an instruction that needs its sources in EX
     // and spends one cycle there. Without forwarding that is never sure.
     uint64_t hazard_free_from;
-    // An instruction's number, odd or even, chooses its redirect: with delay slots, the next two
-    // instructions may each have one. An old one lies in the past, and so does nothing.
-    Redirect redirects[2];
 
     // For each register, the cycle in which a reader that needs it in EX may leave ID, times
     // DATA_CAUSES, plus the StallCause of waiting for it. So one comparison finds both.
@@ -45,9 +42,13 @@ ALWAYS_INLINE Pipeline *pipeline_of(Timing *timing) {
 // pipeline.c
 void pipeline_open(Timing *timing);
 uint64_t pipeline_fill(const Timing *timing);
-StepHandler time_pipelined;
+HazardTimer time_pipeline_hazards;
 // Whether the next instruction would have to stall, if it were in ID in that cycle.
 bool would_stall(Timing *timing, const Decoded *decoded, uint64_t leave);
+
+// pipeline_state.c
+void list_pipeline_hazards(Timing *timing, Words *words);
+void set_pipeline_hazards(Timing *timing, const uint32_t *words);
 
 // pipeline_record.c
 void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);

@@ -1,4 +1,4 @@
-// Describes an instruction's way through the five-stage pipeline, for charts and profiles.
+// Describes an instruction's way through the five-stage pipeline, for charts.
 
 #include "timing/pipeline.h"
 
@@ -98,23 +98,19 @@ static void note_dependences(TimedInstruction *timed, Pipeline *pipeline, const 
 void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed) {
     Pipeline *pipeline = pipeline_of(timing);
     uint64_t before = pipeline->leave;
-    Redirect redirect = pipeline->redirects[(timing->instructions + 1) % 2];
+    Redirect redirect = *redirect_after(timing, 1);
     time_with_costs(timing, machine, step, timed);
 
-    timed->redirected_by = redirect.source;
     timed->wrong_path = redirect.wrong_path;
     if (timed->stalls[STALL_EXCEPTION]) {
         const TimedInstruction *previous = timing_recall(timing, timed->number - 1);
-        timed->redirected_by = timed->address;
         timed->wrong_path = previous && previous->has_trapped ? previous->address + 4
                                                               : machine->processor.cp0[CP0_EPC];
     }
-    if (is_recording(timing)) {
         Decoded decoded = timed->has_trapped ? without_effects(step->decoded) : *step->decoded;
         note_stages(timed, timing, before, redirect.cycle, decoded.class);
         note_forwards(timed, pipeline, &decoded);
         note_dependences(timed, pipeline, &decoded);
-    }
 }
 
 // ---- The wrong path ----

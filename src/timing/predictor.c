@@ -92,7 +92,7 @@ bool predict_target(Predictor *predictor, const Decoded *decoded, uint32_t targe
                     uint32_t return_address, uint32_t *wrong_path) {
     bool links = decoded->registers.writes[0] != REGISTER_ZERO;
     bool is_jump = decoded->class == CLASS_JUMP;
-    if (predictor->returns && links && (is_jump || target != return_address)) {
+    if (predictor->returns && makes_call(decoded, target, return_address)) {
         push_return(predictor, return_address);
     }
     if (predictor->returns && is_jump && !links && decoded->registers.reads[0] == REGISTER_RA) {

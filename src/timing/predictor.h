@@ -85,6 +85,13 @@ ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *br
                : ask_local_or_tournament(predictor, branch->address, taken);
 }
 
+// Whether a jump or a taken branch is a call. Position-independent code branches to its own return
+// address just to learn it.
+static inline bool makes_call(const Decoded *decoded, uint32_t target, uint32_t return_address) {
+    return decoded->registers.writes[0] != REGISTER_ZERO &&
+           (decoded->class == CLASS_JUMP || target != return_address);
+}
+
 // For a jump or a taken branch: returns whether the target would have been known, and learns it.
 // If a wrong one would have been fetched from, `wrong_path` is set to it.
 bool predict_target(Predictor *predictor, const Decoded *decoded, uint32_t target,

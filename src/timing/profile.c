@@ -15,36 +15,59 @@ static ProfileRow *site_at(Sites *sites, uint32_t address) {
     return &sites->rows.items[number];
 }
 
-// A control stall is the fault of the branch, not of the instruction that it delays.
-static void count_stalls(Sites *sites, const TimedInstruction *timed) {
-    for (uint32_t cause = 0, found = 0; found < timed->all_stalls; cause++) {
-        if (timed->stalls[cause]) {
-            found += timed->stalls[cause];
-            StallKind kind = STALL_FORMS[cause].kind;
-            site_at(sites, kind == STALLS_CONTROL ? timed->redirected_by : timed->address)
-                ->stalls[kind] += timed->stalls[cause];
-        }
+void profile_add(Sites *sites, const Charge *charge, uint64_t times) {
+    if (charge->stalls[STALLS_CONTROL]) {
+        site_at(sites, charge->redirected_by)->stalls[STALLS_CONTROL] +=
+            times * charge->stalls[STALLS_CONTROL];
+    }
+    ProfileRow *site = site_at(sites, charge->address);
+    site->instructions += times * charge->instructions;
+    site->cycles += times * charge->cycles; // Its stalls are added at the end.
+    site->operand_waits += times * charge->operand_waits;
+    site->mispredictions += times * charge->mispredictions;
+    for (StallKind kind = STALLS_DATA; kind <= STALLS_MEMORY; kind++) {
+        site->stalls[kind] += kind == STALLS_CONTROL ? 0 : times * charge->stalls[kind];
+    }
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
+        site->misses[name] += times * charge->misses[name];
     }
 }
 
-void profile_count(Sites *sites, const TimedInstruction *timed, const Machine *machine,
-                   const Step *step) {
-    ProfileRow *site = site_at(sites, timed->address);
-    site->instructions++;
-    site->cycles += !timed->shares_cycle; // Its stalls are added at the end.
-    site->operand_waits += timed->waits[WAIT_OPERAND];
-    site->mispredictions += timed->is_mispredicted;
-    for (CacheName name = 0; name < CACHE_COUNT; name++) {
-        site->misses[name] += timed->misses[name];
-    }
-    count_stalls(sites, timed);
-    const CallChain *chain = &machine->processor.chain;
-    if (step->decoded->registers.writes[0] &&
-        (step->outcome == OUTCOME_TAKEN || step->outcome == OUTCOME_INDIRECT)) {
-        const Call *call = call_chain_at(chain, chain->depth - 1);
-        if (call && call->site == timed->address) {
-            site_at(sites, call->procedure)->calls++;
+Charge charge_since(const Timing *timing, const Totals *before, uint32_t address) {
+    Charge charge = {.address = address,
+                     .instructions = timing->instructions - before->instructions,
+                     .mispredictions =
+                         timing->branches.mispredicted - before->branches.mispredicted,
+                     .operand_waits = timing->waits[WAIT_OPERAND] - before->operand_waits};
+    charge.cycles = charge.instructions - (timing->shared_cycles - before->shared_cycles);
+    if (memcmp(timing->stalls, before->stalls, sizeof timing->stalls) != 0) {
+        for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
+            if (timing->stalls[cause] != before->stalls[cause]) {
+                charge.stalls[STALL_FORMS[cause].kind] +=
+                    timing->stalls[cause] - before->stalls[cause];
+            }
         }
+    }
+    if (charge.stalls[STALLS_CONTROL]) {
+        charge.redirected_by = cause_of_redirect(timing, before, address);
+    }
+    for (CacheName name = 0; name < CACHE_COUNT; name++) {
+        charge.misses[name] = timing->hierarchy.caches[name].figures.misses - before->misses[name];
+    }
+    return charge;
+}
+
+void profile_charge(Timing *timing, const Totals *before, uint32_t address) {
+    Charge charge = charge_since(timing, before, address);
+    profile_add(&timing->sites, &charge, 1);
+}
+
+void profile_count_call(Sites *sites, const Machine *machine, const Decoded *decoded,
+                        Outcome outcome, uint32_t target) {
+    uint32_t return_address = decoded->instruction.address + (machine->delay_slots ? 8 : 4);
+    if ((outcome == OUTCOME_TAKEN || outcome == OUTCOME_INDIRECT) &&
+        makes_call(decoded, target, return_address)) {
+        site_at(sites, target)->calls++;
     }
 }
 

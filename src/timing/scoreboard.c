@@ -65,17 +65,4 @@ ALWAYS_INLINE Schedule schedule(Timing *timing, const Machine *machine, const St
     return (Schedule){{issue, read, execute, write}, unit, write};
 }
 
-static void time_slowly(Observer *observer, Machine *machine, const Step *step) {
-    schedule_slowly((Timing *)observer, machine, step, schedule);
-}
-
-DEFINE_CLASS_TIMERS(schedule, time_slowly);
-
-const TimingModel SCOREBOARD_MODEL = {.stages = {STAGES, COUNT_OF(STAGES)},
-                                      .cycle_time = STAGE_TIME,
-                                      .state_size = dynamic_size,
-                                      .open = dynamic_open,
-                                      .fill = dynamic_fill,
-                                      .time = time_slowly,
-                                      .time_by_class = CLASS_TIMERS,
-                                      .record = record_dynamic};
+DEFINE_DYNAMIC_MODEL(SCOREBOARD_MODEL, schedule, STAGES, COUNT_OF(STAGES));

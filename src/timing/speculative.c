@@ -77,17 +77,4 @@ ALWAYS_INLINE Schedule schedule(Timing *timing, const Machine *machine, const St
     return (Schedule){{issue, execute, memory, write, commit}, station, done};
 }
 
-static void time_slowly(Observer *observer, Machine *machine, const Step *step) {
-    schedule_slowly((Timing *)observer, machine, step, schedule);
-}
-
-DEFINE_CLASS_TIMERS(schedule, time_slowly);
-
-const TimingModel SPECULATIVE_MODEL = {.stages = {TOMASULO_STAGES, COMMIT + 1},
-                                       .cycle_time = STAGE_TIME,
-                                       .state_size = dynamic_size,
-                                       .open = dynamic_open,
-                                       .fill = dynamic_fill,
-                                       .time = time_slowly,
-                                       .time_by_class = CLASS_TIMERS,
-                                       .record = record_dynamic};
+DEFINE_DYNAMIC_MODEL(SPECULATIVE_MODEL, schedule, TOMASULO_STAGES, COMMIT + 1);

@@ -124,25 +124,36 @@ static void format_paging(Buffer *out, const TimingConfig *config, const TimingF
     }
 }
 
-// Settings that did nothing, because another was left out.
-static void format_idle_settings(Buffer *out, const TimingConfig *config) {
-    bool has_units = config->buses != 0;
-    bool has_stations = false;
+void add_scheduling_parts(SchedulingParts *parts, const TimingConfig *config) {
+    parts->wants_units |= config->buses != 0;
     for (UnitKind kind = 0; kind < UNIT_KIND_COUNT; kind++) {
-        has_units |= config->units[kind] != 0;
-        has_stations |= config->stations[kind] != 0;
+        parts->wants_units |= config->units[kind] != 0;
+        parts->wants_stations |= config->stations[kind] != 0;
     }
-    if (has_units && !is_dynamically_scheduled(config)) {
+    parts->wants_buffer |= config->reorder_buffer_entries != DEFAULT_TIMING.reorder_buffer_entries;
+    parts->has_units |= is_dynamically_scheduled(config);
+    parts->has_stations |= config->model == MODEL_TOMASULO || config->model == MODEL_SPECULATIVE;
+    parts->has_buffer |= config->model == MODEL_SPECULATIVE;
+}
+
+void format_missing_parts(Buffer *out, SchedulingParts parts) {
+    if (parts.wants_units && !parts.has_units) {
         buffer_append_text(
             out, "note: --units and --buses need --model scoreboard, tomasulo or speculative\n");
     }
-    if (has_stations && config->model != MODEL_TOMASULO && config->model != MODEL_SPECULATIVE) {
+    if (parts.wants_stations && !parts.has_stations) {
         buffer_append_text(out, "note: --stations needs --model tomasulo or speculative\n");
     }
-    if (config->reorder_buffer_entries != DEFAULT_TIMING.reorder_buffer_entries &&
-        config->model != MODEL_SPECULATIVE) {
+    if (parts.wants_buffer && !parts.has_buffer) {
         buffer_append_text(out, "note: --reorder-buffer needs --model speculative\n");
     }
+}
+
+// Settings that did nothing, because another was left out.
+static void format_idle_settings(Buffer *out, const TimingConfig *config) {
+    SchedulingParts parts = {0};
+    add_scheduling_parts(&parts, config);
+    format_missing_parts(out, parts);
     if (!has_tlb(config) && (config->frames || config->tlb_latency || config->page_fault_latency ||
                              config->page_size != DEFAULT_TIMING.page_size)) {
         buffer_append_text(out, "note: there are pages only behind a TLB; add --tlb or --itlb\n");

@@ -91,6 +91,8 @@ bool sweep_make(Sweep *sweep, const TimingConfig *base, const Names *lists, Buff
     }
     for (size_t i = 0; i < sweep->points.count && is_valid; i++) {
         sweep->points.items[i].timing = timing_new(&sweep->points.items[i].config);
+        sweep->points.items[i].timing->memo_limit =
+            earlier(MEMO_LIMIT, SWEEP_MEMO_LIMIT / sweep->points.count);
     }
     return is_valid;
 }
@@ -188,13 +190,16 @@ static void add_point(Table *table, const Sweep *sweep, const SweepPoint *point,
 
 void sweep_format(Buffer *out, const Sweep *sweep, bool as_csv) {
     Table table = {0};
+    SchedulingParts parts = {0};
     add_headings(&table, sweep, as_csv);
     for (size_t i = 0; i < sweep->points.count; i++) {
+        add_scheduling_parts(&parts, &sweep->points.items[i].config);
         add_point(&table, sweep, &sweep->points.items[i], as_csv);
     }
     if (as_csv) {
         table_finish_csv(&table, out);
     } else {
         table_finish(&table, out);
+        format_missing_parts(out, parts);
     }
 }

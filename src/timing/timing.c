@@ -53,8 +53,8 @@ Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
     timing->state_size = state_size;
     timing->config = *config;
     timing->clock = &timing->idle_clock;
-    stop_recording(timing);
-    predictor_open(&timing->predictor, config);
+    timing->memo_limit = MEMO_LIMIT;
+    predictor_open(&timing->predictor, model->lacks_predictor ? &DEFAULT_TIMING : config);
     hierarchy_open(&timing->hierarchy, config);
     paging_open(&timing->paging, config);
     // A TLB must hear of the accesses that the cache behind it would pass over quickly.
@@ -62,9 +62,12 @@ Timing *timing_new_model(const TimingModel *model, const TimingConfig *config) {
     for (TlbName name = 0; name < TLB_COUNT; name++) {
         if (config->tlbs[name].size) {
             timing->hierarchy.caches[name].is_visited = true;
-            timing->hierarchy.caches[name].is_watched = true;
+            timing->hierarchy.caches[name].has_tlb = true;
         }
     }
+    timing->sides_meet = config->caches[CACHE_SECOND_LEVEL].size ||
+                         (config->tlbs[TLB_INSTRUCTION].size && config->tlbs[TLB_DATA].size);
+    choose_handlers(timing);
     timing->fetch_mask = ~(fetch_span(config) - 1);
     timing->fetched_block = NO_BLOCK;
     if (model->open) {
@@ -88,15 +91,48 @@ const TimingConfig *timing_config(const Timing *timing) {
     return &timing->config;
 }
 
+uint64_t longest_instruction(const TimingConfig *config) {
+    uint64_t slowest = 0;
+    for (InstructionClass class = 0; class < CLASS_COUNT; class ++) {
+        slowest = later(slowest, config->latencies[class]);
+    }
+    return slowest + STAGE_COUNT - 1;
+}
+
+// The most that one instruction can be frozen for. A vector's 16 bytes may lie in 2 pages, and in
+// 5 blocks of a word.
+static uint64_t longest_freeze(const Timing *timing) {
+    const TimingConfig *config = &timing->config;
+    const uint32_t *fetch_cycles = timing->hierarchy.fetch_cycles;
+    uint64_t cycles = 3 * ((uint64_t)config->tlb_latency + config->page_fault_latency);
+    for (CacheName name = CACHE_INSTRUCTION; name <= CACHE_DATA; name++) {
+        uint64_t miss = fetch_cycles[name];
+        if (config->caches[CACHE_SECOND_LEVEL].size) {
+            miss += fetch_cycles[CACHE_SECOND_LEVEL];
+        }
+        if (config->caches[name].size) {
+            cycles += miss * (name == CACHE_DATA ? 2 + 15 / config->caches[name].block : 1);
+        }
+    }
+    return cycles;
+}
+
 void timing_attach(Timing *timing, Machine *machine) {
+    if (!machine->is_timed) {
+        const TimingModel *model = timing->model;
+        machine->most_extra_cycles =
+            model->longest_stall ? model->longest_stall(&timing->config) : UINT32_MAX;
+        machine->most_extra_cycles += longest_freeze(timing);
+    }
     timing->clock = machine->is_timed ? &timing->idle_clock : &machine->processor.extra_cycles;
     machine->is_timed = true;
     timing->vector_block =
         machine->exception_vector ? machine->exception_vector & timing->fetch_mask : NO_BLOCK;
-    machine_add_observer(machine, &timing->observer);
+    timing_observe(timing, machine);
 }
 
 void timing_observe(Timing *timing, Machine *machine) {
+    forget_memo(timing); // It knows another machine's code.
     machine_add_observer(machine, &timing->observer);
 }
 
@@ -159,6 +195,7 @@ static void *free_table(void *table, size_t bytes, size_t *total) {
 
 void timing_free(Timing *timing) {
     if (timing) {
+        forget_memo(timing);
         visit_tables(timing, free_table);
         free(timing);
     }
@@ -168,11 +205,13 @@ void timing_restore(Timing *timing, const Timing *copy) {
     Observer *next = timing->observer.next;
     uint64_t *clock = timing->clock;
     uint32_t vector_block = timing->vector_block;
+    forget_memo(timing);
     visit_tables(timing, free_table);
     memcpy(timing, copy, sizeof *copy + copy->state_size);
     visit_tables(timing, copy_table);
     timing->observer.next = next;
     timing->clock = clock;
+    timing->memo = NULL;
     timing->vector_block = vector_block;
 }
 

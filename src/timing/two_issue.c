@@ -18,6 +18,7 @@
 // All else is as in pipeline.c, which lets each instruction leave ID a cycle after the one before.
 // So to pair two, this turns the pipeline's clock back by one cycle between them.
 
+#include "timing/accesses.h"
 #include "timing/pipeline.h"
 
 typedef struct {
@@ -49,7 +50,7 @@ static bool have_one_in_common(const uint8_t *results, const uint8_t *registers)
 
 // NULL if they can go together.
 static const char *why_not_paired(Timing *timing, const Decoded *first, const Decoded *second) {
-    if (first->class == CLASS_BRANCH || first->class == CLASS_JUMP) {
+    if (is_control(first->class)) {
         return "that is a branch or jump";
     }
     if (uses_memory(first) == uses_memory(second)) {
@@ -65,21 +66,23 @@ static const char *why_not_paired(Timing *timing, const Decoded *first, const De
                                                                    : NULL;
 }
 
-static void time_two_issue(Observer *observer, Machine *machine, const Step *step) {
-    Timing *timing = (Timing *)observer;
+static void pair_and_time(Timing *timing, const Machine *machine, const Decoded *decoded,
+                          Outcome outcome, Guess guess) {
     TwoIssue *state = (TwoIssue *)timing->state;
-    Decoded decoded =
-        step->outcome == OUTCOME_EXCEPTION ? without_effects(step->decoded) : *step->decoded;
     bool may_pair =
-        state->is_alone && !enters_handler(timing, machine, decoded.instruction.address);
-    state->why_unpaired = may_pair ? why_not_paired(timing, &state->first, &decoded) : NULL;
+        state->is_alone && !enters_handler(timing, machine, decoded->instruction.address);
+    state->why_unpaired = may_pair ? why_not_paired(timing, &state->first, decoded) : NULL;
     state->is_alone = !may_pair || state->why_unpaired;
-    state->first = decoded;
+    state->first = *decoded;
     if (!state->is_alone) {
         state->pipeline.leave--;
         share_cycle(timing);
     }
-    time_pipelined(observer, machine, step);
+    time_pipeline_hazards(timing, machine, decoded, outcome, guess);
+}
+
+static void time_two_issue(Observer *observer, Machine *machine, const Step *step) {
+    time_in_order((Timing *)observer, machine, step, pair_and_time);
 }
 
 static void record_two_issue(Timing *timing, Machine *machine, const Step *step,
@@ -88,6 +91,7 @@ static void record_two_issue(Timing *timing, Machine *machine, const Step *step,
     timed->why_unpaired = ((TwoIssue *)timing->state)->why_unpaired;
 }
 
+// Nothing pairs with a branch before it, so the memo need know no more than of the plain pipeline.
 const TimingModel TWO_ISSUE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                      .cycle_time = STAGE_TIME,
                                      .state_size = two_issue_size,
@@ -95,4 +99,5 @@ const TimingModel TWO_ISSUE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                      .fill = pipeline_fill,
                                      .time = time_two_issue,
                                      .record = record_two_issue,
-                                     .record_flushed = record_flushed};
+                                     .record_flushed = record_flushed, .longest_stall = longest_instruction,
+.time_hazards = pair_and_time, .list_hazards = list_pipeline_hazards, .set_hazards = set_pipeline_hazards};

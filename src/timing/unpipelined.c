@@ -10,21 +10,25 @@
 
 #include "timing/accesses.h"
 
-static InstructionClass class_of(const Step *step) {
-    return step->outcome == OUTCOME_EXCEPTION ? CLASS_SYSTEM : step->decoded->class;
+// Its state is the number of cycles that each InstructionClass takes after its first.
+static size_t unpipelined_size(const TimingConfig *config) {
+    (void)config;
+    return CLASS_COUNT * sizeof(uint64_t);
 }
 
-static void time_alone(Timing *timing, const Machine *machine, const Step *step, uint32_t cycles) {
-    InstructionClass class = class_of(step);
+static void count_steps(Timing *timing, const Machine *machine, const Decoded *decoded,
+                        Outcome outcome, Guess guess) {
+    (void)machine;
+    (void)guess;
     timing->instructions++;
-    stall(timing, STALL_DATAPATH, cycles - 1);
-    time_fetch(timing, step->decoded->instruction.address);
-    if (class == CLASS_LOAD || class == CLASS_STORE) {
-        time_data_access(timing, machine, step, class == CLASS_STORE);
-    } else if (class == CLASS_BRANCH) {
-        timing->branches.executed++;
-        timing->branches.taken += step->outcome == OUTCOME_TAKEN;
+    stall(timing, STALL_DATAPATH, timing->state[decoded->class]);
+    if (decoded->class == CLASS_BRANCH) {
+        count_branch(timing, outcome);
     }
+}
+
+static void time_alone(Observer *observer, Machine *machine, const Step *step) {
+    time_in_order((Timing *)observer, machine, step, count_steps);
 }
 
 // Lays the stages end to end, once `work` is filled in.
@@ -42,10 +46,6 @@ static void record_alone(Timing *timing, Machine *machine, const Step *step,
 
 static const StageForm ONE_STAGE[] = {{"EX", "EX", NULL, .kind = STAGE_EX}};
 
-static void time_single_cycle(Observer *observer, Machine *machine, const Step *step) {
-    time_alone((Timing *)observer, machine, step, 1);
-}
-
 static void record_single_cycle(Timing *timing, Machine *machine, const Step *step,
                                 TimedInstruction *timed) {
     timed->work[0] = 1;
@@ -54,8 +54,9 @@ static void record_single_cycle(Timing *timing, Machine *machine, const Step *st
 
 const TimingModel SINGLE_CYCLE_MODEL = {.stages = {ONE_STAGE, COUNT_OF(ONE_STAGE)},
                                         .cycle_time = LOAD_TIME,
-                                        .time = time_single_cycle,
-                                        .record = record_single_cycle};
+                                        .state_size = unpipelined_size,
+.time = time_alone,
+                                        .record = record_single_cycle, .lacks_predictor = true, .longest_stall = longest_instruction, .time_hazards = count_steps};
 
 // ---- One cycle for each step ----
 
@@ -72,36 +73,26 @@ static uint32_t cycles_in(const TimingConfig *config, InstructionClass class, St
     }
 }
 
-// Its state is the number of cycles that each InstructionClass takes.
-static size_t multi_cycle_size(const TimingConfig *config) {
-    (void)config;
-    return CLASS_COUNT * sizeof(uint64_t);
-}
-
 static void open_multi_cycle(Timing *timing) {
     for (InstructionClass class = 0; class < CLASS_COUNT; class ++) {
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        for (Stage stage = STAGE_ID; stage < STAGE_COUNT; stage++) {
             timing->state[class] += cycles_in(&timing->config, class, stage);
         }
     }
 }
 
-static void time_multi_cycle(Observer *observer, Machine *machine, const Step *step) {
-    Timing *timing = (Timing *)observer;
-    time_alone(timing, machine, step, timing->state[class_of(step)]);
-}
-
 static void record_multi_cycle(Timing *timing, Machine *machine, const Step *step,
                                TimedInstruction *timed) {
+    InstructionClass class = timed->has_trapped ? CLASS_SYSTEM : step->decoded->class;
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        timed->work[stage] = cycles_in(&timing->config, class_of(step), stage);
+        timed->work[stage] = cycles_in(&timing->config, class, stage);
     }
     record_alone(timing, machine, step, timed);
 }
 
 const TimingModel MULTI_CYCLE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                        .cycle_time = STAGE_TIME,
-                                       .state_size = multi_cycle_size,
+                                       .state_size = unpipelined_size,
                                        .open = open_multi_cycle,
-                                       .time = time_multi_cycle,
-                                       .record = record_multi_cycle};
+                                       .time = time_alone,
+                                       .record = record_multi_cycle, .lacks_predictor = true, .longest_stall = longest_instruction, .time_hazards = count_steps};

@@ -57,10 +57,10 @@ static const char *const PLAIN[] = {"addu R, R, R",
                                     "sqrt.s F, F",
                                     "mov.d D, D",
                                     "c.lt.s F, F",
-                                    "ld.b W, U($s0)",
-                                    "st.b W, U($s0)",
                                     "addv.h W, W, W",
-                                    "mulv.w W, W, W"};
+                                    "mulv.w W, W, W",
+                                    "ld.b W, U($s0)",
+                                    "st.b W, U($s0)"};
 static const char *const TRAPPING[] = {"teq R, R", "lw R, 1($s0)", "break"};
 static const char *const BRANCHES[] = {"beq R, R,",  "bne R, R,", "bgtz R,", "beql R, R,",
                                        "bnel R, R,", "bc1t",      "j"};
@@ -101,13 +101,24 @@ static inline void add_plain(Buffer *text, uint64_t *seed, unsigned count, size_
     }
 }
 
+typedef struct {
+    unsigned passes, timer_period;
+    bool never_stops;           // The run loop, with a trap or a vector's load or store.
+    const char *between_passes; // More lines for the end of the loop.
+} ProgramShape;
+
+static const ProgramShape SHORT_PROGRAM = {3, 300, false, ""};
+
 // A loop of forward branches and calls. The handler skips a trapping instruction, and winds the
 // timer up again after an interrupt.
-static inline void write_program(Buffer *text, uint64_t *seed) {
-    enum { INTEGER_KINDS = 19, BLOCKS = 10, PROCEDURES = 3 };
-    size_t kinds = random_below(seed, 4) ? COUNT_OF(PLAIN) : INTEGER_KINDS;
-    buffer_append_text(text, ".data\n.align 4\nvalues: .word 1, 0, 2, 0, 3\n.space 512\n"
-                             ".text\nmain: la $s0, values\nmove $s2, $s0\nli $s1, 3\n");
+static inline void write_program(Buffer *text, uint64_t *seed, ProgramShape shape) {
+    enum { INTEGER_KINDS = 19, VECTOR_MEMORY_KINDS = 2, BLOCKS = 10, PROCEDURES = 3 };
+    size_t all_kinds = COUNT_OF(PLAIN) - (shape.never_stops ? VECTOR_MEMORY_KINDS : 0);
+    size_t kinds = random_below(seed, 4) ? all_kinds : INTEGER_KINDS;
+    buffer_format(text,
+                  ".data\n.align 4\nvalues: .word 1, 0, 2, 0, 3\n.space 512\n"
+                  ".text\nmain: la $s0, values\nmove $s2, $s0\nli $s1, %u\n",
+                  shape.passes);
     if (random_below(seed, 4) == 0) {
         buffer_append_text(text, "mfc0 $t0, $9\naddiu $t0, $t0, 40\nmtc0 $t0, $11\n"
                                  "li $t0, 0x8001\nmtc0 $t0, $12\n");
@@ -122,14 +133,14 @@ static inline void write_program(Buffer *text, uint64_t *seed) {
         } else if (ending < 9) {
             buffer_format(text, ending < 8 ? "jal p%u\n" : "la $t9, p%u\njalr $t9\n",
                           random_below(seed, PROCEDURES));
-        } else {
+        } else if (!shape.never_stops) {
             add_line(text, seed, PICK(seed, TRAPPING));
             buffer_append_byte(text, '\n');
         }
         add_plain(text, seed, 1, kinds);
     }
-    buffer_format(text, "b%u: addiu $s1, $s1, -1\nbgtz $s1, b0\nnop\nli $v0, 10\nsyscall\n",
-                  BLOCKS);
+    buffer_format(text, "b%u:\n%saddiu $s1, $s1, -1\nbgtz $s1, b0\nnop\nli $v0, 10\nsyscall\n",
+                  BLOCKS, shape.between_passes);
     for (unsigned procedure = 0; procedure < PROCEDURES; procedure++) {
         buffer_format(text, "p%u: sw $ra, %u($s0)\n", procedure, 500 + 4 * procedure);
         add_plain(text, seed, random_below(seed, 3), kinds);
@@ -141,10 +152,12 @@ static inline void write_program(Buffer *text, uint64_t *seed) {
         buffer_append_text(text, "jr $ra\n");
         add_plain(text, seed, 1, kinds);
     }
-    buffer_append_text(text, ".ktext 0x80000180\nmfc0 $k0, $13\nandi $k0, $k0, 0x7c\n"
-                             "mfc0 $k1, $14\nbeq $k0, $zero, tick\nnop\n"
-                             "addiu $k1, $k1, 4\nmtc0 $k1, $14\neret\n"
-                             "tick: mfc0 $k0, $9\naddiu $k0, $k0, 300\nmtc0 $k0, $11\neret\n");
+    buffer_format(text,
+                  ".ktext 0x80000180\nmfc0 $k0, $13\nandi $k0, $k0, 0x7c\n"
+                  "mfc0 $k1, $14\nbeq $k0, $zero, tick\nnop\n"
+                  "addiu $k1, $k1, 4\nmtc0 $k1, $14\neret\n"
+                  "tick: mfc0 $k0, $9\naddiu $k0, $k0, %u\nmtc0 $k0, $11\neret\n",
+                  shape.timer_period);
 }
 
 // ---- Random configurations ----
@@ -226,14 +239,14 @@ static inline void record_step(Observer *observer, Machine *machine, const Step 
                                                                                  step);
 }
 
-static inline Object *build_random_program(uint64_t *seed) {
+static inline Object *build_shaped_program(uint64_t *seed, ProgramShape shape) {
     Buffer text = {0};
     Sources sources = {0};
     SourceList files = {0};
     Diagnostics diagnostics = {0};
     BuildOptions options = {.link.layout = DEFAULT_LAYOUT};
     options.assembly.slots = random_below(seed, 2) ? SLOTS_AS_WRITTEN : SLOTS_AS_THE_FILE_NEEDS;
-    write_program(&text, seed);
+    write_program(&text, seed, shape);
     array_push(&files, sources_add(&sources, "random.s", text.bytes, text.length));
     Object *image = program_build(&files, &sources, &options, &diagnostics);
     if (!image) {
@@ -246,6 +259,10 @@ static inline Object *build_random_program(uint64_t *seed) {
     sources_free(&sources);
     diagnostics_free(&diagnostics);
     return image;
+}
+
+static inline Object *build_random_program(uint64_t *seed) {
+    return build_shaped_program(seed, SHORT_PROGRAM);
 }
 
 enum { MAX_STEPS = 1000 };

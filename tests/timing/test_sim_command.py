@@ -272,3 +272,17 @@ def test_an_example_of_the_manual(work: Workspace, code: str, options: str, cycl
     source = code.replace("`", "").replace("<br>", "\n") + "\ndone:" + EXIT
     stalls = simulate(work, source, options)["stalls"]
     assert stalls == dict.fromkeys(stalls, 0) | {kind: int(cycles)}
+
+
+@pytest.mark.parametrize("options, note", [
+    ("--buses 2", "--buses need --model scoreboard"),
+    ("--sweep buses=1,2", "--buses need --model scoreboard"),
+    ("--model tomasulo --reorder-buffer 8", "--reorder-buffer needs --model speculative"),
+    ("--model tomasulo --sweep reorder-buffer=8,32", "--reorder-buffer needs --model speculative"),
+    ("--stations add=1 --sweep model=pipeline,scoreboard", "--stations needs --model tomasulo"),
+    ("--buses 2 --reorder-buffer 8 --sweep model=pipeline,speculative", None),
+])
+def test_a_part_that_no_chosen_processor_has_is_noted(work: Workspace, options: str,
+                                                      note: Any) -> None:
+    shown = simulate(work, EXIT, options)["shown"]
+    assert note in shown if note else "note:" not in shown
