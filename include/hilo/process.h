@@ -235,6 +235,8 @@ struct Process {
 void process_load(Process *process, Machine *machine, const Object *image,
                   const LoadOptions *options);
 ProcessStatus process_run(Process *process, uint64_t budget);
+// The count of instructions at which its steps or its time run out, as things stand; or NO_LIMIT.
+uint64_t process_last_step(const Process *process);
 // On a board: whether an interrupt that is enabled can still reach a program that stays at
 // `address`.
 bool process_awaits_interrupt(const Process *process, uint32_t address);

@@ -56,6 +56,7 @@ void begin_case(Trial *trial, Session *session, const Case *test_case) {
     trial->has_run_on = trial->is_out_of_time = false;
     trial->room_start = trial->room_end = registers[REGISTER_SP] & ~7U;
     trial->call_depth = processor->chain.depth;
+    trial->round.count = 0;
     map_free(&trial->saved);
     make_world_new(trial);
     if (trial->plan->call) {
@@ -157,7 +158,11 @@ bool run_step(Trial *trial, const Grader *grader, uint64_t steps) {
                 translator_skip_warm_up(process->machine);
             }
         }
-        session_run(grader->session, SLICE_STEPS);
+        if (__builtin_popcountll(slice) == 1) { // The looks grow further apart.
+            run_watching_rounds(trial, grader->session, SLICE_STEPS);
+        } else {
+            session_run(grader->session, SLICE_STEPS);
+        }
         game_end_slice(trial);
         trial->has_run_on = !process_has_ended(process) && has_run_on(trial);
         trial->is_out_of_time =
@@ -179,6 +184,7 @@ static void note_observations(Trial *trial, const Session *session) {
     trial->cycles = session->timing ? timing_figures(session->timing).cycles : 0;
     if (trial->mix) {
         *trial->mix = *machine_mix(session->machine);
+        add_rounds_to_mix(trial, trial->mix);
     }
 }
 
@@ -288,6 +294,7 @@ void trial_end_runs(Trial *trial, Session *session) {
         session_unload(session);
     }
     sandbox_free(&trial->sandbox);
+    array_free(&trial->round);
     map_free(&trial->saved);
     diagnostics_free(&trial->findings);
 }

@@ -105,8 +105,10 @@ struct Trial {
     size_t output_start, error_start; // Where what the step prints begins.
 
     // What came of it.
-    bool has_run_on;     // It was stopped for printing far more than was expected,
-    bool is_out_of_time; // or by the host's clock, as a last resort.
+    bool has_run_on;             // It was stopped for printing far more than was expected,
+    bool is_out_of_time;         // or by the host's clock, as a last resort.
+    Array(uint16_t) round;       // The Operations of the loop that it is stuck in, if it is in one,
+    uint64_t rounds_passed_over; // and how often they were counted without being run.
     uint64_t cycles;
     Diagnostics findings;
 
@@ -131,6 +133,13 @@ bool run_case(Trial *trial, const Grader *grader, const Case *test_case, Coverag
 // Frees what its runs have left, after unloading the session. Its image and labels stay.
 void trial_end_runs(Trial *trial, Session *session);
 void trial_unlink(Trial *trial); // Frees those too.
+
+// ---- A loop that changes nothing (rounds.c) ----
+
+// Runs for `steps`, which are at least a thousand; or else up to the limit, if the program is
+// stuck.
+void run_watching_rounds(Trial *trial, Session *session, uint64_t steps);
+void add_rounds_to_mix(const Trial *trial, Mix *mix);
 
 // ---- Every case of a test (cases.c) ----
 

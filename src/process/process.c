@@ -106,8 +106,7 @@ static void run_machine(Process *process, uint64_t budget) {
     }
 }
 
-// The count of instructions at which the program's steps or its time run out.
-static uint64_t last_step_allowed(const Process *process) {
+uint64_t process_last_step(const Process *process) {
     const Limits *limits = &process->limits;
     if (!limits->time) {
         return limits->steps;
@@ -149,7 +148,7 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
         if (process_has_ended(process)) {
             break; // A signal has ended it.
         }
-        uint64_t last_step = last_step_allowed(process);
+        uint64_t last_step = process_last_step(process);
         if (*count >= process->limits.steps) {
             reach_step_limit(process);
         } else if (*count >= last_step) {
