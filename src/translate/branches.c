@@ -102,6 +102,8 @@ uint32_t address_after(const Compiler *compiler, const Block *block) {
 // After this, the branch has run, and the code can no longer leave to start it again.
 static void pass_branch(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
     if (slot) {
+        compiler->upcoming.next++;
+        pin_operands(compiler, slot);
         translate_instruction(compiler, slot);
     }
     compiler->now.prepaid -= slot ? 2 : 1;
@@ -116,6 +118,7 @@ static SidePath *add_side_path(Compiler *compiler, const Block *block, Condition
                      x86_jump_later(CODE, condition),
                      edge,
                      .snapshot = compiler->now,
+                     .postponed = compiler->postponed,
                      .known = compiler->known};
     array_push(&compiler->side_paths, path);
     return array_last(&compiler->side_paths);
@@ -216,15 +219,14 @@ static bool keep_target(Compiler *compiler, const Decoded *branch, const Decoded
     bool changes =
         lists(branch->registers.writes, number) || (slot && lists(slot->registers.writes, number));
     if (changes) {
-        move_value(compiler, IN_INTERNALS(jump_target), current_value(compiler, number));
+        move_value(compiler, IN_FRAME(jump_target), current_value(compiler, number));
     }
     return changes;
 }
 
 static void load_target(Compiler *compiler, const Decoded *branch, bool was_kept) {
     x86_move(CODE, EAX,
-             was_kept ? IN_INTERNALS(jump_target)
-                      : current_value(compiler, branch->instruction.rs));
+             was_kept ? IN_FRAME(jump_target) : current_value(compiler, branch->instruction.rs));
 }
 
 static Edge call_any_procedure(Compiler *compiler, const Decoded *branch, const Decoded *slot) {

@@ -11,20 +11,15 @@
 #include "translate/x86.h"
 
 // RAX, RCX and XMM0 are for any instruction's use. XMM1 to XMM4 are for floats.c. Guest registers
-// are pinned to those that remain after these three.
-#define MACHINE RBP
-#define BUDGET R14       // How many more instructions may run.
-#define GUEST_MEMORY R15 // The base of the backing.
+// are pinned to those that remain after this one.
+#define BUDGET R14 // How many more instructions may run.
 #define EAX in_register(RAX)
 #define ECX in_register(RCX)
 
-// MACHINE points this far into the Machine, so that one byte reaches any of 64 registers.
-enum { MACHINE_BIAS = 128 };
-#define IN_MACHINE(member) at(MACHINE, (int32_t)offsetof(Machine, member) - MACHINE_BIAS)
-#define IN_INTERNALS(member) at(MACHINE, (int32_t)offsetof(Internals, member) - MACHINE_BIAS)
-#define IN_FRAME(member) at(GUEST_MEMORY, (int32_t)offsetof(Frame, member) - FRAME_DISTANCE)
+// The Frame lies just before the code, so no register need point to it.
+#define IN_FRAME(member) at(CODE_ORIGIN, (int32_t)offsetof(Frame, member) - FRAME_BYTES)
 
-enum { LONGEST_BODY = 32, LONGEST_CHARGE = 128 };
+enum { LONGEST_BODY = 32, LONGEST_CHARGE = 128, MOST_UPCOMING = 96 };
 
 // A basic block: instructions that run one after another, up to and including a branch.
 typedef struct {
@@ -48,6 +43,7 @@ typedef struct {
     Edge edge;
     bool is_taken;
     Snapshot snapshot;
+    PostponedValues postponed;
     Facts known;
 } SidePath;
 
@@ -94,6 +90,13 @@ typedef struct Tally {
     bool is_refund;
 } Tally;
 
+// The instructions that will probably run next.
+typedef struct {
+    const Decoded *listed[MOST_UPCOMING]; // NULL ends them.
+    const Decoded *const *next;           // The one in hand.
+    bool is_hot;                          // If not, the list ends with the block in hand.
+} Upcoming;
+
 typedef Array(uint32_t) Addresses;
 
 typedef struct {
@@ -113,6 +116,7 @@ typedef struct {
     Gateway gateway;
     Addresses entries;
     Array(Snapshot) exits;
+    Array(Postponed) owed; // At those exits.
     Array(CallSite) calls;
     uint64_t instruction_count;
     bool has_floats;
@@ -126,7 +130,11 @@ typedef struct {
     Array(SidePath) side_paths;
     // and the path.
     Charge charge;
+    Upcoming upcoming;
+    const Site *latest_join;
+    unsigned laps_to_copy; // Of the loop that starts at that join.
     Snapshot now;
+    PostponedValues postponed;
     Facts known;
 } Compiler;
 
@@ -173,10 +181,7 @@ bool hides_last_branch(const Compiler *compiler, uint32_t address);
 
 // ---- profile.c ----
 
-enum {
-    HOT_RUNS = 4, // Fewer samples than this say too little.
-    MOST_UPCOMING = 96
-};
+enum { HOT_RUNS = 4 }; // Fewer samples than this say too little.
 
 Site *site_at(Compiler *compiler, uint32_t address); // Makes it, if there is none.
 // Runs the block on the interpreter, and adds what it did to the profile.
@@ -190,20 +195,26 @@ typedef struct {
     float of[REGISTER_COUNT];
 } Weights;
 
+void weigh_block(const Block *block, float runs, Weights *weights);
 void weigh_profile(Compiler *compiler, Weights *weights);
 void age_profile(Compiler *compiler);
 void forget_profile(Compiler *compiler);
+
+// ---- outlook.c ----
 
 // What will probably happen next.
 typedef struct {
     Weights weights;
     uint8_t wanted_bits[GENERAL_REGISTERS]; // That loads and stores will need to be zero.
     bool is_loop;
+    unsigned usual_length; // Of a loop's usual way round, in instructions,
+    float usual_laps;      // and how many times in a row it goes that way.
 } Outlook;
 
 void look_ahead(Compiler *compiler, uint32_t start, Outlook *outlook);
-// Lists the instructions that will probably run next, and ends the list with NULL.
-void list_upcoming(Compiler *compiler, uint32_t address, const Decoded *upcoming[MOST_UPCOMING]);
+// These fill in the Compiler's `upcoming`.
+void expect_block(Compiler *compiler, const Block *block, const Site *site);
+void expect_side_path(Compiler *compiler, const SidePath *path);
 
 // ---- paths.c ----
 
@@ -228,6 +239,8 @@ void leave_if(Compiler *compiler, Condition condition);
 // The host instruction that comes next may fault.
 void leave_on_fault(Compiler *compiler);
 void write_exits(Compiler *compiler);
+// Gives the Frame what the code needs of the Processor.
+void fill_frame(Compiler *compiler);
 // Makes the Processor right, after the code has left with `address` in RAX.
 void recover_processor(Compiler *compiler, uint32_t address);
 
@@ -266,13 +279,15 @@ int pin_of(const Pins *pins, Register number); // Which pin holds the register, 
 void choose_pins(Plan *plan, const Weights *weights);
 // Changes the pins of the path in hand, where the weights say that this will pay.
 void improve_pins(Compiler *compiler, const Weights *weights);
-// Pins the operands of the first of these instructions, where the others make it worth while.
-void pin_operands(Compiler *compiler, const Decoded *const *upcoming);
+// Pins the operands of the instruction in hand, where the upcoming ones make it worth while.
+void pin_operands(Compiler *compiler, const Decoded *decoded);
+// The same for the register that is about to be given this sum.
+void pin_result(Compiler *compiler, const Postponed *sum);
 // The register now holds its value, where it is pinned or kept.
 void note_write(Compiler *compiler, Register number);
 void change_pins(Compiler *compiler, const Pins *pins);
 
-Place register_home(Register number); // In the Processor.
+Place register_home(Register number); // In the Frame.
 // Where a register is kept. $zero is a constant.
 Place guest_register(const Compiler *compiler, Register number);
 // Takes any two Places, and may use RAX. A move to $zero does nothing.
@@ -305,7 +320,7 @@ void prepare_operands(Compiler *compiler, const Decoded *decoded, Register spare
 void work_out(Compiler *compiler, Register number);
 void work_out_dependants(Compiler *compiler, Register changing);
 void work_out_all(Compiler *compiler);
-void forget_postponed(Snapshot *snapshot, Register number);
+void forget_postponed(Compiler *compiler, Register number);
 
 static inline bool is_comparison(const Postponed *value) {
     return value && (value->kind == POSTPONED_LESS || value->kind == POSTPONED_BELOW);
@@ -315,7 +330,29 @@ static inline bool is_comparison(const Postponed *value) {
 Condition test_register(Compiler *compiler, Register number);
 uint32_t evaluate_postponed(const Postponed *value, const uint32_t *registers);
 
+static inline bool is_constant(const Postponed *value) {
+    return value->kind == POSTPONED_SUM && !value->left && !value->right;
+}
+
+static inline bool depends_on(const Postponed *value, Register number) {
+    return value->left == number || value->right == number;
+}
+
+// ---- sums.c ----
+
+// A register's value as a sum, which is just the register unless a sum is postponed for it.
+Postponed sum_in(const Compiler *compiler, Register number);
+bool is_addition(const Compiler *compiler, const Instruction *instruction);
+Postponed sum_for(Compiler *compiler, const Decoded *decoded); // For an addition.
+bool is_worth_postponing(const Compiler *compiler, const Postponed *sum);
+Place sum_as_address(Compiler *compiler, Postponed sum); // It may use RAX and RCX.
+void write_sum(Compiler *compiler, Place to, Postponed sum);
+
 // ---- The instructions ----
+
+void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a, Place b);
+// The base of a load or a store, unless it is also the value; or else $zero.
+Register base_register(const Instruction *instruction);
 
 extern const Rule INTEGER_RULES[OPERATION_COUNT];
 extern const Rule ACCESS_RULES[OPERATION_COUNT];

@@ -16,7 +16,13 @@
 // ---- While translating ----
 
 static uint32_t add_exit(Compiler *compiler) {
-    return array_push(&compiler->exits, compiler->now);
+    Snapshot exit = compiler->now;
+    exit.first_postponed = compiler->owed.count;
+    exit.postponed_count = compiler->postponed.count;
+    for (unsigned i = 0; i < exit.postponed_count; i++) {
+        array_push(&compiler->owed, compiler->postponed.items[i]);
+    }
+    return array_push(&compiler->exits, exit);
 }
 
 void leave_if(Compiler *compiler, Condition condition) {
@@ -40,6 +46,20 @@ void write_exits(Compiler *compiler) {
     compiler->exit_links.count = 0;
 }
 
+// ---- Before entering ----
+
+void fill_frame(Compiler *compiler) {
+    Frame *frame = compiler->space.frame;
+    const Processor *processor = &compiler->machine->processor;
+    memcpy(frame->registers, processor->registers, sizeof frame->registers);
+    frame->last_branch = processor->last_branch;
+    frame->thread_pointer = processor->thread_pointer;
+    frame->call_depth = processor->chain.depth;
+    frame->link_broken = processor->link_broken;
+    frame->machine = compiler->machine;
+    frame->pages = compiler->machine->memory->pages;
+}
+
 // ---- After leaving ----
 
 static const CallSite *call_returning_to(const Compiler *compiler, uint32_t position) {
@@ -58,6 +78,7 @@ static const CallSite *call_returning_to(const Compiler *compiler, uint32_t posi
 static void recover_calls(const Compiler *compiler, CallChain *chain) {
     const Frame *frame = compiler->space.frame;
     const HostCall *call = frame->stack;
+    const CallSite *site = NULL;
     for (size_t open = (size_t)((uint8_t *)call - frame->stack_on_leaving) / sizeof *call; open > 0;
          open--) {
         if (chain->depth >= CALLS_KEPT / 2 && open > CALLS_KEPT / 2) {
@@ -68,7 +89,10 @@ static void recover_calls(const Compiler *compiler, CallChain *chain) {
             open -= skipped;
         }
         call--;
-        const CallSite *site = call_returning_to(compiler, call->return_address - frame->code);
+        uint32_t position = call->return_address - frame->code;
+        if (!site || site->return_position != position) { // In a recursion it is the same again.
+            site = call_returning_to(compiler, position);
+        }
         add_call(chain, site->address, site->is_indirect ? call->procedure : site->procedure,
                  call->stack_pointer);
     }
@@ -80,18 +104,19 @@ void recover_processor(Compiler *compiler, uint32_t address) {
     Snapshot settled = {.address = address, .pins = compiler->plan.pins};
     const Snapshot *exit = frame->exit < 0 ? &settled : &compiler->exits.items[frame->exit];
 
+    memcpy(processor->registers, frame->registers, sizeof frame->registers);
+    processor->chain.depth = frame->call_depth;
+    processor->link_broken = frame->link_broken;
     for (unsigned i = 0; i < PIN_COUNT; i++) {
         if (exit->pins.guests[i] != exit->unloaded) {
             processor->registers[exit->pins.guests[i]] = frame->pinned[i];
         }
     }
     for (unsigned i = 0; i < exit->postponed_count; i++) {
-        const Postponed *value = &exit->postponed[i];
+        const Postponed *value = &compiler->owed.items[exit->first_postponed + i];
         processor->registers[value->number] = evaluate_postponed(value, processor->registers);
     }
-    if (exit->owes_last_branch) {
-        processor->last_branch = exit->last_branch;
-    }
+    processor->last_branch = exit->owes_last_branch ? exit->last_branch : frame->last_branch;
     processor->pc = exit->address;
     processor->next_pc = exit->address + 4;
     frame->budget += exit->prepaid;

@@ -104,8 +104,8 @@ static void write_stray_return(Compiler *compiler) {
 static void write_outermost_return(Compiler *compiler) {
     x86_binary(CODE, WIDE | X86_LOAD, RSP, IN_FRAME(stack));
     // Takes one from the depth, unless it is zero.
-    x86_arithmetic(CODE, COMPARE, IN_MACHINE(processor.chain.depth), constant(1));
-    x86_arithmetic(CODE, ADD_CARRY, IN_MACHINE(processor.chain.depth), constant(-1));
+    x86_arithmetic(CODE, COMPARE, IN_FRAME(call_depth), constant(1));
+    x86_arithmetic(CODE, ADD_CARRY, IN_FRAME(call_depth), constant(-1));
     x86_move(CODE, EAX, guest_register(compiler, REGISTER_RA));
     compiler->gateway.jump = x86_here(CODE);
     jump_through_entries(compiler);
@@ -117,9 +117,8 @@ static void write_call_out(Compiler *compiler) {
     x86_binary(CODE, WIDE | X86_LOAD, RBX, in_register(RSP));
     x86_binary(CODE, WIDE | X86_LOAD, RSP, IN_FRAME(stack_of_c));
     x86_arithmetic(CODE, WIDE | AND, in_register(RSP), constant(-16)); // As C expects.
-    x86_binary(CODE, WIDE | X86_LOAD_ADDRESS, RDI, at(MACHINE, -MACHINE_BIAS));
-    x86_binary(CODE, WIDE | X86_LOAD_ADDRESS, RSI, at(GUEST_MEMORY, -FRAME_DISTANCE));
-    x86_move(CODE, in_register(RDX), EAX);
+    x86_binary(CODE, WIDE | X86_LOAD_ADDRESS, RDI, IN_FRAME(registers));
+    x86_move(CODE, in_register(RSI), EAX);
     x86_unary(CODE, X86_CALL, IN_FRAME(read_float_control));
     x86_binary(CODE, WIDE | X86_LOAD, RSP, in_register(RBX));
     move_integer_pins(compiler, X86_LOAD);
@@ -129,16 +128,14 @@ static void write_call_out(Compiler *compiler) {
 
 // ---- The way in ----
 
-// C passes the machine in RDI, guest memory in RSI and the guest address in RDX.
+// C passes the guest address in RDI.
 static void write_enter(Compiler *compiler, uint32_t outermost_return) {
     compiler->gateway.enter = x86_here(CODE);
     for (size_t i = 0; i < COUNT_OF(KEPT_FOR_C); i++) {
         x86_on_register(CODE, X86_PUSH, KEPT_FOR_C[i]);
     }
-    x86_binary(CODE, WIDE | X86_LOAD_ADDRESS, MACHINE, at(RDI, MACHINE_BIAS));
-    x86_binary(CODE, WIDE | X86_LOAD, GUEST_MEMORY, in_register(RSI));
     x86_binary(CODE, WIDE | X86_LOAD, BUDGET, IN_FRAME(budget));
-    x86_move(CODE, EAX, in_register(RDX));
+    x86_move(CODE, EAX, in_register(RDI));
     for (unsigned i = 0; i < PIN_COUNT; i++) {
         x86_move(CODE, in_register(PINNED_HOST_REGISTERS[i]),
                  register_home(compiler->plan.pins.guests[i]));

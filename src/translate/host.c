@@ -1,13 +1,17 @@
 // The translator's dealings with x86-64 Linux: its addresses, its faults and its FPU's flags.
 //
-// The reservation is laid out as: entries, code, stack, frame, guard, guest memory, guard.
+// The reservation is laid out as: entries, stack, frame, code, guest memory, and a page for a
+// load that runs off the end.
 
 #include "translate/host.h"
 
 #if HOST_CAN_TRANSLATE
 
+#include <asm/prctl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <xmmintrin.h>
 
 // ---- Addresses ----
@@ -18,17 +22,37 @@
 #define LARGEST_SPARSE_REGION ((size_t)8 << 20)
 // It has room for a signal's handler too.
 #define HOST_STACK_BYTES (LONGEST_RUN * sizeof(HostCall) + HUGE_PAGE_BYTES)
-#define RESERVED_BYTES                                                                             \
-    (2 * GUEST_BYTES + CODE_CAPACITY + HOST_STACK_BYTES + 2 * HUGE_PAGE_BYTES + GUARD_BYTES)
+#define RESERVED_BYTES (2 * GUEST_BYTES + HOST_STACK_BYTES + CODE_CAPACITY + 2 * HUGE_PAGE_BYTES)
+
+// Advice changes only the speed, so it does not matter if the host refuses it.
+static void advise(uint8_t *start, uint64_t size, unsigned permissions) {
+    enum { POPULATE_FOR_READING = 22 }; // MADV_POPULATE_READ, which older headers lack.
+    if (size > LARGEST_SPARSE_REGION) {
+        madvise(start, size, permissions ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    } else if (size > HUGE_PAGE_BYTES && permissions) {
+        // A checkpoint reads all of the stack. To map its zeros now saves a fault for each page.
+        madvise(start, size, POPULATE_FOR_READING);
+    }
+}
 
 static bool protect_guest(uint8_t *start, uint64_t size, unsigned permissions) {
     int protection =
         (permissions & MAY_READ ? PROT_READ : 0) | (permissions & MAY_WRITE ? PROT_WRITE : 0);
-    if (size > LARGEST_SPARSE_REGION) {
-        madvise(start, size, permissions ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    if (mprotect(start, size, protection) != 0) {
+        return false;
     }
-    return mprotect(start, size, protection) == 0 &&
-           (permissions || madvise(start, size, MADV_DONTNEED) == 0);
+    advise(start, size, permissions);
+    return permissions || madvise(start, size, MADV_DONTNEED) == 0;
+}
+
+// Linux leaves the register GS to the program, and each thread has its own. Translated code counts
+// guest addresses from it.
+static bool point_segment_at(const uint8_t *guest_memory) {
+    static _Thread_local const uint8_t *present;
+    if (present != guest_memory && syscall(SYS_arch_prctl, ARCH_SET_GS, guest_memory) == 0) {
+        present = guest_memory;
+    }
+    return present == guest_memory;
 }
 
 bool space_reserve(AddressSpace *space) {
@@ -37,13 +61,10 @@ bool space_reserve(AddressSpace *space) {
     if (start == MAP_FAILED) {
         return false;
     }
-    uint8_t *code = start + GUEST_BYTES;
-    uint8_t *guest = code + CODE_CAPACITY + HOST_STACK_BYTES + HUGE_PAGE_BYTES +
-                     -(uintptr_t)start % HUGE_PAGE_BYTES;
-    Frame *frame = (Frame *)(guest - FRAME_DISTANCE);
-    if (mprotect(start, GUEST_BYTES, PROT_READ | PROT_WRITE) != 0 ||
-        mprotect((uint8_t *)frame - HOST_STACK_BYTES, HOST_STACK_BYTES + PAGE_BYTES,
-                 PROT_READ | PROT_WRITE) != 0) {
+    uint8_t *code = start + GUEST_BYTES + HOST_STACK_BYTES;
+    uint8_t *guest = code + CODE_CAPACITY + -(uintptr_t)start % HUGE_PAGE_BYTES;
+    Frame *frame = (Frame *)(code - FRAME_BYTES);
+    if (mprotect(start, code - start, PROT_READ | PROT_WRITE) != 0 || !point_segment_at(guest)) {
         munmap(start, RESERVED_BYTES);
         return false;
     }
@@ -122,11 +143,12 @@ bool space_catch_faults(void) {
     return true;
 }
 
-uint32_t space_run(AddressSpace *space, uint32_t offset, Machine *machine) {
-    typedef uint32_t Gateway(Machine *, uint8_t * guest_memory, uint32_t address);
+uint32_t space_run(AddressSpace *space, uint32_t offset, uint32_t address) {
+    typedef uint32_t Gateway(uint32_t address);
     Gateway *gateway = (Gateway *)(space->frame->code + offset);
+    point_segment_at(space->backing.base);
     running = space;
-    uint32_t address = gateway(machine, space->backing.base, machine->processor.pc);
+    address = gateway(address);
     running = NULL;
     return address;
 }

@@ -14,9 +14,8 @@
 
 enum {
     CODE_CAPACITY = 256 << 20,
-    LONGEST_RUN = 1 << 20,  // In instructions, and so also in calls that are open at once.
-    GUARD_BYTES = 64 << 10, // Around guest memory: further than any load's offset can reach.
-    FRAME_DISTANCE = GUARD_BYTES + PAGE_BYTES // From the Frame up to guest memory.
+    LONGEST_RUN = 1 << 22, // In instructions, and so also in calls that are open at once.
+    FRAME_BYTES = PAGE_BYTES
 };
 
 // What a guest call puts on the host's stack.
@@ -26,8 +25,16 @@ typedef struct {
     uint32_t procedure;     // Only if it was not known when the call was translated.
 } HostCall;
 
-// What C and translated code share, beside the Machine.
+// All that C and translated code share.
 typedef struct Frame {
+    // While the code runs, these stand in for the Processor's.
+    uint32_t registers[REGISTER_W0];
+    uint32_t last_branch, thread_pointer, call_depth;
+    bool link_broken;
+
+    Machine *machine;
+    const Page *pages;
+    uint32_t jump_target; // Of a jump whose delay slot changes its register.
     // For each guest word, the offset in `code` of the block that starts there, or 0.
     uint32_t *entries;
     uint8_t *code;
@@ -40,7 +47,7 @@ typedef struct Frame {
     uint32_t pinned[PIN_COUNT];
     uint32_t float_operation;   // The latest Operation that sets the FPU's cause, or OP_INVALID,
     uint64_t float_operands[3]; // and its fs, ft and fr.
-    uint32_t (*read_float_control)(Machine *machine, struct Frame *frame, unsigned number);
+    uint32_t (*read_float_control)(struct Frame *frame, unsigned number);
 } Frame;
 
 // If the code from `start` on faults, it leaves by that exit.
@@ -63,8 +70,8 @@ void space_free(AddressSpace *space);
 bool space_write_code(AddressSpace *space, uint32_t offset, const Buffer *bytes);
 // Call this before running code that has FaultSites.
 bool space_catch_faults(void);
-// Calls the gateway at `offset`, and returns the guest address at which it left off.
-uint32_t space_run(AddressSpace *space, uint32_t offset, Machine *machine);
+// Calls the gateway at `offset` for a guest address, and returns the one at which it left off.
+uint32_t space_run(AddressSpace *space, uint32_t offset, uint32_t address);
 
 // Gives the host's FPU the guest's rounding, and no flag that the guest's lacks. Returns what to
 // pass to host_floats_end.

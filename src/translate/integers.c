@@ -11,7 +11,7 @@ enum { UNSIGNED = 1 << 8, KIND = UNSIGNED - 1 };
 // ---- Arithmetic and logic ----
 
 // x86 has two operands where MIPS has three, so this finds the shortest way to say to = a op b.
-static void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a, Place b) {
+void combine(Compiler *compiler, Arithmetic arithmetic, Place to, Place a, Place b) {
     bool prefers_swapped = a.kind == CONSTANT || (same_place(to, b) && b.kind != CONSTANT);
     if (arithmetic != SUBTRACT && prefers_swapped) {
         Place first = b;
@@ -58,38 +58,14 @@ TRANSLATE(trapping)           { combine_or_trap(compiler, detail, TO_RD, RS, RT)
 TRANSLATE(trapping_immediate) { combine_or_trap(compiler, detail, TO_RT, RS, IMMEDIATE); }
 // clang-format on
 
-static bool is_shift(const Postponed *value) {
-    return value && value->kind == POSTPONED_SHIFT && value->left != REGISTER_ZERO;
-}
-
 Register fused_operand(const Compiler *compiler, const Instruction *instruction) {
-    Register rs = instruction->rs;
     Register rt = instruction->rt;
-    if (instruction->operation == OP_ADDU && rs != rt) {
-        if (is_shift(postponed_value(compiler, rt))) {
-            return rt;
-        }
-        return is_shift(postponed_value(compiler, rs)) ? rs : REGISTER_ZERO;
+    if (instruction->operation == OP_MOVN || instruction->operation == OP_MOVZ) {
+        bool is_only_tested = rt != instruction->rs && rt != instruction->rd;
+        return is_only_tested && is_comparison(postponed_value(compiler, rt)) ? rt : REGISTER_ZERO;
     }
-    bool moves = instruction->operation == OP_MOVN || instruction->operation == OP_MOVZ;
-    bool is_only_tested = moves && rt != rs && rt != instruction->rd;
-    return is_only_tested && is_comparison(postponed_value(compiler, rt)) ? rt : REGISTER_ZERO;
-}
-
-// An array's base plus a shifted index is one x86 instruction.
-TRANSLATE(addu) {
-    Register fused = fused_operand(compiler, instruction);
-    if (fused == REGISTER_ZERO) {
-        combine(compiler, ADD, TO_RD, RS, RT);
-        return;
-    }
-    const Postponed *index = postponed_value(compiler, fused);
-    Place sum =
-        at_indexed(held_in_register(compiler, fused == instruction->rt ? RS : RT, RAX),
-                   held_in_register(compiler, guest_register(compiler, index->left), RCX), 0);
-    sum.scale = index->immediate;
-    x86_binary(CODE, X86_LOAD_ADDRESS, result_register(TO_RD).base, sum);
-    move_value(compiler, TO_RD, result_register(TO_RD));
+    Register base = base_register(instruction);
+    return is_comparison(postponed_value(compiler, base)) ? REGISTER_ZERO : base;
 }
 
 TRANSLATE(nor) {
@@ -260,7 +236,7 @@ TRANSLATE(trap_immediate) {
 TRANSLATE(rdhwr) {
     enum { THREAD_POINTER = 29 };
     if (instruction->rd == THREAD_POINTER) {
-        move_value(compiler, TO_RT, IN_MACHINE(processor.thread_pointer));
+        move_value(compiler, TO_RT, IN_FRAME(thread_pointer));
     } else {
         leave_if(compiler, ALWAYS);
     }
@@ -276,17 +252,17 @@ const Rule INTEGER_RULES[OPERATION_COUNT] = {
     [OP_ADD] = {translate_trapping, ADD},
     [OP_SUB] = {translate_trapping, SUBTRACT},
     [OP_ADDI] = {translate_trapping_immediate, ADD},
-    [OP_ADDU] = {translate_addu, 0},
     [OP_SUBU] = {translate_registers, SUBTRACT},
     [OP_AND] = {translate_registers, AND},
     [OP_OR] = {translate_registers, OR},
     [OP_XOR] = {translate_registers, XOR},
     [OP_NOR] = {translate_nor, 0},
-    [OP_ADDIU] = {translate_immediate, ADD},
     [OP_ANDI] = {translate_immediate, AND},
     [OP_ORI] = {translate_immediate, OR},
     [OP_XORI] = {translate_immediate, XOR},
-    // These are always postponed, unless they write to $zero.
+    // These go through postponed.c, unless they write to $zero.
+    [OP_ADDU] = {translate_nothing, 0},
+    [OP_ADDIU] = {translate_nothing, 0},
     [OP_LUI] = {translate_nothing, 0},
     [OP_SLT] = {translate_nothing, 0},
     [OP_SLTU] = {translate_nothing, 0},

@@ -1,9 +1,9 @@
-// Loads and stores. Once memory is in the backing, which is 4 GiB of the host's addresses from r15
+// Loads and stores. Once memory is in the backing, which is 4 GiB of the host's addresses from GS
 // on, each is one host instruction. With $t0 in ebx and $t1 in edx:
 //
-//     lw $t1, 8($t0)    test bl, 3             leave if it is not aligned
+//     lw $t1, 8($t0)    test bl, 3            leave if it is not aligned
 //                       jne  exit
-//                       mov  edx, [r15+rbx+8]  if the host faults, host.c goes to the same exit
+//                       mov  edx, gs:[ebx+8]  if the host faults, host.c leaves in the same way
 //
 // The host faults wherever the interpreter would take its slow path. Before memory is in the
 // backing, or if faults are frequent, the code looks in the page table as the interpreter does.
@@ -15,11 +15,36 @@
 
 typedef enum { READING = offsetof(Page, read), WRITING = offsetof(Page, write) } Direction;
 
+// Whether it loads or stores one part of an unaligned word.
+static bool is_part(Operation operation) {
+    return operation == OP_LWL || operation == OP_LWR || operation == OP_SWL || operation == OP_SWR;
+}
+
 // ---- Reaching guest memory ----
 
-// Puts base + offset in RCX.
-static void add_offset(Compiler *compiler, Place base, int32_t offset) {
-    x86_binary(CODE, X86_LOAD_ADDRESS, RCX, at(held_in_register(compiler, base, RCX), offset));
+Register base_register(const Instruction *instruction) {
+    Operation operation = instruction->operation;
+    if (!ACCESS_RULES[operation].translate || !operation_has_operand(operation, OPERAND_OFFSET)) {
+        return REGISTER_ZERO;
+    }
+    bool reads_rt = INSTRUCTION_FORMS[operation].class == CLASS_STORE || is_part(operation);
+    return reads_rt && instruction->rs == instruction->rt ? REGISTER_ZERO : instruction->rs;
+}
+
+// The sum that offset(base) stands for.
+static Postponed address_of(const Compiler *compiler, const Instruction *instruction) {
+    Postponed address = sum_in(compiler, instruction->rs);
+    address.immediate += instruction->immediate;
+    return address;
+}
+
+static void put_in_rcx(Compiler *compiler, Place address) {
+    x86_binary(CODE, X86_LOAD_ADDRESS, RCX, address);
+}
+
+// If the base is postponed, this may use RAX too.
+static void put_address_in_rcx(Compiler *compiler, const Instruction *instruction) {
+    put_in_rcx(compiler, sum_as_address(compiler, address_of(compiler, instruction)));
 }
 
 static Place look_in_page_table(Compiler *compiler, unsigned size, Direction direction) {
@@ -27,7 +52,7 @@ static Place look_in_page_table(Compiler *compiler, unsigned size, Direction dir
     x86_move(CODE, EAX, ECX);
     x86_shift(CODE, SHIFT_RIGHT, EAX, constant(PAGE_BITS));
     x86_shift(CODE, SHIFT_LEFT, EAX, constant(5));
-    x86_arithmetic(CODE, WIDE | ADD, EAX, IN_INTERNALS(memory.pages));
+    x86_arithmetic(CODE, WIDE | ADD, EAX, IN_FRAME(pages));
     x86_binary(CODE, WIDE | X86_LOAD, RAX, at(RAX, direction));
     x86_binary(CODE, WIDE | X86_TEST, RAX, EAX);
     leave_if(compiler, IF_EQUAL);
@@ -41,20 +66,16 @@ static Place look_in_page_table(Compiler *compiler, unsigned size, Direction dir
 }
 
 // The host's place for an aligned guest address. The place may depend on RCX, but not on RAX.
-static Place reach(Compiler *compiler, Place base, int32_t offset, unsigned size,
-                   Direction direction) {
-    int32_t address = (int32_t)((uint32_t)base.number + offset);
-    if (compiler->plan.is_direct && base.kind == CONSTANT && address >= 0) {
-        leave_on_fault(compiler);
-        return at(GUEST_MEMORY, address);
+static Place reach(Compiler *compiler, Place address, unsigned size, Direction direction) {
+    if (address.index == RAX || !compiler->plan.is_direct) {
+        put_in_rcx(compiler, address);
+        address = at(RCX, 0);
     }
-    if (compiler->plan.is_direct) {
-        HostRegister index = held_in_register(compiler, base, RCX);
-        leave_on_fault(compiler);
-        return at_indexed(GUEST_MEMORY, index, offset);
+    if (!compiler->plan.is_direct) {
+        return look_in_page_table(compiler, size, direction);
     }
-    add_offset(compiler, base, offset);
-    return look_in_page_table(compiler, size, direction);
+    leave_on_fault(compiler);
+    return in_segment(address);
 }
 
 static unsigned size_of(const Instruction *instruction) {
@@ -62,8 +83,7 @@ static unsigned size_of(const Instruction *instruction) {
 }
 
 unsigned alignment_bits(const Compiler *compiler, const Instruction *instruction) {
-    Operation operation = instruction->operation;
-    if (operation == OP_LWL || operation == OP_LWR || operation == OP_SWL || operation == OP_SWR) {
+    if (is_part(instruction->operation)) {
         return 0;
     }
     unsigned size = size_of(instruction);
@@ -87,26 +107,50 @@ void require_zero_bits(Compiler *compiler, Register number, unsigned bits) {
 static Place reach_if_aligned(Compiler *compiler, const Instruction *instruction,
                               Direction direction) {
     leave_unless_zero(compiler, ECX, alignment_bits(compiler, instruction));
-    return reach(compiler, ECX, 0, size_of(instruction), direction);
+    return reach(compiler, at(RCX, 0), size_of(instruction), direction);
+}
+
+// Whether the address is aligned if and only if its left register is. What is known about a
+// register is about its newest value, so it says nothing about an old one that is still in use.
+static bool follows_left(const Compiler *compiler, Postponed address, unsigned bits) {
+    bool right_is_old = postponed_value(compiler, address.right);
+    unsigned of_right = right_is_old ? 0 : compiler->known.zero_bits[address.right];
+    unsigned may_be_set = address.immediate | ~of_right << address.scale;
+    return address.left != REGISTER_ZERO && !(bits & may_be_set);
+}
+
+// Leaves unless the sum, which is at `address`, has those bits zero. Returns where it is
+// afterwards.
+static Place check_alignment(Compiler *compiler, Postponed sum, Place address, unsigned bits) {
+    uint8_t *of_left = &compiler->known.zero_bits[sum.left];
+    if (!follows_left(compiler, sum, bits)) {
+        put_in_rcx(compiler, address);
+        leave_unless_zero(compiler, ECX, bits);
+        return at(RCX, 0);
+    }
+    if (postponed_value(compiler, sum.left)) {
+        leave_unless_zero(compiler, in_register(address.base), bits);
+    } else if (bits & ~*of_left) {
+        leave_unless_zero(compiler, in_register(address.base), bits);
+        *of_left |= bits;
+    }
+    return address;
 }
 
 // For offset(base).
 static Place reach_operand(Compiler *compiler, const Instruction *instruction,
                            Direction direction) {
-    int32_t offset = (int32_t)instruction->immediate;
     unsigned bits = alignment_bits(compiler, instruction);
-    if (offset & bits) {
-        add_offset(compiler, RS, offset);
-        return reach_if_aligned(compiler, instruction, direction);
+    uint8_t *of_base = &compiler->known.zero_bits[instruction->rs];
+    Postponed sum = address_of(compiler, instruction);
+    Place address = sum_as_address(compiler, sum);
+    if (bits & (~*of_base | instruction->immediate)) {
+        address = check_alignment(compiler, sum, address, bits);
     }
-    Place base = RS;
-    uint8_t *zero_bits = &compiler->known.zero_bits[instruction->rs];
-    if (bits & ~*zero_bits) {
-        base = in_register(held_in_register(compiler, base, RCX));
-        leave_unless_zero(compiler, base, bits);
-        *zero_bits |= bits;
+    if (!(bits & instruction->immediate)) {
+        *of_base |= bits;
     }
-    return reach(compiler, base, offset, size_of(instruction), direction);
+    return reach(compiler, address, size_of(instruction), direction);
 }
 
 // For index(base).
@@ -166,12 +210,12 @@ TRANSLATE(store) {
 
 TRANSLATE(ll) {
     translate_load(compiler, instruction, X86_LOAD);
-    x86_with_byte(CODE, X86_SET_BYTE, IN_MACHINE(processor.link_broken), false);
+    x86_with_byte(CODE, X86_SET_BYTE, IN_FRAME(link_broken), false);
 }
 
 TRANSLATE(sc) {
     work_out(compiler, instruction->rt); // It may be left as it is.
-    x86_with_byte(CODE, X86_TEST_BYTE, IN_MACHINE(processor.link_broken), true);
+    x86_with_byte(CODE, X86_TEST_BYTE, IN_FRAME(link_broken), true);
     leave_if(compiler, IF_NOT_EQUAL);
     translate_store(compiler, instruction, X86_STORE);
     if (!compiler->machine->quirks.sc_keeps_register) {
@@ -183,14 +227,14 @@ TRANSLATE(sc) {
 
 static Place reach_whole_word(Compiler *compiler, const Instruction *instruction,
                               Direction direction) {
-    add_offset(compiler, RS, (int32_t)instruction->immediate);
+    put_address_in_rcx(compiler, instruction);
     x86_arithmetic(CODE, AND, ECX, constant(~3U));
-    return reach(compiler, ECX, 0, 4, direction);
+    return reach(compiler, at(RCX, 0), 4, direction);
 }
 
 // Puts in RCX how many of the word's bits the instruction leaves alone, give or take 32s.
 static void count_kept_bits(Compiler *compiler, const Instruction *instruction, bool is_left) {
-    add_offset(compiler, RS, (int32_t)instruction->immediate);
+    put_address_in_rcx(compiler, instruction);
     if (is_left != compiler->machine->big_endian) {
         x86_unary(CODE, X86_NOT, ECX);
     }
@@ -201,6 +245,7 @@ static void count_kept_bits(Compiler *compiler, const Instruction *instruction, 
 // difference. What remains is the bits to flip. The detail is whether it is the left part.
 TRANSLATE(load_part) {
     work_out(compiler, instruction->rt); // It is changed where it lies.
+    work_out(compiler, instruction->rs); // So that finding the address again leaves RAX alone.
     x86_move(CODE, EAX, reach_whole_word(compiler, instruction, READING));
     if (instruction->rt != REGISTER_ZERO) {
         reverse_word(compiler, RAX);
@@ -214,6 +259,7 @@ TRANSLATE(load_part) {
 }
 
 TRANSLATE(store_part) {
+    work_out(compiler, instruction->rs);
     x86_move(CODE, EAX, reach_whole_word(compiler, instruction, WRITING));
     reverse_word(compiler, RAX);
     count_kept_bits(compiler, instruction, detail);
@@ -242,8 +288,9 @@ bool translate_unaligned_word(Compiler *compiler, Decoded *const pair[2]) {
         return false;
     }
     const Instruction *instruction = low;
-    prepare_operands(compiler, pair[0], REGISTER_ZERO);
-    Place place = reach(compiler, RS, (int32_t)low->immediate, 4, loads ? READING : WRITING);
+    prepare_operands(compiler, pair[0], fused_operand(compiler, low));
+    Place place = reach(compiler, sum_as_address(compiler, address_of(compiler, low)), 4,
+                        loads ? READING : WRITING);
     x86_move(CODE, EAX, loads ? place : RT);
     reverse_word(compiler, RAX);
     move_value(compiler, loads ? TO_RT : place, EAX);

@@ -41,7 +41,7 @@ static bool lacks_entry(const Compiler *compiler, uint32_t address) {
 
 static void store_last_branch(Compiler *compiler) {
     if (compiler->now.owes_last_branch) {
-        x86_move(CODE, IN_MACHINE(processor.last_branch), constant(compiler->now.last_branch));
+        x86_move(CODE, IN_FRAME(last_branch), constant(compiler->now.last_branch));
     }
     compiler->now.owes_last_branch = false;
 }
@@ -91,6 +91,7 @@ static void forget_facts(Compiler *compiler) {
 
 void begin_entry(Compiler *compiler, uint32_t address) {
     compiler->now = (Snapshot){.address = address, .pins = compiler->plan.pins};
+    compiler->postponed.count = 0;
     forget_facts(compiler);
     if (lacks_entry(compiler, address)) {
         *entry_for(compiler, address) = x86_here(CODE);
@@ -119,6 +120,15 @@ static void choose_facts(Compiler *compiler, const Site *site, const Outlook *ou
     }
 }
 
+// A short loop is unrolled: the path goes round it several times before it jumps back. Those laps
+// then share one charge and one jump.
+static unsigned laps_to_copy(const Outlook *outlook) {
+    enum { MOST_LAPS = 4, LONGEST_UNROLLED = 96 }; // The second is in instructions.
+    unsigned laps = least(LONGEST_UNROLLED / outlook->usual_length, MOST_LAPS);
+    laps = least(laps, (unsigned)(outlook->usual_laps * 2 / 3));
+    return laps > 0 ? laps - 1 : 0;
+}
+
 static void make_join(Compiler *compiler, Site *site) {
     Outlook outlook = {0};
     if (site->runs >= HOT_RUNS) {
@@ -131,6 +141,8 @@ static void make_join(Compiler *compiler, Site *site) {
     if (outlook.is_loop && site->is_loop_head) {
         x86_pad(CODE, LOOP_ALIGNMENT);
     }
+    compiler->latest_join = site;
+    compiler->laps_to_copy = site->is_loop_head && outlook.is_loop ? laps_to_copy(&outlook) : 0;
     Join *join = &site->join;
     *join = (Join){x86_here(CODE), compiler->now.prepaid, .pins = compiler->now.pins};
     memcpy(join->zero_bits, compiler->known.zero_bits, sizeof join->zero_bits);
@@ -148,27 +160,22 @@ static bool joins_at(const Site *site, const Block *block, Edge edge) {
 // ---- Following a path ----
 
 static void translate_body(Compiler *compiler, const Block *block, Site *site) {
-    site->copies += site->copies < MOST_COPIES;
+    site->copies += site->copies < MOST_COPIES && compiler->laps_to_copy == 0;
     site->batch = compiler->batch;
     compiler->instruction_count += block->length;
     for (unsigned i = 0; i < block->length; i++) {
         block->instructions[i]->is_translated = true;
     }
     tally_block(compiler, block);
-    const Decoded *upcoming[MOST_UPCOMING];
-    bool is_hot = site->runs >= HOT_RUNS;
-    if (is_hot) {
-        list_upcoming(compiler, site->address, upcoming);
-    }
+    expect_block(compiler, block, site);
     for (unsigned i = 0, count = 0; i < block->body_length; i += count) {
         Decoded *const *next = &block->instructions[i];
-        if (is_hot) {
-            pin_operands(compiler, &upcoming[i]);
-        }
+        pin_operands(compiler, *next);
         count = i + 1 < block->body_length && translate_unaligned_word(compiler, next) ? 2 : 1;
         if (count == 1) {
             translate_instruction(compiler, *next);
         }
+        compiler->upcoming.next += count;
         compiler->now.address += 4 * count;
         compiler->now.prepaid -= (int32_t)count;
         compiler->now.tallied_ahead -= count;
@@ -176,6 +183,7 @@ static void translate_body(Compiler *compiler, const Block *block, Site *site) {
 }
 
 static void follow_path(Compiler *compiler, Edge edge) {
+    compiler->laps_to_copy = 0;
     for (;;) {
         Block block;
         compiler->now.address = edge.address;
@@ -186,6 +194,10 @@ static void follow_path(Compiler *compiler, Edge edge) {
         }
         Site *site = site_at(compiler, edge.address);
         bool joins = joins_at(site, &block, edge);
+        if (site == compiler->latest_join && compiler->laps_to_copy > 0) {
+            compiler->laps_to_copy--;
+            joins = false;
+        }
         if (joins) {
             settle_values(compiler, edge.address);
         }
@@ -208,8 +220,10 @@ static void follow_path(Compiler *compiler, Edge edge) {
 static void follow_side_path(Compiler *compiler, SidePath path) {
     x86_aim(CODE, path.site, x86_here(CODE));
     compiler->now = path.snapshot;
+    compiler->postponed = path.postponed;
     compiler->known = path.known;
     Edge edge;
+    expect_side_path(compiler, &path);
     if (translate_side_path(compiler, &path, &edge)) {
         follow_path(compiler, edge);
     }
@@ -299,7 +313,8 @@ void forget_all_code(Compiler *compiler) {
     }
     add_tallies_to_mix(compiler);
     compiler->tallies.count = compiler->tallied.count = 0;
-    compiler->entries.count = compiler->exits.count = compiler->calls.count = 0;
+    compiler->entries.count = compiler->exits.count = compiler->owed.count = compiler->calls.count =
+        0;
     compiler->space.fault_sites.count = 0;
     compiler->instruction_count = 0;
     compiler->has_floats = false;
@@ -311,6 +326,7 @@ void compiler_free(Compiler *compiler) {
     space_free(&compiler->space);
     array_free(&compiler->entries);
     array_free(&compiler->exits);
+    array_free(&compiler->owed);
     array_free(&compiler->calls);
     array_free(&compiler->tallies);
     array_free(&compiler->tallied);

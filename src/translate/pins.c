@@ -1,20 +1,20 @@
-// Register allocation. MIPS has 32 registers, and x86-64 has only ten to spare. So ten guest
-// registers at a time are pinned to them. The others stay in the Processor, where an x86
+// Register allocation. MIPS has 32 registers, and x86-64 has only twelve to spare. So twelve guest
+// registers at a time are pinned to them. The others stay in the Frame, where an x86
 // instruction can use them directly. With $t0 in ebx and $t1 in edx, but $s5 not pinned:
 //
 //     addu $t0, $t0, $t1    add ebx, edx
-//     addu $t0, $t0, $s5    add ebx, [rbp + where $s5 is]
+//     addu $t0, $t0, $s5    add ebx, [where $s5 is]
 //
-// The Plan pins the ten that the whole program uses most, so nothing is saved or loaded at a call.
-// A loop swaps some of them for the ones that it uses more. So does a single instruction, if its
-// operand is about to be used several times: it takes the pin that will be idle for longest.
+// The Plan pins the twelve that the whole program uses most, so nothing is saved or loaded at a
+// call. A loop swaps some of them for the ones that it uses more. So does a single instruction, if
+// its operand is about to be used several times: it takes the pin that will be idle for longest.
 //
 // Floating-point registers are pinned in pairs, because a double lies in a pair, and never swapped.
 
 #include "translate/compiler.h"
 
-const HostRegister PINNED_HOST_REGISTERS[PIN_COUNT] = {RBX, RDX, RSI, RDI, R8,
-                                                       R9,  R10, R11, R12, R13};
+const HostRegister PINNED_HOST_REGISTERS[PIN_COUNT] = {RBX, RBP, RSI, RDI, RDX, R8,
+                                                       R9,  R10, R11, R12, R13, R15};
 
 enum { FIRST_FLOAT_PIN = XMM5, FLOAT_PINS = 11 };
 
@@ -72,11 +72,14 @@ void choose_pins(Plan *plan, const Weights *weights) {
 
 // ---- For a loop ----
 
-// A swap is a store and a load, which weigh 4. Sooner or later the pin must be swapped back to what
-// the Plan says, unless this swap does that, or an earlier one has made it necessary already.
+// A swap is a store and a load. The host can often overlap them with other work.
+static const float COST_OF_SWAP = 2.5F;
+
+// Sooner or later the pin must be swapped back to what the Plan says, unless this swap does that,
+// or an earlier one has made it necessary already.
 static float cost_of_swap(const Compiler *compiler, const Pins *pins, unsigned pin, Register to) {
     Register planned = compiler->plan.pins.guests[pin];
-    return 4.0F * (float)(1 + (to != planned) - (pins->guests[pin] != planned));
+    return COST_OF_SWAP * (float)(1 + (to != planned) - (pins->guests[pin] != planned));
 }
 
 void improve_pins(Compiler *compiler, const Weights *weights) {
@@ -133,7 +136,7 @@ void change_pins(Compiler *compiler, const Pins *pins) {
 }
 
 void note_write(Compiler *compiler, Register number) {
-    forget_postponed(&compiler->now, number);
+    forget_postponed(compiler, number);
     int pin = pin_of(&compiler->now.pins, number);
     if (pin >= 0) {
         compiler->known.clean_pins &= ~(1U << pin);
@@ -145,15 +148,25 @@ void note_write(Compiler *compiler, Register number) {
 
 // ---- For one instruction ----
 
+// Gives each Register a bit for each pin that its value depends on.
+static void map_pins(const Compiler *compiler, uint16_t bit_of[REGISTER_COUNT]) {
+    for (unsigned pin = 0; pin < PIN_COUNT; pin++) {
+        bit_of[compiler->now.pins.guests[pin]] = 1U << pin;
+    }
+    for (unsigned i = 0; i < compiler->postponed.count; i++) {
+        const Postponed *value = &compiler->postponed.items[i];
+        bit_of[value->number] |= bit_of[value->left] | bit_of[value->right];
+    }
+}
+
 // Belady's rule: of the pins, take the one whose next use is furthest away. Returns -1 if `wanted`
-// is not used enough before then.
-static int pin_to_take(const Compiler *compiler, const Decoded *const *upcoming, Register wanted) {
+// is not used enough before then. The pins of the operands of `in_use` are not taken.
+static int pin_to_take(const Compiler *compiler, Register wanted, Postponed in_use) {
+    const Decoded *const *upcoming = compiler->upcoming.next;
     const Pins *pins = &compiler->now.pins;
     uint16_t bit_of[REGISTER_COUNT] = {0};
-    for (unsigned pin = 0; pin < PIN_COUNT; pin++) {
-        bit_of[pins->guests[pin]] = 1U << pin;
-    }
-    unsigned idle = (1U << PIN_COUNT) - 1;
+    map_pins(compiler, bit_of);
+    unsigned idle = ((1U << PIN_COUNT) - 1) & ~(bit_of[in_use.left] | bit_of[in_use.right]);
     float weight = 0;
     for (; *upcoming; upcoming++) {
         // To overlook a rare further operand can only cost time.
@@ -179,21 +192,18 @@ static int pin_to_take(const Compiler *compiler, const Decoded *const *upcoming,
     return best;
 }
 
-static void pin_operand(Compiler *compiler, const Decoded *const *upcoming, Register number,
-                        bool is_read) {
-    if (!is_integer(number) || pin_of(&compiler->now.pins, number) >= 0) {
+static void pin_operand(Compiler *compiler, Register number, bool is_read, Postponed in_use) {
+    if (!compiler->upcoming.is_hot || !is_integer(number) ||
+        pin_of(&compiler->now.pins, number) >= 0) {
         return;
     }
-    int pin = pin_to_take(compiler, upcoming, number);
+    int pin = pin_to_take(compiler, number, in_use);
     if (pin < 0) {
         return;
     }
-    if (!is_read) {
-        work_out_dependants(compiler, number);
-    }
     const Postponed *value = postponed_value(compiler, number);
     save_pin(compiler, pin);
-    if (value ? value->left == number || value->right == number : is_read) {
+    if (value ? depends_on(value, number) : is_read) {
         load_pin(compiler, pin, number);
     } else if (!value) {
         compiler->now.unloaded = number;
@@ -201,13 +211,28 @@ static void pin_operand(Compiler *compiler, const Decoded *const *upcoming, Regi
     compiler->now.pins.guests[pin] = number;
 }
 
-void pin_operands(Compiler *compiler, const Decoded *const *upcoming) {
-    const RegisterUse *use = &upcoming[0]->registers;
+void pin_result(Compiler *compiler, const Postponed *sum) {
+    pin_operand(compiler, sum->number, depends_on(sum, sum->number), *sum);
+}
+
+// Whether the instruction can use the register's postponed value, and not look at the register.
+static bool sees_through(const Compiler *compiler, const Decoded *decoded, Register number) {
+    const Postponed *value = postponed_value(compiler, number);
+    return value && !depends_on(value, number) &&
+           (is_constant(value) || is_addition(compiler, &decoded->instruction) ||
+            number == fused_operand(compiler, &decoded->instruction));
+}
+
+void pin_operands(Compiler *compiler, const Decoded *decoded) {
+    const RegisterUse *use = &decoded->registers;
     for (const uint8_t *read = use->reads; *read; read++) {
-        pin_operand(compiler, upcoming, *read, true);
+        if (!sees_through(compiler, decoded, *read)) {
+            pin_operand(compiler, *read, true, (Postponed){0});
+        }
     }
     Register written = use->writes[0];
-    if (written != REGISTER_ZERO && !can_postpone(compiler, upcoming[0])) {
-        pin_operand(compiler, upcoming, written, lists(use->reads, written));
+    if (written != REGISTER_ZERO && !can_postpone(compiler, decoded)) {
+        work_out_dependants(compiler, written);
+        pin_operand(compiler, written, lists(use->reads, written), (Postponed){0});
     }
 }

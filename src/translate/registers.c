@@ -5,7 +5,7 @@
 // ---- Integers ----
 
 Place register_home(Register number) {
-    Place place = IN_MACHINE(processor.registers);
+    Place place = IN_FRAME(registers);
     place.number += 4 * (int)number;
     return place;
 }
@@ -34,7 +34,7 @@ void move_value(Compiler *compiler, Place to, Place from) {
     if (to.kind == CONSTANT || same_place(to, from)) {
         return;
     }
-    if (to.kind == IN_MEMORY && from.kind == IN_MEMORY) {
+    if (is_in_memory(to) && is_in_memory(from)) {
         from = in_register(held_in_register(compiler, from, RAX));
     }
     x86_move(CODE, to, from);

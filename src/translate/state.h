@@ -7,7 +7,7 @@
 
 #define GENERAL_REGISTERS 32U
 
-enum { PIN_COUNT = 10 };
+enum { PIN_COUNT = 12 };
 
 // Which guest Register is in each of the host registers that there are to spare.
 typedef struct {
@@ -16,28 +16,34 @@ typedef struct {
 
 // A register's value that has not been worked out yet, because that may never be needed.
 typedef enum {
-    POSTPONED_CONSTANT, // immediate
-    POSTPONED_LESS,     // left < right + immediate, where at least one of those two is zero
-    POSTPONED_BELOW,    // The same, unsigned.
-    POSTPONED_SHIFT     // left << immediate
+    POSTPONED_SUM,  // left + (right << scale) + immediate, as an x86 address is
+    POSTPONED_LESS, // left < right + immediate, where at least one of those two is zero
+    POSTPONED_BELOW // The same, unsigned.
 } PostponedKind;
 
 typedef struct {
-    uint8_t kind;        // A PostponedKind.
+    uint8_t kind : 4; // A PostponedKind.
+    uint8_t scale : 4;
     uint8_t number;      // The Register whose value it is.
     uint8_t left, right; // Registers. If one is `number`, its old value is meant.
     uint32_t immediate;
 } Postponed;
 
-enum { MOST_POSTPONED = 4 };
+enum { MOST_POSTPONED = 16 };
+
+// The oldest is first. None depends on a register that another is for.
+typedef struct {
+    Postponed items[MOST_POSTPONED];
+    unsigned count;
+} PostponedValues;
 
 // All that is needed to rebuild the Processor if the code leaves at this point.
 typedef struct {
     uint32_t address; // Where the interpreter would take over.
     int32_t prepaid;  // How many instructions have been taken from the budget, but have not run.
-    Postponed postponed[MOST_POSTPONED];
-    Pins pins;
+    uint32_t first_postponed; // In the Compiler's `owed`. Only an exit's snapshot sets these two.
     uint8_t postponed_count;
+    Pins pins;
     uint8_t unloaded;      // A Register that is pinned only to be written, and so is still at home.
     bool owes_last_branch; // The Processor has yet to be given `last_branch`.
     uint32_t last_branch;

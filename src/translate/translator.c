@@ -164,7 +164,10 @@ static void gather_float_status(Machine *machine, Frame *frame) {
 }
 
 // The C library asks this in each sin and each printf of a float, too often to leave for.
-static uint32_t read_float_control(Machine *machine, Frame *frame, unsigned number) {
+static uint32_t read_float_control(Frame *frame, unsigned number) {
+    Machine *machine = frame->machine;
+    memcpy(&machine->processor.registers[REGISTER_FCC0], &frame->registers[REGISTER_FCC0],
+           (REGISTER_W0 - REGISTER_FCC0) * sizeof *frame->registers);
     gather_float_status(machine, frame);
     return machine_float_control(machine, number);
 }
@@ -174,10 +177,12 @@ static void run_code(Translator *translator, uint64_t budget) {
     Machine *machine = compiler->machine;
     Processor *processor = &machine->processor;
     Frame *frame = compiler->space.frame;
+    fill_frame(compiler);
     frame->budget = (int64_t)budget;
     frame->read_float_control = read_float_control;
     uint32_t host_floats = compiler->has_floats ? host_floats_begin(&processor->float_status) : 0;
-    recover_processor(compiler, space_run(&compiler->space, compiler->gateway.enter, machine));
+    recover_processor(compiler,
+                      space_run(&compiler->space, compiler->gateway.enter, processor->pc));
     processor->instructions += budget - frame->budget;
     translator->instructions_run += budget - frame->budget;
     if (compiler->has_floats) {
@@ -188,7 +193,7 @@ static void run_code(Translator *translator, uint64_t budget) {
 
 static uint64_t sample_gap(const Translator *translator) {
     uint64_t now = translator->compiler.machine->processor.instructions;
-    return least(translator->schedule->sample_gap + now / 128, LONGEST_RUN);
+    return least(translator->schedule->sample_gap + now / 64, LONGEST_RUN);
 }
 
 // Runs translated code from pc, if there is any.

@@ -9,7 +9,8 @@
 
 #include "translate/x86.h"
 
-enum { REX = 0x40, MODE_BYTE_OFFSET = 0x40, MODE_WORD_OFFSET = 0x80, MODE_REGISTER = 0xc0 };
+enum { REX = 0x40 };
+enum { MODE_NO_OFFSET, MODE_BYTE_OFFSET = 0x40, MODE_WORD_OFFSET = 0x80, MODE_REGISTER = 0xc0 };
 
 static void put(Emitter *code, uint8_t byte) {
     buffer_append_byte(&code->bytes, byte);
@@ -24,9 +25,14 @@ static bool fits_byte(int32_t number) {
 }
 
 static void put_opcode(Emitter *code, unsigned opcode, HostRegister first, Place second) {
+    enum { FROM_GS = 0x65, ADDRESS_OF_32_BITS = 0x67 };
     uint8_t prefix = opcode >> 16;
     unsigned rex =
-        (opcode & WIDE ? 8 : 0) | first / 8 << 2 | second.index / 8 << 1 | second.base / 8;
+        (opcode & WIDE ? 8 : 0) | first / 8 << 2 | second.index / 8 << 1 | second.base / 8 % 2;
+    if (second.kind == IN_SEGMENT) {
+        put(code, FROM_GS);
+        put(code, ADDRESS_OF_32_BITS);
+    }
     if (prefix) {
         put(code, prefix);
     }
@@ -42,33 +48,55 @@ static void put_opcode(Emitter *code, unsigned opcode, HostRegister first, Place
     put(code, opcode);
 }
 
-void x86_binary(Emitter *code, unsigned opcode, HostRegister first, Place second) {
+// With no displacement, the number of RBP means that there is no base, and a displacement after
+// all.
+static unsigned mode_of(Place place) {
+    if (place.kind == IN_REGISTER) {
+        return MODE_REGISTER;
+    }
+    if (place.base > R15 || (place.number == 0 && place.base % 8 != RBP)) {
+        return MODE_NO_OFFSET;
+    }
+    return fits_byte(place.number) ? MODE_BYTE_OFFSET : MODE_WORD_OFFSET;
+}
+
+// `constant_size` is how many bytes of the instruction are still to come after these.
+static void put_instruction(Emitter *code, unsigned opcode, HostRegister first, Place second,
+                            unsigned constant_size) {
     put_opcode(code, opcode, first, second);
     unsigned base = second.base % 8;
-    // With no displacement, the number of RBP would mean something else, as RSP's always does.
-    unsigned mode = second.kind == IN_REGISTER          ? MODE_REGISTER
-                    : second.number == 0 && base != RBP ? 0
-                    : fits_byte(second.number)          ? MODE_BYTE_OFFSET
-                                                        : MODE_WORD_OFFSET;
-    bool has_index_byte = mode != MODE_REGISTER && (second.index != NO_INDEX || base == RSP);
+    unsigned mode = mode_of(second);
+    bool has_index_byte = mode != MODE_REGISTER &&
+                          (second.index != NO_INDEX || base == RSP || second.base == NO_BASE);
     put(code, mode | first % 8 << 3 | (has_index_byte ? RSP : base));
     if (has_index_byte) {
         put(code, second.scale << 6 | second.index % 8 << 3 | base);
     }
-    if (mode == MODE_BYTE_OFFSET) {
+    if (second.base == CODE_ORIGIN) { // The host counts from the end of the instruction.
+        put_word(code, second.number - (x86_here(code) + 4 + constant_size));
+    } else if (mode == MODE_BYTE_OFFSET) {
         put(code, second.number);
-    } else if (mode == MODE_WORD_OFFSET) {
+    } else if (mode == MODE_WORD_OFFSET || second.base == NO_BASE) {
         put_word(code, second.number);
     }
 }
 
+void x86_binary(Emitter *code, unsigned opcode, HostRegister first, Place second) {
+    put_instruction(code, opcode, first, second, 0);
+}
+
 void x86_unary(Emitter *code, unsigned opcode, Place place) {
-    x86_binary(code, opcode, opcode / DIGIT, place);
+    put_instruction(code, opcode, opcode / DIGIT, place, 0);
 }
 
 void x86_with_byte(Emitter *code, unsigned opcode, Place place, uint8_t byte) {
-    x86_unary(code, opcode, place);
+    put_instruction(code, opcode, opcode / DIGIT, place, 1);
     put(code, byte);
+}
+
+static void with_word(Emitter *code, unsigned opcode, Place place, uint32_t word) {
+    put_instruction(code, opcode, opcode / DIGIT, place, 4);
+    put_word(code, word);
 }
 
 void x86_on_register(Emitter *code, unsigned opcode, HostRegister number) {
@@ -83,16 +111,14 @@ void x86_plain(Emitter *code, Opcode opcode) {
 
 void x86_move(Emitter *code, Place to, Place from) {
     enum { SET_REGISTER = 0xb8, SET_MEMORY = 0xc7 };
-    if (from.kind == CONSTANT) {
-        if (to.kind == IN_REGISTER) {
-            x86_on_register(code, SET_REGISTER, to.base);
-        } else {
-            x86_unary(code, SET_MEMORY, to);
-        }
+    if (from.kind == CONSTANT && to.kind == IN_REGISTER) {
+        x86_on_register(code, SET_REGISTER, to.base);
         put_word(code, from.number);
+    } else if (from.kind == CONSTANT) {
+        with_word(code, SET_MEMORY, to, from.number);
     } else if (same_place(to, from)) {
         return;
-    } else if (to.kind == IN_MEMORY) {
+    } else if (is_in_memory(to)) {
         x86_binary(code, X86_STORE, from.base, to);
     } else {
         x86_binary(code, X86_LOAD, to.base, from);
@@ -105,13 +131,12 @@ void x86_arithmetic(Emitter *code, unsigned arithmetic, Place to, Place from) {
     unsigned digit = arithmetic % 8;
     if (from.kind == IN_REGISTER) {
         x86_binary(code, width | digit << 3 | TO_PLACE, from.base, to);
-    } else if (from.kind == IN_MEMORY) {
+    } else if (is_in_memory(from)) {
         x86_binary(code, width | digit << 3 | TO_REGISTER, to.base, from);
     } else if (fits_byte(from.number)) {
         x86_with_byte(code, width | digit * DIGIT | WITH_BYTE, to, from.number);
     } else {
-        x86_unary(code, width | digit * DIGIT | WITH_WORD, to);
-        put_word(code, from.number);
+        with_word(code, width | digit * DIGIT | WITH_WORD, to, from.number);
     }
 }
 

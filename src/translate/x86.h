@@ -9,13 +9,16 @@
 typedef enum {
     RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15,
     XMM0 = 0, XMM1, XMM2, XMM3, XMM4, XMM5,
-    NO_INDEX = RSP
+    NO_INDEX = RSP,
+    NO_BASE = 16 + RBP, // These two are encoded much as RBP is.
+    CODE_ORIGIN = 32 + RBP
 } HostRegister;
 // clang-format on
 
 // An operand. It has 32 bits unless the instruction says otherwise.
 typedef struct {
-    enum __attribute__((packed)) { IN_REGISTER, IN_MEMORY, CONSTANT } kind;
+    // An address IN_SEGMENT has 32 bits, and counts from where the host's register GS points.
+    enum __attribute__((packed)) { IN_REGISTER, IN_MEMORY, IN_SEGMENT, CONSTANT } kind;
     uint8_t base, index; // HostRegisters. `base` is also the register of an IN_REGISTER.
     uint8_t scale;       // The index is shifted left this far.
     int32_t number;      // The displacement or the constant.
@@ -33,12 +36,22 @@ static inline Place at(HostRegister base, int32_t displacement) {
     return at_indexed(base, NO_INDEX, displacement);
 }
 
+static inline Place in_segment(Place address) {
+    address.kind = IN_SEGMENT;
+    return address;
+}
+
+static inline bool is_in_memory(Place place) {
+    return place.kind == IN_MEMORY || place.kind == IN_SEGMENT;
+}
+
 static inline Place constant(uint32_t value) {
     return (Place){CONSTANT, RAX, NO_INDEX, 0, (int32_t)value};
 }
 
 static inline bool same_place(Place a, Place b) {
-    return a.kind == b.kind && a.base == b.base && a.index == b.index && a.number == b.number;
+    return a.kind == b.kind && a.base == b.base && a.index == b.index && a.scale == b.scale &&
+           a.number == b.number;
 }
 
 // An opcode is one byte, or 0x0f and one, with any of these added.

@@ -10,6 +10,7 @@
 enum {
     TEXT = 0x00400f00, // So that it crosses into a second page.
     TEXT_WORDS = 160,
+    ACCESS_WORDS = 6,
     DATA = 0x10010000,
     DATA_BYTES = 3 * PAGE_BYTES,
     DEVICE = DATA + DATA_BYTES,
@@ -131,6 +132,40 @@ static uint32_t partner_of(Recipe *recipe, uint32_t word, uint32_t address, bool
     }
 }
 
+static uint32_t encode(Operation operation, int32_t first, int32_t second, int32_t third) {
+    return instruction_encode(operation, (int32_t[MAX_OPERANDS]){first, second, third});
+}
+
+// Compilers build an element's address in steps, which the translator merges. These are such steps,
+// on so few registers that they often clash. Each is now and then left for another instruction.
+static void random_element_access(Recipe *recipe, uint32_t address, uint32_t words[ACCESS_WORDS]) {
+    static const Operation ACCESSES[] = {OP_LW, OP_LW, OP_SW,   OP_LHU,  OP_SH,  OP_LB,
+                                         OP_SB, OP_SC, OP_LDC1, OP_SWC1, OP_LWL, OP_SWR};
+    int32_t used[5];
+    for (size_t i = 0; i < COUNT_OF(used); i++) {
+        used[i] = 1 + (int32_t)below(recipe, 3);
+    }
+    int32_t array = DATA_POINTERS + (int32_t)below(recipe, 4);
+    int32_t offset = (int32_t)below(recipe, 4) << (one_in(recipe, 4) ? 0 : 2);
+    bool is_swapped = one_in(recipe, 2);
+    words[0] = encode(OP_ANDI, used[0], (int32_t)below(recipe, 8), 15);
+    words[1] = encode(OP_ADDIU, used[1], used[0], 2);
+    words[2] = encode(OP_SLL, used[2], used[1], (int32_t)below(recipe, 5));
+    words[3] = encode(OP_ADDU, used[3], is_swapped ? array : used[2], is_swapped ? used[2] : array);
+    if (one_in(recipe, 4)) { // A pointer is stepped instead, and the offset makes up for it.
+        words[2] = encode(OP_XORI, used[3], array, 0);
+        words[3] = encode(OP_ADDIU, used[3], used[3], -offset);
+    }
+    words[4] =
+        encode(ACCESSES[below(recipe, COUNT_OF(ACCESSES))], 2 * (used[4] / 2), offset, used[3]);
+    words[5] = encode(one_in(recipe, 2) ? OP_LW : OP_SW, used[4], 4 * offset, used[3]);
+    for (unsigned i = 0; i < ACCESS_WORDS; i++) {
+        if (one_in(recipe, 12)) {
+            words[i] = random_instruction(recipe, address + 4 * i);
+        }
+    }
+}
+
 static uint32_t random_value(Recipe *recipe) {
     static const uint32_t EDGES[] = {0, 0, 1, 8, 31, 32, 0x7fffffff, 0x80000000, -1U, -8U};
     return one_in(recipe, 2) ? EDGES[below(recipe, COUNT_OF(EDGES))]
@@ -219,6 +254,14 @@ static void load_program(Recipe *recipe, Machine *machine) {
             word = random_instruction(recipe, address);
         }
         put_word(machine, address, word);
+    }
+    for (unsigned count = below(recipe, 6); count > 0; count--) {
+        uint32_t address = TEXT + 4 * below(recipe, TEXT_WORDS - ACCESS_WORDS);
+        uint32_t words[ACCESS_WORDS];
+        random_element_access(recipe, address, words);
+        for (unsigned i = 0; i < ACCESS_WORDS; i++) {
+            put_word(machine, address + 4 * i, words[i]);
+        }
     }
     for (uint32_t offset = 0; offset < 128; offset += 4) {
         put_word(machine, DATA + 448 + offset, random_value(recipe));
