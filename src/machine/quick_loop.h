@@ -153,23 +153,27 @@ ALWAYS_INLINE intptr_t follow_routes(Machine *machine, Run run) {
 
 enum { LONGEST_QUICK_RUN = 1 << 24 };
 
+// Browsers compile this much better by itself, with its own copy of the Run and one way out.
 // NOLINTNEXTLINE(readability-function-size): it has a case for each row of the table.
-ALWAYS_INLINE intptr_t follow_routes(Machine *machine, Run run) {
+static __attribute__((noinline)) intptr_t follow_routes(Machine *machine, Run start) {
+    Run run = start;
     for (;;) {
         switch (run.cursor.current->lone_route) {
 #define INSTRUCTION(name, ...)                                                                     \
     case OP_##name:                                                                                \
         if (run_##name(machine, &run) == MUST_LEAVE) {                                             \
-            return leave(machine, &run);                                                           \
+            goto left;                                                                             \
         }                                                                                          \
         break;
 #include "hilo/tables/instructions.def"
         case ROUTE_DECLINED:
-            return leave(machine, &run);
+            goto left;
         default:
             __builtin_unreachable();
         }
     }
+left:
+    return leave(machine, &run);
 }
 
 #endif

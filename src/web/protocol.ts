@@ -362,6 +362,8 @@ export interface Api extends MarkingApi {
     /** These two give nothing unless the latest load worked, and the calls below need that. */
     state(): State | undefined;
     look(wanted: Wanted): Scene | undefined;
+    /** Answers once the program has stopped or used its console or a device, since the last look. */
+    awaitNews(): Promise<void>;
 
     setBreakpoints(places: Place[]): void;
     /** Answers when a motion through the past has arrived, and at once for any other. */

@@ -6,6 +6,18 @@ import { launch, linkTo, shows, Workbench } from "./workbench";
 
 const RUNS = 3;
 
+/** This runs in the page. */
+const exit = (status: Element) =>
+    new Promise<void>((resolve) => {
+        const look = () => {
+            if (status.textContent?.startsWith("Exited")) {
+                resolve();
+            }
+        };
+        new MutationObserver(look).observe(status, { childList: true });
+        look();
+    });
+
 async function main(path = "", input = ""): Promise<void> {
     const browser = await launch();
     try {
@@ -23,7 +35,9 @@ async function main(path = "", input = ""): Promise<void> {
             await shows(bench.status, "Ready");
             await bench.type(input);
             const start = await used();
-            await bench.runToExit();
+            await bench.press("Run");
+            // Asking the page again and again would add to its time.
+            await bench.status.evaluate(exit);
             seconds.push((await used()) - start);
         }
         console.log(Math.min(...seconds));

@@ -112,6 +112,19 @@ EXPORT("state") const char *page_state(Workbench *workbench, bool is_slow) {
     return end_answer(workbench);
 }
 
+// A number that changes when a running program stops, prints, reads, plays a note or turns to a device.
+EXPORT("news") double page_news(Workbench *workbench) {
+    const Console *console = &workbench->console;
+    const Lab *lab = &workbench->session.process.state.devices.lab;
+    Timeline timeline = debugger_timeline(workbench->debugger);
+    if (workbench->progress.stop.reason != REASON_NONE) {
+        return -1;
+    }
+    return (double)(console_length_at(console, timeline.now, timeline.output_now) +
+                    workbench->notes_played + console->taken + console->mode +
+                    (lab->has_digits || lab->is_scanned));
+}
+
 // ---- Registers ----
 
 static bool read_word(Workbench *workbench, const char *name, TypedValue *value) {

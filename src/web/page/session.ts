@@ -72,6 +72,7 @@ export class Session {
     private typingTimer = 0;
     private isRedrawing = false;
     private isRedrawDue = false;
+    private endQuiet: (() => void) | undefined;
     private isSaving = false;
     private filesSavedAt = 0;
 
@@ -340,9 +341,10 @@ export class Session {
 
     // ---- Redrawing ----
 
-    /** Redraws once, and then on each frame for as long as the program moves. */
+    /** Redraws once, and then on each frame that has something new, while the program moves. */
     refresh(): void {
         this.isRedrawDue = true;
+        this.endQuiet?.();
         if (!this.isRedrawing) {
             void this.redrawWhileDue();
         }
@@ -365,11 +367,24 @@ export class Session {
             if (isFull) {
                 nextFullRedraw = performance.now() + FULL_REDRAW_GAP;
             }
+            const isAnimated = this.isSlow || !!scene?.picture || !!scene?.devices?.hasLab;
+            if (phase === "running" && !isAnimated) {
+                await this.keepQuietUntil(nextFullRedraw);
+            }
             if (isMoving) {
                 await nextFrame();
             }
         }
         this.isRedrawing = false;
+    }
+
+    /** Frames in which nothing changes would take a third as much time as the program itself. */
+    private keepQuietUntil(time: number): Promise<void> {
+        return new Promise((resolve) => {
+            this.endQuiet = resolve;
+            setTimeout(resolve, this.isRedrawDue ? 0 : time - performance.now());
+            void this.engine.call("awaitNews").then(resolve);
+        });
     }
 
     private show(scene: Scene | undefined, isFull: boolean): void {

@@ -18,8 +18,10 @@ export function apiOver(bridge: Bridge): Api {
         state: run.state.bind(run),
         look(wanted) {
             const state = run.state();
+            run.noteLook();
             return state && sceneFor(bridge, state, wanted);
         },
+        awaitNews: run.awaitNews.bind(run),
         setBreakpoints: run.setBreakpoints.bind(run),
         move: run.move.bind(run),
         pause: run.pause.bind(run),

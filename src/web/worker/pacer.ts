@@ -5,13 +5,14 @@ import type { Bridge } from "./bridge";
 const SLICE_MILLISECONDS = 6;
 /** In instructions. Some take far longer than others, so each slice starts with few and doubles. */
 const FIRST_BUDGET = 64;
-const LARGEST_BUDGET = 1 << 15;
+const LARGEST_BUDGET = 1 << 17;
 /** In instructions a second. */
 const FASTEST_SLOW_SPEED = 1000;
 
 export class Pacer {
     /** In instructions a second. */
     speed = Infinity;
+    afterSlice: (() => void) | undefined;
 
     private isPaced = false;
     private onStop: ((hasArrived: boolean) => void) | undefined;
@@ -28,6 +29,7 @@ export class Pacer {
         this.channel.port1.onmessage = ({ data }) => {
             if (data === this.turn) {
                 this.slice();
+                this.afterSlice?.();
             }
         };
     }

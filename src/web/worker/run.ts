@@ -40,6 +40,8 @@ export class Run {
     private countsCycles = false;
     /** The program's files, as the page last heard of them. */
     private fileNames = new Set<string>();
+    private newsSeen = 0;
+    private onNews: (() => void) | undefined;
 
     constructor(private readonly bridge: Bridge) {
         // The engine notes what has changed since a motion began, so a slow run is many motions.
@@ -48,6 +50,9 @@ export class Run {
                 this.start("continue");
             }
         });
+        this.pacer.afterSlice = () => {
+            this.tellNews();
+        };
     }
 
     load(projects: Project[], keepsInput: boolean): Build {
@@ -78,6 +83,29 @@ export class Run {
         const { hasBegun, future, timedWith } = this;
         const state = this.bridge.ask("state", this.pacer.isSlow) as State;
         return { ...state, hasBegun, future, timedWith };
+    }
+
+    noteLook(): void {
+        this.newsSeen = this.news();
+    }
+
+    awaitNews(): Promise<void> {
+        this.onNews?.();
+        return new Promise((resolve) => {
+            this.onNews = resolve;
+            this.tellNews();
+        });
+    }
+
+    private news(): number {
+        return this.project ? this.bridge.call("news") : -1;
+    }
+
+    private tellNews(): void {
+        if (this.onNews && this.news() !== this.newsSeen) {
+            this.onNews();
+            this.onNews = undefined;
+        }
     }
 
     private loadDraft(): void {
