@@ -134,6 +134,12 @@ typedef struct {
     void *context;
 } Wiring;
 
+// Is asked at a breakpoint, with the machine just as if it had stopped, whether it may go on.
+typedef struct {
+    bool (*may_pass)(void *context);
+    void *context;
+} BreakpointFilter;
+
 // This is the public part of a machine. The rest lies behind it, so only machine_new can make one,
 // and it must not be copied.
 struct Machine {
@@ -151,6 +157,7 @@ struct Machine {
     bool lacks_fpu; // Its instructions are reserved.
     Quirks quirks;
     DeviceBus devices;
+    BreakpointFilter breakpoint_filter; // Optional. The machine may still stop where it says no.
     // For a board:
     Wiring wiring;
     bool has_boot_vector; // Status.BEV, Status.ERL and Cause.IV work as the architecture says.

@@ -86,11 +86,17 @@ void memory_copy_on_touch(Memory *memory, const Memory *original);
 
 // ---- Seeing writes ----
 
+typedef struct {
+    uint32_t start, size;
+} Gap;
+
 // Sees writes before they happen: for watchpoints, and for checkpoints that copy on write.
 typedef struct {
     // Returns whether the rest of the page's writes may go unseen, until memory_guard_writes.
     bool (*before_write)(void *context, uint32_t address, uint32_t size);
     void *context;
+    // Optional, for a page that it keeps: the bytes around this one whose writes may go unseen.
+    Gap (*gap_around)(void *context, uint32_t address);
 } WriteGuard;
 
 void memory_set_guard(Memory *memory, WriteGuard guard); // One of zeros removes it.

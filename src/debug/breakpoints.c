@@ -237,3 +237,44 @@ bool watchpoint_is_hit(Debugger *debugger, StopEvent *stop) {
     }
     return is_hit;
 }
+
+static bool condition_is_surely_false(Debugger *debugger, const BreakpointEntry *entry) {
+    if (!entry->breakpoint.condition || expression_needs_a_stop(&entry->condition)) {
+        return false;
+    }
+    TypedValue value = {0};
+    Buffer problem = {0};
+    if (!expression_evaluate(&entry->condition, debugger->machine, &value, &problem)) {
+        buffer_free(&problem);
+        return false;
+    }
+    return value_real(value) == 0;
+}
+
+bool breakpoint_may_be_hit(Debugger *debugger) {
+    for (size_t i = 0; i < debugger->breakpoints.count; i++) {
+        const BreakpointEntry *entry = &debugger->breakpoints.items[i];
+        if (addresses_contain(&entry->breakpoint.addresses, debugger->machine->processor.pc) &&
+            is_active(&entry->breakpoint) && !condition_is_surely_false(debugger, entry)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool watchpoint_may_be_hit(Debugger *debugger) {
+    for (size_t i = 0; i < debugger->breakpoints.count; i++) {
+        BreakpointEntry *entry = &debugger->breakpoints.items[i];
+        if (!entry->breakpoint.is_watchpoint || !is_active(&entry->breakpoint) ||
+            entry->breakpoint.place.kind != PLACE_REGISTER) {
+            continue;
+        }
+        TypedValue value;
+        place_read(debugger->machine, entry->breakpoint.place, &value);
+        if (value.bits != entry->seen.bits && !condition_is_surely_false(debugger, entry)) {
+            return true;
+        }
+        entry->seen = value;
+    }
+    return false;
+}

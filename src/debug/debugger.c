@@ -18,6 +18,10 @@ static bool before_write(void *context, uint32_t address, uint32_t size) {
     return !inserted_note_write(&debugger->inserted, address, size);
 }
 
+static Gap gap_around(void *context, uint32_t address) {
+    return inserted_gap_around(&((Debugger *)context)->inserted, address);
+}
+
 static void stop_for_finding(void *context, const Diagnostic *finding) {
     (void)finding;
     ((Machine *)context)->stop_requested = true;
@@ -45,8 +49,9 @@ DebugTarget debug_target_of(Session *session, Sources *sources) {
 void debugger_attach(Debugger *debugger, DebugTarget target) {
     debugger->target = target;
     debugger->machine = target.process->machine;
-    memory_set_guard(debugger->machine->memory, (WriteGuard){before_write, debugger});
+    memory_set_guard(debugger->machine->memory, (WriteGuard){before_write, debugger, gap_around});
     debugger->machine->follows_every_return = true;
+    debugger->machine->breakpoint_filter = (BreakpointFilter){motion_may_pass_breakpoint, debugger};
     debugger->has_lines = has_lines(target.process->image);
     debugger->stop = (StopEvent){.reason = REASON_BEGINNING};
     if (target.timing) {
@@ -90,6 +95,7 @@ void debugger_detach(Debugger *debugger) {
         debugger->target.process->past = debugger->earlier_past;
         memory_set_guard(debugger->machine->memory, (WriteGuard){0});
         debugger->machine->follows_every_return = false;
+        debugger->machine->breakpoint_filter = (BreakpointFilter){0};
         debugger->machine = NULL;
     }
 }

@@ -18,8 +18,12 @@ typedef struct {
     Debugger *debugger;
     Addresses addresses;
     Array(Place) places;
+    bool is_watched[REGISTER_COUNT];
     bool watches_control; // A register of a coprocessor is among them.
-    bool was_written;     // One of them, by the latest resume.
+    // Whether the latest resume stopped just after a write to one of them. If not, the time just
+    // after the last write that it passed, or 0.
+    bool was_written;
+    uint64_t written_at;
 } Inserted;
 
 typedef struct {
@@ -98,6 +102,9 @@ void breakpoints_mark(const Debugger *debugger, Activity *wanted);
 // Whether a breakpoint or watchpoint stops the program as it now stands. If so, fills in `stop`.
 bool breakpoint_is_hit(Debugger *debugger, StopEvent *stop);
 bool watchpoint_is_hit(Debugger *debugger, StopEvent *stop);
+// Quick looks from inside the machine's run. Each is false only if the one above surely would be.
+bool breakpoint_may_be_hit(Debugger *debugger);
+bool watchpoint_may_be_hit(Debugger *debugger);
 BreakpointEntry *find_entry(Debugger *debugger, unsigned number); // Or NULL.
 
 // ---- inserted.c ----
@@ -111,6 +118,7 @@ Inserted suspend_inserted(Debugger *debugger);
 void restore_inserted(Debugger *debugger, Inserted *suspended);
 // For the memory's guard. Returns whether anything else on the page is watched.
 bool inserted_note_write(Inserted *inserted, uint32_t address, uint32_t size);
+Gap inserted_gap_around(const Inserted *inserted, uint32_t address); // Within its page.
 // history_run, but it goes on from a breakpoint.
 ProcessStatus resume(Debugger *debugger, uint64_t budget);
 
@@ -131,6 +139,10 @@ bool line_tracker_sees_start(Debugger *debugger); // Call it after each instruct
 // ---- stack_frames.c ----
 
 bool find_present_call(Debugger *debugger, Call *call); // False in the program's first code.
+
+// ---- motion.c ----
+
+bool motion_may_pass_breakpoint(void *context); // The machine's BreakpointFilter.
 
 // ---- search.c ----
 

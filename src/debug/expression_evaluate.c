@@ -190,3 +190,13 @@ bool expression_place(const Expression *expression, Machine *machine, Place *pla
     }
     return !evaluation.failed;
 }
+
+bool expression_needs_a_stop(const Expression *expression) {
+    for (size_t i = 0; i < expression->terms.count; i++) {
+        const Term *term = &expression->terms.items[i];
+        if (term->kind == TERM_REGISTER && term->place.kind != PLACE_REGISTER) {
+            return true;
+        }
+    }
+    return false;
+}

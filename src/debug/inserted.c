@@ -5,10 +5,12 @@
 // is written. For `watch *total`, with total at 0x10010004:
 //
 //     sw $t0, 0($sp)      another page: the guard sees the first store, and lets the rest go
-//     sw $t0, count       the same page: the guard sees every store, and this one misses total
-//     sw $t0, total       the machine stops after it, and breakpoints.c compares the two values
+//     sw $t0, count       the same page: the guard sees the first, and gives the gap that it lies
+//     in sw $t0, total       the machine stops after it, and breakpoints.c compares the two values
 //
-// Only watching a register needs an observer, which looks at what each instruction writes.
+// A register is watched by an observer that wants only the instructions that write to it, so the
+// others run at full speed. It lets the machine go on if the value has not changed, or if the
+// watchpoint's condition is false.
 
 #include "debug/debugger.h"
 
@@ -54,28 +56,67 @@ bool inserted_note_write(Inserted *inserted, uint32_t address, uint32_t size) {
     return false;
 }
 
+Gap inserted_gap_around(const Inserted *inserted, uint32_t address) {
+    uint32_t below = address % PAGE_BYTES; // How many bytes it has before `address`,
+    uint32_t above = PAGE_BYTES - below;   // and from there on.
+    for (size_t i = 0; i < inserted->places.count; i++) {
+        Place place = inserted->places.items[i];
+        if (place_overlaps(place, (Place){PLACE_MEMORY, address, .size = 1})) {
+            return (Gap){0};
+        }
+        if (place.kind == PLACE_MEMORY) {
+            below = least(below, address - (place.number + place_size(place)));
+            above = least(above, place.number - address);
+        }
+    }
+    return (Gap){address - below, below + above};
+}
+
 // A conditional move whose condition fails writes nothing.
 static bool is_idle_move(const Step *step) {
     Operation operation = step->decoded->instruction.operation;
     return (operation == OP_MOVN && step->rt == 0) || (operation == OP_MOVZ && step->rt != 0);
 }
 
-static void after_step(Observer *observer, Machine *machine, const Step *step) {
-    Inserted *inserted = (Inserted *)observer;
-    const Process *process = inserted->debugger->target.process;
-    if (step->outcome != OUTCOME_EXCEPTION && !is_idle_move(step)) {
-        for (const uint8_t *number = step->decoded->registers.writes; *number; number++) {
-            note_write(inserted, (Place){PLACE_REGISTER, .number = *number});
+static bool writes_watched_register(const Observer *observer, const Decoded *decoded) {
+    for (const uint8_t *number = decoded->registers.writes; *number; number++) {
+        if (((const Inserted *)observer)->is_watched[*number]) {
+            return true;
         }
     }
-    for (size_t i = 0; step->outcome == OUTCOME_SYSCALL && i < process->effects.count; i++) {
+    return false;
+}
+
+static void note_syscall(Inserted *inserted) {
+    const Process *process = inserted->debugger->target.process;
+    for (size_t i = 0; i < process->effects.count; i++) {
         if (process->effects.items[i].kind == EFFECT_WRITES_REGISTER) {
             note_write(inserted,
                        (Place){PLACE_REGISTER, .number = process->effects.items[i].place});
         }
     }
-    // The coprocessors' registers can change at any instruction.
-    machine->stop_requested |= inserted->watches_control;
+}
+
+static void after_step(Observer *observer, Machine *machine, const Step *step) {
+    Inserted *inserted = (Inserted *)observer;
+    if (step->outcome == OUTCOME_SYSCALL) {
+        note_syscall(inserted);
+    }
+    if (!writes_watched_register(observer, step->decoded) || step->outcome == OUTCOME_EXCEPTION ||
+        is_idle_move(step)) {
+        return;
+    }
+    if (inserted->debugger->motion.kind == MOTION_WHO) {
+        inserted->written_at = machine->processor.instructions; // Only the last write matters.
+    } else {
+        machine->stop_requested |= watchpoint_may_be_hit(inserted->debugger);
+    }
+}
+
+// The coprocessors' registers can change at any instruction.
+static void stop_after_step(Observer *observer, Machine *machine, const Step *step) {
+    (void)observer, (void)step;
+    machine->stop_requested = true;
 }
 
 void insert_watchpoint(Debugger *debugger, Place place) {
@@ -86,10 +127,15 @@ void insert_watchpoint(Debugger *debugger, Place place) {
         return;
     }
     inserted->watches_control |= place.kind != PLACE_REGISTER;
-    if (!inserted->observer.after_step) {
-        inserted->observer.after_step = after_step;
-        machine_add_observer(debugger->machine, &inserted->observer);
+    for (unsigned number = 0; number < REGISTER_COUNT; number++) {
+        inserted->is_watched[number] |=
+            place_overlaps(place, (Place){PLACE_REGISTER, .number = number});
     }
+    machine_remove_observer(debugger->machine, &inserted->observer);
+    inserted->observer = inserted->watches_control
+                             ? (Observer){.after_step = stop_after_step}
+                             : (Observer){after_step, .wants = writes_watched_register};
+    machine_add_observer(debugger->machine, &inserted->observer);
 }
 
 void remove_inserted(Debugger *debugger) {
@@ -99,7 +145,7 @@ void remove_inserted(Debugger *debugger) {
         machine_remove_breakpoint(machine, inserted->addresses.items[i]);
     }
     machine_remove_observer(machine, &inserted->observer);
-    inserted->observer.after_step = NULL;
+    memset(inserted->is_watched, 0, sizeof inserted->is_watched);
     array_free(&inserted->addresses);
     array_free(&inserted->places);
     inserted->watches_control = false;
@@ -130,6 +176,7 @@ ProcessStatus resume(Debugger *debugger, uint64_t budget) {
     Machine *machine = debugger->machine;
     uint32_t pc = machine->processor.pc;
     debugger->inserted.was_written = false;
+    debugger->inserted.written_at = 0;
     if (!addresses_contain(&debugger->inserted.addresses, pc)) {
         return history_run(&debugger->history, budget);
     }

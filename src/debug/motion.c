@@ -86,6 +86,14 @@ static bool has_arrived(Debugger *debugger, uint64_t instructions_run) {
     }
 }
 
+bool motion_may_pass_breakpoint(void *context) {
+    Debugger *debugger = context;
+    uint32_t pc = debugger->machine->processor.pc;
+    bool is_awaited = debugger->awaits_return && pc == return_address_of(debugger);
+    bool is_goal = debugger->motion.kind == MOTION_UNTIL && addresses_contain(&debugger->goals, pc);
+    return !is_awaited && !is_goal && !breakpoint_may_be_hit(debugger);
+}
+
 // How many instructions can run before has_arrived must be asked.
 static uint64_t stride(const Debugger *debugger, uint64_t budget) {
     const Motion *motion = &debugger->motion;

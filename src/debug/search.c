@@ -102,10 +102,11 @@ static void look(Debugger *debugger) {
     uint64_t now = history_now(&debugger->history);
     bool is_past = now < search->origin;
     if (debugger->motion.kind == MOTION_WHO) {
-        if (debugger->inserted.was_written) {
+        uint64_t after = debugger->inserted.was_written ? now : debugger->inserted.written_at;
+        if (after) {
             search->found =
-                (StopEvent){REASON_ARRIVED, .writer = {WRITER_INSTRUCTION, .time = now - 1}};
-            search->found_at = now - 1;
+                (StopEvent){REASON_ARRIVED, .writer = {WRITER_INSTRUCTION, .time = after - 1}};
+            search->found_at = after - 1;
         }
     } else if (debugger->motion.kind == MOTION_BACK) {
         if (line_tracker_sees_start(debugger) && is_past) {

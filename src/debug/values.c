@@ -200,7 +200,10 @@ bool place_read(Machine *machine, Place place, TypedValue *value) {
     bool exists = true;
     switch (place.kind) {
     case PLACE_REGISTER:
-        bits = read_number(register_bytes(machine, place), type_size(place.type), false);
+        // A condition may read one a billion times, and a copy of a known size is far quicker.
+        bits = type_size(place.type) == 4
+                   ? read_number(register_bytes(machine, place), 4, false)
+                   : read_number(register_bytes(machine, place), type_size(place.type), false);
         break;
     case PLACE_MEMORY:
         exists = machine_read(machine, place.number, type_size(place.type), &bits);

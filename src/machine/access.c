@@ -48,14 +48,20 @@ bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned ali
            machine_read(machine, address, size, &internals(machine)->loaded);
 }
 
-bool store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
-                  uint64_t value) {
+Outcome store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                     uint64_t value) {
+    if (is_in_gap(machine->memory, address, size) && (address & (alignment - 1)) == 0) {
+        uint8_t *bytes = page_at(machine, address)->bytes + address % PAGE_BYTES;
+        write_number(bytes, size, machine->big_endian, value);
+        return OUTCOME_NEXT;
+    }
     if (reaches_device(machine, address, size)) {
         machine->devices.write(machine->devices.context, address, size, value);
-        return true;
+        return OUTCOME_YIELD;
     }
-    return may_access(machine, address, size, alignment, MAY_WRITE) &&
-           machine_write(machine, address, size, value);
+    bool stored = may_access(machine, address, size, alignment, MAY_WRITE) &&
+                  machine_write(machine, address, size, value);
+    return stored ? OUTCOME_YIELD : OUTCOME_EXCEPTION;
 }
 
 static void add_writes(RegisterUse *use, Register first, Register second) {
@@ -110,7 +116,15 @@ const Decoded *fetch_slowly(Machine *machine, uint32_t address) {
         return NULL;
     }
     Decoded *decoded = memory_code(machine->memory, address) + address % PAGE_BYTES / 4;
-    *decoded = decode(machine, machine_word(machine, address), address);
+    uint32_t word = machine_word(machine, address);
+    // An instruction with a breakpoint is decoded each time that the program passes it.
+    Internals *inside = internals(machine);
+    if (word != inside->latest_word || address != inside->latest.instruction.address ||
+        inside->latest.instruction.operation == OP_INVALID) {
+        inside->latest = decode(machine, word, address);
+        inside->latest_word = word;
+    }
+    *decoded = inside->latest;
     if (decoded->instruction.operation == OP_INVALID) {
         raise_exception(machine, EXCEPTION_RESERVED_INSTRUCTION);
         return NULL;

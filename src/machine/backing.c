@@ -76,6 +76,7 @@ void backing_leave(Memory *memory) {
         }
     }
     memory_drop_freed_pages(memory);
+    memory_guard_writes(memory);
     protect(memory, EVERYTHING, 0);
     memory->backing.base = NULL;
 }

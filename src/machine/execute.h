@@ -50,12 +50,12 @@ ALWAYS_INLINE bool tested_condition(const Machine *machine, const Instruction *i
     return machine->processor.registers[REGISTER_FCC0 + instruction->rt / 4];
 }
 
-// Out of line, in access.c. Each returns false, or NULL, after setting the machine's exception.
+// Out of line, in access.c. One that fails sets the machine's exception.
 bool may_access(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
                 Permission needed);
 bool load_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment);
-bool store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
-                  uint64_t value);
+Outcome store_slowly(Machine *machine, uint32_t address, unsigned size, unsigned alignment,
+                     uint64_t value);
 const Decoded *fetch_slowly(Machine *machine, uint32_t address);
 
 bool has_breakpoint(const Machine *machine, uint32_t address);

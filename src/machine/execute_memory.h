@@ -38,8 +38,11 @@ ALWAYS_INLINE Outcome store(Machine *machine, uint32_t address, unsigned size, u
     if (QUICK) {
         return OUTCOME_DECLINED;
     }
-    bool stored = store_slowly(machine, address, size, alignment_of(machine, size), value);
-    return stored ? OUTCOME_YIELD : OUTCOME_EXCEPTION;
+    Outcome outcome = store_slowly(machine, address, size, alignment_of(machine, size), value);
+    // Naming each possible outcome lets the compiler leave out the code for the others.
+    return outcome == OUTCOME_NEXT    ? OUTCOME_NEXT
+           : outcome == OUTCOME_YIELD ? OUTCOME_YIELD
+                                      : OUTCOME_EXCEPTION;
 }
 
 ALWAYS_INLINE Outcome load_rt(Machine *machine, const Instruction *instruction, unsigned size,

@@ -43,6 +43,8 @@ typedef struct {
     bool may_postpone;                       // Whether the FPU's state allows that.
     bool sees_every_step;                    // Some observer has no `wants`.
     bool routes_are_stale;                   // One that has it has come or gone.
+    Decoded latest;                          // That was decoded,
+    uint32_t latest_word;                    // and from what.
     BatchLog log;
     Decoded strays[2][2]; // Stand-ins for addresses whose page is not decoded.
 } Internals;

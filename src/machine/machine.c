@@ -139,6 +139,20 @@ static Stop run_engine(Machine *machine, uint64_t budget) {
     return machine_interpret(machine, budget);
 }
 
+// A syscall or exception is left for whoever set the breakpoint, since it must be lifted for
+// longer.
+static Stop try_to_pass_breakpoint(Machine *machine) {
+    const BreakpointFilter *filter = &machine->breakpoint_filter;
+    if (!filter->may_pass || !filter->may_pass(filter->context)) {
+        return STOP_BREAKPOINT;
+    }
+    uint32_t pc = machine->processor.pc;
+    machine_remove_breakpoint(machine, pc);
+    Stop stop = run_engine(machine, 1);
+    machine_add_breakpoint(machine, pc);
+    return stop == STOP_BUDGET || stop == STOP_YIELD ? stop : STOP_BREAKPOINT;
+}
+
 // Interrupts are taken before returning too, so that the state at a given count of instructions
 // does not depend on how the run was cut into budgets.
 Stop machine_run(Machine *machine, uint64_t budget) {
@@ -155,6 +169,9 @@ Stop machine_run(Machine *machine, uint64_t budget) {
             return STOP_BUDGET;
         }
         Stop stop = run_engine(machine, remaining < quiet ? remaining : quiet);
+        if (UNLIKELY(stop == STOP_BREAKPOINT)) {
+            stop = try_to_pass_breakpoint(machine);
+        }
         if (stop != STOP_BUDGET && stop != STOP_YIELD) {
             return stop;
         }

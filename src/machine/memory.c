@@ -13,7 +13,8 @@
 //     a page that is unmapped or read-only   the slow path raises an exception
 //     a device                               it calls the DeviceBus
 //     a page with decoded instructions       it forgets those that are overwritten
-//     a page that the debugger watches       it shows the store to the WriteGuard first
+//     a page that the debugger watches       it shows the store to the WriteGuard first, unless
+//                                            it falls in a known Gap between the watched bytes
 //
 // Loads use the `read` pointer in the same way. The slow paths begin in access.c.
 
@@ -115,6 +116,22 @@ static void replace_regions(Regions *regions, Region new) {
 
 // ---- Pages ----
 
+// Whatever takes a `write` pointer away must do this too.
+static void close_gaps(Memory *memory) {
+    memset(memory->gaps, 0, sizeof memory->gaps);
+}
+
+static void open_gap(Memory *memory, uint32_t address) {
+    if (!memory->guard.gap_around || memory->mirror_count || is_in_gap(memory, address, 1)) {
+        return;
+    }
+    Gap gap = memory->guard.gap_around(memory->guard.context, address);
+    if (gap.size) {
+        memmove(memory->gaps + 1, memory->gaps, (GAPS_KEPT - 1) * sizeof gap);
+        memory->gaps[0] = gap;
+    }
+}
+
 void memory_forget_code(Memory *memory, uint32_t address, uint32_t size) {
     Decoded *code = memory->pages[address >> PAGE_BITS].code;
     if (!code) {
@@ -159,6 +176,7 @@ void memory_set_code_watcher(Memory *memory, CodeWatcher watcher) {
 
 void memory_set_guard(Memory *memory, WriteGuard guard) {
     memory->guard = guard;
+    close_gaps(memory);
 }
 
 const PageNumbers *memory_touched_pages(const Memory *memory) {
@@ -191,6 +209,7 @@ static void restrict_page(Memory *memory, uint32_t number, unsigned permissions)
         page->bytes = NULL;
     }
     *page = (Page){.bytes = page->bytes};
+    close_gaps(memory);
 }
 
 void memory_drop_freed_pages(Memory *memory) {
@@ -294,6 +313,8 @@ static uint8_t *touch_for_writing(Memory *memory, uint32_t address, uint32_t siz
         touch(memory, address);
         if (announce_write(memory, address, size) && is_plain) {
             page->write = page->bytes;
+        } else if (is_plain) {
+            open_gap(memory, address);
         }
     }
     return page->bytes + address % PAGE_BYTES;
@@ -303,6 +324,7 @@ void memory_guard_writes(Memory *memory) {
     for (size_t i = 0; i < memory->touched.count; i++) {
         memory->pages[memory->touched.items[i]].write = NULL;
     }
+    close_gaps(memory);
 }
 
 static Decoded *make_code(uint32_t address) {
@@ -319,6 +341,7 @@ Decoded *memory_code(Memory *memory, uint32_t address) {
     if (!page->code) {
         page->code = make_code(home_of(memory, address));
         page->write = NULL;
+        close_gaps(memory);
         unsigned permissions = memory_permissions(memory, address);
         if (permissions & MAY_WRITE) {
             uint32_t number = address >> PAGE_BITS;

@@ -5,7 +5,7 @@
 
 #include "hilo/memory.h"
 
-enum { PAGE_WORDS = PAGE_BYTES / 4 };
+enum { PAGE_WORDS = PAGE_BYTES / 4, GAPS_KEPT = 4 };
 
 // A null `read` or `write` sends the access down the slow path, which serves first touches, text,
 // devices and guards alike.
@@ -29,6 +29,7 @@ struct Memory {
     PageNumbers touched;    // The pages that have bytes.
     const Memory *original; // Where untouched pages get their bytes from; or NULL, for zeros.
     WriteGuard guard;
+    Gap gaps[GAPS_KEPT]; // The latest that the guard has given, in pages that are otherwise plain.
     CodeWatcher code_watcher;
     uint64_t code_version; // Goes up whenever a decoded instruction is forgotten.
     Backing backing;
@@ -41,6 +42,16 @@ struct Memory {
 
 static inline uint32_t home_of(const Memory *memory, uint32_t address) {
     return mirrored_address(memory->mirrors, memory->mirror_count, address);
+}
+
+// Whether nothing needs to see a write, though its page has no `write` pointer.
+static inline bool is_in_gap(const Memory *memory, uint32_t address, uint32_t size) {
+    for (const Gap *gap = memory->gaps; gap < memory->gaps + GAPS_KEPT && gap->size; gap++) {
+        if ((uint64_t)(address - gap->start) + size <= gap->size) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void memory_open(Memory *memory);

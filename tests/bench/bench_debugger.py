@@ -1,10 +1,10 @@
-"""What the debugger's history costs, and how quickly it goes back after a long run."""
+"""What the debugger's history and watchpoints cost, and how quickly it goes back."""
 import re
 import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import HILO, KERNELS, measure, print_table
+from measure import HILO, KERNELS, count_instructions, measure, print_table
 
 # Each pass changes every word of 4 MiB, in a little over five million instructions.
 BIG_ARRAY = """
@@ -32,6 +32,13 @@ done:   li $v0, 10
         syscall
 """
 PASSES = 200
+WATCHED_REPEATS = 50
+WATCHES = [("print 0", "No watch"),
+           ("watch $s7", "Never written"),
+           ("watch $t2 if $t2 == 0", "Written by 1 instruction in 1,500"),
+           ("watch $t3 if $t3 == 0", "Written by 1 instruction in 6"),
+           ("watch *(words + 4000)", "On a page that 1 instruction in 6 writes"),
+           ("break shift if $t1 == 0", "Reached by 1 instruction in 6")]
 
 
 def compare_continue(program: Path, repeats: int) -> list[object]:
@@ -41,6 +48,19 @@ def compare_continue(program: Path, repeats: int) -> list[object]:
     assert b"exited with status 0" in debugged.output and plain.output in debugged.output
     return [program.stem, f"{plain.seconds:.2f}", f"{debugged.seconds:.2f}",
             f"{debugged.seconds / plain.seconds:.2f}", f"{debugged.megabytes:.0f}"]
+
+
+def time_watching(program: Path) -> None:
+    """None of these ever stops the program."""
+    rows: list[list[object]] = []
+    billions = count_instructions(program, stdin=f"{WATCHED_REPEATS}\n") / 1e9
+    for command, kind in WATCHES:
+        commands = f"until again\n{WATCHED_REPEATS}\n{command}\ncontinue\n"
+        debugged = measure(HILO, "debug", program, stdin=commands)
+        assert b"exited with status 0" in debugged.output and b"error" not in debugged.output
+        rows.append([f"`{command}`", kind, f"{debugged.seconds / billions:.1f}"])
+    print_table(f"`continue` through {program.name}, while watching",
+                ["After", "Which is", "Seconds for a billion instructions"], rows)
 
 
 def cpu_milliseconds(process: "subprocess.Popen[str]") -> float:
@@ -82,3 +102,4 @@ def main() -> None:
                     ["Program", "Interpreter, seconds", "Debugger, seconds", "Ratio", "Peak MiB"],
                     [*rows, compare_continue(big_array, PASSES)])
         time_going_back(big_array)
+    time_watching(next(kernel for kernel in KERNELS if kernel.stem == "sorting"))

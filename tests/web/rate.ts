@@ -10,7 +10,7 @@ const RUNS = 3;
 const exit = (status: Element) =>
     new Promise<void>((resolve) => {
         const look = () => {
-            if (status.textContent?.startsWith("Exited")) {
+            if (status.textContent.startsWith("Exited")) {
                 resolve();
             }
         };
