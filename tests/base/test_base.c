@@ -26,7 +26,7 @@ TEST(sorting_keeps_every_item_and_the_order_of_equal_ones) {
     uint64_t seed = 1;
     for (uint32_t count = 0; count < 300; count++) {
         uint32_t keys[300];
-        uint32_t mask = random_bits(&seed) & random_bits(&seed) & ~(0xffU << count % 4 * 8);
+        uint32_t mask = random_bits(&seed) & ~(0xffU << count % 4 * 8);
         Array(Item) items = {0};
         for (uint32_t i = 0; i < count; i++) {
             keys[i] = random_bits(&seed) & mask;
