@@ -50,10 +50,20 @@ static void tell_observers(Observer *first, Machine *machine, const Step *step) 
     }
 }
 
+static void count_and_tell(Observer *first, Machine *machine, const Step *step) {
+    ((MixCounter *)first->next)->mix.counts[step->decoded->instruction.operation]++;
+    first->after_step(first, machine, step);
+}
+
 // The interpreter makes one call for each step: straight to the observer, if there is only one.
-static StepHandler *step_handler(const Observer *first, InstructionClass class) {
-    if (!first || first->next) {
+static StepHandler *step_handler(const Internals *inside, InstructionClass class) {
+    const Observer *first = inside->observers;
+    if (!first) {
         return tell_observers;
+    }
+    if (first->next) {
+        bool is_only_mix = first->next == (Observer *)inside->mix_counter && !first->next->next;
+        return is_only_mix ? count_and_tell : tell_observers;
     }
     return first->after_class ? first->after_class[class] : first->after_step;
 }
@@ -61,7 +71,7 @@ static StepHandler *step_handler(const Observer *first, InstructionClass class) 
 static void choose_step_handlers(Machine *machine) {
     Internals *inside = internals(machine);
     for (unsigned i = 0; i < CLASS_COUNT; i++) {
-        inside->step_handlers[i] = step_handler(inside->observers, i);
+        inside->step_handlers[i] = step_handler(inside, i);
     }
     inside->sees_every_step = false;
     for (const Observer *observer = inside->observers; observer; observer = observer->next) {
@@ -113,7 +123,7 @@ Stop machine_interpret(Machine *machine, uint64_t budget) {
     const Internals *inside = internals(machine);
     // A timing model changes its handlers when it starts or stops recording.
     if (machine->is_observed &&
-        inside->step_handlers[CLASS_ALU] != step_handler(inside->observers, CLASS_ALU)) {
+        inside->step_handlers[CLASS_ALU] != step_handler(inside, CLASS_ALU)) {
         choose_step_handlers(machine);
     }
     return budget > QUICK_MARGIN ? take_turns(machine, budget)
@@ -199,12 +209,12 @@ static void count_step(Machine *machine, Outcome outcome) {
     processor->instructions++;
     if (internals(machine)->observers) {
         const Decoded *code = page_at(machine, processor->pc)->code;
-        Decoded decoded = {.instruction.address = processor->pc, .class = CLASS_SYSTEM};
-        if (code && processor->pc % 4 == 0) {
-            decoded = code[processor->pc % PAGE_BYTES / 4];
-        }
-        const Instruction *instruction = &decoded.instruction;
-        tell_observers(internals(machine)->observers, machine, &(Step){&decoded, RS, RT, outcome});
+        const Decoded *decoded =
+            code && processor->pc % 4 == 0
+                ? &code[processor->pc % PAGE_BYTES / 4]
+                : &(Decoded){.instruction.address = processor->pc, .class = CLASS_SYSTEM};
+        const Instruction *instruction = &decoded->instruction;
+        tell_observers(internals(machine)->observers, machine, &(Step){decoded, RS, RT, outcome});
     }
 }
 
