@@ -20,7 +20,9 @@ bool fetch_if_hit(Timing *timing, uint32_t address) {
     if (block == timing->vector_block || !take_hits(timing, CACHE_INSTRUCTION, address, false)) {
         return false;
     }
-    timing->slow_fetches++;
+    const TimingConfig *config = &timing->config;
+    timing->fetch_changes += config->tlbs[TLB_INSTRUCTION].size ||
+                             config->caches[CACHE_INSTRUCTION].replacement == REPLACE_LRU;
     timing->fetched_block = block;
     return true;
 }
@@ -50,7 +52,7 @@ static void translate(Timing *timing, TlbName name, uint32_t address, bool is_wr
 void time_fetch_slowly(Timing *timing, uint32_t address) {
     const Cache *cache = &timing->hierarchy.caches[CACHE_INSTRUCTION];
     uint32_t block = address & timing->fetch_mask;
-    timing->slow_fetches++;
+    timing->fetch_changes++;
     // The next fetch from this block may be passed over, unless it could change an order of use.
     bool must_see_next = block == timing->vector_block;
     if (timing->config.tlbs[TLB_INSTRUCTION].size) {

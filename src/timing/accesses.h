@@ -15,7 +15,7 @@ ALWAYS_INLINE bool fetch_quickly(Timing *timing, uint32_t address) {
     }
     const Cache *cache = &timing->hierarchy.caches[CACHE_INSTRUCTION];
     uint32_t block = address & timing->fetch_mask;
-    if (block == timing->vector_block || 
+    if (block == timing->vector_block ||
         (cache->is_visited && !cache_front_hit(cache, address, false))) {
         return false;
     }
@@ -52,7 +52,8 @@ ALWAYS_INLINE Access access_of(const Machine *machine, const Step *step) {
 // As fetch_quickly. This and the next are only for a dcache that is_visited.
 ALWAYS_INLINE bool access_quickly(Timing *timing, Access access, bool is_write) {
     Cache *cache = &timing->hierarchy.caches[CACHE_DATA];
-    if (UNLIKELY(!cache_front_hit(cache, access.address, is_write) || access.size > WIDEST_SCALAR)) {
+    if (UNLIKELY(!cache_front_hit(cache, access.address, is_write) ||
+                 access.size > WIDEST_SCALAR)) {
         return false;
     }
     cache->figures.accesses++;
@@ -78,7 +79,8 @@ ALWAYS_INLINE void time_data_access(Timing *timing, const Machine *machine, cons
 ALWAYS_INLINE Guess access_or_guess(Timing *timing, const Machine *machine, const Step *step,
                                     InstructionClass class) {
     if (is_control(class)) {
-        return guess_control(&timing->predictor, machine, step->decoded, class, step->outcome, target_of(step));
+        return guess_control(&timing->predictor, timing->predictor.form, machine, step->decoded,
+                             class, step->outcome, target_of(step));
     }
     if (class == CLASS_LOAD || class == CLASS_STORE) {
         time_data_access(timing, machine, step, class == CLASS_STORE);

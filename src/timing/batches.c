@@ -1,9 +1,11 @@
 // Times a batch of instructions on an in-order processor, a block at a time.
 //
-// It takes three short loops. The first asks the predictors about each branch. The second adds up
-// the blocks' costs from the memo, and makes their fetches. Those are passed over if they were all
-// hits last time, and the icache has not changed since. The third makes the loads and stores. They
-// share the second level and the page table with fetches, so it catches up before one that misses.
+// For each block it asks the predictors about the branch, finds the entry in the memo, and counts a
+// pass there. Its fetches are passed over if they changed nothing last time, and nothing has
+// changed the icache since.
+//
+// The loads and stores have a loop of their own. They share the second level and the page table
+// with fetches, so that loop catches up before a fetch that misses.
 
 #include "timing/accesses.h"
 #include "timing/memo.h"
@@ -33,11 +35,22 @@ static void catch_up(Reader *reader, const BatchAccess *end) {
     Timing *timing = reader->timing;
     const BatchAccess *access = reader->next_access;
     reader->next_access = end;
-    if (!timing->hierarchy.caches[CACHE_DATA].is_visited) {
+    Cache *cache = &timing->hierarchy.caches[CACHE_DATA];
+    if (!cache->is_visited) {
         return;
     }
+    if (!passes_over_hits(cache)) {
+        for (; access < end; access++) {
+            access_slowly(timing, access);
+        }
+        return;
+    }
+    CacheFronts fronts = fronts_of(cache);
+    cache->figures.accesses += end - access;
     for (; access < end; access++) {
-        if (!access_quickly(timing, (Access){access->address, access->size}, access->is_store)) {
+        if (UNLIKELY(!is_front_hit(fronts, access->address, access->is_store) ||
+                     access->size > WIDEST_SCALAR)) {
+            cache->figures.accesses--; // The slow way counts it.
             access_slowly(timing, access);
         }
     }
@@ -89,72 +102,81 @@ static OUT_OF_LINE void fetch_block(Reader *reader, const BatchBlock *block) {
     }
 }
 
-// ---- Branches ----
-
-ALWAYS_INLINE void guess_each(Predictor *predictor, const Machine *machine, const BatchBlock *block,
-                              const BatchBlock *end, BlockEnding *endings) {
-    for (; block < end; block++) {
-        Guess guess = guess_control(predictor, machine, block->last, block->last->class,
-                                    block->outcome, block_target(machine, block));
-        *endings++ = ending_of(block->outcome, guess);
-    }
-}
-
-// The simpler predictors make no calls, so a copy of one can stay in the host's registers.
-static OUT_OF_LINE void find_endings(const Reader *reader, const BatchBlock *first,
-                                     const BatchBlock *end, BlockEnding *endings) {
-    Timing *timing = reader->timing;
-    Predictor copy = timing->predictor;
-    if (copy.kind < PREDICT_LOCAL && !copy.guesses_targets) {
-        guess_each(&copy, reader->machine, first, end, endings);
-        timing->predictor.history = copy.history;
-    } else {
-        guess_each(&timing->predictor, reader->machine, first, end, endings);
-    }
-    for (const BatchBlock *block = first; timing->sites.is_kept && block < end; block++) {
-        profile_count_call(&timing->sites, reader->machine, block->last, block->outcome,
-                           block_target(reader->machine, block));
-    }
-}
-
 // ---- Blocks ----
 
+ALWAYS_INLINE BlockEnding find_ending(Timing *timing, const Machine *machine,
+                                      const BatchBlock *block, PredictorForm form) {
+    const Decoded *last = block->last;
+    uint32_t target = form.guesses_targets ? block_target(machine, block) : 0;
+    if (last->class == CLASS_BRANCH) {
+        return ending_of(block->outcome, guess_control(&timing->predictor, form, machine, last,
+                                                       CLASS_BRANCH, block->outcome, target));
+    }
+    return ending_of(block->outcome, guess_control(&timing->predictor, form, machine, last,
+                                                   CLASS_JUMP, block->outcome, target));
+}
+
 static void time_plainly(Reader *reader, const BatchBlock *block) {
+    Timing *timing = reader->timing;
     BlockEnding ending = 0;
     if (block != reader->batch->tail) {
-        find_endings(reader, block, block + 1, &ending);
+        ending = find_ending(timing, reader->machine, block, timing->predictor.form);
     }
-    time_block_hazards(reader->timing, reader->machine, reader->batch, block, ending, NULL);
+    time_block_hazards(timing, reader->machine, reader->batch, block, ending, NULL);
+    fetch_block(reader, block);
+}
+
+// For an entry's first pass in this batch, or its first since the icache changed.
+static OUT_OF_LINE void fetch_again(Reader *reader, const BatchBlock *block, MemoEntry *entry) {
+    Memo *memo = reader->timing->memo;
+    memo->used.items[memo->used.count] = entry;
+    memo->used.count += entry->passes == 0;
+    entry->fetched_at = reader->timing->fetch_changes;
     fetch_block(reader, block);
 }
 
 // Times the blocks from this one up to the tail.
-static OUT_OF_LINE void time_from_memo(Reader *reader, const BatchBlock *block) {
+ALWAYS_INLINE void time_from_memo(Reader *reader, const BatchBlock *block, PredictorForm form) {
     Timing *timing = reader->timing;
     const BatchBlock *tail = reader->batch->tail;
     uint32_t state = memo_enter(timing, reader->batch);
-    Memo *memo = timing->memo;
-    find_endings(reader, block, tail, memo->endings.items);
-    Costs sum = {0};
-    for (const BlockEnding *ending = memo->endings.items; block < tail; block++, ending++) {
-        MemoEntry *entry = memo_slot(memo->slots, memo->mask, state, block->start, *ending);
-        if (UNLIKELY(!entry->state_and_ending)) {
-            entry = memo_work_out(timing, reader->machine, reader->batch, block, state, *ending);
+    const Memo *memo = timing->memo;
+    for (; block < tail; block++) {
+        BlockEnding ending = find_ending(timing, reader->machine, block, form);
+        MemoEntry *entry = first_slot(memo, state, block->start, ending);
+        if (UNLIKELY(!is_entry_for(entry, state, block->start, ending))) {
+            entry = memo_find(timing, reader->machine, reader->batch, block, state, ending);
         }
-        if (UNLIKELY(entry->fetched_at != timing->slow_fetches)) {
-            entry->fetched_at = timing->slow_fetches;
-            fetch_block(reader, block);
+        if (UNLIKELY(entry->fetched_at != timing->fetch_changes)) {
+            fetch_again(reader, block, entry);
         }
-        if (UNLIKELY(timing->sites.is_kept)) {
-            memo_count_for_profile(memo, entry);
-        }
-#pragma GCC unroll 4
-        for (unsigned cost = 0; cost < COST_COUNT; cost++) {
-            sum.items[cost] += entry->costs->items[cost];
-        }
+        entry->passes++;
         state = entry->next_state;
     }
-    memo_leave(timing, state, sum);
+    memo_leave(timing, state);
+}
+
+// That loop is compiled apart for the commonest predictors.
+static void time_with_predictor(Reader *reader, const BatchBlock *first) {
+    PredictorForm form = reader->timing->predictor.form;
+    if (!form.guesses_targets && form.kind == PREDICT_NOT_TAKEN) {
+        time_from_memo(reader, first, (PredictorForm){PREDICT_NOT_TAKEN, false});
+    } else if (!form.guesses_targets && form.kind == PREDICT_TWO_BIT) {
+        time_from_memo(reader, first, (PredictorForm){PREDICT_TWO_BIT, false});
+    } else if (!form.guesses_targets) {
+        time_from_memo(reader, first, (PredictorForm){form.kind, false});
+    } else {
+        time_from_memo(reader, first, form);
+    }
+}
+
+static void count_calls(Sites *sites, const Machine *machine, const Batch *batch) {
+    for (const BatchBlock *block = batch->blocks; block < batch->tail; block++) {
+        if (block->last->registers.writes[0]) {
+            profile_count_call(sites, machine, block->last, block->outcome,
+                               block_target(machine, block));
+        }
+    }
 }
 
 // A batch may begin and end anywhere, so its first block and its tail are not worth remembering.
@@ -164,11 +186,14 @@ void time_batch(Observer *observer, Machine *machine, const Batch *batch) {
     const BatchBlock *block = batch->blocks;
     if (batch->tail - block > FEW_BLOCKS) {
         time_plainly(&reader, block);
-        time_from_memo(&reader, block + 1);
+        time_with_predictor(&reader, block + 1);
         block = batch->tail;
     }
     for (; block <= batch->tail; block++) {
         time_plainly(&reader, block);
     }
     catch_up(&reader, batch->end_of_accesses);
+    if (reader.timing->sites.is_kept) {
+        count_calls(&reader.timing->sites, machine, batch);
+    }
 }

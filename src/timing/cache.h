@@ -56,15 +56,30 @@ ALWAYS_INLINE bool is_plain_hit(const CacheLine *line, uint32_t block, bool is_w
     return line->block == block && line->is_dirty >= is_write && !line->is_prefetched;
 }
 
+// Where the front of each set lies. A loop can keep this in the host's registers.
+typedef struct {
+    const CacheLine *lines;
+    uint32_t block_bits, set_mask, ways;
+} CacheFronts;
+
+ALWAYS_INLINE CacheFronts fronts_of(const Cache *cache) {
+    return (CacheFronts){cache->lines, cache->block_bits, cache->sets - 1, cache->config.ways};
+}
+
 // Most accesses are to the block at the front of its set, and change nothing. Where the number of
 // sets is no power of two the mask may pick the wrong set, but the block is then not found.
+ALWAYS_INLINE bool is_front_hit(CacheFronts fronts, uint32_t address, bool is_write) {
+    uint32_t block = address >> fronts.block_bits;
+    return is_plain_hit(&fronts.lines[(block & fronts.set_mask) * fronts.ways], block, is_write);
+}
+
+// Whether such a hit needs only to be counted.
+ALWAYS_INLINE bool passes_over_hits(const Cache *cache) {
+    return LIKELY(!cache->is_watched && !cache->has_tlb);
+}
+
 ALWAYS_INLINE bool cache_front_hit(const Cache *cache, uint32_t address, bool is_write) {
-    if (UNLIKELY(cache->is_watched || cache->has_tlb)) {
-        return false;
-    }
-    uint32_t block = address >> cache->block_bits;
-    return is_plain_hit(&cache->lines[(block & (cache->sets - 1)) * cache->config.ways], block,
-                        is_write);
+    return passes_over_hits(cache) && is_front_hit(fronts_of(cache), address, is_write);
 }
 
 // Most others are plain hits further back. This makes such an access, but does not count it. If it

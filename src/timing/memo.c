@@ -14,6 +14,15 @@ static void *keep(Memo *memo, const void *bytes, size_t size) {
     return bytes ? memcpy(kept, bytes, size) : kept;
 }
 
+// The entry for that case, or else the free slot where it belongs.
+static MemoEntry *slot_for(const Memo *memo, uint32_t state, Place start, BlockEnding ending) {
+    MemoEntry *slot = first_slot(memo, state, start, ending);
+    while (slot->state_and_ending && !is_entry_for(slot, state, start, ending)) {
+        slot = &memo->slots[(slot - memo->slots + 1) & memo->mask];
+    }
+    return slot;
+}
+
 static void make_slots(Memo *memo, uint32_t capacity) {
     MemoEntry *old = memo->slots;
     uint32_t old_capacity = old ? memo->mask + 1 : 0;
@@ -22,8 +31,7 @@ static void make_slots(Memo *memo, uint32_t capacity) {
     for (const MemoEntry *entry = old; old_capacity--; entry++) {
         uint32_t both = entry->state_and_ending;
         if (both) {
-            *memo_slot(memo->slots, memo->mask, both >> ENDING_BITS, entry->start,
-                       both % (1 << ENDING_BITS)) = *entry;
+            *slot_for(memo, both >> ENDING_BITS, entry->start, both % (1 << ENDING_BITS)) = *entry;
         }
     }
     free(old);
@@ -35,9 +43,8 @@ static void free_tables(Memo *memo) {
     array_free(&memo->states);
     map_free(&memo->state_numbers);
     map_free(&memo->known_costs);
-    array_free(&memo->passed);
+    array_free(&memo->used);
     array_free(&memo->words);
-    array_free(&memo->endings);
 }
 
 static void start_afresh(Memo *memo, uint64_t code_version) {
@@ -91,7 +98,8 @@ uint32_t memo_enter(Timing *timing, const Batch *batch) {
         start_afresh(memo, batch->code_version);
     }
     memo->blocks += batch->tail - batch->blocks;
-    array_reserve(&memo->endings, batch->tail - batch->blocks);
+    array_reserve(&memo->used, batch->tail - batch->blocks);
+    timing->fetch_changes = 1;
     return describe_state(timing);
 }
 
@@ -115,27 +123,33 @@ static uint64_t *figure_for(Timing *timing, unsigned cost) {
     }
 }
 
-static void add_to_profile(Timing *timing) {
+// A batch is too short for the sum to overflow.
+static void add_passes_to_figures(Timing *timing) {
     Memo *memo = timing->memo;
-    while (memo->passed.count) {
-        BlockProfile *profile = memo->passed.items[--memo->passed.count];
-        for (uint32_t i = 0; i < profile->costs.items[COST_INSTRUCTIONS]; i++) {
-            profile_add(&timing->sites, &profile->charges[i], profile->passes);
+    uint32_t sum[COST_COUNT] = {0};
+    while (memo->used.count) {
+        MemoEntry *entry = memo->used.items[--memo->used.count];
+        const Costs *costs = entry->costs;
+        for (unsigned cost = 0; cost < COST_COUNT; cost++) {
+            sum[cost] += entry->passes * costs->items[cost];
         }
-        profile->passes = 0;
+        for (uint32_t i = 0; timing->sites.is_kept && i < costs->items[COST_INSTRUCTIONS]; i++) {
+            profile_add(&timing->sites, &costs->charges[i], entry->passes);
+        }
+        entry->passes = entry->fetched_at = 0;
     }
-}
-
-void memo_leave(Timing *timing, uint32_t state, Costs sum) {
-    enum { TRIAL = 1 << 16, WORTH_OF_A_MISS = 8 };
-    for (StallCause cause = 0; cause < (StallCause)COST_OF_STALLS; cause++) {
-        stall(timing, cause, sum.items[cause]);
+    for (unsigned cost = 0; cost < COST_OF_STALLS; cost++) {
+        stall(timing, cost, sum[cost]);
     }
     for (unsigned cost = COST_OF_STALLS; cost < COST_COUNT; cost++) {
-        *figure_for(timing, cost) += sum.items[cost];
+        *figure_for(timing, cost) += sum[cost];
     }
-    *timing->clock -= sum.items[COST_SHARED_CYCLES];
-    add_to_profile(timing);
+    *timing->clock -= sum[COST_SHARED_CYCLES];
+}
+
+void memo_leave(Timing *timing, uint32_t state) {
+    enum { TRIAL = 1 << 16, WORTH_OF_A_MISS = 8 };
+    add_passes_to_figures(timing);
     take_up_state(timing, state);
     // A program that seldom repeats itself is timed sooner step by step.
     const Memo *memo = timing->memo;
@@ -167,54 +181,55 @@ void time_block_hazards(Timing *timing, const Machine *machine, const Batch *bat
     }
 }
 
-// Times the block's hazards to find the entry's `next_state`, and what they add to the figures.
-// That is taken off again.
-static Costs try_block(Timing *timing, const Machine *machine, const Batch *batch,
-                       const BatchBlock *block, MemoEntry *entry, Charge *charges) {
+// Times the block's hazards to see what they add to the figures, and takes that off again. Returns
+// the state that they leave.
+static uint32_t try_block(Timing *timing, const Machine *machine, const Batch *batch,
+                          const BatchBlock *block, BlockEnding ending, Costs *costs) {
     uint64_t clock = *timing->clock;
     uint64_t before[COST_COUNT];
     for (unsigned cost = 0; cost < COST_COUNT; cost++) {
         before[cost] = *figure_for(timing, cost);
     }
-    BlockEnding ending = entry->state_and_ending % (1 << ENDING_BITS);
-    time_block_hazards(timing, machine, batch, block, ending, charges);
-    entry->next_state = describe_state(timing);
-    Costs costs;
+    time_block_hazards(timing, machine, batch, block, ending, costs->charges);
+    uint32_t state = describe_state(timing);
     for (unsigned cost = 0; cost < COST_COUNT; cost++) {
-        costs.items[cost] = *figure_for(timing, cost) - before[cost];
+        costs->items[cost] = *figure_for(timing, cost) - before[cost];
         *figure_for(timing, cost) = before[cost];
     }
     *timing->clock = clock;
-    return costs;
+    return state;
 }
 
-static const Costs *keep_costs(Memo *memo, Costs costs) {
-    Slice bytes = {(const char *)&costs, sizeof costs};
-    const void *kept = map_name(&memo->known_costs, bytes);
+static const Costs *keep_costs(Memo *memo, const Costs *costs) {
+    const void *kept = map_name(&memo->known_costs, (Slice){(const char *)costs, sizeof *costs});
     if (!kept) {
-        kept = keep(memo, &costs, sizeof costs);
-        map_set(&memo->known_costs, (Slice){kept, sizeof costs}, 0);
+        kept = keep(memo, costs, sizeof *costs);
+        map_set(&memo->known_costs, (Slice){kept, sizeof *costs}, 0);
     }
     return kept;
 }
 
-MemoEntry *memo_work_out(Timing *timing, const Machine *machine, const Batch *batch,
-                         const BatchBlock *block, uint32_t state, BlockEnding ending) {
+MemoEntry *memo_find(Timing *timing, const Machine *machine, const Batch *batch,
+                     const BatchBlock *block, uint32_t state, BlockEnding ending) {
     Memo *memo = timing->memo;
+    MemoEntry *entry = slot_for(memo, state, block->start, ending);
+    if (entry->state_and_ending) {
+        return entry;
+    }
     memo->misses++;
     if (++memo->count * SLOTS_PER_ENTRY > memo->mask) {
+        add_passes_to_figures(timing); // The entries are about to move.
         make_slots(memo, 2 * (memo->mask + 1));
+        entry = slot_for(memo, state, block->start, ending);
     }
-    MemoEntry *entry = memo_slot(memo->slots, memo->mask, state, block->start, ending);
-    *entry = (MemoEntry){block->start, state << ENDING_BITS | ending, .fetched_at = UINT64_MAX};
-    take_up_state(timing, state);
+    Costs plain;
+    Costs *costs = &plain;
     if (timing->sites.is_kept) {
-        BlockProfile *profile =
-            keep(memo, NULL, sizeof *profile + block_length(batch, block) * sizeof(Charge));
-        profile->costs = try_block(timing, machine, batch, block, entry, profile->charges);
-        entry->costs = &profile->costs;
-    } else {
-        entry->costs = keep_costs(memo, try_block(timing, machine, batch, block, entry, NULL));
+        costs = keep(memo, NULL, sizeof *costs + block_length(batch, block) * sizeof(Charge));
     }
+    take_up_state(timing, state);
+    *entry = (MemoEntry){block->start, state << ENDING_BITS | ending,
+                         .next_state = try_block(timing, machine, batch, block, ending, costs)};
+    entry->costs = timing->sites.is_kept ? costs : keep_costs(memo, costs);
     return entry;
 }

@@ -17,7 +17,7 @@
 #include "hilo/batch.h"
 #include "timing/model.h"
 
-// What passes through blocks add to the figures, apart from the work of memory. The first numbers
+// What a pass through a block adds to the figures, apart from the work of memory. The first numbers
 // are the stalls of an in-order processor, by StallCause.
 enum {
     COST_OF_STALLS = STALL_DATAPATH + 1,
@@ -31,10 +31,11 @@ enum {
 
 typedef struct {
     uint32_t items[COST_COUNT];
+    Charge charges[]; // One for each instruction, if a profile is kept.
 } Costs;
 
 // How a block's branch or jump ended. It is never 0.
-typedef uint8_t BlockEnding;
+typedef unsigned BlockEnding;
 
 enum { ENDING_OUTCOME = 7, ENDING_MISPREDICTED = 8, ENDING_MISSES_TARGET = 16, ENDING_BITS = 5 };
 
@@ -48,15 +49,12 @@ typedef struct {
     Place start;
     uint32_t state_and_ending; // It is 0 in a free slot.
     uint32_t next_state;
-    const Costs *costs;  // If a profile is kept, they begin a BlockProfile.
-    uint64_t fetched_at; // Its fetches were all hits that moved nothing, at these `slow_fetches`.
-} MemoEntry;
+    const Costs *costs;
 
-typedef struct {
-    Costs costs;
-    uint64_t passes;  // That are not yet in the profile.
-    Charge charges[]; // One for each instruction.
-} BlockProfile;
+    // These are 0 until it is used in the batch in hand.
+    uint32_t passes;
+    uint32_t fetched_at; // The `fetch_changes` just before its fetches were last made.
+} MemoEntry;
 
 struct Memo {
     MemoEntry *slots; // A hash table, with open addressing.
@@ -69,42 +67,34 @@ struct Memo {
     Array(const uint32_t *) states;
     Map state_numbers, known_costs;
 
-    Array(BlockProfile *) passed; // Those that have `passes`.
-    uint64_t blocks, misses;      // In all.
-    Words words;                  // Scratch.
-    Array(BlockEnding) endings;   // Of the batch in hand.
+    Array(MemoEntry *) used; // The entries that have `passes`.
+    uint64_t blocks, misses; // In all.
+    Words words;             // Scratch.
 };
 
-// The entry for that case, or else the free slot where it belongs. Each state comes from the entry
-// before, so the host waits least if that is added last.
-ALWAYS_INLINE MemoEntry *memo_slot(MemoEntry *slots, uint32_t mask, uint32_t state, Place start,
-                                   BlockEnding ending) {
+// Where the search for an entry begins. Each state comes from the entry before, so the host waits
+// least if that is added last.
+ALWAYS_INLINE MemoEntry *first_slot(const Memo *memo, uint32_t state, Place start,
+                                    BlockEnding ending) {
     uint64_t place = 0;
     memcpy(&place, &start, sizeof place);
-    for (uint32_t at = ((place + ending) * 0x9e3779b97f4a7c15U >> 40) + state;; at++) {
-        MemoEntry *slot = &slots[at & mask];
-        if (LIKELY(slot->state_and_ending == (state << ENDING_BITS | ending) &&
-                   is_same_place(slot->start, start)) ||
-            !slot->state_and_ending) {
-            return slot;
-        }
-    }
+    uint32_t hash = (place + ending) * 0x9e3779b97f4a7c15U >> 40;
+    return &memo->slots[(hash + state) & memo->mask];
 }
 
-static inline void memo_count_for_profile(Memo *memo, const MemoEntry *entry) {
-    BlockProfile *profile = (BlockProfile *)entry->costs;
-    if (profile->passes++ == 0) {
-        array_push(&memo->passed, profile);
-    }
+ALWAYS_INLINE bool is_entry_for(const MemoEntry *entry, uint32_t state, Place start,
+                                BlockEnding ending) {
+    return entry->state_and_ending == (state << ENDING_BITS | ending) &&
+           is_same_place(entry->start, start);
 }
 
 // Between these two, the model's own state and its figures are out of date, and a state's number
 // stands for them. Each comes just after a branch or jump.
 uint32_t memo_enter(Timing *timing, const Batch *batch);
-void memo_leave(Timing *timing, uint32_t state, Costs sum);
-// Has the model time a case that the memo lacks. This adds nothing to the figures.
-MemoEntry *memo_work_out(Timing *timing, const Machine *machine, const Batch *batch,
-                         const BatchBlock *block, uint32_t state, BlockEnding ending);
+void memo_leave(Timing *timing, uint32_t state);
+// If the memo lacks the entry, the model works it out. That adds nothing to the figures.
+MemoEntry *memo_find(Timing *timing, const Machine *machine, const Batch *batch,
+                     const BatchBlock *block, uint32_t state, BlockEnding ending);
 // Times the hazards of a block's instructions, one by one. If a profile is kept, their `charges`
 // are noted there, or if that is NULL are added to the profile.
 void time_block_hazards(Timing *timing, const Machine *machine, const Batch *batch,

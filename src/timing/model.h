@@ -115,7 +115,7 @@ struct Timing {
     uint64_t shared_cycles; // How many instructions were issued together with the one before.
     uint32_t fetch_mask, fetched_block; // Fetching again from the same block changes nothing.
     uint32_t vector_block;              // The exception vector's.
-    uint64_t slow_fetches;              // Only these change the icache or the itlb.
+    uint32_t fetch_changes; // Goes up at each fetch that may change the icache or the itlb.
     bool sides_meet; // Fetches share a second level, or the page table, with loads and stores.
     // An instruction's number, odd or even, chooses its redirect: with delay slots, the next two
     // instructions may each have one. An old one lies in the past, and so does nothing.
@@ -245,15 +245,17 @@ ALWAYS_INLINE uint32_t target_of(const Step *step) {
 
 // Asks the predictors about a branch or jump, and lets them learn what it did. Only the branch
 // target buffer or the return stack can know a jump's target in time.
-ALWAYS_INLINE Guess guess_control(Predictor *predictor, const Machine *machine, const Decoded *decoded,
-                                  InstructionClass class, Outcome outcome, uint32_t target) {
+ALWAYS_INLINE Guess guess_control(Predictor *predictor, PredictorForm form, const Machine *machine,
+                                  const Decoded *decoded, InstructionClass class, Outcome outcome,
+                                  uint32_t target) {
     bool taken = class == CLASS_JUMP || outcome == OUTCOME_TAKEN;
     uint32_t next = decoded->instruction.address + (machine->delay_slots ? 8 : 4);
     Guess guess = {.misses_target = class == CLASS_JUMP, .wrong_path = next};
     if (class == CLASS_BRANCH) {
-        guess.is_mispredicted = predict_direction(predictor, &decoded->instruction, taken) != taken;
+        guess.is_mispredicted =
+            predict_direction(predictor, form.kind, &decoded->instruction, taken) != taken;
     }
-    if (UNLIKELY(predictor->guesses_targets) && taken) {
+    if (UNLIKELY(form.guesses_targets) && taken) {
         uint32_t wrong_path = next;
         guess.misses_target = !predict_target(predictor, decoded, target, next, &wrong_path);
         guess.wrong_path = wrong_path;

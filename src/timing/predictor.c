@@ -17,7 +17,7 @@ static uint8_t *new_counters(uint32_t count) {
 
 void predictor_open(Predictor *predictor, const TimingConfig *config) {
     *predictor =
-        (Predictor){.kind = config->predictor,
+        (Predictor){.form.kind = config->predictor,
                     .counter_count = config->predictor_entries,
                     .counters = new_counters(config->predictor_entries),
                     .target_count = config->target_buffer_entries,
@@ -26,15 +26,16 @@ void predictor_open(Predictor *predictor, const TimingConfig *config) {
                     .returns = table_of(config->return_stack_entries, sizeof(uint32_t))};
     static const uint8_t SATURATING[2][4] = {{0, 0, 1, 2}, {1, 2, 3, 3}};
     static const uint8_t LAST_OUTCOME[2][4] = {{1, 1, 1, 1}, {2, 2, 2, 2}};
-    memcpy(predictor->next_count, predictor->kind == PREDICT_ONE_BIT ? LAST_OUTCOME : SATURATING,
+    memcpy(predictor->next_count,
+           predictor->form.kind == PREDICT_ONE_BIT ? LAST_OUTCOME : SATURATING,
            sizeof predictor->next_count);
-    predictor->guesses_targets = predictor->targets || predictor->returns;
-    if (predictor->kind >= PREDICT_LOCAL) {
+    predictor->form.guesses_targets = predictor->targets || predictor->returns;
+    if (predictor->form.kind >= PREDICT_LOCAL) {
         predictor->history_mask = (1U << config->local_history_bits) - 1;
         predictor->histories = table_of(config->predictor_entries, sizeof(uint16_t));
         predictor->local_counters = new_counters(predictor->history_mask + 1);
     }
-    if (predictor->kind == PREDICT_TOURNAMENT) {
+    if (predictor->form.kind == PREDICT_TOURNAMENT) {
         predictor->choosers = new_counters(config->predictor_entries);
     }
 }
@@ -44,7 +45,7 @@ bool ask_local_or_tournament(Predictor *predictor, uint32_t address, bool taken)
     uint16_t *history = &predictor->histories[entry];
     bool local = ask_counter(predictor, &predictor->local_counters[*history], taken);
     *history = (*history << 1 | taken) & predictor->history_mask;
-    if (predictor->kind == PREDICT_LOCAL) {
+    if (predictor->form.kind == PREDICT_LOCAL) {
         return local;
     }
     bool global = ask_gshare(predictor, address, taken);

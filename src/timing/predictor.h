@@ -27,8 +27,14 @@ typedef struct {
     bool is_valid;
 } KnownTarget;
 
+// A loop that knows this when it is compiled has less to ask of each branch.
 typedef struct {
     PredictorKind kind;
+    bool guesses_targets; // It has a branch target buffer or a return stack.
+} PredictorForm;
+
+typedef struct {
+    PredictorForm form;
     uint32_t counter_count;
     uint8_t *counters;
     uint8_t next_count[2][4]; // By outcome and count. A 1-bit entry is a counter that is 1 or 2.
@@ -39,7 +45,6 @@ typedef struct {
     uint8_t *local_counters; // which pick one of these.
     uint8_t *choosers;       // At 2 and 3, a tournament believes gshare.
 
-    bool guesses_targets; // It has either of the two tables below.
     uint32_t target_count;
     KnownTarget *targets;
     TargetFigures target_figures;
@@ -72,17 +77,17 @@ ALWAYS_INLINE bool ask_gshare(Predictor *predictor, uint32_t address, bool taken
 
 bool ask_local_or_tournament(Predictor *predictor, uint32_t address, bool taken);
 
-ALWAYS_INLINE bool predict_direction(Predictor *predictor, const Instruction *branch, bool taken) {
-    if (predictor->kind < PREDICT_ONE_BIT) {
-        return predictor->kind == PREDICT_BACKWARD ? branch->immediate <= branch->address
-                                                   : predictor->kind == PREDICT_TAKEN;
+ALWAYS_INLINE bool predict_direction(Predictor *predictor, PredictorKind kind,
+                                     const Instruction *branch, bool taken) {
+    if (kind < PREDICT_ONE_BIT) {
+        return kind == PREDICT_BACKWARD ? branch->immediate <= branch->address
+                                        : kind == PREDICT_TAKEN;
     }
-    if (LIKELY(predictor->kind < PREDICT_GSHARE)) {
+    if (LIKELY(kind < PREDICT_GSHARE)) {
         return ask_table(predictor, branch->address, taken);
     }
-    return predictor->kind < PREDICT_LOCAL
-               ? ask_gshare(predictor, branch->address, taken)
-               : ask_local_or_tournament(predictor, branch->address, taken);
+    return kind < PREDICT_LOCAL ? ask_gshare(predictor, branch->address, taken)
+                                : ask_local_or_tournament(predictor, branch->address, taken);
 }
 
 // Whether a jump or a taken branch is a call. Position-independent code branches to its own return
