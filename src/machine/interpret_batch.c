@@ -69,6 +69,11 @@ static Stop fill_log(Machine *machine, uint64_t budget) {
 }
 
 Stop interpret_batch(Machine *machine, uint64_t *budget) {
+    for (Observer *observer = internals(machine)->observers; observer; observer = observer->next) {
+        if (!observer->after_batch) { // It has changed its mind during the run loop's turn.
+            return STOP_BUDGET;
+        }
+    }
     uint64_t start = machine->processor.instructions;
     begin_log(machine);
     Stop stop = fill_log(machine, least(*budget, MOST_IN_BATCH));

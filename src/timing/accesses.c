@@ -2,26 +2,29 @@
 
 #include "timing/accesses.h"
 
-// Makes a plain hit in the TLB, if there is one, and in the cache behind it, if there is one. While
-// memory has room for every page, such a hit need not tell the page table.
+// Makes a plain hit in the TLB, if there is one, and in the cache behind it, if there is one.
 ALWAYS_INLINE bool take_hits(Timing *timing, CacheName name, uint32_t address, bool is_write) {
     Cache *cache = &timing->hierarchy.caches[name];
-    Paging *paging = &timing->paging;
-    if (cache->has_tlb &&
-        (timing->config.frames || is_recording(timing) ||
-         !cache_take_hit(&paging->tlbs[name], address >> paging->page_bits, false))) {
+    if (is_recording(timing) ||
+        (cache->has_tlb && !translate_if_hit(&timing->paging, (TlbName)name, address, is_write))) {
         return false;
     }
     return !cache->lines || cache_take_hit(cache, address, is_write);
 }
 
+// Then each fetch counts in the order of use of the pages, along with loads and stores.
+static bool shares_frames(const Timing *timing) {
+    return timing->config.tlbs[TLB_INSTRUCTION].size && timing->config.frames;
+}
+
 bool fetch_if_hit(Timing *timing, uint32_t address) {
     uint32_t block = address & timing->fetch_mask;
-    if (block == timing->vector_block || !take_hits(timing, CACHE_INSTRUCTION, address, false)) {
+    if (block == timing->vector_block || shares_frames(timing) ||
+        !take_hits(timing, CACHE_INSTRUCTION, address, false)) {
         return false;
     }
     const TimingConfig *config = &timing->config;
-    timing->fetch_changes += config->tlbs[TLB_INSTRUCTION].size ||
+    timing->fetch_changes += config->tlbs[TLB_INSTRUCTION].size || config->classifies_misses ||
                              config->caches[CACHE_INSTRUCTION].replacement == REPLACE_LRU;
     timing->fetched_block = block;
     return true;
@@ -54,12 +57,11 @@ void time_fetch_slowly(Timing *timing, uint32_t address) {
     uint32_t block = address & timing->fetch_mask;
     timing->fetch_changes++;
     // The next fetch from this block may be passed over, unless it could change an order of use.
-    bool must_see_next = block == timing->vector_block;
-    if (timing->config.tlbs[TLB_INSTRUCTION].size) {
+    bool must_see_next = block == timing->vector_block || shares_frames(timing);
+    if (cache->has_tlb && !translate_if_hit(&timing->paging, TLB_INSTRUCTION, address, false)) {
         translate(timing, TLB_INSTRUCTION, address, false);
-        must_see_next |= timing->config.frames != 0;
     }
-    if (cache->lines) {
+    if (cache->lines && (cache->is_watched || !is_front_hit(fronts_of(cache), address, false))) {
         stall(timing, STALL_FETCH_MISS,
               hierarchy_access(&timing->hierarchy, CACHE_INSTRUCTION, (Access){address, 4}, false));
         must_see_next |= cache->config.prefetches && !cache->latest.is_hit;

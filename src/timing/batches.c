@@ -24,7 +24,8 @@ static OUT_OF_LINE void access_slowly(Timing *timing, const BatchAccess *logged)
     if (!timing->sites.is_kept) {
         access_data_slowly(timing, access, logged->is_store);
     } else if (!access_if_hit(timing, access, logged->is_store)) {
-        Totals before = take_totals(timing);
+        Totals before;
+        take_totals(timing, &before);
         access_data_slowly(timing, access, logged->is_store);
         profile_charge(timing, &before, logged->site);
     }
@@ -58,7 +59,8 @@ static void catch_up(Reader *reader, const BatchAccess *end) {
 
 static void fetch_slowly(Timing *timing, uint32_t address) {
     if (timing->sites.is_kept) {
-        Totals before = take_totals(timing);
+        Totals before;
+        take_totals(timing, &before);
         time_fetch_slowly(timing, address);
         profile_charge(timing, &before, address);
     } else {
@@ -196,4 +198,5 @@ void time_batch(Observer *observer, Machine *machine, const Batch *batch) {
     if (reader.timing->sites.is_kept) {
         count_calls(&reader.timing->sites, machine, batch);
     }
+    choose_handlers(reader.timing);
 }

@@ -63,8 +63,11 @@ bool cache_take_hit(Cache *cache, uint32_t address, bool is_write) {
     uint32_t block = address >> cache->block_bits;
     CacheLine *set = set_of(cache, block);
     CacheLine *line = find_in_set(set, cache->config.ways, block);
-    if (!line || !is_plain_hit(line, block, is_write) || cache->is_watched) {
+    if (!line || !is_plain_hit(line, block, is_write)) {
         return false;
+    }
+    if (UNLIKELY(cache->shadow.blocks.count)) {
+        shadow_access(&cache->shadow, shadow_entry(&cache->shadow, block), true);
     }
     if (cache->config.replacement == REPLACE_LRU) {
         move_to_front(set, line);
@@ -109,14 +112,15 @@ const CacheAccess *cache_access(Cache *cache, uint32_t address, bool is_write) {
     uint32_t block = address >> cache->block_bits;
     bool allocates = !is_write || !cache->config.writes_around;
     CacheAccess *access = &cache->latest;
-    if (UNLIKELY(cache->shadow.blocks.count)) {
-        access->kind = shadow_access(&cache->shadow, block, allocates);
-        cache->figures.miss_kinds[access->kind] += !cache_find(cache, address);
-    }
-    CacheLine *set = set_of(cache, block);
-    CacheLine *line = find_in_set(set, cache->config.ways, block);
-    access->address = address;
     access->set = wrap_index(block, cache->sets);
+    CacheLine *set = &cache->lines[access->set * cache->config.ways];
+    CacheLine *line = find_in_set(set, cache->config.ways, block);
+    if (UNLIKELY(cache->shadow.blocks.count)) {
+        access->kind =
+            shadow_access(&cache->shadow, shadow_entry(&cache->shadow, block), allocates);
+        cache->figures.miss_kinds[access->kind] += !line;
+    }
+    access->address = address;
     access->is_write = is_write;
     access->is_hit = line != NULL;
     access->is_fetched = !line && allocates;

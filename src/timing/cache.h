@@ -25,7 +25,7 @@ void shadow_open(ShadowCache *shadow, uint32_t block_count);
 uint32_t shadow_entry(ShadowCache *shadow, uint32_t block);
 uint32_t shadow_victim(const ShadowCache *shadow); // The entry that a miss would evict, or 0.
 // Makes the access, and says which kind of miss it is if the real cache misses.
-MissKind shadow_access(ShadowCache *shadow, uint32_t block, bool allocates);
+MissKind shadow_access(ShadowCache *shadow, uint32_t entry, bool allocates);
 
 // ---- One cache (cache.c) ----
 

@@ -1,31 +1,31 @@
 // The slower way to time an instruction, for charts and profiles. It calls the usual way, and
 // writes down what changed.
 
+#include "hilo/batch.h"
 #include "hilo/timing/datapath.h"
 #include "timing/model.h"
 
 #include <stdlib.h>
 
-Totals take_totals(Timing *timing) {
-    Totals totals;
-    totals.instructions = timing->instructions;
-    totals.shared_cycles = timing->shared_cycles;
-    totals.operand_waits = timing->waits[WAIT_OPERAND];
-    totals.branches = timing->branches;
-    memcpy(totals.stalls, timing->stalls, sizeof totals.stalls);
+void take_totals(Timing *timing, Totals *totals) {
+    totals->stall_clock = stall_clock(timing);
+    totals->instructions = timing->instructions;
+    totals->shared_cycles = timing->shared_cycles;
+    totals->operand_waits = timing->waits[WAIT_OPERAND];
+    totals->branches = timing->branches;
+    memcpy(totals->stalls, timing->stalls, sizeof totals->stalls);
     for (CacheName name = 0; name < CACHE_COUNT; name++) {
-        totals.misses[name] = timing->hierarchy.caches[name].figures.misses;
+        totals->misses[name] = timing->hierarchy.caches[name].figures.misses;
     }
-    totals.redirected_by = redirect_after(timing, 1)->source;
-    return totals;
+    totals->redirected_by = redirect_after(timing, 1)->source;
 }
 
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed) {
-    Totals before = take_totals(timing);
-    uint64_t clock = *timing->clock + timing->shared_cycles;
+    Totals before;
+    take_totals(timing, &before);
     timing->model->time(&timing->observer, machine, step);
     timed->number = timing->instructions;
-    timed->all_stalls = *timing->clock + timing->shared_cycles - clock;
+    timed->all_stalls = stall_clock(timing) - before.stall_clock;
     for (uint32_t cause = 0, found = 0; found < timed->all_stalls; cause++) {
         timed->stalls[cause] = timing->stalls[cause] - before.stalls[cause];
         found += timed->stalls[cause];
@@ -107,7 +107,8 @@ static void keep_record(Timing *timing, const TimedInstruction *timed) {
         return;
     }
     history->horizon = later(history->horizon, end_of(timing, timed));
-    history->first_asked = timed->number - earlier(timed->number, history->count) + 1;
+    history->first_asked =
+        timed->number - earlier(timed->number - history->unrecorded, history->count) + 1;
     history->first_exact = oldest_beside(timing, history->first_exact, history->first_asked);
     history->oldest = oldest_beside(timing, history->oldest, history->first_exact);
 }
@@ -130,11 +131,24 @@ static void note_values(History *history, const Machine *machine, const Step *st
 
 // ---- Choosing the way ----
 
-// The machine may go on calling this for a while after the history has closed.
+// As the machine would, if the model were all that it had to tell.
+static void time_only(Timing *timing, Machine *machine, const Step *step) {
+    const TimingModel *model = timing->model;
+    if (model->time_by_class && step->outcome != OUTCOME_EXCEPTION) {
+        model->time_by_class[step->decoded->class](&timing->observer, machine, step);
+    } else {
+        model->time(&timing->observer, machine, step);
+    }
+}
+
+// The machine also calls this for a while before the history opens, and after it has closed.
 static void time_in_detail(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
     if (!is_recording(timing)) {
-        timing->model->time(observer, machine, step);
+        time_only(timing, machine, step);
+        if (timing->history.is_open) {
+            choose_handlers(timing);
+        }
         return;
     }
     timing->fetched_block = NO_BLOCK; // The icache must see each fetch.
@@ -153,7 +167,8 @@ static void time_in_detail(Observer *observer, Machine *machine, const Step *ste
 
 static void time_for_profile(Observer *observer, Machine *machine, const Step *step) {
     Timing *timing = (Timing *)observer;
-    Totals before = take_totals(timing);
+    Totals before;
+    take_totals(timing, &before);
     time_in_detail(observer, machine, step);
     profile_charge(timing, &before, step->decoded->instruction.address);
     profile_count_call(&timing->sites, machine, step->decoded, step->outcome, target_of(step));
@@ -164,8 +179,12 @@ void choose_handlers(Timing *timing) {
     const TimingModel *model = timing->model;
     observer->after_step = model->time;
     observer->after_class = model->time_by_class;
-    observer->after_batch = model->time_hazards && !is_recording(timing) ? time_batch : NULL;
-    if (is_recording(timing) || timing->sites.is_kept) {
+    const History *history = &timing->history;
+    bool records_soon =
+        history->is_open && timing->instructions + 2 * MOST_IN_BATCH >= history->unrecorded;
+    observer->after_batch =
+        model->time_hazards && !records_soon && !timing->shuns_memo ? time_batch : NULL;
+    if (history->is_open || timing->sites.is_kept) {
         observer->after_step = timing->sites.is_kept ? time_for_profile : time_in_detail;
         observer->after_class = NULL;
     }
@@ -176,15 +195,19 @@ void choose_handlers(Timing *timing) {
 }
 
 void timing_keep_history(Timing *timing, uint32_t count, uint64_t last) {
-    enum { USUALLY_BESIDE = 16 };
+    // An in-order processor soon forgets: nothing stays in it while LEAD_IN others go through.
+    enum { USUALLY_BESIDE = 16, LEAD_IN = 8192 };
+    bool starts_late = timing->model->time_hazards && last != UINT64_MAX && last > count + LEAD_IN;
+    uint64_t unrecorded = starts_late ? last - count - LEAD_IN : 0;
     uint32_t capacity = count + USUALLY_BESIDE;
     timing->history = (History){.records = allocate(capacity * sizeof(TimedInstruction)),
                                 .capacity = capacity,
                                 .count = count,
                                 .last = last,
-                                .oldest = 1,
-                                .first_asked = 1,
-                                .first_exact = 1,
+                                .unrecorded = unrecorded,
+                                .oldest = unrecorded + 1,
+                                .first_asked = unrecorded + 1,
+                                .first_exact = unrecorded + 1,
                                 .is_open = true};
     choose_handlers(timing);
 }

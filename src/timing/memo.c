@@ -154,7 +154,7 @@ void memo_leave(Timing *timing, uint32_t state) {
     // A program that seldom repeats itself is timed sooner step by step.
     const Memo *memo = timing->memo;
     if (memo->misses > TRIAL && memo->misses * WORTH_OF_A_MISS > memo->blocks) {
-        timing->observer.after_batch = NULL;
+        timing->shuns_memo = true;
         forget_memo(timing);
     }
 }
@@ -170,7 +170,8 @@ void time_block_hazards(Timing *timing, const Machine *machine, const Batch *bat
             timing->model->time_hazards(timing, machine, decoded, outcome, guess);
             continue;
         }
-        Totals before = take_totals(timing);
+        Totals before;
+        take_totals(timing, &before);
         timing->model->time_hazards(timing, machine, decoded, outcome, guess);
         Charge charge = charge_since(timing, &before, decoded->instruction.address);
         if (charges) {

@@ -48,9 +48,11 @@ static void hold_as_newest(ShadowCache *shadow, uint32_t entry) {
     shadow->room--;
 }
 
-MissKind shadow_access(ShadowCache *shadow, uint32_t block, bool allocates) {
-    uint32_t entry = shadow_entry(shadow, block);
+MissKind shadow_access(ShadowCache *shadow, uint32_t entry, bool allocates) {
     ShadowBlock before = shadow->blocks.items[entry];
+    if (before.is_held && before.newer == ANCHOR) {
+        return MISS_CONFLICT; // It is the newest already.
+    }
     if (before.is_held) {
         drop(shadow, entry);
     }

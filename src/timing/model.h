@@ -76,6 +76,7 @@ typedef struct {
     TimedInstruction *records; // A ring, by number, from `oldest` to `newest`.
     uint32_t capacity, count;
     uint64_t last;
+    uint64_t unrecorded; // This many at the start of the run can make no difference to them.
     uint64_t oldest, newest;
     uint64_t first_asked;
     uint64_t first_exact; // The oldest whose cycles can still be worked out.
@@ -132,6 +133,7 @@ struct Timing {
     Sites sites;
     Memo *memo; // Or NULL. It changes no result, so a copy goes without.
     size_t memo_limit;
+    bool shuns_memo; // It has been tried, and did not pay.
 
     const TimingModel *model;
     size_t state_size;
@@ -162,9 +164,14 @@ ALWAYS_INLINE Redirect *redirect_after(Timing *timing, unsigned distance) {
     return &timing->redirects[(timing->instructions + distance) % 2];
 }
 
+// This goes up by one for each cycle of any stall.
+static inline uint64_t stall_clock(const Timing *timing) {
+    return *timing->clock + timing->shared_cycles;
+}
+
 // The running totals, and whom the next instruction would blame for a control stall.
 typedef struct {
-    uint64_t instructions, shared_cycles, operand_waits;
+    uint64_t instructions, shared_cycles, operand_waits, stall_clock;
     BranchFigures branches;
     uint64_t stalls[STALL_CAUSE_COUNT], misses[CACHE_COUNT];
     uint32_t redirected_by;
@@ -184,12 +191,12 @@ void forget_memo(Timing *timing);
 
 // history.c
 void choose_handlers(Timing *timing); // The quickest that keep all that is wanted.
-Totals take_totals(Timing *timing);
+void take_totals(Timing *timing, Totals *totals);
 // Calls the model's `time`, and notes in `timed` its number, stalls, misses and misprediction.
 void time_with_costs(Timing *timing, Machine *machine, const Step *step, TimedInstruction *timed);
 
 static inline bool is_recording(const Timing *timing) {
-    return timing->history.is_open;
+    return timing->history.is_open && timing->instructions >= timing->history.unrecorded;
 }
 
 // A tick at which something changes, and the cycles that are frozen just before it.

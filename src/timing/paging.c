@@ -20,6 +20,7 @@ void paging_open(Paging *paging, const TimingConfig *config) {
     }
     if (config->tlbs[TLB_INSTRUCTION].size || config->tlbs[TLB_DATA].size) {
         paging->page_bits = __builtin_ctz(config->page_size);
+        paging->evicts = config->frames != 0;
         shadow_open(&paging->frames, config->frames ? config->frames : UINT32_MAX);
         array_push(&paging->pages, (Page){.page = NO_PAGE});
     }
@@ -51,8 +52,8 @@ static uint32_t take_frame(Paging *paging, Page *evicted) {
     return evicted->frame;
 }
 
-Translation translate_address(Paging *paging, TlbName name, uint32_t address, bool is_write) {
-    uint32_t number = address >> paging->page_bits;
+// Makes it the page that was used last, and brings it into memory if it is not there.
+ALWAYS_INLINE Translation use_page(Paging *paging, uint32_t number, bool is_write) {
     Translation found = {.evicted.page = NO_PAGE};
     if (paging->pages.items[paging->latest].page != number) {
         paging->latest = entry_of_page(paging, number);
@@ -62,20 +63,38 @@ Translation translate_address(Paging *paging, TlbName name, uint32_t address, bo
             paging->pages.items[paging->latest] =
                 (Page){number, take_frame(paging, &found.evicted), .is_resident = true};
         }
-        shadow_access(&paging->frames, number, true);
+        shadow_access(&paging->frames, paging->latest, true);
     }
     Page *page = &paging->pages.items[paging->latest];
     page->is_dirty |= is_write;
     found.frame = page->frame;
+    return found;
+}
+
+Translation translate_address(Paging *paging, TlbName name, uint32_t address, bool is_write) {
+    uint32_t number = address >> paging->page_bits;
+    Translation found = use_page(paging, number, is_write);
     found.lookup = *cache_access(&paging->tlbs[name], number, false);
     return found;
+}
+
+// The order of use and the dirty bits matter only to a page that is evicted.
+bool translate_if_hit(Paging *paging, TlbName name, uint32_t address, bool is_write) {
+    uint32_t number = address >> paging->page_bits;
+    if (!cache_take_hit(&paging->tlbs[name], number, false)) {
+        return false;
+    }
+    if (paging->evicts) {
+        use_page(paging, number, is_write);
+    }
+    return true;
 }
 
 bool place_page(Paging *paging, uint32_t page, uint32_t frame, bool is_in_tlb) {
     paging->latest = entry_of_page(paging, page);
     paging->pages.items[paging->latest] = (Page){page, frame, .is_resident = true};
     paging->next_frame = later(paging->next_frame, frame + 1);
-    shadow_access(&paging->frames, page, true);
+    shadow_access(&paging->frames, paging->latest, true);
     if (!is_in_tlb) {
         return true;
     }

@@ -49,9 +49,13 @@ void list_pipeline_hazards(Timing *timing, Words *words) {
     }
 }
 
-// Only a chart needs the true `leave`, and the memo is never used before a chart.
+// Each cycle so far has seen an issue or a stall, so the figures give `leave`.
 void set_pipeline_hazards(Timing *timing, const uint32_t *words) {
     Pipeline *pipeline = pipeline_of(timing);
+    pipeline->leave = 1 + timing->instructions - timing->shared_cycles;
+    for (StallCause cause = 0; cause < STALL_FETCH_TLB_MISS; cause++) {
+        pipeline->leave += timing->stalls[cause];
+    }
     uint64_t next = pipeline->leave + 1;
     words = set_times(words, pipeline->scoreboard, REGISTER_COUNT, last_spent_entry(pipeline));
     words = set_times(words, pipeline->computed, REGISTER_COUNT, next);

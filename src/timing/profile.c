@@ -40,12 +40,12 @@ Charge charge_since(const Timing *timing, const Totals *before, uint32_t address
                          timing->branches.mispredicted - before->branches.mispredicted,
                      .operand_waits = timing->waits[WAIT_OPERAND] - before->operand_waits};
     charge.cycles = charge.instructions - (timing->shared_cycles - before->shared_cycles);
-    if (memcmp(timing->stalls, before->stalls, sizeof timing->stalls) != 0) {
-        for (StallCause cause = 0; cause < STALL_CAUSE_COUNT; cause++) {
-            if (timing->stalls[cause] != before->stalls[cause]) {
-                charge.stalls[STALL_FORMS[cause].kind] +=
-                    timing->stalls[cause] - before->stalls[cause];
-            }
+    uint64_t left = stall_clock(timing) - before->stall_clock;
+    for (StallCause cause = 0; left; cause++) {
+        uint64_t cycles = timing->stalls[cause] - before->stalls[cause];
+        if (cycles) {
+            charge.stalls[STALL_FORMS[cause].kind] += cycles;
+            left -= cycles;
         }
     }
     if (charge.stalls[STALLS_CONTROL]) {
