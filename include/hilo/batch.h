@@ -27,8 +27,8 @@ static inline bool is_same_place(Place a, Place b) {
 }
 
 typedef struct BatchAccess {
+    const Decoded *decoded;
     uint32_t address;
-    uint32_t site; // The address of the load or store itself.
     uint8_t size;
     bool is_store;
 } BatchAccess;

@@ -134,8 +134,8 @@ const Decoded *fetch_slowly(Machine *machine, uint32_t address) {
 }
 
 Access step_access(const Machine *machine, const Step *step) {
-    return access_made(machine, step->decoded, step->decoded->instruction.operation, step->rs,
-                       step->rt);
+    return access_made(machine, step->decoded, step->decoded->instruction.operation,
+                       step->decoded->bytes, step->rs, step->rt);
 }
 
 bool machine_read(Machine *machine, uint32_t address, unsigned size, uint64_t *value) {

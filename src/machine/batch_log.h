@@ -16,8 +16,8 @@ ALWAYS_INLINE void begin_block(BatchLog *log, BatchBlock *block, const Cursor *c
 ALWAYS_INLINE void log_access(BatchLog *log, const Decoded *decoded, InstructionClass class,
                               Access access) {
     if (class == CLASS_LOAD || class == CLASS_STORE) {
-        *log->next_access++ = (BatchAccess){access.address, decoded->instruction.address,
-                                            access.size, class == CLASS_STORE};
+        BatchAccess *logged = log->next_access++;
+        *logged = (BatchAccess){decoded, access.address, access.size, class == CLASS_STORE};
     }
 }
 
@@ -30,6 +30,14 @@ ALWAYS_INLINE void log_step(BatchLog *log, const Cursor *cursor, const Decoded *
         log->block->outcome = outcome;
         begin_block(log, log->block + 1, cursor);
     }
+}
+
+static inline bool all_take_batches(const Machine *machine) {
+    const Observer *observer = internals(machine)->observers;
+    while (observer && observer->after_batch) {
+        observer = observer->next;
+    }
+    return !observer;
 }
 
 // Runs up to `*budget` instructions, takes them off that, and gives them to the observers as one

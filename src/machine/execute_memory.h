@@ -157,9 +157,10 @@ EXECUTE(swr) { return store_partial(machine, instruction, false); }
 
 // ---- For observers ----
 
-// The bytes that a load or store reaches, given what its rs and rt hold.
+// The bytes that a load or store reaches, given what its rs and rt hold. The operation and its
+// `bytes` are passed in because they may be constants.
 ALWAYS_INLINE Access access_made(const Machine *machine, const Decoded *decoded,
-                                 Operation operation, uint32_t rs, uint32_t rt) {
+                                 Operation operation, unsigned bytes, uint32_t rs, uint32_t rt) {
     uint32_t address = rs + decoded->instruction.immediate;
     switch (operation) {
     case OP_LWL:
@@ -172,12 +173,12 @@ ALWAYS_INLINE Access access_made(const Machine *machine, const Decoded *decoded,
     case OP_LDXC1:
     case OP_SWXC1:
     case OP_SDXC1:
-        return (Access){rs + rt, decoded->bytes};
+        return (Access){rs + rt, bytes};
     case OP_LUXC1:
     case OP_SUXC1:
-        return (Access){(rs + rt) & ~7U, decoded->bytes};
+        return (Access){(rs + rt) & ~7U, bytes};
     default:
-        return (Access){address, decoded->bytes};
+        return (Access){address, bytes};
     }
 }
 

@@ -56,7 +56,8 @@ static Stop fill_log(Machine *machine, uint64_t budget) {
             continue;
         }
         const Instruction *instruction = &decoded->instruction;
-        Access access = access_made(machine, decoded, instruction->operation, RS, RT);
+        Access access =
+            access_made(machine, decoded, instruction->operation, decoded->bytes, RS, RT);
         if (!may_join_batch(machine, decoded, access)) {
             break;
         }
@@ -69,10 +70,8 @@ static Stop fill_log(Machine *machine, uint64_t budget) {
 }
 
 Stop interpret_batch(Machine *machine, uint64_t *budget) {
-    for (Observer *observer = internals(machine)->observers; observer; observer = observer->next) {
-        if (!observer->after_batch) { // It has changed its mind during the run loop's turn.
-            return STOP_BUDGET;
-        }
+    if (!all_take_batches(machine)) { // One has changed its mind during the run loop's turn.
+        return STOP_BUDGET;
     }
     uint64_t start = machine->processor.instructions;
     begin_log(machine);

@@ -84,14 +84,6 @@ static Stop interpret_carefully(Machine *machine, uint64_t budget) {
                                 : interpret_bare(machine, budget);
 }
 
-static bool all_take_batches(const Machine *machine) {
-    const Observer *observer = internals(machine)->observers;
-    while (observer && observer->after_batch) {
-        observer = observer->next;
-    }
-    return !observer;
-}
-
 // The run loop does each instruction that the quick loop declines. A change of loops has a cost, so
 // the run loop keeps on for a stretch where those come thick and fast. A batch costs more.
 static Stop take_turns(Machine *machine, uint64_t budget) {

@@ -39,11 +39,11 @@ ALWAYS_INLINE intptr_t bytes_to_deadline(const Run *run) {
 }
 
 ALWAYS_INLINE Progress run_one(Machine *machine, Run *run, Operation operation,
-                               InstructionClass class, Behaviour *behaviour) {
+                               InstructionClass class, unsigned bytes, Behaviour *behaviour) {
     Cursor *cursor = &run->cursor;
     const Decoded *decoded = cursor->current;
     const Instruction *instruction = &decoded->instruction;
-    Access access = LOGGED ? access_made(machine, decoded, operation, RS, RT) : (Access){0};
+    Access access = LOGGED ? access_made(machine, decoded, operation, bytes, RS, RT) : (Access){0};
     Outcome outcome = behaviour(machine, instruction);
     if (UNLIKELY(outcome == OUTCOME_DECLINED)) {
         return MUST_LEAVE;
@@ -77,7 +77,7 @@ ALWAYS_INLINE intptr_t leave(Machine *machine, const Run *run) {
 #define INSTRUCTION(name, mnemonic, bits, operands, writes, reads, class, bytes, behaviour, ...)   \
     ALWAYS_INLINE Progress run_##name(Machine *machine, Run *run) {                                \
         return may_be_quick(OP_##name, CLASS_##class)                                              \
-                   ? run_one(machine, run, OP_##name, CLASS_##class, execute_##behaviour)          \
+                   ? run_one(machine, run, OP_##name, CLASS_##class, bytes, execute_##behaviour)   \
                    : MUST_LEAVE;                                                                   \
     }
 #include "hilo/tables/instructions.def"

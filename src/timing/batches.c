@@ -27,7 +27,7 @@ static OUT_OF_LINE void access_slowly(Timing *timing, const BatchAccess *logged)
         Totals before;
         take_totals(timing, &before);
         access_data_slowly(timing, access, logged->is_store);
-        profile_charge(timing, &before, logged->site);
+        profile_charge(timing, &before, logged->decoded->instruction.address);
     }
 }
 
@@ -49,8 +49,8 @@ static void catch_up(Reader *reader, const BatchAccess *end) {
     CacheFronts fronts = fronts_of(cache);
     cache->figures.accesses += end - access;
     for (; access < end; access++) {
-        if (UNLIKELY(!is_front_hit(fronts, access->address, access->is_store) ||
-                     access->size > WIDEST_SCALAR)) {
+        if (!is_front_hit(fronts, access->address, access->is_store) ||
+            UNLIKELY(access->size > WIDEST_SCALAR)) {
             cache->figures.accesses--; // The slow way counts it.
             access_slowly(timing, access);
         }
@@ -72,10 +72,11 @@ static void fetch_slowly(Timing *timing, uint32_t address) {
 static const BatchAccess *access_from(const Batch *batch, const BatchBlock *block, uint32_t index) {
     const BatchAccess *end = block == batch->tail ? batch->end_of_accesses : block[1].first_access;
     const BatchAccess *access = block->first_access;
-    if (index > 0 && access < end && access->site == block->start.pc) {
+    if (index > 0 && access < end && access->decoded->instruction.address == block->start.pc) {
         access++;
     }
-    while (index > 0 && access < end && (access->site - block->start.next_pc) / 4 < index - 1) {
+    while (index > 0 && access < end &&
+           (access->decoded->instruction.address - block->start.next_pc) / 4 < index - 1) {
         access++;
     }
     return access;
@@ -110,7 +111,7 @@ ALWAYS_INLINE BlockEnding find_ending(Timing *timing, const Machine *machine,
                                       const BatchBlock *block, PredictorForm form) {
     const Decoded *last = block->last;
     uint32_t target = form.guesses_targets ? block_target(machine, block) : 0;
-    if (last->class == CLASS_BRANCH) {
+    if (LIKELY(last->class == CLASS_BRANCH)) {
         return ending_of(block->outcome, guess_control(&timing->predictor, form, machine, last,
                                                        CLASS_BRANCH, block->outcome, target));
     }

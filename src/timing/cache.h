@@ -53,7 +53,8 @@ void cache_forget(Cache *cache, uint32_t address); // Empties its way, if it is 
 // Whether a hit would leave the line itself as it is. A line that is written through is never
 // dirty, so such a store is never plain.
 ALWAYS_INLINE bool is_plain_hit(const CacheLine *line, uint32_t block, bool is_write) {
-    return line->block == block && line->is_dirty >= is_write && !line->is_prefetched;
+    return LIKELY(line->block == block) && LIKELY(line->is_dirty >= is_write) &&
+           LIKELY(!line->is_prefetched);
 }
 
 // Where the front of each set lies. A loop can keep this in the host's registers.

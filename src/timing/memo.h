@@ -84,8 +84,8 @@ ALWAYS_INLINE MemoEntry *first_slot(const Memo *memo, uint32_t state, Place star
 
 ALWAYS_INLINE bool is_entry_for(const MemoEntry *entry, uint32_t state, Place start,
                                 BlockEnding ending) {
-    return entry->state_and_ending == (state << ENDING_BITS | ending) &&
-           is_same_place(entry->start, start);
+    return LIKELY(entry->state_and_ending == (state << ENDING_BITS | ending)) &&
+           LIKELY(is_same_place(entry->start, start));
 }
 
 // Between these two, the model's own state and its figures are out of date, and a state's number

@@ -59,18 +59,18 @@ void predictor_open(Predictor *predictor, const TimingConfig *config);
 // Each of these returns the direction that would have been guessed, and learns the real one.
 
 ALWAYS_INLINE bool ask_counter(const Predictor *predictor, uint8_t *counter, bool taken) {
-    bool guess = *counter >= 2;
+    bool guess = *counter >> 1 & 1;
     *counter = predictor->next_count[taken][*counter];
     return guess;
 }
 
-ALWAYS_INLINE bool ask_table(Predictor *predictor, uint32_t address, bool taken) {
-    uint32_t index = wrap_index(address / 4 ^ predictor->history, predictor->counter_count);
-    return ask_counter(predictor, &predictor->counters[index], taken);
+ALWAYS_INLINE bool ask_table(Predictor *predictor, uint32_t index, bool taken) {
+    uint8_t *counter = &predictor->counters[wrap_index(index, predictor->counter_count)];
+    return ask_counter(predictor, counter, taken);
 }
 
 ALWAYS_INLINE bool ask_gshare(Predictor *predictor, uint32_t address, bool taken) {
-    bool guess = ask_table(predictor, address, taken);
+    bool guess = ask_table(predictor, address / 4 ^ predictor->history, taken);
     predictor->history = predictor->history << 1 | taken;
     return guess;
 }
@@ -84,7 +84,7 @@ ALWAYS_INLINE bool predict_direction(Predictor *predictor, PredictorKind kind,
                                         : kind == PREDICT_TAKEN;
     }
     if (LIKELY(kind < PREDICT_GSHARE)) {
-        return ask_table(predictor, branch->address, taken);
+        return ask_table(predictor, branch->address / 4, taken);
     }
     return kind < PREDICT_LOCAL ? ask_gshare(predictor, branch->address, taken)
                                 : ask_local_or_tournament(predictor, branch->address, taken);

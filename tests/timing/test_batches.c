@@ -129,7 +129,54 @@ TEST(batches_give_what_steps_give) {
     machine_free(machine);
 }
 
+enum { CHART_ROWS = 30, LAST_CHARTED = 50000, STEPS_AFTER = 500 };
+
+// Returns whether any of the run was timed from the memo.
+static bool draw_chart(Buffer *out, Machine *machine, const Object *image, Timing *timing) {
+    Process process;
+    LoadOptions options = {.limits = DEFAULT_LIMITS, .name = "random"};
+    options.limits.steps = LAST_CHARTED + STEPS_AFTER;
+    process_load(&process, machine, image, &options);
+    timing_attach(timing, machine);
+    process_run(&process, NO_LIMIT);
+    Chart chart = chart_make(timing, machine, image, LAST_CHARTED - CHART_ROWS + 1, LAST_CHARTED);
+    assert_true(chart.rows.count >= CHART_ROWS);
+    chart_format_text(out, &chart);
+    timing_format_summary(out, timing);
+    bool has_memo = timing->memo != NULL;
+    chart_free(&chart);
+    process_free(&process);
+    timing_free(timing);
+    return has_memo;
+}
+
+TEST(a_late_chart_needs_no_records_from_the_start) {
+    unsigned runs_with_memo = 0;
+    Machine *machine = machine_new();
+    for (uint64_t program = 0; program < 8; program++) {
+        uint64_t seed = ~program << 32;
+        Object *image = build_shaped_program(&seed, (ProgramShape){30000, 5000, true, STIR});
+        TimingConfig config = random_config(&seed);
+        config.issue_width += program % 2;
+        Timing *late = timing_new(&config);
+        timing_keep_history(late, CHART_ROWS, LAST_CHARTED);
+        Timing *whole = timing_new(&config);
+        timing_keep_history(whole, CHART_ROWS + 2 * STEPS_AFTER, UINT64_MAX);
+        Buffer charts[2] = {0};
+        runs_with_memo += draw_chart(&charts[0], machine, image, late);
+        assert_false(draw_chart(&charts[1], machine, image, whole));
+        assert_string_equal(buffer_text(&charts[0]), buffer_text(&charts[1]));
+        buffer_free(&charts[0]);
+        buffer_free(&charts[1]);
+        object_free(image);
+    }
+    assert_true(runs_with_memo >= 2);
+    machine_free(machine);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(batches_give_what_steps_give)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(batches_give_what_steps_give),
+        cmocka_unit_test(a_late_chart_needs_no_records_from_the_start)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
