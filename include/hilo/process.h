@@ -235,8 +235,16 @@ struct Process {
 void process_load(Process *process, Machine *machine, const Object *image,
                   const LoadOptions *options);
 ProcessStatus process_run(Process *process, uint64_t budget);
-// The count of instructions at which its steps or its time run out, as things stand; or NO_LIMIT.
-uint64_t process_last_step(const Process *process);
+
+// All that one round of a loop does, if it leaves the registers and memory as it found them.
+typedef struct {
+    uint64_t steps, syscall_time;
+    Slice output;
+} Round;
+
+// Acts as if such rounds had run until just before a limit. Returns how many that is.
+uint64_t process_pass_over_rounds(Process *process, const Round *round);
+
 // On a board: whether an interrupt that is enabled can still reach a program that stays at
 // `address`.
 bool process_awaits_interrupt(const Process *process, uint32_t address);

@@ -8,7 +8,8 @@
 //
 // If two rounds in a row end with the same registers, and store the same values in the same places,
 // then the second left the machine just as it found it. So will every later one, and they need only
-// be counted. The test ends as if they had all run: at the same line, and with the same mix.
+// be counted, and what they print repeated. The test ends as if they had all run: at the same line,
+// and with the same output and mix.
 
 #include "grade/trial.h"
 
@@ -30,17 +31,34 @@ enum {
 
 typedef struct {
     Observer observer;
+    const Process *process;
+    bool may_print;
     RoundStep steps[MOST_WATCHED]; // Since the branch.
     size_t count;
     uint32_t branch, depth;
     char state[STATE_BYTES]; // After the branch.
     size_t first_length;     // Of the round after which they were first the same again, or 0.
+    uint64_t printed, syscall_time; // By the end of that round; and then, in the next one alone.
     enum { SEEKS_BRANCH, RECORDS, GAVE_UP, IS_STUCK } phase;
 } RoundWatch;
 
-// Whether what it does could depend on the time, or be seen from outside.
-static bool reaches_out(const Machine *machine, const Step *step) {
+static bool only_prints(const Process *process) {
+    enum { PRINT_INTEGER = 1, PRINT_STRING = 4, PRINT_CHARACTER = 11 };
+    for (size_t i = 0; i < process->effects.count; i++) {
+        if (process->effects.items[i].kind == EFFECT_WRITES_REGISTER) {
+            return false; // So $v0 may be a result, and not the syscall's number.
+        }
+    }
+    uint32_t number = process->machine->processor.registers[REGISTER_V0];
+    return (number >= PRINT_INTEGER && number <= PRINT_STRING) || number == PRINT_CHARACTER;
+}
+
+// Whether what it does could depend on the time, or change anything outside.
+static bool reaches_out(const RoundWatch *watch, const Machine *machine, const Step *step) {
     const Decoded *decoded = step->decoded;
+    if (step->outcome == OUTCOME_SYSCALL) {
+        return !watch->may_print || !only_prints(watch->process);
+    }
     return step->outcome == OUTCOME_EXCEPTION || decoded->class == CLASS_SYSTEM ||
            decoded->instruction.operation == OP_RDHWR || decoded->bytes > sizeof(uint64_t) ||
            (decoded->bytes && step_access(machine, step).address >= DEVICE_BASE);
@@ -60,6 +78,8 @@ static void record(RoundWatch *watch, Machine *machine, const Step *step) {
 
 static void end_round(RoundWatch *watch) {
     size_t length = watch->first_length;
+    watch->printed = watch->process->state.output_used - watch->printed;
+    watch->syscall_time = watch->process->state.syscall_time - watch->syscall_time;
     if (length == 0) {
         watch->first_length = watch->count;
         return;
@@ -76,7 +96,7 @@ static void watch_step(Observer *observer, Machine *machine, const Step *step) {
     if (watch->phase >= GAVE_UP) {
         return;
     }
-    if (reaches_out(machine, step) || watch->count == MOST_WATCHED) {
+    if (reaches_out(watch, machine, step) || watch->count == MOST_WATCHED) {
         watch->phase = GAVE_UP;
     } else if (watch->phase == RECORDS) {
         record(watch, machine, step);
@@ -94,35 +114,34 @@ static void watch_step(Observer *observer, Machine *machine, const Step *step) {
 }
 
 // Nothing counts its steps one by one, and no interrupt or signal can come.
-static bool is_left_alone(const Session *session) {
+bool may_pass_over_rounds(const Trial *trial, const Session *session) {
     const Process *process = &session->process;
     return !session->checker && !session->timing && !session->machine->exception_vector &&
            !process->image->board && !process->state.kernel &&
-           !process->state.requested.requests.count;
+           !process->state.requested.requests.count && !trial->test_case->is_game &&
+           !trial->round.count;
 }
 
 static void pass_over_rounds(Trial *trial, const RoundWatch *watch) {
     size_t length = watch->first_length;
-    uint64_t *now = &trial->process->machine->processor.instructions;
-    uint64_t last = process_last_step(trial->process);
-    if (process_has_ended(trial->process) || last == NO_LIMIT || last <= *now) {
-        return;
-    }
-    trial->rounds_passed_over = (last - *now - 1) / length;
-    *now += trial->rounds_passed_over * length;
+    const Buffer *output = &trial->sandbox.output;
+    Buffer printed = {0}; // By the latest steps, as many as make a round.
+    buffer_append(&printed, buffer_slice(output).start + output->length - watch->printed,
+                  watch->printed);
+    Round round = {length, watch->syscall_time, buffer_slice(&printed)};
+    trial->rounds_passed_over = process_pass_over_rounds(trial->process, &round);
+    buffer_free(&printed);
     for (size_t i = 0; i < length; i++) {
         array_push(&trial->round, watch->steps[i].operation);
     }
 }
 
 void run_watching_rounds(Trial *trial, Session *session, uint64_t steps) {
-    enum { GLANCE = 32 }; // Most loops show at once that they make syscalls, or are stuck.
-    if (!is_left_alone(session) || trial->test_case->is_game || trial->round.count) {
-        session_run(session, steps);
-        return;
-    }
+    enum { GLANCE = 32 }; // Most loops show at once whether they are stuck.
     RoundWatch *watch = allocate(sizeof *watch);
     watch->observer.after_step = watch_step;
+    watch->process = trial->process;
+    watch->may_print = !is_stopped_by_flood(trial);
     machine_add_observer(session->machine, &watch->observer);
     for (size_t run = 0; run < MOST_WATCHED && watch->phase < GAVE_UP; run += GLANCE) {
         session_run(session, GLANCE);

@@ -125,11 +125,14 @@ Slice step_errors(const Trial *trial) {
 }
 
 // A flood need not reach the limit on output to be known for wrong.
-static bool has_run_on(const Trial *trial) {
+bool is_stopped_by_flood(const Trial *trial) {
     const Plan *plan = trial->plan;
-    Slice expected = trial->step->output;
-    return expected.start && plan->whitespace == SPACE_EXACT && !plan->fault &&
-           step_output(trial).length > expected.length + OUTPUT_SLACK;
+    return trial->step->output.start && plan->whitespace == SPACE_EXACT && !plan->fault;
+}
+
+static bool has_run_on(const Trial *trial) {
+    return is_stopped_by_flood(trial) &&
+           step_output(trial).length > trial->step->output.length + OUTPUT_SLACK;
 }
 
 // Counted time ends a test long before this, unless it has found work that the count leaves out.
@@ -140,6 +143,21 @@ static double last_resort_seconds(const Plan *plan) {
 static bool is_over(const Trial *trial) {
     return process_has_ended(trial->process) || trial->has_run_on || trial->is_out_of_time ||
            trial->game.has_reached_deadline;
+}
+
+// The looks for a stuck loop grow further apart, and a short test is over before the first.
+static void run_slice(Trial *trial, Session *session, uint64_t slice) {
+    enum { STEPS_BEFORE_LOOK = 2048 };
+    bool looks = __builtin_popcountll(slice) <= 1 && may_pass_over_rounds(trial, session);
+    session_run(session, looks ? STEPS_BEFORE_LOOK : SLICE_STEPS);
+    if (!looks || process_has_ended(trial->process)) {
+        return;
+    }
+    if (has_run_on(trial)) { // It stops at the end of this slice, and not at its limit.
+        session_run(session, SLICE_STEPS - STEPS_BEFORE_LOOK);
+    } else {
+        run_watching_rounds(trial, session, SLICE_STEPS - STEPS_BEFORE_LOOK);
+    }
 }
 
 bool run_step(Trial *trial, const Grader *grader, uint64_t steps) {
@@ -158,11 +176,7 @@ bool run_step(Trial *trial, const Grader *grader, uint64_t steps) {
                 translator_skip_warm_up(process->machine);
             }
         }
-        if (__builtin_popcountll(slice) == 1) { // The looks grow further apart.
-            run_watching_rounds(trial, grader->session, SLICE_STEPS);
-        } else {
-            session_run(grader->session, SLICE_STEPS);
-        }
+        run_slice(trial, grader->session, slice);
         game_end_slice(trial);
         trial->has_run_on = !process_has_ended(process) && has_run_on(trial);
         trial->is_out_of_time =

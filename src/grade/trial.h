@@ -125,6 +125,7 @@ bool begin_step(Trial *trial, const TestStep *step, Buffer *problem);
 // What the step has printed; or all that the case has, for the keys of the test itself.
 Slice step_output(const Trial *trial);
 Slice step_errors(const Trial *trial);
+bool is_stopped_by_flood(const Trial *trial); // Once the step prints far more than is expected.
 // Runs the step that has begun, for about `steps` at most. Returns whether that finished it.
 bool run_step(Trial *trial, const Grader *grader, uint64_t steps);
 // Runs and judges steps until one fails. Returns false if one cannot even begin.
@@ -136,6 +137,7 @@ void trial_unlink(Trial *trial); // Frees those too.
 
 // ---- A loop that changes nothing (rounds.c) ----
 
+bool may_pass_over_rounds(const Trial *trial, const Session *session);
 // Runs for `steps`, which are at least a thousand; or else up to the limit, if the program is
 // stuck.
 void run_watching_rounds(Trial *trial, Session *session, uint64_t steps);

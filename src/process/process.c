@@ -106,7 +106,8 @@ static void run_machine(Process *process, uint64_t budget) {
     }
 }
 
-uint64_t process_last_step(const Process *process) {
+// The count of instructions at which the program's steps or its time run out.
+static uint64_t last_step_allowed(const Process *process) {
     const Limits *limits = &process->limits;
     if (!limits->time) {
         return limits->steps;
@@ -148,7 +149,7 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
         if (process_has_ended(process)) {
             break; // A signal has ended it.
         }
-        uint64_t last_step = process_last_step(process);
+        uint64_t last_step = last_step_allowed(process);
         if (*count >= process->limits.steps) {
             reach_step_limit(process);
         } else if (*count >= last_step) {
@@ -164,6 +165,36 @@ ProcessStatus process_run(Process *process, uint64_t budget) {
     }
     console_flush(process);
     return process->state.status;
+}
+
+// The round in which it reaches a limit must really run.
+static uint64_t rounds_within_limits(const Process *process, const Round *round) {
+    const Limits *limits = &process->limits;
+    const SystemState *state = &process->state;
+    uint64_t now = process->machine->processor.instructions;
+    if (process_has_ended(process) || now >= last_step_allowed(process)) {
+        return 0;
+    }
+    uint64_t count = (limits->steps - now) / round->steps;
+    if (limits->time) {
+        uint64_t left =
+            limits->time - state->syscall_time - state->time_slept - now * limits->step_time;
+        count = least(count, left / (round->steps * limits->step_time + round->syscall_time));
+    }
+    if (round->output.length) {
+        count = least(count, (limits->output - state->output_used) / round->output.length);
+    }
+    return count ? count - 1 : 0;
+}
+
+uint64_t process_pass_over_rounds(Process *process, const Round *round) {
+    uint64_t count = rounds_within_limits(process, round);
+    process->machine->processor.instructions += count * round->steps;
+    process->state.syscall_time += count * round->syscall_time;
+    for (uint64_t i = 0; round->output.length && i < count; i++) {
+        console_print(process, round->output.start, round->output.length);
+    }
+    return count;
 }
 
 // ---- Saving and freeing ----
