@@ -48,10 +48,16 @@ void write_exits(Compiler *compiler) {
 
 // ---- Before entering ----
 
+// For all of them at once the compiler would use `rep movs`, which takes longer to start than this.
+static void copy_registers(uint32_t *to, const uint32_t *from) {
+    memcpy(to, from, REGISTER_F0 * sizeof *to);
+    memcpy(to + REGISTER_F0, from + REGISTER_F0, (REGISTER_W0 - REGISTER_F0) * sizeof *to);
+}
+
 void fill_frame(Compiler *compiler) {
     Frame *frame = compiler->space.frame;
     const Processor *processor = &compiler->machine->processor;
-    memcpy(frame->registers, processor->registers, sizeof frame->registers);
+    copy_registers(frame->registers, processor->registers);
     frame->last_branch = processor->last_branch;
     frame->thread_pointer = processor->thread_pointer;
     frame->call_depth = processor->chain.depth;
@@ -104,7 +110,7 @@ void recover_processor(Compiler *compiler, uint32_t address) {
     Snapshot settled = {.address = address, .pins = compiler->plan.pins};
     const Snapshot *exit = frame->exit < 0 ? &settled : &compiler->exits.items[frame->exit];
 
-    memcpy(processor->registers, frame->registers, sizeof frame->registers);
+    copy_registers(processor->registers, frame->registers);
     processor->chain.depth = frame->call_depth;
     processor->link_broken = frame->link_broken;
     for (unsigned i = 0; i < PIN_COUNT; i++) {

@@ -24,25 +24,14 @@
 #define HOST_STACK_BYTES (LONGEST_RUN * sizeof(HostCall) + HUGE_PAGE_BYTES)
 #define RESERVED_BYTES (2 * GUEST_BYTES + HOST_STACK_BYTES + CODE_CAPACITY + 2 * HUGE_PAGE_BYTES)
 
-// Advice changes only the speed, so it does not matter if the host refuses it.
-static void advise(uint8_t *start, uint64_t size, unsigned permissions) {
-    enum { POPULATE_FOR_READING = 22 }; // MADV_POPULATE_READ, which older headers lack.
-    if (size > LARGEST_SPARSE_REGION) {
-        madvise(start, size, permissions ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-    } else if (size > HUGE_PAGE_BYTES && permissions) {
-        // A checkpoint reads all of the stack. To map its zeros now saves a fault for each page.
-        madvise(start, size, POPULATE_FOR_READING);
-    }
-}
-
 static bool protect_guest(uint8_t *start, uint64_t size, unsigned permissions) {
     int protection =
         (permissions & MAY_READ ? PROT_READ : 0) | (permissions & MAY_WRITE ? PROT_WRITE : 0);
-    if (mprotect(start, size, protection) != 0) {
-        return false;
+    if (size > LARGEST_SPARSE_REGION) {
+        madvise(start, size, permissions ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     }
-    advise(start, size, permissions);
-    return permissions || madvise(start, size, MADV_DONTNEED) == 0;
+    return mprotect(start, size, protection) == 0 &&
+           (permissions || madvise(start, size, MADV_DONTNEED) == 0);
 }
 
 // Linux leaves the register GS to the program, and each thread has its own. Translated code counts

@@ -124,16 +124,16 @@ static void update_plan(Translator *translator) {
     Compiler *compiler = &translator->compiler;
     const Machine *machine = compiler->machine;
     const FloatStatus *status = &machine->processor.float_status;
-    Plan plan = compiler->plan;
-    if (plan.is_direct && !(machine->memory->backing.base && backing_is_wanted(compiler))) {
-        compiler->space.fault_count += FAULTS_FOR_LEAVING_BACKING;
-        plan.is_direct = false;
-    }
-    plan.leaves_floats |= status->enables || status->flush_to_zero;
-    while (machine->processor.registers[REGISTER_SP] & plan.stack_bits) {
-        plan.stack_bits /= 2;
-    }
-    if (memcmp(&plan, &compiler->plan, sizeof plan) != 0) {
+    uint32_t stack_pointer = machine->processor.registers[REGISTER_SP];
+    bool loses_backing =
+        compiler->plan.is_direct && !(machine->memory->backing.base && backing_is_wanted(compiler));
+    bool loses_floats = !compiler->plan.leaves_floats && (status->enables || status->flush_to_zero);
+    if (loses_backing || loses_floats || stack_pointer & compiler->plan.stack_bits) {
+        Plan plan = compiler->plan;
+        compiler->space.fault_count += loses_backing ? FAULTS_FOR_LEAVING_BACKING : 0;
+        plan.is_direct &= !loses_backing;
+        plan.leaves_floats |= loses_floats;
+        plan.stack_bits &= low_zeros(stack_pointer);
         adopt_plan(translator, plan);
     }
     if (machine->processor.instructions >= translator->next_review + review_cost(translator)) {
