@@ -24,6 +24,18 @@ ALWAYS_INLINE void publish_count(Machine *machine, const Run *run) {
     machine->processor.instructions = run->final_count - run->remaining;
 }
 
+ALWAYS_INLINE Run begin_run(Machine *machine, uint64_t budget) {
+    return (Run){.cursor = cursor_at_pc(machine),
+                 .remaining = budget,
+                 .final_count = machine->processor.instructions + budget};
+}
+
+ALWAYS_INLINE Stop end_run(Machine *machine, const Run *run) {
+    publish_pc(machine, &run->cursor);
+    publish_count(machine, run);
+    return run->stop;
+}
+
 // Runs the instruction in hand. Returns false if the loop must stop.
 ALWAYS_INLINE bool run_one(Machine *machine, Run *run, InstructionClass class,
                            Behaviour *behaviour) {
@@ -84,9 +96,12 @@ ALWAYS_INLINE bool fetch(Machine *machine, Run *run) {
     return true;
 }
 
+#define GROUP(title)
+
+#ifndef __wasm__
+
 // NOLINTNEXTLINE(readability-function-size): it has a label for each row of the table.
 static Stop run_loop(Machine *machine, uint64_t budget) {
-#define GROUP(title)
 #define INSTRUCTION(name, ...) [OP_##name] = &&run_##name,
     static const void *const LABELS[OPERATION_COUNT] = {
         [OP_INVALID] = &&undecoded,
@@ -94,9 +109,7 @@ static Stop run_loop(Machine *machine, uint64_t budget) {
     };
 #undef INSTRUCTION
 
-    Run run = {.cursor = cursor_at_pc(machine),
-               .remaining = budget,
-               .final_count = machine->processor.instructions + budget};
+    Run run = begin_run(machine, budget);
     goto *LABELS[run.cursor.current->instruction.operation];
 
 #define INSTRUCTION(name, mnemonic, bits, operands, writes, reads, class, bytes, behaviour, ...)   \
@@ -106,7 +119,6 @@ static Stop run_loop(Machine *machine, uint64_t budget) {
     goto *LABELS[run.cursor.current->instruction.operation];
 #include "hilo/tables/instructions.def"
 #undef INSTRUCTION
-#undef GROUP
 
 undecoded:
     if (fetch(machine, &run)) {
@@ -114,7 +126,31 @@ undecoded:
     }
 
 stopped:
-    publish_pc(machine, &run.cursor);
-    publish_count(machine, &run);
-    return run.stop;
+    return end_run(machine, &run);
 }
+
+#else
+
+// WebAssembly has no jump to a label, so threading would only give the browser more to compile.
+// NOLINTNEXTLINE(readability-function-size): it has a case for each row of the table.
+EXECUTE(any) {
+    switch (instruction->operation) {
+#define INSTRUCTION(name, mnemonic, bits, operands, writes, reads, class, bytes, behaviour, ...)   \
+    case OP_##name:                                                                                \
+        return execute_##behaviour(machine, instruction);
+#include "hilo/tables/instructions.def"
+#undef INSTRUCTION
+    default:
+        __builtin_unreachable();
+    }
+}
+
+static Stop run_loop(Machine *machine, uint64_t budget) {
+    Run run = begin_run(machine, budget);
+    while ((run.cursor.current->instruction.operation != OP_INVALID || fetch(machine, &run)) &&
+           run_one(machine, &run, run.cursor.current->class, execute_any)) {
+    }
+    return end_run(machine, &run);
+}
+
+#endif
