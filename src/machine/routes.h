@@ -16,9 +16,9 @@
 
 #include "machine/internals.h"
 
-// WebAssembly cannot jump to a function in every browser, nor can a build that is not optimised.
-// There the routes are the cases of a switch, and pairs would not repay the time to compile them.
-#if defined(__wasm__) || !defined(__OPTIMIZE__)
+// WebAssembly cannot jump to a function in every browser, nor can a build that is unoptimised or
+// sanitized. There the routes are the cases of a switch, in which pairs gain nothing.
+#if defined(__wasm__) || !defined(__OPTIMIZE__) || defined(HILO_SANITIZED)
 #define ROUTES_ARE_FUNCTIONS false
 #else
 #define ROUTES_ARE_FUNCTIONS true
