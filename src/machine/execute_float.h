@@ -140,9 +140,11 @@ ALWAYS_INLINE Outcome convert_word(Machine *machine, const Instruction *instruct
 
 ALWAYS_INLINE Outcome convert_long(Machine *machine, const Instruction *instruction,
                                    FloatFormat format) {
+    if (QUICK) {
+        return OUTCOME_DECLINED;
+    }
     uint64_t integer = float_register(machine, FORMAT_DOUBLE, instruction->rd);
-    return QUICK ? OUTCOME_DECLINED
-                 : set_fd(operate_in_software(machine, FLOAT_FROM_INTEGER, format, integer, 0));
+    return set_fd(operate_in_software(machine, FLOAT_FROM_INTEGER, format, integer, 0));
 }
 
 // The word's fmt field says what is converted, and its last field how that is rounded.
