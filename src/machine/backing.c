@@ -81,10 +81,24 @@ void backing_leave(Memory *memory) {
     memory->backing.base = NULL;
 }
 
+// A stack has megabytes that it never reaches, and each checkpoint would have to look through them.
+// So a region's untouched start is left out, until the slow path first comes there.
+static Region part_in_use(const Memory *memory, Region region) {
+    enum { SPARE_PAGES = 32 };
+    uint32_t first = region.first_page;
+    while (first < region.end_page && !memory->pages[first].bytes) {
+        first++;
+    }
+    if (may_be_backed_late(&region) && first > region.first_page + SPARE_PAGES) {
+        region.first_page = first - SPARE_PAGES;
+    }
+    return region;
+}
+
 void memory_use_backing(Memory *memory, Backing backing) {
     memory->backing = backing;
     backing_update(memory, EVERYTHING);
     for (size_t i = 0; i < memory->regions.count; i++) {
-        backing_update(memory, memory->regions.items[i]);
+        backing_update(memory, part_in_use(memory, memory->regions.items[i]));
     }
 }

@@ -273,6 +273,9 @@ static bool has_plainly(const Memory *memory, uint32_t address, Permission permi
 static Page *touch(Memory *memory, uint32_t address) {
     address = home_of(memory, address);
     Page *page = &memory->pages[address >> PAGE_BITS];
+    if (!page->bytes && memory->backing.base && may_be_backed_late(region_at(memory, address))) {
+        backing_update(memory, *region_at(memory, address));
+    }
     if (!page->bytes) {
         page->bytes = allocate(PAGE_BYTES);
         array_push(&memory->touched, address >> PAGE_BITS);

@@ -83,6 +83,10 @@ static inline bool is_backed(const Memory *memory, uint32_t page_number) {
            memory->pages[page_number].bytes == backed_bytes(memory, page_number);
 }
 
+static inline bool may_be_backed_late(const Region *region) {
+    return region && (region->permissions & ~MAY_EXECUTE) == (MAY_READ | MAY_WRITE);
+}
+
 // Moves the pages into `backing`. They move out again, and the memory's `backing.base` is NULL, as
 // soon as it cannot serve: when a page of code is written to, say, or the host refuses.
 void memory_use_backing(Memory *memory, Backing backing);

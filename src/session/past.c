@@ -53,6 +53,7 @@ struct SessionPast {
     bool has_whole_record;
     bool is_filling_up;         // The record is, so the next checkpoint starts a new one.
     Checkpoint *older, *latest; // Either may be NULL. With no latest, no answers are kept.
+    Buffer spare_bytes;         // The next one's. New memory would cost more than the copying.
     uint64_t work_at_latest;    // Even if it could not be taken.
     size_t pages_copied;
     unsigned edits;
@@ -116,6 +117,8 @@ static void drop_record(SessionPast *past) {
 static void take_checkpoint(SessionPast *past) {
     const Session *session = past->session;
     Checkpoint *checkpoint = allocate(sizeof *checkpoint);
+    checkpoint->bytes = past->spare_bytes;
+    past->spare_bytes = (Buffer){0};
     bool is_copied = copy_memory(checkpoint, session->machine->memory);
     past->work_at_latest = work_done(&session->machine->processor, &session->process.state);
     past->pages_copied = checkpoint->pages.count;
@@ -135,6 +138,11 @@ static void take_checkpoint(SessionPast *past) {
         checkpoint->timing = timing_copy(clock);
     }
     checkpoint->position = past->now;
+    if (past->older) {
+        past->spare_bytes = past->older->bytes;
+        past->spare_bytes.length = 0;
+        past->older->bytes = (Buffer){0};
+    }
     checkpoint_free(past->older);
     past->older = past->latest;
     past->latest = checkpoint;
@@ -315,6 +323,7 @@ const Record *session_past_record(const SessionPast *past, RecordPosition *end) 
 void session_past_free(SessionPast *past) {
     if (past) {
         drop_record(past);
+        buffer_free(&past->spare_bytes);
         free(past);
     }
 }
