@@ -65,7 +65,8 @@ bool expression_evaluate(const Expression *expression, Machine *machine, TypedVa
 bool expression_place(const Expression *expression, Machine *machine, Place *place,
                       Buffer *problem);
 
-// Whether it reads pc or a coprocessor's register, which are right only when the machine has stopped.
+// Whether it reads pc or a coprocessor's register, which are right only when the machine has
+// stopped.
 bool expression_needs_a_stop(const Expression *expression);
 
 static inline void expression_free(Expression *expression) {

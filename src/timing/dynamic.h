@@ -253,7 +253,8 @@ ALWAYS_INLINE uint64_t wait_for_stores(Timing *timing, Access load, uint64_t cyc
 
 // ---- Branches ----
 
-void redirect_issue(Timing *timing, const Machine *machine, const Step *step, uint64_t recovery, Guess guess);
+void redirect_issue(Timing *timing, const Machine *machine, const Step *step, uint64_t recovery,
+                    Guess guess);
 
 // Asks the predictors about the latest instruction. If they were wrong, the right path can issue
 // only after the cycle of `recovery`.
@@ -271,13 +272,19 @@ ALWAYS_INLINE void follow_control(Timing *timing, const Machine *machine, const 
 // ---- A whole model ----
 
 // Defines a TimingModel from its Scheduler, which is inlined, and its stages.
-#define DEFINE_DYNAMIC_MODEL(MODEL, schedule, stage_forms, stage_count) \
-    static void time_slowly(Observer *observer, Machine *machine, const Step *step) { \
-        schedule_slowly((Timing *)observer, machine, step, schedule); \
-    } \
-    DEFINE_CLASS_TIMERS(schedule, time_slowly); \
-    const TimingModel MODEL = {.stages = {stage_forms, stage_count}, \
-        .cycle_time = STAGE_TIME, .state_size = dynamic_size, .open = dynamic_open, \
-        .fill = dynamic_fill, .time = time_slowly, .time_by_class = CLASS_TIMERS, .record = record_dynamic, .longest_stall = longest_backlog}
+#define DEFINE_DYNAMIC_MODEL(MODEL, schedule, stage_forms, stage_count)                            \
+    static void time_slowly(Observer *observer, Machine *machine, const Step *step) {              \
+        schedule_slowly((Timing *)observer, machine, step, schedule);                              \
+    }                                                                                              \
+    DEFINE_CLASS_TIMERS(schedule, time_slowly);                                                    \
+    const TimingModel MODEL = {.stages = {stage_forms, stage_count},                               \
+                               .cycle_time = STAGE_TIME,                                           \
+                               .state_size = dynamic_size,                                         \
+                               .open = dynamic_open,                                               \
+                               .fill = dynamic_fill,                                               \
+                               .time = time_slowly,                                                \
+                               .time_by_class = CLASS_TIMERS,                                      \
+                               .record = record_dynamic,                                           \
+                               .longest_stall = longest_backlog}
 
 #endif

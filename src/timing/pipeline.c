@@ -102,8 +102,9 @@ ALWAYS_INLINE void resolve_control(Timing *timing, const Machine *machine, const
         redirect(timing, distance, STAGE_ID, STALL_ANNULLED_SLOT, address, next);
     }
     if (guess.misses_target) {
-        redirect(timing, distance, STAGE_ID, class == CLASS_JUMP ? STALL_JUMP : STALL_UNKNOWN_TARGET,
-                 address, guess.wrong_path);
+        redirect(timing, distance, STAGE_ID,
+                 class == CLASS_JUMP ? STALL_JUMP : STALL_UNKNOWN_TARGET, address,
+                 guess.wrong_path);
     }
 }
 
@@ -194,8 +195,7 @@ ALWAYS_INLINE uint64_t settle_hazards(Timing *timing, const Decoded *decoded,
 bool would_stall(Timing *timing, const Decoded *decoded, uint64_t leave) {
     const Pipeline *pipeline = pipeline_of(timing);
     InstructionClass class = decoded->class;
-    bool stalls = redirect_after(timing, 1)->cycle > leave ||
-                  pipeline->unit_done[class] > leave;
+    bool stalls = redirect_after(timing, 1)->cycle > leave || pipeline->unit_done[class] > leave;
     for (const uint8_t *source = decoded->registers.reads; *source; source++) {
         uint64_t entry = class == CLASS_STORE ? latest_for_store(pipeline, decoded)
                                               : pipeline->scoreboard[*source];
@@ -269,5 +269,8 @@ const TimingModel PIPELINE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                     .time = time_pipelined,
                                     .time_by_class = CLASS_TIMERS,
                                     .record = record_pipelined,
-                                    .record_flushed = record_flushed, .longest_stall = longest_instruction,
-.time_hazards = time_pipeline_hazards, .list_hazards = list_pipeline_hazards, .set_hazards = set_pipeline_hazards};
+                                    .record_flushed = record_flushed,
+                                    .longest_stall = longest_instruction,
+                                    .time_hazards = time_pipeline_hazards,
+                                    .list_hazards = list_pipeline_hazards,
+                                    .set_hazards = set_pipeline_hazards};

@@ -107,10 +107,10 @@ void record_pipelined(Timing *timing, Machine *machine, const Step *step, TimedI
         timed->wrong_path = previous && previous->has_trapped ? previous->address + 4
                                                               : machine->processor.cp0[CP0_EPC];
     }
-        Decoded decoded = timed->has_trapped ? without_effects(step->decoded) : *step->decoded;
-        note_stages(timed, timing, before, redirect.cycle, decoded.class);
-        note_forwards(timed, pipeline, &decoded);
-        note_dependences(timed, pipeline, &decoded);
+    Decoded decoded = timed->has_trapped ? without_effects(step->decoded) : *step->decoded;
+    note_stages(timed, timing, before, redirect.cycle, decoded.class);
+    note_forwards(timed, pipeline, &decoded);
+    note_dependences(timed, pipeline, &decoded);
 }
 
 // ---- The wrong path ----

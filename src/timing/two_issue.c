@@ -99,5 +99,8 @@ const TimingModel TWO_ISSUE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                      .fill = pipeline_fill,
                                      .time = time_two_issue,
                                      .record = record_two_issue,
-                                     .record_flushed = record_flushed, .longest_stall = longest_instruction,
-.time_hazards = pair_and_time, .list_hazards = list_pipeline_hazards, .set_hazards = set_pipeline_hazards};
+                                     .record_flushed = record_flushed,
+                                     .longest_stall = longest_instruction,
+                                     .time_hazards = pair_and_time,
+                                     .list_hazards = list_pipeline_hazards,
+                                     .set_hazards = set_pipeline_hazards};

@@ -55,8 +55,11 @@ static void record_single_cycle(Timing *timing, Machine *machine, const Step *st
 const TimingModel SINGLE_CYCLE_MODEL = {.stages = {ONE_STAGE, COUNT_OF(ONE_STAGE)},
                                         .cycle_time = LOAD_TIME,
                                         .state_size = unpipelined_size,
-.time = time_alone,
-                                        .record = record_single_cycle, .lacks_predictor = true, .longest_stall = longest_instruction, .time_hazards = count_steps};
+                                        .time = time_alone,
+                                        .record = record_single_cycle,
+                                        .lacks_predictor = true,
+                                        .longest_stall = longest_instruction,
+                                        .time_hazards = count_steps};
 
 // ---- One cycle for each step ----
 
@@ -95,4 +98,7 @@ const TimingModel MULTI_CYCLE_MODEL = {.stages = {FIVE_STAGES, STAGE_COUNT},
                                        .state_size = unpipelined_size,
                                        .open = open_multi_cycle,
                                        .time = time_alone,
-                                       .record = record_multi_cycle, .lacks_predictor = true, .longest_stall = longest_instruction, .time_hazards = count_steps};
+                                       .record = record_multi_cycle,
+                                       .lacks_predictor = true,
+                                       .longest_stall = longest_instruction,
+                                       .time_hazards = count_steps};

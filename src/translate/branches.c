@@ -106,7 +106,7 @@ static void pass_branch(Compiler *compiler, const Decoded *branch, const Decoded
         pin_operands(compiler, slot);
         translate_instruction(compiler, slot);
     }
-    compiler->now.prepaid -= slot ? 2 : 1;
+    compiler->now.unpaid += slot ? 2 : 1;
     compiler->now.owes_last_branch = true;
     compiler->now.last_branch = branch->instruction.address;
 }
@@ -164,14 +164,12 @@ static Edge translate_conditional(Compiler *compiler, const Block *block, const 
     const Instruction *instruction = &block->branch->instruction;
     Edge edges[2];
     predict_branch(site, block->branch, address_after(compiler, block), edges);
-    // The path that pays for a slot must be the one that runs it.
-    int usual = form_of(instruction).is_likely && edges[0].address != instruction->immediate;
-    bool is_taken = edges[usual].address == instruction->immediate;
+    bool is_taken = edges[0].address == instruction->immediate;
     Condition taken = compare_operands(compiler, block->branch);
-    add_side_path(compiler, block, is_taken ? opposite(taken) : taken, edges[!usual])->is_taken =
+    add_side_path(compiler, block, is_taken ? opposite(taken) : taken, edges[1])->is_taken =
         !is_taken;
     go_one_way(compiler, block->branch, block->slot, is_taken);
-    return edges[usual];
+    return edges[0];
 }
 
 // ---- Calls ----
@@ -202,6 +200,7 @@ static Edge end_call(Compiler *compiler, CallSite call, const Decoded *slot) {
 
 static Edge call_procedure(Compiler *compiler, const Decoded *branch, const Decoded *slot,
                            uint32_t procedure) {
+    pay_up(compiler, slot ? 2 : 1);
     require_zero_bits(compiler, REGISTER_SP, compiler->plan.stack_bits);
     begin_call(compiler, branch, slot);
     compiler->now.owes_last_branch = !hides_last_branch(compiler, procedure);
@@ -230,6 +229,7 @@ static void load_target(Compiler *compiler, const Decoded *branch, bool was_kept
 }
 
 static Edge call_any_procedure(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
+    pay_up(compiler, slot ? 2 : 1);
     require_zero_bits(compiler, REGISTER_SP, compiler->plan.stack_bits);
     require_zero_bits(compiler, branch->instruction.rs, 3);
     bool was_kept = keep_target(compiler, branch, slot);
@@ -252,6 +252,7 @@ static void check_stack_pointer(Compiler *compiler, uint32_t way_out) {
 }
 
 static void jump_anywhere(Compiler *compiler, const Decoded *branch, const Decoded *slot) {
+    pay_up(compiler, slot ? 2 : 1);
     bool was_kept = keep_target(compiler, branch, slot);
     pass_branch(compiler, branch, slot);
     settle_for_entry(compiler);

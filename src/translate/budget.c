@@ -1,63 +1,40 @@
-// Counts instructions. A machine runs for a budget of them, and a path pays for many blocks at
-// once, before it runs them. Whatever turns aside early takes back the part that did not run:
+// Counts instructions. A machine runs for a budget of them, but translated code does not count each
+// one. The translator knows how many have run since the last payment, and the code pays for those
+// only when it jumps to other code:
 //
-//                                                      prepaid afterwards
-//     sub r14, 9      pay for blocks A and B           9
-//     js  exit        leave if the budget had less
-//     ...             block A, of 4 instructions       5
-//     jne side
-//     ...             block B, of 5                    0
+//                                                      unpaid afterwards
+//     loop: ...           block A, of 4 instructions   4
+//           jne side
+//           ...           block B, of 5                9
+//           sub r14, 9                                 0
+//           jge loop      or leave, if r14 had less
 //
-//     side:
-//     sub r14, 2      block C has 7, and 5 are paid    7
+//     side: ...           block C, of 2                6
+//           sub r14, 6                                 0
+//           jge loop
 //
-// When `sub r14, 9` is written, it is not yet known how far the path will go. So while the charge
-// is open, `prepaid` counts down from zero, and the charge's length is added to it afterwards.
+// So it runs on credit. The debt is never more than MOST_UNPAID, and that much of the budget is
+// held back when the code is entered.
 
 #include "translate/compiler.h"
 
-static void close_charge(Compiler *compiler) {
-    Charge *charge = &compiler->charge;
-    if (!charge->site) {
-        return;
+bool settle_budget(Compiler *compiler, int32_t unpaid) {
+    int32_t payment = compiler->now.unpaid - unpaid;
+    if (payment != 0) {
+        x86_arithmetic(CODE, WIDE | SUBTRACT, in_register(BUDGET), constant(payment));
     }
-    int32_t length = -compiler->now.prepaid;
-    x86_fill_in(CODE, charge->site, length - charge->carried);
-    for (size_t i = charge->first_exit; i < compiler->exits.count; i++) {
-        compiler->exits.items[i].prepaid += length;
-    }
-    for (size_t i = charge->first_side_path; i < compiler->side_paths.count; i++) {
-        compiler->side_paths.items[i].snapshot.prepaid += length;
-    }
-    for (size_t i = 0; i < charge->joins.count; i++) {
-        charge->joins.items[i]->prepaid += length;
-    }
-    compiler->now.prepaid = 0;
-    charge->site = 0;
+    compiler->now.unpaid = unpaid;
+    return payment > 0;
 }
 
-void charge_for(Compiler *compiler, unsigned length) {
-    Charge *charge = &compiler->charge;
-    if (charge->site && (int32_t)length - compiler->now.prepaid <= LONGEST_CHARGE) {
-        return;
+void pay_up(Compiler *compiler, unsigned ahead) {
+    if (settle_budget(compiler, -(int32_t)ahead)) {
+        leave_if(compiler, IF_LESS);
     }
-    close_charge(compiler);
-    x86_arithmetic(CODE, WIDE | SUBTRACT, in_register(BUDGET), constant(INT32_MAX));
-    charge->site = x86_here(CODE);
-    charge->carried = compiler->now.prepaid;
-    charge->first_exit = compiler->exits.count;
-    charge->first_side_path = compiler->side_paths.count;
-    charge->joins.count = 0;
-    compiler->now.prepaid = 0;
-    leave_if(compiler, IF_LESS);
 }
 
-bool settle_budget(Compiler *compiler, const int32_t *prepaid) {
-    close_charge(compiler); // This may be what sets *prepaid.
-    int32_t owed = *prepaid - compiler->now.prepaid;
-    if (owed != 0) {
-        x86_arithmetic(CODE, WIDE | SUBTRACT, in_register(BUDGET), constant(owed));
+void make_room_for(Compiler *compiler, unsigned length) {
+    if (compiler->now.unpaid + (int32_t)length > MOST_UNPAID) {
+        pay_up(compiler, 0);
     }
-    compiler->now.prepaid = *prepaid;
-    return owed > 0;
 }

@@ -19,7 +19,7 @@
 // The Frame lies just before the code, so no register need point to it.
 #define IN_FRAME(member) at(CODE_ORIGIN, (int32_t)offsetof(Frame, member) - FRAME_BYTES)
 
-enum { LONGEST_BODY = 32, LONGEST_CHARGE = 128, MOST_UPCOMING = 96 };
+enum { LONGEST_BODY = 32, MOST_UNPAID = 128, MOST_UPCOMING = 96 };
 
 // A basic block: instructions that run one after another, up to and including a branch.
 typedef struct {
@@ -74,14 +74,6 @@ typedef struct {
     uint32_t target; // The number of an exit, or the address of a procedure.
 } Link;
 
-// An instruction that takes from the budget, before it is known how much.
-typedef struct {
-    uint32_t site;   // 0 if there is none.
-    int32_t carried; // What had been paid before it.
-    size_t first_exit, first_side_path;
-    Array(Join *) joins;
-} Charge;
-
 // How often the `length` operations before `end` in `tallied` have been counted, or taken back.
 typedef struct Tally {
     uint64_t count;
@@ -129,7 +121,6 @@ typedef struct {
     Array(Link) exit_links, call_links;
     Array(SidePath) side_paths;
     // and the path.
-    Charge charge;
     Upcoming upcoming;
     const Site *latest_join;
     unsigned laps_to_copy; // Of the loop that starts at that join.
@@ -229,6 +220,7 @@ void forget_all_code(Compiler *compiler);
 void compiler_free(Compiler *compiler);
 
 // Puts the state in the form that the Plan gives it, for a call, a return or a jump to a register.
+// All must be paid for by then.
 void settle_for_entry(Compiler *compiler);
 // Code that starts here may count on nothing but that form.
 void begin_entry(Compiler *compiler, uint32_t address);
@@ -246,11 +238,13 @@ void recover_processor(Compiler *compiler, uint32_t address);
 
 // ---- budget.c ----
 
-// Makes sure that the next `length` instructions are paid for.
-void charge_for(Compiler *compiler, unsigned length);
-// Pays or takes back so that `prepaid` is as given. If it returns true, the budget may now be
-// negative, which the host's flags show.
-bool settle_budget(Compiler *compiler, const int32_t *prepaid);
+// Pays or takes back until so many instructions are unpaid. If it returns true, the budget may now
+// be negative, which the host's flags show.
+bool settle_budget(Compiler *compiler, int32_t unpaid);
+// Pays for all that has run, and for `ahead` more, or leaves if it cannot.
+void pay_up(Compiler *compiler, unsigned ahead);
+// Pays up, if `length` more instructions would make the debt too large.
+void make_room_for(Compiler *compiler, unsigned length);
 
 // ---- tallies.c ----
 

@@ -5,7 +5,7 @@
 //     the snapshot says                    so on leaving
 //     $t0 is pinned to ebx                 ebx is copied to the Processor's $t0
 //     $t1 = $t0 << 2 is postponed          $t1 is worked out
-//     3 instructions are prepaid           3 go back to the budget
+//     3 instructions are unpaid            3 are taken from the budget
 //
 // The calls that translated code has made, and that have not returned, are on the host's stack.
 // They are added to the Processor's chain of calls here too, so a call that returns costs nothing.
@@ -125,7 +125,7 @@ void recover_processor(Compiler *compiler, uint32_t address) {
     processor->last_branch = exit->owes_last_branch ? exit->last_branch : frame->last_branch;
     processor->pc = exit->address;
     processor->next_pc = exit->address + 4;
-    frame->budget += exit->prepaid;
+    frame->budget -= exit->unpaid;
     untally(compiler, exit);
 
     recover_calls(compiler, &processor->chain);

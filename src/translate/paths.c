@@ -25,7 +25,9 @@ enum {
     LARGEST_BATCH = CODE_CAPACITY / 8, // In bytes, before its exits are added.
     ENTRY_ALIGNMENT = 32,
     LOOP_ALIGNMENT = 32,
-    MOST_COPIES = 2
+    MOST_COPIES = 2,
+    MOST_LAPS = 4,
+    LONGEST_UNROLLED = 96 // In instructions.
 };
 
 static bool find_block_if_room(const Compiler *compiler, uint32_t address, Block *block) {
@@ -59,7 +61,6 @@ void settle_for_entry(Compiler *compiler) {
     work_out_all(compiler);
     store_last_branch(compiler);
     change_pins(compiler, &compiler->plan.pins);
-    settle_budget(compiler, &(int32_t){0});
 }
 
 static void jump_to_join(Compiler *compiler, const Join *join) {
@@ -67,7 +68,7 @@ static void jump_to_join(Compiler *compiler, const Join *join) {
         require_zero_bits(compiler, number, join->zero_bits[number]);
     }
     change_pins(compiler, &join->pins);
-    if (settle_budget(compiler, &join->prepaid)) {
+    if (settle_budget(compiler, join->unpaid)) {
         x86_jump(CODE, IF_NOT_LESS, join->position);
         leave_if(compiler, ALWAYS);
     } else {
@@ -77,6 +78,7 @@ static void jump_to_join(Compiler *compiler, const Join *join) {
 
 static void jump_to_unknown_block(Compiler *compiler, uint32_t address) {
     require_zero_bits(compiler, REGISTER_SP, compiler->plan.stack_bits);
+    pay_up(compiler, 0);
     settle_for_entry(compiler);
     x86_move(CODE, EAX, constant(address));
     x86_jump(CODE, ALWAYS, compiler->gateway.jump);
@@ -121,9 +123,8 @@ static void choose_facts(Compiler *compiler, const Site *site, const Outlook *ou
 }
 
 // A short loop is unrolled: the path goes round it several times before it jumps back. Those laps
-// then share one charge and one jump.
+// then share one payment and one jump.
 static unsigned laps_to_copy(const Outlook *outlook) {
-    enum { MOST_LAPS = 4, LONGEST_UNROLLED = 96 }; // The second is in instructions.
     unsigned laps = least(LONGEST_UNROLLED / outlook->usual_length, MOST_LAPS);
     laps = least(laps, (unsigned)(outlook->usual_laps * 2 / 3));
     return laps > 0 ? laps - 1 : 0;
@@ -144,9 +145,8 @@ static void make_join(Compiler *compiler, Site *site) {
     compiler->latest_join = site;
     compiler->laps_to_copy = site->is_loop_head && outlook.is_loop ? laps_to_copy(&outlook) : 0;
     Join *join = &site->join;
-    *join = (Join){x86_here(CODE), compiler->now.prepaid, .pins = compiler->now.pins};
+    *join = (Join){x86_here(CODE), compiler->now.unpaid, .pins = compiler->now.pins};
     memcpy(join->zero_bits, compiler->known.zero_bits, sizeof join->zero_bits);
-    array_push(&compiler->charge.joins, join);
 }
 
 // A path that brings nearly all of a block's runs does not join there. It has a copy of its own,
@@ -177,7 +177,7 @@ static void translate_body(Compiler *compiler, const Block *block, Site *site) {
         }
         compiler->upcoming.next += count;
         compiler->now.address += 4 * count;
-        compiler->now.prepaid -= (int32_t)count;
+        compiler->now.unpaid += (int32_t)count;
         compiler->now.tallied_ahead -= count;
     }
 }
@@ -205,7 +205,8 @@ static void follow_path(Compiler *compiler, Edge edge) {
             jump_to_join(compiler, &site->join);
             return;
         }
-        charge_for(compiler, block.length);
+        // A loop should not have to pay in the middle of each lap.
+        make_room_for(compiler, joins && site->is_loop_head ? LONGEST_UNROLLED : block.length);
         if (joins) {
             make_join(compiler, site);
         }
@@ -333,6 +334,5 @@ void compiler_free(Compiler *compiler) {
     array_free(&compiler->exit_links);
     array_free(&compiler->call_links);
     array_free(&compiler->side_paths);
-    array_free(&compiler->charge.joins);
     buffer_free(&compiler->code.bytes);
 }

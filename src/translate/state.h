@@ -40,7 +40,7 @@ typedef struct {
 // All that is needed to rebuild the Processor if the code leaves at this point.
 typedef struct {
     uint32_t address; // Where the interpreter would take over.
-    int32_t prepaid;  // How many instructions have been taken from the budget, but have not run.
+    int32_t unpaid;   // How many instructions have run, but have not been taken from the budget.
     uint32_t first_postponed; // In the Compiler's `owed`. Only an exit's snapshot sets these two.
     uint8_t postponed_count;
     Pins pins;
@@ -74,7 +74,7 @@ typedef struct {
 // A place in the code that any path may jump to, once it has made its own state match.
 typedef struct {
     uint32_t position; // 0 if there is none.
-    int32_t prepaid;
+    int32_t unpaid;
     Pins pins;
     uint8_t zero_bits[GENERAL_REGISTERS];
 } Join;

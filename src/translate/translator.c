@@ -172,6 +172,7 @@ static uint32_t read_float_control(Frame *frame, unsigned number) {
     return machine_float_control(machine, number);
 }
 
+// It may go over its budget by MOST_UNPAID.
 static void run_code(Translator *translator, uint64_t budget) {
     Compiler *compiler = &translator->compiler;
     Machine *machine = compiler->machine;
@@ -210,7 +211,7 @@ static void try_code(Translator *translator, uint64_t budget) {
     }
     if (*entry_for(compiler, processor->pc)) {
         uint64_t until_burst = translator->next_burst - processor->instructions;
-        run_code(translator, least(budget, least(until_burst, LONGEST_RUN)));
+        run_code(translator, least(until_burst, least(budget, LONGEST_RUN) - MOST_UNPAID));
     }
 }
 
@@ -265,7 +266,10 @@ static Stop take_turns(Translator *translator, Machine *machine, uint64_t budget
     if (processor->next_pc != processor->pc + 4) {
         return machine_interpret(machine, 1);
     }
-    if (start + LONGEST_CHARGE >= translator->next_burst) {
+    if (budget <= MOST_UNPAID) {
+        return machine_interpret(machine, budget);
+    }
+    if (start + MOST_UNPAID >= translator->next_burst) {
         translator->next_burst = start + sample_gap(translator);
         translator->samples_due = BURST;
     }
@@ -277,8 +281,9 @@ static Stop take_turns(Translator *translator, Machine *machine, uint64_t budget
     try_code(translator, budget);
     note_run(translator, processor->instructions - start);
     budget -= processor->instructions - start;
-    return budget == 0 ? STOP_BUDGET
-                       : interpret_block(translator, budget, COST_OF_INTERPRETING_A_BLOCK);
+    return budget <= MOST_UNPAID
+               ? STOP_BUDGET
+               : interpret_block(translator, budget, COST_OF_INTERPRETING_A_BLOCK);
 }
 
 // It may stop short of its budget, since machine_run goes on.

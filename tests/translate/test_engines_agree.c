@@ -4,7 +4,7 @@
 #include "hilo/translate.h"
 #include "machine/memory.h"
 #include "random_machine.h"
-#include "translate/host.h"
+#include "translate/compiler.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -40,7 +40,8 @@ static uint64_t meddle(Recipe *recipe, Machine *machine, Stop stop) {
         memory_map(machine->memory, TEXT, 1, one_in(recipe, 3) ? READ_WRITE : READ_EXECUTE);
         machine_jump(machine, TEXT + 4 * below(recipe, TEXT_WORDS));
     }
-    return 1 + below(recipe, one_in(recipe, 4) ? 8 : 300);
+    // The end of a budget is always left to the interpreter.
+    return one_in(recipe, 4) ? 1 + below(recipe, 8) : MOST_UNPAID + below(recipe, 1000);
 }
 
 static bool pages_agree(const Machine *a, const Machine *b, uint32_t address) {
@@ -224,7 +225,7 @@ static void recover(int number, siginfo_t *information, void *context) {
 
 TEST(other_faults_go_to_the_earlier_handler) {
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = recover, .sa_flags = SA_SIGINFO}, NULL);
-    Trial trial = {.first_seed = 1, .programs = 20, .eagerly = true, .stops = 200};
+    Trial trial = {.first_seed = 1, .programs = 60, .eagerly = true, .stops = 200};
     run_trial(&trial);
     assert_agreed(&trial);
     volatile char *forbidden = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
