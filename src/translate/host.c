@@ -8,6 +8,7 @@
 #if HOST_CAN_TRANSLATE
 
 #include <asm/prctl.h>
+#include <cpuid.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -44,6 +45,18 @@ static bool point_segment_at(const uint8_t *guest_memory) {
     return present == guest_memory;
 }
 
+// Sanitized builds pretend not to have it, so that the tests also run the code for older hosts.
+static bool host_has_movbe(void) {
+#ifdef HILO_SANITIZED
+    return false;
+#else
+    unsigned ignored = 0;
+    unsigned features = 0;
+    __cpuid(1, ignored, ignored, features, ignored);
+    return features & bit_MOVBE;
+#endif
+}
+
 bool space_reserve(AddressSpace *space) {
     uint8_t *start =
         mmap(NULL, RESERVED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -59,7 +72,8 @@ bool space_reserve(AddressSpace *space) {
     }
     madvise(start, RESERVED_BYTES, MADV_NOHUGEPAGE);
     *frame = (Frame){.entries = (uint32_t *)start, .code = code, .stack = (HostCall *)frame - 1};
-    *space = (AddressSpace){.frame = frame, .backing = {guest, protect_guest}};
+    *space = (AddressSpace){
+        .frame = frame, .backing = {guest, protect_guest}, .has_movbe = host_has_movbe()};
     return true;
 }
 

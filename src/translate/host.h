@@ -62,6 +62,7 @@ typedef struct {
     Array(FaultSite) fault_sites; // By position.
     uint32_t way_out;             // The code that leaves by the exit in RCX.
     unsigned fault_count;
+    bool has_movbe;
 } AddressSpace;
 
 bool space_reserve(AddressSpace *space);

@@ -8,8 +8,8 @@
 // The host faults wherever the interpreter would take its slow path. Before memory is in the
 // backing, or if faults are frequent, the code looks in the page table as the interpreter does.
 //
-// Memory holds its bytes in the guest's order. So for a big-endian guest, `bswap` reverses a value
-// after it is loaded, and before it is stored.
+// Memory holds its bytes in the guest's order. So for a big-endian guest, `movbe` reverses a value
+// as it is loaded or stored. A host from before 2013 needs a separate `bswap`.
 
 #include "translate/compiler.h"
 
@@ -167,17 +167,41 @@ static bool needs_reversing(const Compiler *compiler, const Instruction *instruc
     return compiler->machine->big_endian && size_of(instruction) > 1;
 }
 
-// Reverses the low `size` bytes. `extension` says how a halfword then fills the register.
-static void reverse_bytes(Compiler *compiler, HostRegister value, unsigned size, Shift extension) {
-    x86_on_register(CODE, X86_SWAP_BYTES | (size == 8 ? WIDE : 0), value);
+static unsigned width_of(unsigned size) {
+    return size == 8 ? WIDE : size == 2 ? HALFWORD : 0;
+}
+
+static void reverse_bytes(Compiler *compiler, HostRegister value, unsigned size) {
     if (size == 2) {
-        x86_shift(CODE, extension, in_register(value), constant(16));
+        x86_shift(CODE, HALFWORD | ROTATE_LEFT, in_register(value), constant(8));
+    } else {
+        x86_on_register(CODE, X86_SWAP_BYTES | width_of(size), value);
+    }
+}
+
+static void load_reversed(Compiler *compiler, HostRegister to, Place from, unsigned size) {
+    if (compiler->space.has_movbe) {
+        x86_binary(CODE, width_of(size) | X86_LOAD_REVERSED, to, from);
+    } else {
+        x86_binary(CODE, width_of(size) | X86_LOAD, to, from);
+        reverse_bytes(compiler, to, size);
+    }
+}
+
+// It may use RAX.
+static void store_reversed(Compiler *compiler, Place to, HostRegister from, unsigned size) {
+    if (compiler->space.has_movbe) {
+        x86_binary(CODE, width_of(size) | X86_STORE_REVERSED, from, to);
+    } else {
+        x86_move(CODE, EAX, in_register(from));
+        reverse_bytes(compiler, RAX, size);
+        x86_binary(CODE, width_of(size) | X86_STORE, RAX, to);
     }
 }
 
 static void reverse_word(Compiler *compiler, HostRegister value) {
     if (compiler->machine->big_endian) {
-        x86_on_register(CODE, X86_SWAP_BYTES, value);
+        reverse_bytes(compiler, value, 4);
     }
 }
 
@@ -185,26 +209,29 @@ static void reverse_word(Compiler *compiler, HostRegister value) {
 
 TRANSLATE(load) {
     Place work = result_register(TO_RT);
-    x86_binary(CODE, detail, work.base, reach_operand(compiler, instruction, READING));
-    if (needs_reversing(compiler, instruction)) {
-        Shift extension = detail == X86_SIGN_EXTEND_HALF ? SHIFT_SIGNED : SHIFT_RIGHT;
-        reverse_bytes(compiler, work.base, size_of(instruction), extension);
+    Place place = reach_operand(compiler, instruction, READING);
+    if (!needs_reversing(compiler, instruction)) {
+        x86_binary(CODE, detail, work.base, place);
+    } else if (detail == X86_LOAD) {
+        load_reversed(compiler, work.base, place, 4);
+    } else if (detail == X86_SIGN_EXTEND_HALF) {
+        load_reversed(compiler, work.base, place, 2);
+        x86_binary(CODE, detail, work.base, work);
+    } else { // `movbe` would wait for the register's old value, to keep its upper half.
+        x86_binary(CODE, detail, work.base, place);
+        reverse_bytes(compiler, work.base, 2);
     }
     move_value(compiler, TO_RT, work);
 }
 
 TRANSLATE(store) {
     Place place = reach_operand(compiler, instruction, WRITING);
-    Place value = RT;
     if (needs_reversing(compiler, instruction) && instruction->rt != REGISTER_ZERO) {
-        x86_move(CODE, EAX, value);
-        reverse_bytes(compiler, RAX, size_of(instruction), SHIFT_RIGHT);
-        value = EAX;
-    }
-    if (detail == X86_STORE) {
-        move_value(compiler, place, value);
+        store_reversed(compiler, place, held_in_register(compiler, RT, RAX), size_of(instruction));
+    } else if (detail == X86_STORE) {
+        move_value(compiler, place, RT);
     } else {
-        x86_binary(CODE, detail, held_in_register(compiler, value, RAX), place);
+        x86_binary(CODE, detail, held_in_register(compiler, RT, RAX), place);
     }
 }
 
@@ -306,8 +333,7 @@ bool translate_unaligned_word(Compiler *compiler, Decoded *const pair[2]) {
 static void load_float(Compiler *compiler, unsigned precision, Place from, unsigned number) {
     if (compiler->machine->big_endian) {
         unsigned width = precision == DOUBLE ? WIDE : 0;
-        x86_binary(CODE, width | X86_LOAD, RAX, from);
-        x86_on_register(CODE, width | X86_SWAP_BYTES, RAX);
+        load_reversed(compiler, RAX, from, width ? 8 : 4);
         x86_binary(CODE, width | SSE_FROM_BITS, XMM0, EAX);
     } else {
         x86_binary(CODE, precision | SSE_LOAD, XMM0, from);
@@ -320,8 +346,7 @@ static void store_float(Compiler *compiler, unsigned precision, Place to, unsign
     if (compiler->machine->big_endian) {
         unsigned width = precision == DOUBLE ? WIDE : 0;
         x86_binary(CODE, width | SSE_TO_BITS, XMM0, EAX);
-        x86_on_register(CODE, width | X86_SWAP_BYTES, RAX);
-        x86_binary(CODE, width | X86_STORE, RAX, to);
+        store_reversed(compiler, to, RAX, width ? 8 : 4);
     } else {
         x86_binary(CODE, precision | SSE_STORE, XMM0, to);
     }

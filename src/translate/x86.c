@@ -42,6 +42,9 @@ static void put_opcode(Emitter *code, unsigned opcode, HostRegister first, Place
     if (rex || needs_rex) {
         put(code, REX | rex);
     }
+    if ((opcode & 0xff00) == 0x3800) {
+        put(code, 0x0f);
+    }
     if (opcode & 0xff00) {
         put(code, opcode >> 8);
     }
@@ -142,7 +145,7 @@ void x86_arithmetic(Emitter *code, unsigned arithmetic, Place to, Place from) {
 
 void x86_shift(Emitter *code, unsigned shift, Place place, Place distance) {
     enum { BY_BYTE = 0xc1, BY_RCX = 0xd3 };
-    unsigned opcode = (shift & WIDE) | shift % 8 * DIGIT;
+    unsigned opcode = (shift & (WIDE | HALFWORD)) | shift % 8 * DIGIT;
     if (distance.kind != CONSTANT) {
         x86_unary(code, opcode | BY_RCX, place);
     } else if (distance.number != 0) {

@@ -54,7 +54,8 @@ static inline bool same_place(Place a, Place b) {
            a.number == b.number;
 }
 
-// An opcode is one byte, or 0x0f and one, with any of these added.
+// An opcode is one byte, 0x0f and one, or 0x38 and one (which also follow 0x0f), with any of these
+// added.
 enum {
     HALFWORD = 0x66 << 16,
     SINGLE = 0xf3 << 16,
@@ -69,6 +70,8 @@ typedef enum {
     X86_LOAD = 0x8b,
     X86_STORE = 0x89,
     X86_STORE_BYTE = BYTE | 0x88,
+    X86_LOAD_REVERSED = 0x38f0, // These two are `movbe`, which older hosts lack.
+    X86_STORE_REVERSED = 0x38f1,
     X86_LOAD_ADDRESS = 0x8d,
     X86_ZERO_EXTEND_BYTE = BYTE | 0x0fb6,
     X86_ZERO_EXTEND_HALF = 0x0fb7,
@@ -121,7 +124,7 @@ typedef enum {
     SSE_COMPARE_DOUBLES = HALFWORD | 0x0f2e
 } Opcode;
 
-// These two may have WIDE added.
+// These two may have WIDE added, and a Shift may have HALFWORD.
 typedef enum { ADD, OR, ADD_CARRY, SUBTRACT_BORROW, AND, SUBTRACT, XOR, COMPARE } Arithmetic;
 typedef enum { ROTATE_LEFT, ROTATE_RIGHT, SHIFT_LEFT = 4, SHIFT_RIGHT, SHIFT_SIGNED = 7 } Shift;
 
