@@ -14,8 +14,10 @@ const Node *setting(const Reader *reader, const char *key) {
 
 bool mistake(Reader *reader, const Node *node, const char *format, ...) {
     for (size_t i = 0; i < reader->diagnostics->list.count; i++) {
-        Position earlier = reader->diagnostics->list.items[i].position;
-        if (earlier.line == node->position.line && earlier.column == node->position.column) {
+        const Diagnostic *earlier = &reader->diagnostics->list.items[i];
+        if (earlier->severity == SEVERITY_ERROR && earlier->position.line == node->position.line &&
+            earlier->position.column == node->position.column) {
+            reader->repeated_mistakes++;
             return false;
         }
     }
@@ -24,6 +26,10 @@ bool mistake(Reader *reader, const Node *node, const char *format, ...) {
     report_v(reader->diagnostics, SEVERITY_ERROR, NULL, node->position, format, arguments);
     va_end(arguments);
     return false;
+}
+
+size_t mistakes_met(const Reader *reader) {
+    return reader->diagnostics->error_count + reader->repeated_mistakes;
 }
 
 // ---- Words from a fixed set ----

@@ -273,7 +273,7 @@ static void read_library(Reader *reader, Plan *plan) {
 
 // A mistake in the board's file is reported once, and not for each test.
 static void read_board(Reader *reader, Settings *settings) {
-    if (settings->board && reader->diagnostics->error_count == 0 &&
+    if (settings->board && mistakes_met(reader) == 0 &&
         settings_open_board(settings, reader->suite->folder, reader->sources,
                             reader->diagnostics)) {
         Board *kept = arena_allocate(reader->arena, sizeof *kept);

@@ -140,9 +140,9 @@ static void add_random_cases(Reader *reader, Plan *plan, const Test *test,
                 "this takes the suite past its limit of about a million random values");
         return;
     }
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     const int64_t **samples = draw_samples(space, choose_seed(reader, test), count, reader->arena);
-    for (size_t i = 0; i < count && reader->diagnostics->error_count == errors; i++) {
+    for (size_t i = 0; i < count && mistakes_met(reader) == errors; i++) {
         Case drawn = read_case(reader, plan, test_with_sample(space, samples[i], reader->arena));
         drawn.space = space;
         drawn.sample = samples[i];
@@ -164,7 +164,7 @@ static bool any_step_expects(const Node *test) {
 }
 
 static void add_cases(Reader *reader, Plan *plan, const Test *test, const Node *node) {
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     bool is_silent = plan->build->reference.count && !any_step_expects(node) && !plan->fault &&
                      !plan->findings.count;
     if (is_silent && !plan->call && !node_find(node, "steps")) {
@@ -174,7 +174,7 @@ static void add_cases(Reader *reader, Plan *plan, const Test *test, const Node *
         is_silent = false;
     }
     const InputSpace *space = read_input_space(reader, node);
-    if (reader->diagnostics->error_count > errors) {
+    if (mistakes_met(reader) > errors) {
         return;
     }
     if (space && is_silent && !plan->settings.is_checked) {
@@ -184,7 +184,7 @@ static void add_cases(Reader *reader, Plan *plan, const Test *test, const Node *
     } else {
         array_push(&plan->cases, read_case(reader, plan, node));
     }
-    if (!space && node_find(node, "repeat") && reader->diagnostics->error_count == errors) {
+    if (!space && node_find(node, "repeat") && mistakes_met(reader) == errors) {
         mistake(reader, node_find(node, "repeat"),
                 "every run would be the same; give it random input, as in {random: [1, 100]}");
     }

@@ -164,7 +164,7 @@ static void read_let(DrawReader *context) {
 }
 
 const InputSpace *read_input_space(Reader *reader, const Node *test) {
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     DrawReader context = {reader, .let = node_find(test, "let")};
     read_let(&context);
     find_draws_of_step(&context, test);
@@ -173,7 +173,7 @@ const InputSpace *read_input_space(Reader *reader, const Node *test) {
                 MOST_DRAWS);
     }
     InputSpace *space = NULL;
-    if (context.draws.count && reader->diagnostics->error_count == errors) {
+    if (context.draws.count && mistakes_met(reader) == errors) {
         space = arena_allocate(reader->arena, sizeof *space);
         *space = (InputSpace){test, .draws.count = context.draws.count, .size = context.size};
         space->draws.items = (const Draw **)arena_copy(

@@ -186,7 +186,7 @@ Case read_case(Reader *reader, const Plan *plan, const Node *node) {
     const Node *test = reader->test;
     const Node *steps = node_find(node, "steps");
     Case test_case = {node, .input = slice_of(""), .status = NO_LIMIT};
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     reader->test = node;
     read_yaml_lines(reader, node_find(node, "stdin"), &test_case.input);
     test_case.input_files = read_named_texts(reader, setting(reader, "input_files"));
@@ -202,7 +202,7 @@ Case read_case(Reader *reader, const Plan *plan, const Node *node) {
     } else {
         read_step(reader, plan, &test_case, add_step(reader, &test_case, node, 0));
     }
-    if (plan->call && reader->diagnostics->error_count == errors &&
+    if (plan->call && mistakes_met(reader) == errors &&
         test_case.steps.items[test_case.last_action].action != ACTION_CALL) {
         mistake(reader, steps ? steps : node, "another case calls %s, but this one calls nothing",
                 plan->call);

@@ -280,7 +280,7 @@ static void read_linked(const ValueReader *context, const Node *map, TestValue *
 
 // The keys that say which kind of value a map is. The rest only go with one of them.
 static const Node *find_main_key(Reader *reader, const Node *map) {
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     read_yaml_keys(reader, map, "a value",
                    UNIT_KEYS
                    " halfword halfwords strings value tolerance linked next min max not one_of "
@@ -300,7 +300,7 @@ static const Node *find_main_key(Reader *reader, const Node *map) {
     } else if (find_word("random pick", main_key->text) >= 0) {
         mistake(reader, map, "only input can be random; to expect it too, name it under 'let'");
     }
-    return reader->diagnostics->error_count == errors ? main_key : NULL;
+    return mistakes_met(reader) == errors ? main_key : NULL;
 }
 
 // {strings: [ab, cd]} is short for [{string: ab}, {string: cd}].

@@ -21,6 +21,7 @@ typedef struct {
     size_t values_drawn; // At random, for all the tests so far.
     // In the case being read: each name that a step saves, and whether it has by this step.
     Map saved;
+    size_t repeated_mistakes; // Which were not reported again.
 } Reader;
 
 // ---- The table of keys (keys.c) ----
@@ -36,6 +37,8 @@ SuiteKey key_of_setting(const Setting *row);
 const Node *setting(const Reader *reader, const char *key);
 // Reports it only once, though a mistake at the top of a suite is met again for every test.
 bool mistake(Reader *reader, const Node *node, const char *format, ...) PRINTF_LIKE(3);
+// It counts each time that one was met. So if it has not grown, what was just read can be used.
+size_t mistakes_met(const Reader *reader);
 // `choices` are words with a space between. Returns which one the node is, or -1.
 int find_word(const char *choices, Slice word);
 int read_yaml_choice(Reader *reader, const Node *node, const char *what, const char *choices);

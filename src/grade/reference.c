@@ -41,7 +41,7 @@ static const Node *with_results(Arena *arena, const Case *test_case, const Node 
 
 bool complete_case(Reader *reader, Trial *trial, const Grader *grader, Case *test_case,
                    Buffer *problems) {
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     Taker taker = {reader, (const Node **)arena_allocate(reader->arena,
                                                          test_case->steps.count * sizeof(Node *))};
     Mix mix;
@@ -50,7 +50,7 @@ bool complete_case(Reader *reader, Trial *trial, const Grader *grader, Case *tes
     run_case(trial, grader, test_case, NULL, problems);
     trial->mix = NULL;
     trial->listener = (StepListener){0};
-    if (problems->length || reader->diagnostics->error_count > errors) {
+    if (problems->length || mistakes_met(reader) > errors) {
         return false;
     }
     Case complete =

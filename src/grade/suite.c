@@ -6,7 +6,7 @@
 
 static void read_test(Reader *reader, Reference *reference, const Node *node) {
     Suite *suite = reader->suite;
-    size_t errors = reader->diagnostics->error_count;
+    size_t errors = mistakes_met(reader);
     Plan *plan = arena_allocate(reader->arena, sizeof *plan);
     Test test = {.name = read_yaml_name(reader, node_find(node, "name")),
                  .line = node->position.line,
@@ -28,7 +28,7 @@ static void read_test(Reader *reader, Reference *reference, const Node *node) {
     read_expectations(reader, plan);
     read_cases(reader, plan, &test);
     finish_limits(reader, plan);
-    if (plan->build->reference.count && reader->diagnostics->error_count == errors) {
+    if (plan->build->reference.count && mistakes_met(reader) == errors) {
         ask_reference(reference, reader, &test);
     }
     array_push(&suite->tests, test);
@@ -96,7 +96,7 @@ static void read_top(Reader *reader) {
     read_starter(reader, node_find(top, "starter"));
     const Node *tests = node_find(top, "tests");
     if (!tests || tests->kind != NODE_LIST || tests->count == 0) {
-        if (tests || reader->diagnostics->error_count == 0) {
+        if (tests || mistakes_met(reader) == 0) {
             mistake(reader, tests ? tests : top,
                     "a suite needs 'tests:' and then a list of them, each starting '- name: ...'");
         }

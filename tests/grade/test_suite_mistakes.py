@@ -113,6 +113,16 @@ def test_all_mistakes_come_at_once_and_each_once(work: Workspace) -> None:
     assert work.hilo("test", "suite.yaml").stderr.count("suite.yaml:") == 3
 
 
+@pytest.mark.parametrize("shared", ["let: {n: {random: [1, x]}}", "let: {n: {random: [5, 4]}}",
+                                    "let: {n: {pick: []}}", "stdin: {random: [1, 2], count: [3]}"])
+def test_a_mistake_that_cases_share_spoils_each_of_them(work: Workspace, shared: str) -> None:
+    work.write("add.s", ADD)
+    work.write("suite.yaml", f"program: add.s\ntests:\n  - {shared}\n    call: add2\n"
+                             "    expect: {$v0: 2}\n    cases: [{args: [1, 1]}, {args: [2, 0]}]\n")
+    result = work.hilo("test", "suite.yaml")
+    assert (result.status, result.stderr.count("suite.yaml:3:")) == (2, 1)
+
+
 @pytest.mark.parametrize("saved", [
     ADD_SUITE.replace("\n", "\r\n").encode("utf-8-sig"),
     ADD_SUITE.encode("utf-16"),
