@@ -26,6 +26,7 @@ typedef struct {
     Names includes;      // The paths of the files that every submission may .include.
     SourceList starter;  // The files that students begin with, by their paths. They are no secret.
     Array(Test) tests;
+    bool has_hidden_tests;
     double points;
 
     const struct Node *document;

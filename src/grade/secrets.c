@@ -294,17 +294,8 @@ static const Node *sift_data(Sifter *sifter, const Node *data, Pieces *pieces) {
     return kept;
 }
 
-static bool has_hidden_tests(const Suite *suite) {
-    for (size_t i = 0; i < suite->tests.count; i++) {
-        if (suite->tests.items[i].is_hidden) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void append_data_without_secrets(Buffer *out, const Plan *plan, const char *data) {
-    if (!has_hidden_tests(plan->build->suite)) {
+    if (!plan->build->suite->has_hidden_tests) {
         buffer_append_text(out, data);
         return;
     }
@@ -391,7 +382,7 @@ const Node *top_without_secrets(Arena *arena, const Suite *suite, Sources *sourc
                                 Diagnostics *diagnostics) {
     Sifter sifter = {suite, sources, .arena = arena};
     Pieces pieces = {0};
-    bool has_secrets = has_hidden_tests(suite);
+    bool has_secrets = suite->has_hidden_tests;
     for (size_t i = 0; has_secrets && i < suite->tests.count; i++) {
         use_test(&sifter, &suite->tests.items[i]);
     }

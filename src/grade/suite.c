@@ -33,6 +33,7 @@ static void read_test(Reader *reader, Reference *reference, const Node *node) {
     }
     array_push(&suite->tests, test);
     suite->points += test.points;
+    suite->has_hidden_tests |= test.is_hidden;
 }
 
 static void read_tests(Reader *reader, const Node *tests) {
