@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define HILO_VERSION "1.1.0"
+#define HILO_VERSION "1.2.0"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #ifdef __clang__

@@ -10,8 +10,8 @@
 // way, something from outside changed the run, and the trail is not used.
 //
 // The gap between checkpoints grows with the memory that they copy, so they cost a right program
-// under 1% of its time. A program with so much memory that the gap would take long to repeat gets
-// no more of them.
+// little: under 1% of its time if it is small, and 5% if it fills megabytes. A program with so much
+// memory that the gap would take long to repeat gets no more of them.
 
 #include "session/past.h"
 #include "hilo/translate.h"
