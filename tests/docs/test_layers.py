@@ -15,7 +15,7 @@ HEADER_FOLDERS = {
     "linux": "process",
     "drop_ins": "process", "settings": "session", "disk": "session", "debug_values": "debug",
     "memory": "machine", "processor": "machine",
-    "mix": "machine", "tables": "isa", "sort": "base",
+    "mix": "machine", "batch": "machine", "tables": "isa", "sort": "base",
     "trace": "diagnose", "record": "session", "handout": "grade"}
 # The translator is the machine's second engine, so it may see the machine's insides.
 MAY_SEE_INSIDE = {("translate", "machine")}

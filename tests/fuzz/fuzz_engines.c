@@ -28,7 +28,8 @@ static Case read_case(const uint8_t *data, size_t size) {
                   .writable_text = bits & 8,
                   .has_handler = bits & 16,
                   .dialect = (bits >> 5 & 7) % DIALECT_COUNT,
-                  .budget = 1 + (bits >> 8 & 0xff),
+                  // Mostly more than the part that translated code leaves to the interpreter.
+                  .budget = 1 + 3 * (bits >> 8 & 0xff),
                   .float_control = bits >> 16,
                   .words = data + 4,
                   .count = size / 4 - 1 < MOST_WORDS ? size / 4 - 1 : MOST_WORDS};

@@ -33,6 +33,11 @@ change: addiu $t0, $t0, 1
         nop
 """
 ONCE_MORE = "bgt $s0, 1000000, done\n nop\n {}\n j again\n nop\ndone:"
+# The stack's first pages are enough until the code has long been translated.
+PUSH_LATE = """blt $s0, 900000, on\n nop\n addiu $sp, $sp, -8\n li $t1, 1\n sw $t1, 0($sp)
+               addiu $s3, $s3, 1\non:"""
+POP_ALL = """pop: lw $t1, 0($sp)\n addu $s2, $s2, $t1\n addiu $sp, $sp, 8\n addiu $s3, $s3, -1
+             bnez $s3, pop\n nop"""
 
 # What to add to `work` and `finish`, options, the status, and a part of the output or the message.
 CASES = {
@@ -44,6 +49,7 @@ CASES = {
     "step limit": ("", "", ["--max-steps", "5000003"], 124, "limit"),
     "device": ("andi $t1, $s0, 1023\n bnez $t1, on\n nop\n li $t1, 46\n sw $t1, 0xffff000c\non:",
                "", [], 0, "." * 977 + "2000000"),
+    "deep stack": (PUSH_LATE, POP_ALL, [], 0, "2100000"),
     "self-modifying": ("", ONCE_MORE.format("li $t1, 100\n sb $t1, change"), ["--writable-text"], 0,
                        "2000101"),
 }
