@@ -112,7 +112,8 @@ EXPORT("state") const char *page_state(Workbench *workbench, bool is_slow) {
     return end_answer(workbench);
 }
 
-// A number that changes when a running program stops, prints, reads, plays a note or turns to a device.
+// A number that changes when a running program stops, prints, reads, plays a note or turns to a
+// device.
 EXPORT("news") double page_news(Workbench *workbench) {
     const Console *console = &workbench->console;
     const Lab *lab = &workbench->session.process.state.devices.lab;
