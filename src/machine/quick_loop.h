@@ -38,6 +38,13 @@ ALWAYS_INLINE intptr_t bytes_to_deadline(const Run *run) {
     return (intptr_t)(run->deadline - (uintptr_t)run->cursor.next);
 }
 
+ALWAYS_INLINE void log_if_wanted(Machine *machine, const Cursor *cursor, const Decoded *decoded,
+                                 InstructionClass class, Outcome outcome, Access access) {
+    if (LOGGED) {
+        log_step(&internals(machine)->log, cursor, decoded, class, outcome, access);
+    }
+}
+
 ALWAYS_INLINE Progress run_one(Machine *machine, Run *run, Operation operation,
                                InstructionClass class, unsigned bytes, Behaviour *behaviour) {
     Cursor *cursor = &run->cursor;
@@ -50,17 +57,13 @@ ALWAYS_INLINE Progress run_one(Machine *machine, Run *run, Operation operation,
     }
     if (outcome == OUTCOME_NEXT || outcome == OUTCOME_NOT_TAKEN) {
         move_on(machine, cursor, outcome);
-        if (LOGGED) {
-            log_step(&internals(machine)->log, cursor, decoded, class, outcome, access);
-        }
+        log_if_wanted(machine, cursor, decoded, class, outcome, access);
         return GOES_ON;
     }
     run->deadline -= (uintptr_t)(cursor->next + 1);
     move_on(machine, cursor, outcome);
     run->deadline += (uintptr_t)cursor->next;
-    if (LOGGED) {
-        log_step(&internals(machine)->log, cursor, decoded, class, outcome, access);
-    }
+    log_if_wanted(machine, cursor, decoded, class, outcome, access);
     if (UNLIKELY(bytes_to_deadline(run) < 0)) {
         return MUST_LEAVE;
     }

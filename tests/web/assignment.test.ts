@@ -89,7 +89,8 @@ public: true
 limits: {steps: 1e15, seconds: 1e6}
 tests: [{name: twice, call: twice, ${test}}]
 `;
-const STARTER = '.include "macros.s"\ntwice: j twice\n';
+// A loop that changed nothing would be passed over at once.
+const STARTER = '.include "macros.s"\ntwice: addiu $t0, $t0, 1\nj twice\n';
 const TWICE = {
     "twice.yaml": twice("cases: [{args: 4, expect: {$v0: 9}}, {args: 0}]"),
     "handout/twice.s": STARTER,
