@@ -61,6 +61,7 @@ static void free_pass(Assembler *pass) {
     array_free(&pass->symbols);
     map_free(&pass->numbered_labels);
     map_free(&pass->names_not_ahead);
+    array_free(&pass->uses_not_ahead);
     map_free(&pass->open_sections);
     array_free(&pass->extension_uses);
     array_free(&pass->extended_form_uses);

@@ -169,9 +169,10 @@ typedef struct Assembler {
 
     // Symbols.
     Map symbol_names;
-    Array(SymbolState) symbols; // In step with the object's.
-    Map names_not_ahead;        // Like registers, and taken to be no labels of this file.
-    Map numbered_labels;        // How many times each has been defined.
+    Array(SymbolState) symbols;   // In step with the object's.
+    Map names_not_ahead;          // Like registers, and taken to be no labels of this file.
+    Array(size_t) uses_not_ahead; // How often each of those was.
+    Map numbered_labels;          // How many times each has been defined.
 
     // Instructions.
     Modes modes;

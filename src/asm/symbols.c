@@ -67,11 +67,32 @@ bool is_defined_here(Assembler *assembler, Slice name) {
     const Assembler *previous = assembler->previous;
     bool is_ahead = previous && map_find(&previous->symbol_names, name, &index) &&
                     is_defined(symbol_at(previous, index));
-    if (!is_ahead && !map_find(&assembler->names_not_ahead, name, &index)) {
-        map_set(&assembler->names_not_ahead,
-                slice_of(arena_copy(&assembler->arena, name.start, name.length)), 0);
+    if (!is_ahead) {
+        if (!map_find(&assembler->names_not_ahead, name, &index)) {
+            index = assembler->uses_not_ahead.count;
+            array_push(&assembler->uses_not_ahead, 0);
+            map_set(&assembler->names_not_ahead,
+                    slice_of(arena_copy(&assembler->arena, name.start, name.length)), index);
+        }
+        assembler->uses_not_ahead.items[index]++;
     }
     return is_ahead;
+}
+
+// A name like v0 was only counted, unless the file's registers have no $. A count can be put right
+// without another pass.
+static void take_back_as_register(Assembler *assembler, uint32_t index) {
+    Slice name = slice_of(symbol_at(assembler, index)->name);
+    uint32_t place = 0;
+    if (!map_find(&assembler->names_not_ahead, name, &place)) {
+        return;
+    }
+    if (name.start[0] == '$' || assembler->takes_plain_registers) {
+        look_ahead(assembler, index);
+    } else {
+        assembler->plain_register_count -= assembler->uses_not_ahead.items[place];
+        assembler->uses_not_ahead.items[place] = 0;
+    }
 }
 
 // The definition may lie ahead, and so may a .globl.
@@ -138,10 +159,8 @@ static void place_symbol(Assembler *assembler, uint32_t index, int32_t section, 
     symbol->value = value;
     symbol->file = input->file;
     symbol->line = input->line;
-    uint32_t unused = 0;
-    if (assembler->names_not_ahead.count > 0 &&
-        map_find(&assembler->names_not_ahead, slice_of(symbol->name), &unused)) {
-        look_ahead(assembler, index); // It was wrongly taken for a register.
+    if (assembler->names_not_ahead.count > 0) {
+        take_back_as_register(assembler, index);
     }
     if (UNLIKELY(assembler->options->cross_reference)) {
         record_symbol(assembler, index);

@@ -146,3 +146,12 @@ def test_other_files_keep_their_names_apart(work: Workspace) -> None:
     work.write("one.s", "main: push $ra; jal two; pop $ra; b done\ndone: jr $ra\n")
     work.write("two.s", ".globl two\ntwo: b done\ndone: jr $ra\n")
     work.succeed("run", "one.s", "two.s")
+
+
+def test_a_later_label_like_a_register_is_a_label(work: Workspace) -> None:
+    """Its uses must not make the file seem to be for QtMips, nor be registers in one that is."""
+    later = ".data\nv0: .word 7\n"
+    slip = work.run("main:" + " la $a0, v0\n" + " j f1\n" * 20 + "f1: move $a0, t0\n" + later)
+    assert slip.status == 1 and slip.stderr.count("error:") == 1 and "$t0" in slip.stderr
+    plain = work.run("main: lw a0, s1\n li v0, 1\n syscall\n.data\ns1: .word 7\n")
+    assert plain.stdout == "7"

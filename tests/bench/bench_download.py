@@ -12,7 +12,8 @@ TURNS = 7
 
 def compare(job: Job, runs: int = 1) -> list[float]:
     """The two take turns, so that a busy moment slows both."""
-    turns = [[measure(hilo, *job.ours, stdin=job.stdin, runs=runs).seconds
+    turns = [[measure(hilo, *job.ours, stdin=job.stdin, status=job.status,
+                      runs=runs).seconds
               for hilo in (HILO, STATIC)] for _ in range(TURNS)]
     return [min(times) for times in zip(*turns)]
 
