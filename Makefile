@@ -151,6 +151,9 @@ test-programs: $(HILO) test-units test-fuzz-inputs
 	$(HILO) test examples
 	HILO=$(HILO) $(PYTEST) -q -n $(JOBS) tests
 
+# The analyzer follows pointers all over its heap, and takes a fifth less time with huge pages.
+$(BUILD)/%.tidy: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1
+
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(LIBRARY_HEADERS) > $@ 2>&1 || { cat $@; exit 1; }
 
