@@ -47,6 +47,10 @@ static bool is_open_as(int descriptor, const FileFacts *facts) {
     return examine_descriptor(descriptor, &open) && is_same_file(&open, facts);
 }
 
+static const char *spell_out(const char *path) {
+    return strcmp(path, "-") == 0 ? "/dev/stdout" : path;
+}
+
 // /dev/stdout stands for a file that is open already, so it is added to and not replaced.
 static bool names_descriptor(const char *path) {
     return strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ||
@@ -137,6 +141,7 @@ static const Claim *find_claim(const char *place) {
 }
 
 bool claim_output_file(const char *path, const char *option, OutputKind kind) {
+    path = spell_out(path);
     FileFacts facts;
     bool exists = examine_path(path, &facts);
     if (exists && facts.kind == ENTRY_FOLDER) {
@@ -203,6 +208,7 @@ static FILE *open_beside(OutputFile *output, OutputKind kind) {
 }
 
 bool output_file_open(OutputFile *output, const char *path, OutputKind kind) {
+    path = spell_out(path);
     *output = (OutputFile){.path = path};
     if (reason_to_keep(path)) {
         return refuse(path, reason_to_keep(path));

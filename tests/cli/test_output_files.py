@@ -109,6 +109,20 @@ def test_outputs_may_share_a_stream_and_be_made_again(work: Workspace) -> None:
     assert work.read("all.txt").startswith(b'>{\n  "stop": "exit"')
 
 
+@pytest.mark.parametrize("words, part", [
+    (("dump", "a.s", "-o", "-"), "Header of"),
+    (("run", "a.s", "--report", "-"), '>{\n  "stop": "exit"'),
+    (("run", "a.s", "--trace=-"), ">00400024"),
+    (("test", "suite.yaml", "a.s", "--junit", "-"), "<?xml")])
+def test_a_dash_is_standard_output(work: Workspace, words: tuple[str, ...], part: str) -> None:
+    work.write("a.s", GREETER)
+    work.write("suite.yaml", SUITE)
+    work.write("-", "kept")
+    before = contents_of(work)
+    assert part in work.succeed(*words).stdout
+    assert contents_of(work) == before
+
+
 def test_private_marks_stay_private(work: Workspace) -> None:
     work.write("a.s", GREETER)
     work.write("suite.yaml", SUITE)
