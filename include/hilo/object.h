@@ -140,6 +140,11 @@ typedef enum { DELAY_SLOTS_EITHER, DELAY_SLOTS_OFF, DELAY_SLOTS_ON } DelaySlots;
 // or none (-msoft-float). The last two numbers are those that ELF files have.
 typedef enum { FLOAT_ABI_HARD, FLOAT_ABI_SINGLE = 2, FLOAT_ABI_SOFT = 3 } FloatAbi;
 
+// The option that makes gcc use an ABI other than the usual one.
+static inline const char *float_abi_option(FloatAbi abi) {
+    return abi == FLOAT_ABI_SOFT ? "-msoft-float" : "-msingle-float";
+}
+
 // What the code needs of the machine. Files keep it in their .note.hilo section.
 typedef struct {
     DialectName dialect;

@@ -42,7 +42,7 @@ static void check_calls_from(Linker *linker, const Module *module) {
         if (module->references[i].is_used && callee->piece &&
             section_is_code(callee->piece->section) &&
             callee->module->input.object->needs.float_abi != abi && passes_in_fpu(callee, abi)) {
-            const char *option = abi == FLOAT_ABI_SOFT ? "-msoft-float" : "-msingle-float";
+            const char *option = float_abi_option(abi);
             report_error(linker->diagnostics, (Position){.file = object->name},
                          "this file was compiled with %s, so it cannot call %s, which keeps its "
                          "values in the floating-point registers; compile it without %s",

@@ -76,14 +76,39 @@ static void hint_not_allowed(ChosenMembers *chosen, const UndefinedSymbol *missi
     buffer_free(&text);
 }
 
-static void hint_near_miss(ChosenMembers *chosen, const UndefinedSymbol *missing) {
+// gcc names these after the types that they work on: __muldf3 multiplies doubles, and __fixsfsi
+// turns a float into an int.
+static bool is_float_helper(const char *name) {
+    return strncmp(name, "__", 2) == 0 && (strstr(name, "sf") || strstr(name, "df"));
+}
+
+// Returns NULL, or what to do about a call that the library has no routine for.
+static const char *advise_on_call(Arena *arena, const UndefinedSymbol *missing) {
+    if (missing->float_abi != FLOAT_ABI_HARD && is_float_helper(missing->name)) {
+        return arena_format(arena,
+                            "gcc calls it in place of an FPU instruction; compile without %s",
+                            float_abi_option(missing->float_abi));
+    }
     Suggestion suggestion = {.misspelt = slice_of(missing->name)};
     for (size_t i = 0; library_routine(i); i++) {
         suggestion_offer(&suggestion, library_routine(i));
     }
-    if (suggestion.best) {
-        const char *text =
-            arena_format(&chosen->arena, "the built-in library has %s", suggestion.best);
+    const char *near_miss =
+        suggestion.best ? arena_format(arena, "the built-in library has %s", suggestion.best)
+                        : NULL;
+    if (missing->is_used_by_hand) {
+        return near_miss;
+    }
+    return arena_format(
+        arena,
+        "%s%sif %s is in another file, name that file too; if it is in the standard "
+        "library, link with gcc and give hilo the executable",
+        near_miss ? near_miss : "", near_miss ? "; " : "", missing->name);
+}
+
+static void hint_no_routine(ChosenMembers *chosen, const UndefinedSymbol *missing) {
+    const char *text = advise_on_call(&chosen->arena, missing);
+    if (text) {
         array_push(&chosen->hints, (LinkHint){missing->name, text, false});
     }
 }
@@ -194,7 +219,7 @@ static void supply_library(ChosenMembers *chosen, const Objects *program,
         const UndefinedSymbol *missing = &undefined.items[i];
         if (!find_library_member(missing->name, false)) {
             if (missing->is_called && !options->limits_library && i < MOST_GUESSES) {
-                hint_near_miss(chosen, missing);
+                hint_no_routine(chosen, missing);
             }
         } else if (may_supply(chosen, missing, program, options)) {
             map_set(&uses, slice_of(missing->name), USE_BY_PROGRAM);

@@ -10,8 +10,9 @@
 // A name that some objects use and none of them defines.
 typedef struct {
     const char *name;
-    Position position; // Of its first use.
-    bool is_required;  // Some use of it is not weak.
+    Position position;  // Of its first use.
+    FloatAbi float_abi; // Of the file that has that use.
+    bool is_required;   // Some use of it is not weak.
     bool is_called;
     bool is_used_by_hand, is_misused_by_hand; // In hand-written code; there, not by a call.
 } UndefinedSymbol;

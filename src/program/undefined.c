@@ -27,8 +27,9 @@ static void note_uses(UndefinedSymbols *undefined, Map *by_name, const Object *o
             if (!position.file) {
                 position.file = object->name;
             }
-            index = array_push(undefined,
-                               (UndefinedSymbol){.name = symbol->name, .position = position});
+            index = array_push(undefined, (UndefinedSymbol){.name = symbol->name,
+                                                            .position = position,
+                                                            .float_abi = object->needs.float_abi});
             map_set(by_name, slice_of(symbol->name), index);
         }
         UndefinedSymbol *missing = &undefined->items[index];

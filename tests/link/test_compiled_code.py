@@ -229,6 +229,24 @@ def test_a_double_is_not_passed_in_the_wrong_registers(work: Workspace, form: st
     assert work.succeed("run", files[1]).stdout == "4.5"
 
 
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("flag", ["-msoft-float", "-msingle-float"])
+def test_a_missing_float_helper_is_put_down_to_the_option(work: Workspace, form: str,
+                                                          flag: str) -> None:
+    result = work.hilo("run", *compiled(work, form, GCC + [flag, "-mfp32"], {
+        "a.c": "volatile double x = 3;\nint main(void) { return x * x > 2; }\n"}))
+    assert result.status != 0 and f"compile without {flag}" in result.stderr
+    assert "link with gcc" not in result.stderr
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_compiled_code_is_told_where_to_get_a_missing_routine(work: Workspace, form: str) -> None:
+    result = work.hilo("run", *compiled(work, form, GCC, {
+        "a.c": 'char *getenv(const char *);\nint main(void) { return !getenv("A"); }\n'}))
+    assert "getenv is undefined" in result.stderr and "link with gcc" in result.stderr
+    assert "gcc" not in work.run("main: jal getenv\n").stderr
+
+
 @pytest.mark.parametrize("form", ["text", "object"])
 @pytest.mark.parametrize("flags, advice", [
     (["-mabi=eabi", "-mno-abicalls", "-fno-pic", "-mfp32"], "-mabi=32"),
