@@ -138,13 +138,17 @@ testPage("a large data file is kept, with the edit after it", PAGE, async (bench
     assert.ok(kept.equals(bytes));
 });
 
+async function openWithLittleRoom({ page }: Workbench): Promise<void> {
+    const limits = await page.context().newCDPSession(page);
+    await limits.send("Storage.overrideQuotaForOrigin", { origin: "file://", quotaSize: 2e6 });
+    await page.goto(PAGE);
+}
+
 testPage(
     "a file that does not fit loses nothing else, and is named",
     "about:blank",
     async (bench) => {
-        const limits = await bench.page.context().newCDPSession(bench.page);
-        await limits.send("Storage.overrideQuotaForOrigin", { origin: "file://", quotaSize: 2e6 });
-        await bench.page.goto(PAGE);
+        await openWithLittleRoom(bench);
         await bench.addData({ "big.bin": randomBytes(5e6), "small.bin": "small" });
         await bench.write(printing("edited"));
         await shows(bench.page.locator("#not-kept"), /^This browser is not keeping big\.bin\. /);
@@ -153,6 +157,34 @@ testPage(
         await shows(await other.view("Files"), /small\.bin/);
     },
 );
+
+/** Has the browser count its room in the middle of a large write, which then fails. */
+const MISCOUNT_ROOM = `new Promise((resolve) => {
+    indexedDB.open("hilo").onsuccess = ({ target: { result: database } }) => {
+        const begin = () => database.transaction(database.objectStoreNames, "readwrite");
+        begin().oncomplete = () => {
+            const large = begin();
+            const put = (key) => {
+                const bytes = crypto.getRandomValues(new Uint8Array(50_000));
+                large.objectStore("imported").put(bytes, key).onsuccess = () =>
+                    key < 100 ? put(key + 1) : large.abort();
+            };
+            put(0);
+            large.onabort = () => resolve();
+        };
+    };
+})`;
+
+testPage("the room that a failed write took is used again", "about:blank", async (bench) => {
+    await openWithLittleRoom(bench);
+    await shows(bench.status, "Ready");
+    await bench.page.evaluate(MISCOUNT_ROOM);
+    await bench.addData({ "small.bin": randomBytes(1e6) });
+    await bench.write(printing("edited"));
+    const other = await bench.newTab();
+    await other.showsSource(printing("edited"));
+    await shows(await other.view("Files"), /small\.bin/);
+});
 
 testPage("an edit is kept if the tab closes before it is stored", PAGE, async (bench) => {
     await bench.write(printing("stored"));

@@ -225,7 +225,9 @@ export class Database {
                     resolve(true);
                 };
                 open.onabort = () => {
-                    resolve(false);
+                    this.recountRoom(() => {
+                        resolve(false);
+                    });
                 };
                 change((name) => open.objectStore(name));
                 open.commit();
@@ -234,6 +236,19 @@ export class Database {
                 resolve(false);
             }
         });
+    }
+
+    /**
+     * Chromium may go on counting the room that a failed write took, and so refuse every later one.
+     * It counts again only when a transaction succeeds, and an empty one needs no room.
+     */
+    private recountRoom(then: () => void): void {
+        try {
+            const empty = this.connected().transaction(STORES, "readwrite");
+            empty.oncomplete = empty.onabort = then;
+        } catch {
+            then(); // The browser has closed the connection.
+        }
     }
 
     private connected(): IDBDatabase {
