@@ -91,6 +91,8 @@ int set_modified(const char *path, int64_t seconds); // Since 1970.
 int remove_file(const char *path);
 int rename_file(const char *path, const char *new_path); // Replaces any file there, in one step.
 
+// Such as /dev/stdout. If that is a pipe, reading it would wait for ever for hilo itself to write.
+bool names_own_output(const char *path);
 // Appends the file to `contents` and returns NULL, or returns why it cannot be read.
 const char *read_whole_file(const char *path, Buffer *contents);
 

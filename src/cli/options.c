@@ -151,8 +151,16 @@ static void describe_to_getopt(const CommandLine *line, struct option *names, ch
     names[line->options.count] = (struct option){0};
 }
 
+// A log and a program's input are read bit by bit, so they do not pass through read_whole_file.
+static void refuse_own_output(const CommandLine *line, const char *path) {
+    if (path && names_own_output(path)) {
+        usage_error(line->command, "cannot read %s: it takes what hilo prints", path);
+    }
+}
+
 static void claim_outputs(const CommandLine *line) {
     for (size_t i = 0; i < line->operands.count; i++) {
+        refuse_own_output(line, line->operands.items[i]);
         note_input(line->operands.items[i]);
     }
     for (size_t i = 0; i < line->program_arguments.count; i++) {
@@ -162,8 +170,10 @@ static void claim_outputs(const CommandLine *line) {
         const Option *option = &line->options.items[i];
         char spelling[64];
         snprintf(spelling, sizeof spelling, "--%s", option->name);
-        if (option->output && *option->text &&
-            !claim_output_file(*option->text, spelling, option->output)) {
+        const char *path = option->text ? *option->text : NULL;
+        if (!option->output) {
+            refuse_own_output(line, path);
+        } else if (path && !claim_output_file(path, spelling, option->output)) {
             exit(STATUS_FAILED);
         }
     }
@@ -202,6 +212,16 @@ bool command_line_read(CommandLine *line, int argc, char **argv) {
     return read_words(line, argc, argv, &(bool){false});
 }
 
+// Whether `word`, which follows the option with no `=`, was meant as its value.
+static bool is_parted_value(const Option *option, const char *word) {
+    if (option->output &&
+        (strcmp(word, "-") == 0 || names_own_output(word) || strcmp(word, "/dev/null") == 0)) {
+        return true;
+    }
+    return word[0] != '-' && !is_assembly_name(word) && !has_ending(word, "o|a|so") &&
+           !path_exists(word);
+}
+
 // In `--trace out.txt` and `sort.s 5 3`, the last words are not meant as files.
 static void refuse_stray_words(const CommandLine *line, int argc, char **argv) {
     for (int i = 2; i < argc && line->operands.count > 1 && strcmp(argv[i], "--") != 0; i++) {
@@ -212,9 +232,8 @@ static void refuse_stray_words(const CommandLine *line, int argc, char **argv) {
                 before = &line->options.items[j];
             }
         }
-        if (before && before->value_is_optional && word[0] != '-' && !is_assembly_name(word) &&
-            !has_ending(word, "o|a|so") && !path_exists(word)) {
-            usage_error(line->command, "there is no file called %s; did you mean --%s=%s?", word,
+        if (before && before->value_is_optional && is_parted_value(before, word)) {
+            usage_error(line->command, "there is no program called %s; did you mean --%s=%s?", word,
                         before->name, word);
         }
     }

@@ -45,9 +45,18 @@ FILE *stream_open(const char *path, unsigned flags) {
     return descriptor < 0 ? NULL : fdopen(descriptor, flags & OPEN_WRITE ? "wb" : "rb");
 }
 
+bool names_own_output(const char *path) {
+    static const char NAMES[] =
+        "/dev/stdout|/dev/stderr|/dev/fd/1|/dev/fd/2|/proc/self/fd/1|/proc/self/fd/2";
+    return place_among(slice_of(path), NAMES) >= 0;
+}
+
 const char *read_whole_file(const char *path, Buffer *contents) {
     static const char TOO_LARGE[] = "it is larger than the limit of 256 MiB";
     enum { CHUNK = 1 << 16 };
+    if (names_own_output(path)) {
+        return "it takes what hilo prints";
+    }
     FILE *file = stream_open(path, OPEN_READ);
     if (!file) {
         return error_text(errno);

@@ -99,6 +99,17 @@ def test_a_trace_gives_way_to_a_file_that_the_program_opens(work: Workspace) -> 
     assert work.read("scores.txt").endswith(b"nop\n")
 
 
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/stderr", "/dev/fd/1"])
+@pytest.mark.parametrize("command", [
+    "run {}", "run a.s --handler {}", "dump {}", "test {} a.s", "compare {} a.s",
+    "debug a.s --stdin {}", "spim -file {}", "mars {}"])
+def test_hilo_does_not_wait_for_its_own_output(work: Workspace, command: str, name: str) -> None:
+    work.write("a.s", GREETER)
+    result = work.hilo(*command.format(name).split())
+    message = "Cannot open file" if "spim" in command else "it takes what hilo prints"
+    assert message in result.stdout + result.stderr
+
+
 def test_outputs_may_share_a_stream_and_be_made_again(work: Workspace) -> None:
     work.write("a.s", GREETER)
     for _ in range(2):
