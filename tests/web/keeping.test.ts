@@ -179,7 +179,8 @@ testPage("the room that a failed write took is used again", "about:blank", async
     await openWithLittleRoom(bench);
     await shows(bench.status, "Ready");
     await bench.page.evaluate(MISCOUNT_ROOM);
-    await bench.addData({ "small.bin": randomBytes(1e6) });
+    // Chromium may count a file twice while it is written, so this is well under half the room.
+    await bench.addData({ "small.bin": randomBytes(3e5) });
     await bench.write(printing("edited"));
     const other = await bench.newTab();
     await other.showsSource(printing("edited"));
