@@ -8,6 +8,7 @@
 //     :0400000020080...           Intel HEX: bytes, with their addresses
 
 #include "hilo/object.h"
+#include "hilo/sort.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -113,8 +114,8 @@ static bool put_bytes(Importer *importer, uint64_t offset, const void *bytes, si
                      "this is past the limit of 64 MiB for a memory image");
         return false;
     }
-    if (offset >= section->size &&
-        (!section->lines.count || array_last(&section->lines)->line != line)) {
+    const Line *latest = section->lines.count ? array_last(&section->lines) : NULL;
+    if (!latest || latest->line != line || latest->offset > offset) {
         array_push(&section->lines, (Line){offset, 0, line});
     }
     if (offset + size > section->size) {
@@ -240,15 +241,24 @@ static size_t decode_record(Slice line, uint8_t bytes[UINT8_MAX + 5]) {
     return *line.start == ':' && count >= 5 && count == bytes[0] + 5U && sum == 0 ? count : 0;
 }
 
-static bool read_intel_hex(Importer *importer) {
+typedef bool TakeData(Importer *importer, uint32_t address, const uint8_t *bytes, size_t size);
+
+static bool read_records(Importer *importer, TakeData *take_data) {
     enum { SEGMENT_ADDRESS = 2 };
-    Section *section = importer->section;
     uint32_t upper = 0;
     uint8_t bytes[UINT8_MAX + 5];
-    for (Slice line; (line = source_line(importer->file, importer->line)).length;
-         importer->line++) {
-        Position position = {importer->file->name, importer->line, 0, 0};
-        if (!decode_record(line, bytes)) {
+    for (;; importer->line++) {
+        Slice line = source_line(importer->file, importer->line);
+        if (importer->line > importer->file->line_starts.count) {
+            importer->token[0] = '\0';
+            return refuse(importer, "a last record, :00000001FF");
+        }
+        size_t indent = strspn(line.start, " \t");
+        if (indent == line.length) {
+            continue;
+        }
+        if (!decode_record((Slice){line.start + indent, line.length - indent}, bytes)) {
+            Position position = {importer->file->name, importer->line, 0, 0};
             report_error(importer->diagnostics, position,
                          "this Intel HEX record has the wrong length or checksum");
             return false;
@@ -259,19 +269,31 @@ static bool read_intel_hex(Importer *importer) {
         }
         if (bytes[0] == 2 && (bytes[3] == INTEL_UPPER_ADDRESS || bytes[3] == SEGMENT_ADDRESS)) {
             upper = read_number(bytes + 4, 2, true) << (bytes[3] == SEGMENT_ADDRESS ? 4 : 16);
-        } else if (bytes[3] == INTEL_DATA) {
-            if (!section->has_address) {
-                section->has_address = true;
-                section->address = address & ~3U;
-            }
-            if (!put_bytes(importer, address - section->address, bytes + 4, bytes[0],
-                           importer->line)) {
-                return false;
-            }
+        } else if (bytes[3] == INTEL_DATA && bytes[0] > 0 &&
+                   !take_data(importer, address, bytes + 4, bytes[0])) {
+            return false;
         }
     }
-    importer->token[0] = '\0';
-    return refuse(importer, "a last record, :00000001FF");
+}
+
+static bool note_address(Importer *importer, uint32_t address, const uint8_t *bytes, size_t size) {
+    (void)bytes, (void)size;
+    Section *section = importer->section;
+    if (!section->has_address || address < section->address) {
+        section->has_address = true;
+        section->address = address & ~3U;
+    }
+    return true;
+}
+
+static bool put_data(Importer *importer, uint32_t address, const uint8_t *bytes, size_t size) {
+    return put_bytes(importer, address - importer->section->address, bytes, size, importer->line);
+}
+
+// Records may come in any order, so a first reading finds where the image begins.
+static bool read_intel_hex(Importer *importer) {
+    Importer first_reading = *importer;
+    return read_records(&first_reading, note_address) && read_records(importer, put_data);
 }
 
 // ---- Telling the form ----
@@ -362,6 +384,7 @@ Object *memory_image_read(Source *file, SectionKind kind, bool big_endian,
         object_free(object);
         return NULL;
     }
+    array_sort_by(&importer.section->lines, Line, offset);
     drop_padding(importer.section);
     return object;
 }

@@ -237,6 +237,24 @@ def test_images_as_other_tools_write_them(work: Workspace, text: str) -> None:
     assert (result.status, registers["$t0"]) == (0, 3)
 
 
+FIRST, SECOND, EMPTY = ":0800000001000825010008259C", ":0400080001000825C6", ":0088300048"
+
+
+@pytest.mark.parametrize("lines", [
+    [FIRST, SECOND], [SECOND, FIRST], [EMPTY, FIRST, SECOND], [FIRST, SECOND, EMPTY],
+    ["", FIRST, "", " \t", f"  {SECOND} "]],
+    ids=["plain", "falling", "empty first", "empty last", "blanks"])
+def test_intel_hex_records_may_come_in_any_order(work: Workspace, lines: list[str]) -> None:
+    result, registers = run_on(work, "textbook", "\n".join([*lines, ":00000001FF"]))
+    assert (result.status, registers["$t0"]) == (0, 3)
+
+
+@pytest.mark.parametrize("text", [":0400080001000825C6\n:040000000100088C67\n:00000001FF",
+                                  "@2 25080001\n@0 8c080001"], ids=["ihex", "readmemh"])
+def test_a_fault_names_its_line_in_an_image_that_goes_back(work: Workspace, text: str) -> None:
+    assert work.run(text, "--board=textbook").stderr.startswith("program.s:2: error: lw")
+
+
 def test_a_source_that_begins_like_an_image_is_assembled(work: Workspace) -> None:
     source = "WIDTH = 32\nbegin: li $t0, WIDTH # its content; nothing more"
     assert run_on(work, "textbook", source)[1]["$t0"] == 32
