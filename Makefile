@@ -34,7 +34,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/embedded -Wal
 # The host must round each floating-point operation by itself, as MIPS does.
 CODE_FLAGS := -ffp-contract=off -fno-math-errno $(if $(WERROR),-Werror)
 ifdef SANITIZE
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DHILO_SANITIZED
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -DHILO_SANITIZED
 CFLAGS := -O1 -g1
 endif
 

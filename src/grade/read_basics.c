@@ -115,7 +115,13 @@ void read_yaml_count(Reader *reader, const Node *node, uint64_t largest, uint64_
 }
 
 void read_yaml_amount(Reader *reader, const Node *node, double *amount) {
-    if (node && !(parse_yaml_real(node->text.start, amount) && *amount >= 0 && *amount < 1e9)) {
+    double real = 0;
+    if (!node) {
+        return;
+    }
+    if (parse_yaml_real(node->text.start, &real) && real >= 0 && real < 1e9) {
+        *amount = real;
+    } else {
         mistake(reader, node, "this must be a number from 0 to a billion, such as 2 or 0.5");
     }
 }
