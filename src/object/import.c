@@ -8,7 +8,6 @@
 //     :0400000020080...           Intel HEX: bytes, with their addresses
 
 #include "hilo/object.h"
-#include "hilo/sort.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -23,7 +22,8 @@ typedef struct {
     char token[TOKEN_BYTES]; // A word, or one other character. It is empty at the end.
     Object *object;
     Section *section;
-    uint64_t index; // Of the next word.
+    uint64_t index;             // Of the next word.
+    Array(uint32_t) word_lines; // The line that wrote each word last, or 0.
     Diagnostics *diagnostics;
 } Importer;
 
@@ -114,16 +114,31 @@ static bool put_bytes(Importer *importer, uint64_t offset, const void *bytes, si
                      "this is past the limit of 64 MiB for a memory image");
         return false;
     }
-    const Line *latest = section->lines.count ? array_last(&section->lines) : NULL;
-    if (!latest || latest->line != line || latest->offset > offset) {
-        array_push(&section->lines, (Line){offset, 0, line});
-    }
     if (offset + size > section->size) {
         buffer_append_repeated(&section->bytes, 0, align_up(offset + size, 4) - section->size);
         section->size = section->bytes.length;
     }
     memcpy(section->bytes.bytes + offset, bytes, size);
+    for (size_t word = align_up(offset, 4) / 4; line && 4 * word < offset + size; word++) {
+        while (importer->word_lines.count <= word) {
+            array_push(&importer->word_lines, 0);
+        }
+        importer->word_lines.items[word] = line;
+    }
     return true;
+}
+
+// An image may go back and write a word again, so its table of lines is made at the end.
+static void list_lines(Importer *importer) {
+    Section *section = importer->section;
+    uint32_t latest = 0;
+    for (size_t word = 0; word < least(importer->word_lines.count, section->size / 4); word++) {
+        uint32_t line = importer->word_lines.items[word];
+        if (line && line != latest) {
+            array_push(&section->lines, (Line){4 * word, 0, line});
+            latest = line;
+        }
+    }
 }
 
 // Takes the present token as the next `count` words.
@@ -352,9 +367,6 @@ static void drop_padding(Section *section) {
         return;
     }
     section->bytes.length = section->size = align_up(size, 4) + 4;
-    while (section->lines.count && array_last(&section->lines)->offset >= section->size) {
-        section->lines.count--;
-    }
 }
 
 bool is_memory_image(Source *file) {
@@ -380,11 +392,13 @@ Object *memory_image_read(Source *file, SectionKind kind, bool big_endian,
                    : form == FORM_MIF   ? read_mif(&importer)
                    : form == FORM_INTEL ? read_intel_hex(&importer)
                                         : read_words(&importer, 16);
-    if (!is_read) {
+    if (is_read) {
+        drop_padding(importer.section);
+        list_lines(&importer);
+    } else {
         object_free(object);
-        return NULL;
+        object = NULL;
     }
-    array_sort_by(&importer.section->lines, Line, offset);
-    drop_padding(importer.section);
+    array_free(&importer.word_lines);
     return object;
 }

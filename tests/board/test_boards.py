@@ -255,6 +255,13 @@ def test_a_fault_names_its_line_in_an_image_that_goes_back(work: Workspace, text
     assert work.run(text, "--board=textbook").stderr.startswith("program.s:2: error: lw")
 
 
+@pytest.mark.parametrize("text, line", [("25080001 25080001 8c080001\n@1 25080001", 1),
+                                        ("25080001 25080001 25080001\n@1 8c080001", 2),
+                                        ("25080001\n25080001\n@0 25080001 8c080001", 3)])
+def test_a_word_has_the_line_that_wrote_it_last(work: Workspace, text: str, line: int) -> None:
+    assert work.run(text, "--board=textbook").stderr.startswith(f"program.s:{line}: error: lw")
+
+
 def test_a_source_that_begins_like_an_image_is_assembled(work: Workspace) -> None:
     source = "WIDTH = 32\nbegin: li $t0, WIDTH # its content; nothing more"
     assert run_on(work, "textbook", source)[1]["$t0"] == 32
