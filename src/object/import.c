@@ -256,9 +256,13 @@ static size_t decode_record(Slice line, uint8_t bytes[UINT8_MAX + 5]) {
     return *line.start == ':' && count >= 5 && count == bytes[0] + 5U && sum == 0 ? count : 0;
 }
 
-typedef bool TakeData(Importer *importer, uint32_t address, const uint8_t *bytes, size_t size);
+typedef struct {
+    uint32_t address, size, line;
+} Record;
+typedef Array(Record) Records;
 
-static bool read_records(Importer *importer, TakeData *take_data) {
+// The records' bytes go into `data`, one after another.
+static bool read_records(Importer *importer, Records *records, Buffer *data) {
     enum { SEGMENT_ADDRESS = 2 };
     uint32_t upper = 0;
     uint8_t bytes[UINT8_MAX + 5];
@@ -284,31 +288,34 @@ static bool read_records(Importer *importer, TakeData *take_data) {
         }
         if (bytes[0] == 2 && (bytes[3] == INTEL_UPPER_ADDRESS || bytes[3] == SEGMENT_ADDRESS)) {
             upper = read_number(bytes + 4, 2, true) << (bytes[3] == SEGMENT_ADDRESS ? 4 : 16);
-        } else if (bytes[3] == INTEL_DATA && bytes[0] > 0 &&
-                   !take_data(importer, address, bytes + 4, bytes[0])) {
-            return false;
+        } else if (bytes[3] == INTEL_DATA && bytes[0] > 0) {
+            array_push(records, (Record){address, bytes[0], importer->line});
+            buffer_append(data, bytes + 4, bytes[0]);
         }
     }
 }
 
-static bool note_address(Importer *importer, uint32_t address, const uint8_t *bytes, size_t size) {
-    (void)bytes, (void)size;
-    Section *section = importer->section;
-    if (!section->has_address || address < section->address) {
-        section->has_address = true;
-        section->address = address & ~3U;
-    }
-    return true;
-}
-
-static bool put_data(Importer *importer, uint32_t address, const uint8_t *bytes, size_t size) {
-    return put_bytes(importer, address - importer->section->address, bytes, size, importer->line);
-}
-
-// Records may come in any order, so a first reading finds where the image begins.
+// Records may come in any order, so the image's address is known only when all have been read.
 static bool read_intel_hex(Importer *importer) {
-    Importer first_reading = *importer;
-    return read_records(&first_reading, note_address) && read_records(importer, put_data);
+    Section *section = importer->section;
+    Records records = {0};
+    Buffer data = {0};
+    bool is_good = read_records(importer, &records, &data);
+    for (size_t i = 0; i < records.count; i++) {
+        if (!section->has_address || records.items[i].address < section->address) {
+            section->has_address = true;
+            section->address = records.items[i].address & ~3U;
+        }
+    }
+    for (size_t i = 0, start = 0; is_good && i < records.count; i++) {
+        Record record = records.items[i];
+        is_good = put_bytes(importer, record.address - section->address, data.bytes + start,
+                            record.size, record.line);
+        start += record.size;
+    }
+    array_free(&records);
+    buffer_free(&data);
+    return is_good;
 }
 
 // ---- Telling the form ----
